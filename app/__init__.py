@@ -1,0 +1,1 @@
+"""Plansmith learns to write reports from examples."""

@@ -1,0 +1,1 @@
+"""Ray: actors, dispatch, recovery and job submission."""

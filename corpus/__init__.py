@@ -1,0 +1,1 @@
+"""Records, messages and texts: reading, tokenising and tagging."""

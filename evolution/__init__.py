@@ -1,0 +1,1 @@
+"""The search: operators, the first population and the DEAP loop."""

@@ -1,0 +1,1 @@
+"""How good a planner is: order constraints (F_C) and alignment (F_A)."""

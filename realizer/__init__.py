@@ -1,0 +1,1 @@
+"""The instance-based realizer of Varges and Mellish (2001)."""

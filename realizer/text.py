@@ -1,0 +1,39 @@
+"""A generated text, with what traces each sentence to its facts and to the corpus."""
+
+from typing import NamedTuple
+
+from plansmith.corpus.records import Message
+
+
+class Stated(NamedTuple):
+    """A message that a sentence says."""
+
+    message: Message
+    spans: tuple[tuple[int, int] | None, ...]
+    """For each slot, the characters of the sentence that stand for it; None where it is implied."""
+
+
+class Sentence(NamedTuple):
+    """One generated sentence."""
+
+    text: str
+    messages: tuple[Stated, ...]
+    nearest: str | None
+    """The most similar training sentence; None for a sentence made from a pattern or a plug-in."""
+    paragraph: int
+
+
+class Omitted(NamedTuple):
+    """A message that the text leaves out, and why."""
+
+    message: Message
+    reason: str
+
+
+class Text(NamedTuple):
+    """What is written for one record."""
+
+    id: str | int
+    text: str
+    sentences: tuple[Sentence, ...]
+    omitted: tuple[Omitted, ...]
