@@ -1,0 +1,165 @@
+"""All that reading a text needs to know about its language."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    """Word tables, in lower case unless the language always capitalises the word."""
+
+    function_words: frozenset[str] = frozenset()
+    pronouns: Mapping[str, tuple[str, bool]] = {}
+    """Word -> (gender "m", "f", "n" or "pl"; whether it is possessive)."""
+    conjunction: str = ""
+    negations: frozenset[str] = frozenset()
+    articles: frozenset[str] = frozenset()
+    definite: frozenset[str] = frozenset()
+    """Articles and demonstratives that can open a later mention: "the airport", "this dish"."""
+    relatives: frozenset[str] = frozenset()
+    clause_words: frozenset[str] = frozenset()
+    """Words that open a new clause, and so end the reach of a negation."""
+    impersonal: frozenset[str] = frozenset()
+    """Words that show, soon after a neuter pronoun, that it stands for nothing: "it seems"."""
+    months: tuple[str, ...] = ()
+    date_words: frozenset[str] = frozenset()
+    numbers: tuple[str, ...] = ()
+    """The words for 0, 1, 2 and so on."""
+    ordinals: tuple[str, ...] = ()
+    """The words for 1st, 2nd and so on."""
+    ordinal_endings: tuple[str, ...] = ()
+    """What follows the digits of an ordinal, by its last digit; 11 to 13 take that of 0."""
+    decimal: str = "."
+    month_first: bool = False
+    abbreviations: frozenset[str] = frozenset()
+    endings: tuple[str, ...] = ()
+    """Inflections that leave a word the same name: plurals and cases."""
+    capital_nouns: bool = False
+    """Whether common nouns are capitalised, so that a capital is no sign of a name."""
+
+
+def _list(words: str) -> tuple[str, ...]:
+    return tuple(words.split())
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def _pronouns(**forms: str) -> dict[str, tuple[str, bool]]:
+    """From `gender="personal forms / possessive forms"`."""
+    return {
+        word: (gender, bool(possessive))
+        for gender, both in forms.items()
+        for possessive, words in enumerate(both.split("/"))
+        for word in words.split()
+    }
+
+
+ENGLISH = Language(
+    function_words=_set(
+        """a an the this that these those it its he him his she her they them their there here you your we
+        our i who whom whose which where when what while whilst and or but nor so yet also too as than then
+        if because although though however both either is are was were be been being am has have had having
+        do does did can could will would may might should must of in on at to for from by with within into
+        onto about over under between through during after before since until up out off not no 's such some
+        any each other another one very quite just only well"""
+    ),
+    pronouns=_pronouns(m="he him / his", f="she / her", n="it / its", pl="they them / their"),
+    conjunction="and",
+    negations=_set(
+        """not no non never neither nor without none cannot isn't aren't wasn't weren't doesn't don't didn't
+        hasn't haven't hadn't can't won't wouldn't isnt doesnt dont lacks lacking denies denied"""
+    ),
+    articles=_set("a an the"),
+    definite=_set("the this"),
+    relatives=_set("which who whose whom where that"),
+    clause_words=_set("and but although though however while whilst yet whereas because so with"),
+    impersonal=_set("seems appears noted worth possible important true said comes"),
+    months=_list("January February March April May June July August September October November December"),
+    date_words=_set("of the in"),
+    numbers=_list(
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+        sixteen seventeen eighteen nineteen twenty"""
+    ),
+    ordinals=_list("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"),
+    ordinal_endings=_list("th st nd rd th th th th th th"),
+    month_first=True,
+    abbreviations=_set(
+        """mr mrs ms dr prof st mt ft jr sr inc ltd co corp bros vs approx dept univ gen col lt sgt capt rev
+        gov sen rep ave blvd rd sq vol fig no abbr abbrev jan feb apr aug sep sept oct nov dec ph etc"""
+    ),
+    endings=_list("s es"),
+)
+
+GERMAN = Language(
+    function_words=_set(
+        """der die das den dem des ein eine einen einem einer eines dieser diese dieses diesem diesen er sie
+        es ihn ihm ihr ihre ihren ihrem ihrer ihres sein seine seinen seinem seiner seines man sich wir und
+        oder aber sondern sowie auch als wie dass weil obwohl während wenn doch jedoch ist sind war waren
+        wird werden wurde wurden hat haben hatte hatten kann können in im ins an am auf aus bei beim mit nach
+        von vom zu zum zur für über unter um durch seit bis nicht kein keine keinen dort hier wo dessen deren
+        sehr nur noch außerdem zudem"""
+    ),
+    pronouns=_pronouns(
+        m="er ihn ihm / sein seine seinen seinem seiner seines",
+        f="sie / ihr ihre ihren ihrem ihrer ihres",
+        n="es",
+    ),
+    conjunction="und",
+    negations=_set("nicht kein keine keinen keinem keiner keines nie niemals ohne weder"),
+    articles=_set("der die das den dem des ein eine einen einem einer eines"),
+    definite=_set("der die das dieser diese dieses"),
+    relatives=_set("welcher welche welches dessen deren wo"),
+    clause_words=_set("und aber sondern doch jedoch obwohl während weil mit"),
+    impersonal=_set("gibt gab handelt scheint"),
+    months=_list("Januar Februar März April Mai Juni Juli August September Oktober November Dezember"),
+    numbers=_list(
+        """null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn
+        sechzehn siebzehn achtzehn neunzehn zwanzig"""
+    ),
+    ordinal_endings=(".",) * 10,
+    decimal=",",
+    abbreviations=_set("dr prof hr fr st nr str ca bzw usw inkl zzgl ggf evtl vgl geb mio mrd tel co sog"),
+    endings=_list("s es e en n er em"),
+    capital_nouns=True,
+)
+
+SPANISH = Language(
+    function_words=_set(
+        """el la los las lo un una unos unas este esta estos estas ese esa él ella ellos ellas su sus se le
+        les y e o u pero sino ni también además como que quien cuyo cuya donde cuando aunque mientras porque
+        si es son era eran fue fueron está están estaba ha han hay tiene tienen ser de del a al en con por
+        para sin sobre entre desde hasta no muy más solo"""
+    ),
+    pronouns=_pronouns(m="él", f="ella", n="/ su sus", pl="ellos ellas"),
+    conjunction="y",
+    negations=_set("no ni nunca jamás sin tampoco ningún ninguna ninguno carece"),
+    articles=_set("el la los las un una unos unas"),
+    definite=_set("el la este esta"),
+    relatives=_set("que quien cuyo cuya donde"),
+    clause_words=_set("y pero sino aunque mientras porque con"),
+    months=_list("enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"),
+    date_words=_set("de del"),
+    numbers=_list(
+        """cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis
+        diecisiete dieciocho diecinueve veinte"""
+    ),
+    decimal=",",
+    abbreviations=_set("sr sra srta dr dra prof ud uds av avda núm pág aprox etc tel sta sto cía"),
+    endings=_list("s es"),
+)
+
+LANGUAGES: dict[str, Language] = {"en": ENGLISH, "de": GERMAN, "es": SPANISH, "other": Language()}
+
+# Running text in a language is about two fifths function words; a related language shares far fewer.
+_LEAST_SHARE = 0.15
+
+
+def detect(words: Iterable[str]) -> str:
+    """The key of the language that these lower-cased words are in."""
+    sample = [word for word in words if word.isalpha()]
+    hits = {code: sum(word in known.function_words for word in sample) for code, known in LANGUAGES.items()}
+    best = max(hits, key=hits.__getitem__)
+    # French and Portuguese share "de", "la" and "que" with Spanish, but not its conjunction.
+    joined = LANGUAGES[best].conjunction in sample or len(sample) < 400
+    return best if joined and hits[best] > _LEAST_SHARE * len(sample) else "other"

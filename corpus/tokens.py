@@ -1,0 +1,131 @@
+"""Texts split into tokens, sentences and paragraphs."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+from plansmith.corpus.languages import LANGUAGES, Language
+from plansmith.corpus.tagged import PARAGRAPH_END, SENTENCE_END, Sentence
+
+# `\w` leaves out combining marks: those of Latin, Hebrew, Arabic, the Indic scripts and Thai.
+_LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0e4e]"
+_TOKEN = re.compile(
+    rf"""(
+      [^\W\d]{_LETTER}*(?:['’](?![sS]\b)[^\W\d]+)*
+    | (?:(?<![^\s(])[-−])?\d+(?:[.,:\u00a0\u202f]\d+)*
+    | (?<=[\w.)])['’][sS]\b
+    | \S
+    )""",
+    re.VERBOSE,
+)
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_UNACCENTED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'", "–": "-", "−": "-"}
+)
+STOPS = frozenset(".!?…。।")
+_CLOSERS = frozenset("\"'”’“»)]")
+
+
+def tokenize(text: str) -> list[str]:
+    """Words, numbers and single marks. A number is one token with its sign and separators."""
+    return _TOKEN.findall(text)
+
+
+def locate_tokens(text: str) -> tuple[list[str], list[int]]:
+    """The tokens of a text, and where each begins."""
+    pieces = _TOKEN.split(text)
+    return pieces[1::2], list(accumulate(map(len, pieces)))[:-1:2]
+
+
+def token_starts(text: str) -> list[int]:
+    """Where each token of a text begins."""
+    return locate_tokens(text)[1]
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str) -> str:
+    """A word without case or accents, the same in either Unicode form."""
+    if word.isascii():
+        return word.lower()
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "".join(c for c in letters if not "\u0300" <= c <= "\u036f").translate(_UNACCENTED)
+
+
+def split_paragraphs(text: str) -> list[str]:
+    """The parts of a text between blank lines."""
+    return [part.strip() for part in _BLANK_LINE.split(text) if part.strip()]
+
+
+def sentence_ends(
+    tokens: Sequence[str], starts: Sequence[int], language: Language, inside: Container[int] = ()
+) -> list[int]:
+    """The index after each sentence of a paragraph. The tokens `inside` a name end none."""
+    ends = []
+    for stop in [i for i, token in enumerate(tokens) if token in STOPS]:
+        end = stop + 1
+        while end < len(tokens) and tokens[end] in _CLOSERS and starts[end] == starts[end - 1] + 1:
+            end += 1
+        if 0 < stop < end < len(tokens) and stop not in inside and _ends(tokens, starts, stop, end, language):
+            ends.append(end)
+    return [*ends, len(tokens)] if tokens else []
+
+
+def _ends(tokens: Sequence[str], starts: Sequence[int], stop: int, end: int, language: Language) -> bool:
+    before, after = tokens[stop - 1], tokens[end]
+    if after in STOPS or after in ",;:)":
+        return False
+    if tokens[stop] in "。।":
+        return True
+    if starts[end] == starts[end - 1] + 1:  # a forgotten space, unlike "example.org" or "B.Sc"
+        return len(before) > 2 and after.istitle() and after.lower() in language.function_words
+    if tokens[stop] != "." or end > stop + 1:
+        return not after[0].islower()
+    initial = len(before) == 1 and before.isalpha() and not (stop > 1 and tokens[stop - 2][-1].isdigit())
+    ordinal = before.isdigit() and len(before) < 3 and "." in language.ordinal_endings
+    if ordinal and stop > 1 and tokens[stop - 2].lower() not in language.function_words:
+        return after not in language.months
+    if initial or ordinal or before == "." or before.lower() in language.abbreviations:
+        another_initial = end + 1 < len(tokens) and tokens[end + 1] == "."
+        return after.istitle() and after.lower() in language.function_words and not another_initial
+    return True
+
+
+def split_sentences(paragraph: str, language: str = "en") -> list[str]:
+    """The sentences of one paragraph."""
+    tokens, starts = locate_tokens(paragraph)
+    cuts = [0, *[starts[end] for end in sentence_ends(tokens, starts, LANGUAGES[language])[:-1]]]
+    pieces = [paragraph[a:b].strip() for a, b in zip(cuts, [*cuts[1:], len(paragraph)], strict=True)]
+    return [piece for piece in pieces if piece]
+
+
+def sentence_words(tokens: Sequence[str]) -> list[str]:
+    """One sentence as alignment sees it: lower case, with SENTENCE_END for its final stop."""
+    kept = tokens[:-1] if tokens and tokens[-1] in STOPS else tokens
+    return [*map(str.lower, kept), SENTENCE_END]
+
+
+def _join(sentences: Iterable[tuple[int, Sequence[str]]]) -> list[str]:
+    joined: list[str] = []
+    last = 0
+    for paragraph, tokens in sentences:
+        if joined and paragraph != last:
+            joined.append(PARAGRAPH_END)
+        last = paragraph
+        joined += sentence_words(tokens)
+    return joined
+
+
+def words(text: str, language: str = "en") -> list[str]:
+    """A plain text as alignment sees it, with PARAGRAPH_END between paragraphs."""
+    return _join(
+        (number, tokenize(sentence))
+        for number, paragraph in enumerate(split_paragraphs(unicodedata.normalize("NFC", text)))
+        for sentence in split_sentences(paragraph, language)
+    )
+
+
+def text_words(sentences: Iterable[Sentence]) -> list[str]:
+    """A tagged text as alignment sees it."""
+    return _join((sentence.paragraph, sentence.tokens) for sentence in sentences)
