@@ -1,0 +1,50 @@
+"""What users may say about their files, where a file cannot say it itself."""
+
+import io
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+
+class ReadOptions(BaseModel):
+    """How to read records. Each option is needed only when an error asks for it, or to overrule a default."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    text_column: str | None = Field(None, description="The column that holds the texts.")
+    id_column: str = Field("id", description="The column that identifies a record.")
+    ignore: tuple[str, ...] = Field((), description="Columns or fields to leave out.")
+    lists: tuple[str, ...] = Field((), description="Columns whose cells hold several values.")
+    encoding: str = Field("utf-8", description="The encoding of text files, such as cp1252 or utf-16.")
+    delimiter: str | None = Field(None, min_length=1, max_length=1, description="What separates CSV cells.")
+    decimal: Literal["point", "comma"] | None = Field(None, description="The decimal mark in tables.")
+    dates: Literal["dmy", "mdy", "keep"] | None = Field(
+        None, description="How tables order a date such as 03/04/2024; keep leaves dates as written."
+    )
+    sheet: str | None = Field(None, description="The sheet of an xlsx workbook.")
+    header_row: int | None = Field(None, ge=1, description="The row of a table that names its columns.")
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str) -> str:
+        try:
+            io.TextIOWrapper(io.BytesIO(), name)
+        except LookupError:
+            raise ValueError(f"{name!r} is not a text encoding") from None
+        return name
+
+    @field_validator("delimiter", mode="before")
+    @classmethod
+    def _typed_tab(cls, delimiter: object) -> object:
+        if delimiter in ('"', "\n", "\r"):
+            raise ValueError(f"{delimiter!r} cannot separate cells")
+        return "\t" if delimiter in ("tab", "\\t") else delimiter
+
+    def for_other_files(self) -> "ReadOptions":
+        """Only what the columns mean. How one file was saved says nothing about the next."""
+        return ReadOptions(
+            text_column=self.text_column, id_column=self.id_column, ignore=self.ignore, lists=self.lists
+        )
+
+
+DEFAULT_OPTIONS = ReadOptions.model_construct()
