@@ -84,7 +84,7 @@ def _decode(data: bytes, place: str) -> dict[str, NDArray[Any]] | None:
             f"{place}: checkpoint format {int(header[1])} is from a newer Plansmith; "
             f"this one reads format {VERSION}. Upgrade Plansmith."
         )
-    if not header or header[2].decode() != hashlib.sha256(body).hexdigest():
+    if not header or int(header[1]) != VERSION or header[2].decode() != hashlib.sha256(body).hexdigest():
         return None
     try:
         with np.load(io.BytesIO(body), allow_pickle=False) as arrays:

@@ -103,18 +103,19 @@ class _ObjectLease:
 
     def _outwait(self, number: int, notify: Callable[[str], None]) -> None:
         """Return once that lease is released or has run out; raise if its holder is alive."""
-        first = self._read(number)
-        if not first:
+        latest = self._read(number)
+        if not latest:
             return
-        holder = json.loads(first)["holder"]
+        holder = json.loads(latest)["holder"]
         notify(f"Waiting up to {self._term:.0f} s to see whether {holder} still drives this run")
+        seen = {latest}
         deadline = time.monotonic() + self._term
-        while time.monotonic() < deadline:
+        while latest and time.monotonic() < deadline:
             time.sleep(self._term / _RENEWALS_PER_TERM / 2)
             latest = self._read(number)
-            if not latest:
-                return
-            if latest != first:
+            seen.add(latest)
+            # One renewal proves nothing: it may have been on its way when its driver died.
+            if latest and len(seen) > 2:
                 raise _in_use(self._store.location, holder)
 
     def _renew(self) -> None:

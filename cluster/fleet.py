@@ -1,0 +1,116 @@
+"""The dispatcher's workers as Ray actors, one CPU each."""
+
+import json
+import time
+import uuid
+from typing import Any
+
+import ray
+from ray.experimental import internal_kv
+
+from plansmith.cluster import arrival
+from plansmith.cluster.dispatcher import Event
+from plansmith.cluster.sharing import Demand, allowance
+from plansmith.cluster.shipping import plansmith_archive
+from plansmith.corpus.errors import PlansmithError
+
+_DEMANDS = b"plansmith-demands"
+_LOOK_EVERY = 1.0
+# A job that has not stated its demand for this many seconds is taken to be gone.
+_DEMAND_LASTS = 20.0
+
+
+class RayFleet:
+    """Actors that wait for a CPU are the autoscaler's demand. They end with the driver, and so does it."""
+
+    def __init__(self, contents: tuple[Any, ...], least: int, most: int | None, home: str | None) -> None:
+        """`contents` are the arguments of each `Worker`. Without `most`, ask for every CPU there is."""
+        ray.cloudpickle.register_pickle_by_value(arrival)  # type: ignore[no-untyped-call]
+        self._class = ray.remote(num_cpus=1)(arrival.PlansmithWorker)
+        # Put once: Ray copies them once to each node, whose actors share the arrays.
+        self._start_arguments = (ray.put(plansmith_archive()), [ray.put(contents)], home)
+        self._least, self._most = least, most
+        self._name = uuid.uuid4().hex
+        self._actors: dict[int, Any] = {}
+        self._awaited: dict[Any, int] = {}
+        self._started: set[int] = set()
+        self._wanted, self._cpus, self._looked = least, 0, float("-inf")
+
+    def start(self, worker: int) -> None:
+        actor = self._actors[worker] = self._class.remote()
+        self._awaited[actor.start.remote(*self._start_arguments)] = worker
+
+    def stop(self, worker: int) -> None:
+        ray.kill(self._actors.pop(worker))
+        self._started.discard(worker)
+        self._awaited = {answer: other for answer, other in self._awaited.items() if other != worker}
+
+    def send(self, worker: int, request: tuple[Any, ...]) -> None:
+        self._awaited[self._actors[worker].call.remote(*request)] = worker
+
+    def events(self, timeout: float) -> list[Event]:
+        answers = list(self._awaited)
+        if not answers:
+            time.sleep(timeout)
+            return []
+        come, rest = ray.wait(answers, timeout=timeout)
+        if come and rest:
+            come += ray.wait(rest, num_returns=len(rest), timeout=0)[0]
+        return [self._event(self._awaited.pop(answer), answer) for answer in come]
+
+    def wanted(self, ready: int) -> int:
+        if time.monotonic() - self._looked > _LOOK_EVERY:
+            self._looked = time.monotonic()
+            self._cpus = int(ray.cluster_resources().get("CPU", 0))  # type: ignore[no-untyped-call]
+            demand = Demand(self._least, self._most or max(self._least, self._cpus), ready)
+            self._wanted = allowance(self._name, self._exchange(demand), self._cpus)
+        return self._wanted
+
+    def shortage(self) -> str:
+        asked = f"{self._wanted} asked for, each needing 1 CPU"
+        if not self._cpus:
+            return f"{asked}, and no node has a CPU. Add a node, or wait for the autoscaler to."
+        return f"{asked}; the cluster's {self._cpus} CPUs are in use, or workers are still starting on them."
+
+    def close(self) -> None:
+        for worker in list(self._actors):
+            self.stop(worker)
+        internal_kv._internal_kv_del(self._name, namespace=_DEMANDS)
+
+    def _exchange(self, demand: Demand) -> dict[str, Demand]:
+        """State this job's demand in the head's key-value store, and read every job's."""
+        internal_kv._internal_kv_put(self._name, json.dumps([time.time(), *demand]), namespace=_DEMANDS)
+        demands = {self._name: demand}
+        for key in internal_kv._internal_kv_list("", namespace=_DEMANDS):
+            if key.decode() != self._name and (
+                entry := internal_kv._internal_kv_get(key, namespace=_DEMANDS)
+            ):
+                stated, *numbers = json.loads(entry)
+                if time.time() - stated < _DEMAND_LASTS:
+                    demands[key.decode()] = Demand(*numbers)
+                else:
+                    internal_kv._internal_kv_del(key, namespace=_DEMANDS)
+        return demands
+
+    def _event(self, worker: int, answer: Any) -> Event:
+        try:
+            value = ray.get(answer)
+        except ray.exceptions.RayTaskError as error:
+            cause = error.cause
+            words = str(cause) if isinstance(cause, PlansmithError) else f"{type(cause).__name__}: {cause}"
+            return Event(worker, "raised", words)
+        except ray.exceptions.RayError as error:
+            return Event(worker, "preempted" if getattr(error, "preempted", False) else "died", _death(error))
+        if worker in self._started:
+            return Event(worker, "done", value)
+        self._started.add(worker)
+        return Event(worker, "ready")
+
+
+def _death(error: Exception) -> str:
+    """The line of Ray's long report that has the cause."""
+    lines = [line.strip() for line in str(error).splitlines() if line.strip()]
+    line = next((line for line in reversed(lines) if "because" in line or "due to" in line), lines[-1])
+    if "connection error" in line:
+        return "its process crashed, was killed or ran out of memory"
+    return line[:300]

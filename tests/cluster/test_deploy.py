@@ -1,0 +1,95 @@
+"""The files in deploy/, checked offline against their tools' schemas and against each other."""
+
+import re
+import shlex
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import botocore.session
+import kubernetes_validate
+import pytest
+import yaml
+from botocore.validate import validate_parameters
+from ray.autoscaler._private.util import prepare_config, validate_config
+from ray.scripts.scripts import start as ray_start
+from typer.main import get_command
+
+from plansmith.cli import app
+
+TOP = Path(__file__).parents[2]
+IMAGE = f"plansmith:{version('plansmith')}"
+
+
+def read(name):
+    return yaml.safe_load((TOP / "deploy" / name).read_text())
+
+
+def ray_options(command):
+    """As Ray's own parser reads them, so a misspelt option fails."""
+    return ray_start.make_context("start", shlex.split(command.partition("ray start")[2])).params
+
+
+@pytest.mark.parametrize("name", ["aws.yaml", "gcp.yaml"])
+def test_launcher_files_are_valid_private_and_scale_from_zero(name):
+    config = prepare_config(read(name))
+    validate_config(config)
+    workers = config["available_node_types"]["spot_worker"]
+    assert (workers["min_workers"], workers["max_workers"], config["max_workers"]) == (0, 20, 20)
+    assert "spot" in str(workers["node_config"]).lower()
+    assert config["auth_mode"] == "token"
+    assert config["docker"]["image"].endswith(IMAGE)
+    assert ray_options(config["head_start_ray_commands"][-1])["dashboard_host"] == "127.0.0.1"
+    assert ray_options(config["worker_start_ray_commands"][-1])["address"]
+    assert "pip install" not in str(config)
+
+
+def test_aws_nodes_are_requests_that_ec2_accepts():
+    shape = (
+        botocore.session.get_session().get_service_model("ec2").operation_model("RunInstances").input_shape
+    )
+    nodes = read("aws.yaml")["available_node_types"]
+    for node in nodes.values():
+        validate_parameters({**node["node_config"], "MinCount": 1, "MaxCount": 1}, shape)
+        assert node["node_config"]["InstanceType"] in shape.members["InstanceType"].enum
+
+
+def test_compose_file_is_valid_needs_a_token_and_publishes_on_loopback_only():
+    check = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", "vendor.compose-spec"]
+    subprocess.run([*check, TOP / "deploy/compose.yaml"], check=True)
+    services = read("compose.yaml")["services"]
+    for service in services.values():
+        assert service["image"] == IMAGE
+        assert service["environment"]["RAY_AUTH_TOKEN"].startswith("${RAY_AUTH_TOKEN:?")
+        assert all(port.startswith("127.0.0.1:") for port in service.get("ports", []))
+        assert ray_options(service["command"])["block"]
+    assert not {"ports", "container_name"} & set(services["worker"]), "these would stop it from scaling"
+
+
+def test_rayjob_has_valid_pods_and_a_command_that_resumes():
+    job = read("rayjob.yaml")["spec"]
+    cluster = job["rayClusterSpec"]
+    (workers,) = cluster["workerGroupSpecs"]
+    for group in (cluster["headGroupSpec"], workers):
+        pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "node"}, **group["template"]}
+        kubernetes_validate.validate(pod, kubernetes_validate.latest_version(), strict=True)
+        assert pod["spec"]["containers"][0]["image"].endswith(IMAGE)
+    assert (workers["minReplicas"], workers["maxReplicas"]) == (0, 20)
+    assert cluster["authOptions"] == {"mode": "token"}
+    assert cluster["headGroupSpec"]["serviceType"] == "ClusterIP"
+    assert f"ray=={cluster['rayVersion']}" in (TOP / "constraints.txt").read_text().split()
+    _, command, *arguments = shlex.split(job["entrypoint"])
+    options = get_command(app).commands[command].make_context(command, arguments).params
+    assert options["resume"]
+    assert job["backoffLimit"] > 0
+
+
+def test_image_is_pinned_and_its_context_has_every_package():
+    dockerfile = (TOP / "deploy/Dockerfile").read_text()
+    assert re.search(r"^FROM python:3\.\d+\.\d+-", dockerfile, re.MULTILINE)
+    assert "-c /src/constraints.txt" in dockerfile
+    assert "RAY_AUTH_MODE=token" in dockerfile
+    kept = {line[1:] for line in (TOP / ".dockerignore").read_text().splitlines() if line.startswith("!")}
+    assert {path.parent.name for path in TOP.glob("*/__init__.py")} - {"benchmarks", "tests"} <= kept
+    assert all((TOP / name).exists() for name in kept)
