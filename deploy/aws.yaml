@@ -1,0 +1,58 @@
+# Ray cluster launcher file for AWS: an on-demand head and 0 to 20 spot workers.
+# Push the image of deploy/Dockerfile to a registry that the VMs can read, and fill in REGISTRY.
+#   ray up deploy/aws.yaml
+#   ray dashboard deploy/aws.yaml
+#   plansmith job submit corpus.jsonl --out s3://BUCKET/runs/first --workers 80
+cluster_name: plansmith
+max_workers: 20
+upscaling_speed: 20
+idle_timeout_minutes: 2
+
+# `ray up` copies your token (RAY_AUTH_TOKEN or ~/.ray/auth_token) to every node.
+auth_mode: token
+
+docker:
+  image: REGISTRY/plansmith:0.1.0
+  container_name: plansmith
+
+provider:
+  type: aws
+  region: us-west-2
+  cache_stopped_nodes: false
+
+auth:
+  ssh_user: ubuntu
+
+# With no ImageId, Ray picks its default machine image for the region, which has Docker.
+head_node_type: head
+available_node_types:
+  head:
+    resources: {CPU: 0}
+    node_config:
+      InstanceType: m6i.xlarge
+      BlockDeviceMappings: &disk
+        - DeviceName: /dev/sda1
+          Ebs: {VolumeSize: 256, VolumeType: gp3}
+  spot_worker:
+    min_workers: 0
+    max_workers: 20
+    resources: {CPU: 4}
+    node_config:
+      InstanceType: c6i.xlarge
+      InstanceMarketOptions: {MarketType: spot}
+      BlockDeviceMappings: *disk
+
+# The image has everything. Left out, these would install a nightly Ray.
+setup_commands: []
+head_setup_commands: []
+worker_setup_commands: []
+
+# The dashboard stays on the head's loopback; `ray dashboard` reaches it through ssh.
+head_start_ray_commands:
+  - ray stop
+  - >-
+    ulimit -n 65536; ray start --head --port=6379 --num-cpus=0 --dashboard-host=127.0.0.1
+    --autoscaling-config=~/ray_bootstrap_config.yaml
+worker_start_ray_commands:
+  - ray stop
+  - ulimit -n 65536; ray start --address=$RAY_HEAD_IP:6379
