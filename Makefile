@@ -1,0 +1,63 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+PACKAGES := app cluster corpus evolution fitness planner realizer
+FILES := $(sort $(shell find $(PACKAGES) -type f ! -path '*/__pycache__/*' ! -name '.*'))
+KERNELS := $(shell grep -lE '@kernel|@intrinsic' $(filter %.py,$(FILES)))
+# A strict editable install links each file, so its stamp is named after the list of files.
+LINKED := build/linked-$(firstword $(shell echo $(FILES) | cksum))
+
+.PHONY: install test demo lint bench bench-alignment test-install fixture constraints
+
+install: $(LINKED) build/kernels
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Plansmith needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(PIP) install --quiet -c constraints.txt setuptools
+	$(PIP) install --quiet -c constraints.txt --no-build-isolation -e '.[dev]'
+	touch $@
+
+$(LINKED): .venv/installed
+	$(PIP) install --quiet --no-index --no-deps --no-build-isolation -e . --config-settings editable_mode=strict
+	rm -f build/linked-*
+	touch $@
+
+# Numba's cache does not notice a change in a kernel that another file's kernel calls.
+build/kernels: $(KERNELS) | $(LINKED)
+	find build -name '*.nb[ic]' -delete
+	touch $@
+
+test: install
+	$(BIN)/python -m pytest $(PYTEST_FLAGS)
+
+demo: install
+	$(BIN)/plansmith demo
+
+lint: install
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/peers: .venv/installed
+	$(PIP) install --quiet -c constraints.txt parasail pyopal stringzillas-cpus
+	touch $@
+
+bench-alignment: install .venv/peers
+	$(BIN)/python -m benchmarks.alignment
+
+bench: bench-alignment
+	$(BIN)/python -m benchmarks.commands
+
+# Needs the network, and python3.11, python3.12 and python3.13 on the PATH or in pyenv.
+test-install: install
+	$(BIN)/python -m pytest tests/installs/installed.py $(PYTEST_FLAGS)
+
+# The run folder that later versions must still open. Make it again only before its format is released.
+fixture: install
+	$(BIN)/python -m tests.app.make_fixture
+
+# Pins what is installed in .venv.
+constraints:
+	$(PIP) list --format=freeze --exclude plansmith --exclude pip > constraints.txt
