@@ -188,8 +188,6 @@ def _decimal_mark(column: _Column, options: ReadOptions, in_table: set[str], del
     if options.decimal:
         mark = options.decimal
     elif "comma" in proofs and delimiter in (",", "") and not column.maybe_listed:
-        if not delimiter:
-            return None  # Cells that have types of their own: whoever wanted a number would have made one.
         raise _unclear(column, proofs["comma"], f"has a decimal comma or is a list; {fix}, or --lists")
     elif len(proofs) > 1 and doubt:
         raise _unclear(column, doubt, f"is unclear, as the column has both decimal marks; {fix}")

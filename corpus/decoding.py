@@ -16,7 +16,9 @@ def as_text(stream: IO[bytes], encoding: str) -> io.TextIOWrapper:
 
 def check_decoded(text: str, encoding: str) -> None:
     """Refuse text that was saved in another encoding."""
-    if (not text.isascii() or "\0" in text) and _UNDECODED.search(text):
+    if (not text.isascii() or "\0" in text) and (found := _UNDECODED.search(text)):
+        if found[0] == "\0":
+            raise PlansmithError("the line holds NUL characters; remove them, or give --encoding utf-16")
         raise wrong_encoding(encoding)
 
 

@@ -45,7 +45,8 @@ def _clean_string(value: str) -> str | None:
         except UnicodeEncodeError:
             raise PlansmithError(f"{value[:40]!r} holds half of a surrogate pair") from None
         value = normalize("NFC", value)
-    return value.strip() or None
+    # A line break in a value would pass for the end of a paragraph.
+    return " ".join(value.split()) or None
 
 
 def _clean_members(members: Mapping[Any, Any], depth: int) -> Members:
@@ -104,6 +105,10 @@ def field_messages(data: Mapping[Any, Any], names: Names) -> list[Message]:
             raise PlansmithError(f"two fields are both called {kind!r}; rename one")
         messages = found.setdefault(kind, [])
         items = value if type(value) is list else [value]
+        if len(items) > limits.RECORD_MESSAGES:
+            raise limits.exceeded(
+                f"messages in one record, in {kind!r} alone", len(items), limits.RECORD_MESSAGES
+            )
         for index, item in enumerate(items):
             if type(item) is list:
                 raise PlansmithError(f"{kind!r} is a list of lists; make each inner list an object")

@@ -21,7 +21,7 @@ Row = tuple[str, Any]
 
 
 class Withdrawn(dict[str, Any]):
-    """A row whose texts the corpus's own editors have blanked. It is no mistake, and nothing to learn from."""
+    """A row whose texts the corpus's own editors have blanked. No mistake, but nothing to learn from."""
 
 
 _Name = Annotated[
@@ -188,7 +188,8 @@ def _texts(texts: list[str | None]) -> tuple[str, ...]:
     kept = [text for text in texts if text]
     if kept and (longest := max(map(len, kept))) > limits.TEXT_CHARACTERS:
         raise limits.exceeded("characters in one text", longest, limits.TEXT_CHARACTERS)
-    return tuple(normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n") for text in kept)
+    unified = (normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n") for text in kept)
+    return tuple(text.replace("\u00a0", " ") for text in unified)
 
 
 def _split(cell: Any) -> Any:

@@ -108,7 +108,7 @@ def _fitted(row: list[Any] | PlansmithError, names: list[str], delimiter: str) -
         fix = (
             f"put quotes round a cell that holds {delimiter!r}" if len(row) > named else "add the empty ones"
         )
-        return PlansmithError(f"the row has {len(row)} cells, but the header has {named}; {fix}")
+        return PlansmithError(f"the header has {named} cells, but this row has {len(row)}; {fix}")
     for index, cell in enumerate(row):
         unnamed = index >= len(names) or not names[index]
         # pandas and R write their row numbers first, under no name.
@@ -122,7 +122,8 @@ def _fitted(row: list[Any] | PlansmithError, names: list[str], delimiter: str) -
 def _with_attributes(fields: dict[str, Any]) -> dict[str, Any] | PlansmithError:
     """Open E2E's `mr` column, `name[The Vaults], eatType[pub]`, into fields."""
     column = next((name for name in fields if name.lower() == "mr"), None)
-    if column is None or "[" not in (cell := str(fields[column])):
+    cell = str(fields.get(column or "", ""))
+    if column is None or ("[" not in cell and "ref" not in map(str.lower, fields)):
         return fields
     if rest := _ATTRIBUTE.sub("", cell).strip():
         return PlansmithError(f"{rest[:40]!r} in column {column!r} is not of the form name[value]")
