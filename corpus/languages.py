@@ -33,6 +33,15 @@ class Language(NamedTuple):
     abbreviations: frozenset[str] = frozenset()
     endings: tuple[str, ...] = ()
     """Inflections that leave a word the same name: plurals and cases."""
+    name_links: frozenset[str] = frozenset()
+    """Small words that may come and go inside a name: "Adams County in Pennsylvania"."""
+    truths: Mapping[str, bool] = {}
+    """The values that answer a yes-or-no question."""
+    privatives: tuple[str, ...] = ()
+    """Words or endings that negate the word before them: "gluten-free"."""
+    negative_prefixes: tuple[str, ...] = ()
+    natural_gender: bool = False
+    """Whether "he" and "she" are kept for persons, and "it" for things."""
     capital_nouns: bool = False
     """Whether common nouns are capitalised, so that a capital is no sign of a name."""
 
@@ -62,16 +71,16 @@ ENGLISH = Language(
         if because although though however both either is are was were be been being am has have had having
         do does did can could will would may might should must of in on at to for from by with within into
         onto about over under between through during after before since until up out off not no 's such some
-        any each other another one very quite just only well"""
+        t any each other another one very quite just only well"""
     ),
     pronouns=_pronouns(m="he him / his", f="she / her", n="it / its", pl="they them / their"),
     conjunction="and",
     negations=_set(
         """not no non never neither nor without none cannot isn't aren't wasn't weren't doesn't don't didn't
-        hasn't haven't hadn't can't won't wouldn't isnt doesnt dont lacks lacking denies denied"""
+        hasn't haven't hadn't can't won't wouldn't isn aren doesn isnt doesnt dont lacks lacking denies denied"""
     ),
     articles=_set("a an the"),
-    definite=_set("the this"),
+    definite=_set("the this that"),
     relatives=_set("which who whose whom where that"),
     clause_words=_set("and but although though however while whilst yet whereas because so with"),
     impersonal=_set("seems appears noted worth possible important true said comes"),
@@ -89,6 +98,11 @@ ENGLISH = Language(
         gov sen rep ave blvd rd sq vol fig no abbr abbrev jan feb apr aug sep sept oct nov dec ph etc"""
     ),
     endings=_list("s es"),
+    name_links=_set("of in the and"),
+    truths={"yes": True, "true": True, "no": False, "false": False},
+    privatives=_list("free less"),
+    negative_prefixes=_list("un non"),
+    natural_gender=True,
 )
 
 GERMAN = Language(
@@ -121,6 +135,10 @@ GERMAN = Language(
     decimal=",",
     abbreviations=_set("dr prof hr fr st nr str ca bzw usw inkl zzgl ggf evtl vgl geb mio mrd tel co sog"),
     endings=_list("s es e en n er em"),
+    name_links=_set("von der in im am und"),
+    truths={"ja": True, "wahr": True, "nein": False, "falsch": False},
+    privatives=_list("frei freie freien freier freies los lose losen loser loses"),
+    negative_prefixes=_list("un nicht"),
     capital_nouns=True,
 )
 
@@ -147,6 +165,9 @@ SPANISH = Language(
     decimal=",",
     abbreviations=_set("sr sra srta dr dra prof ud uds av avda núm pág aprox etc tel sta sto cía"),
     endings=_list("s es"),
+    name_links=_set("de del la el en y"),
+    truths={"sí": True, "si": True, "verdadero": True, "no": False, "falso": False},
+    negative_prefixes=_list("in des"),
 )
 
 LANGUAGES: dict[str, Language] = {"en": ENGLISH, "de": GERMAN, "es": SPANISH, "other": Language()}

@@ -7,6 +7,10 @@ from plansmith.corpus.records import Record
 
 SENTENCE_END = "</s>"
 PARAGRAPH_END = "</p>"
+SUBJECT = "SUBJECT"
+"""In markup and treebanks, the tag of what a message is about."""
+ADDITIONAL = "ADDITIONAL_INFORMATION"
+"""In markup and treebanks, how the tags begin whose words no rule may reuse."""
 
 
 class Kind(IntEnum):
@@ -20,7 +24,7 @@ class Kind(IntEnum):
     POSSESSIVE = 3
     """A possessive pronoun."""
     DESCRIPTION = 4
-    """A later mention by a short name or a common noun: "Bean", "the airport"."""
+    """A later mention by a short name or a common noun: "Bean", "the airport" (article included)."""
 
 
 class Mention(NamedTuple):

@@ -1,65 +1,81 @@
 """Finds where each text says each message of its record."""
 
-from collections import Counter
+import unicodedata
 from collections.abc import Sequence
+from itertools import chain, islice
 
-from plansmith.corpus.languages import detect
-from plansmith.corpus.records import Record, graph
-from plansmith.corpus.tagged import Mention, Said, Sentence, TaggedCorpus, TaggedRecord
-from plansmith.corpus.tokens import fold, locate_tokens, split_paragraphs, split_sentences, tokenize
-from plansmith.corpus.values import plain
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.languages import LANGUAGES, detect
+from plansmith.corpus.records import Record
+from plansmith.corpus.tagged import TaggedCorpus, TaggedRecord
+from plansmith.corpus.tagger.aliases import tag_aliases
+from plansmith.corpus.tagger.anaphora import Anaphora
+from plansmith.corpus.tagger.contexts import Contexts
+from plansmith.corpus.tagger.draft import Draft, Facts
+from plansmith.corpus.tagger.foreign import mark_foreign
+from plansmith.corpus.tagger.literals import Literals
+from plansmith.corpus.tagger.markup import Mark, Markup, apply_marks
+from plansmith.corpus.tagger.paraphrases import tag_paraphrases
+from plansmith.corpus.tagger.quantities import unify_styles
+from plansmith.corpus.tagger.saying import cut_sentences, find_sayings
+from plansmith.corpus.tagger.spelling import Spellings
+from plansmith.corpus.tagger.topic import check_topic, find_topic
+
+_SAMPLE = 600
+"""Texts enough to tell the language and the topic."""
 
 
 def tag_corpus(
     records: Sequence[Record], topic: str | None = None, language: str | None = None
 ) -> TaggedCorpus:
     """Tag every text. A topic or language of None is found out; the topic "" means none."""
-    language = language or detect(w.lower() for r in records[:200] for t in r.texts[:1] for w in tokenize(t))
-    if topic is None:
-        first = Counter(
-            m.type
-            for r in records
-            for t in r.texts
-            for m in r.messages
-            if not m.linked and t.startswith(str(m.slots[0][1]))
-        )
-        topic = next((k for k, n in first.most_common(1) if 3 * n > len(records)), None)
-    tagged = [TaggedRecord(r, tuple(_tag(r, t, topic or None, language) for t in r.texts)) for r in records]
+    if language is not None and language not in LANGUAGES:
+        raise PlansmithError(f"language: {language!r} is not one of {', '.join(LANGUAGES)}")
+    if topic:
+        check_topic(records, topic)
+    drafts, marks = _read_texts(records, topic or None)
+    sample = drafts[:: len(drafts) // _SAMPLE + 1]
+    language = language or detect(token.lower() for draft in sample for token in draft.tokens)
+    tables = LANGUAGES[language]
+    literals = Literals(Spellings(chain.from_iterable(draft.keys for draft in drafts), tables))
+    if topic is None and (topic := find_topic(sample, [literals.find(draft) for draft in sample])):
+        renumbered = {id(record): Facts(record, topic) for record in records}
+        for draft in drafts:
+            draft.facts = renumbered[id(draft.facts.record)]
+
+    matches = [literals.find(draft) for draft in drafts]
+    for number, marked in marks.items():
+        matches[number] = apply_marks(drafts[number], marked, matches[number], tables)
+    contexts = Contexts(drafts, matches, tables)
+    for draft in reversed(drafts):
+        contexts.settle(draft, matches.pop())
+        draft.split(tables)
+    unify_styles(drafts, language)
+    tag_paraphrases([draft for draft in drafts if not all(draft.facts.linked[1:])], tables)
+    tag_aliases(drafts, tables)
+    anaphora = Anaphora(drafts, tables)
+    for draft in drafts:
+        anaphora.resolve(draft)
+    mark_foreign(drafts, tables)
+
+    # Each draft is let go as it is finished, so that the corpus is not held twice.
+    drafts.reverse()
+    finished = (drafts.pop() for _ in range(len(drafts)))
+    texts = (cut_sentences(draft, find_sayings(draft, contexts)) for draft in finished)
+    tagged = [TaggedRecord(record, tuple(islice(texts, len(record.texts)))) for record in records]
     return TaggedCorpus(tuple(tagged), topic or None, language)
 
 
-def _tag(record: Record, text: str, topic: str | None, language: str) -> tuple[Sentence, ...]:
-    g = graph(record, topic)
-    linked = any(m.linked for m in record.messages)
-    names = [
-        (e, [fold(t) for t in tokenize(plain(v, linked))]) for e, v in enumerate(g.values) if v is not None
-    ]
-    names.sort(key=lambda n: -len(n[1]))
-    done = {g.topic}
-    out = []
-    for p, paragraph in enumerate(split_paragraphs(text)):
-        for s in split_sentences(paragraph, language):
-            tokens, starts = locate_tokens(s)
-            keys = [fold(t) for t in tokens]
-            found = []
-            for e, name in names:
-                for i in range(len(keys)):
-                    if (
-                        name
-                        and keys[i] == name[0]
-                        and keys[i : i + len(name)] == name
-                        and name[0] not in ("yes", "no")
-                    ):
-                        found.append(Mention(i, i + len(name), e))
-                        keys[i : i + len(name)] = [""] * len(name)
-            found.sort()
-            at = {m.entity: i for i, m in reversed(list(enumerate(found)))}
-            said = [
-                Said(m, tuple(at.get(e, -1) for e in a))
-                for m, a in enumerate(g.arguments)
-                if m not in done and a[-1] in at
-            ]
-            said.sort(key=lambda x: max(x.mentions))
-            done.update(x.message for x in said)
-            out.append(Sentence(s, tuple(tokens), tuple(starts), tuple(found), tuple(said), (), p))
-    return tuple(out)
+def _read_texts(records: Sequence[Record], topic: str | None) -> tuple[list[Draft], dict[int, list[Mark]]]:
+    """A draft of each text, and the user's marks in those that have any."""
+    markup = Markup(records)
+    drafts: list[Draft] = []
+    marks = {}
+    for record in records:
+        facts = Facts(record, topic)
+        for written in record.texts:
+            text = unicodedata.normalize("NFC", written)
+            if "[" in text:
+                text, marks[len(drafts)] = markup.strip(text, record)
+            drafts.append(Draft(facts, text))
+    return drafts, marks

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
@@ -58,16 +58,19 @@ def split_paragraphs(text: str) -> list[str]:
     return [part.strip() for part in _BLANK_LINE.split(text) if part.strip()]
 
 
-def sentence_ends(
-    tokens: Sequence[str], starts: Sequence[int], language: Language, inside: Container[int] = ()
-) -> list[int]:
-    """The index after each sentence of a paragraph. The tokens `inside` a name end none."""
+def find_paragraphs(text: str) -> list[int]:
+    """The character at which each paragraph ends."""
+    return [*[gap.start() for gap in _BLANK_LINE.finditer(text)], len(text)]
+
+
+def sentence_ends(tokens: Sequence[str], starts: Sequence[int], language: Language) -> list[int]:
+    """The index after each sentence of a paragraph."""
     ends = []
     for stop in [i for i, token in enumerate(tokens) if token in STOPS]:
         end = stop + 1
         while end < len(tokens) and tokens[end] in _CLOSERS and starts[end] == starts[end - 1] + 1:
             end += 1
-        if 0 < stop < end < len(tokens) and stop not in inside and _ends(tokens, starts, stop, end, language):
+        if 0 < stop < end < len(tokens) and _ends(tokens, starts, stop, end, language):
             ends.append(end)
     return [*ends, len(tokens)] if tokens else []
 

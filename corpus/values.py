@@ -21,7 +21,8 @@ from plansmith.corpus.records import Value
 from plansmith.corpus.tokens import fold
 
 # A leading zero marks a code, such as 0171, which has no other spelling.
-_NUMBER = re.compile(r"(-?)(0|[1-9][0-9]*)(?:\.([0-9]+))?(?: ?\(([^()]+)\))?")
+_NUMBER = re.compile(r"(-?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?(?: ?\(([^()]+)\))?")
+_QUOTED = re.compile(r'"(.+)" ?(\([^()]+\))?', re.DOTALL)
 _ISO_DATE = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?:[T ]00:00:00)?")
 _DATES = (
     _ISO_DATE,
@@ -29,6 +30,7 @@ _DATES = (
     re.compile(r"(?P<day>\d\d?)\.? (?:de )?(?P<month>[^\W\d]+),? (?:de )?(?P<year>\d{4})"),
     re.compile(r"(?P<month>[^\W\d]+) (?P<day>\d\d?),? (?P<year>\d{4})"),
 )
+_TRUTHS = {word: answer for language in LANGUAGES.values() for word, answer in language.truths.items()}
 MONTHS = {
     fold(name)[:length]: number
     for language in LANGUAGES.values()
@@ -52,18 +54,30 @@ def plain(value: Value, linked: bool) -> str:
     if isinstance(value, str):
         if not linked:
             return value
-        if len(value) > 2 and value[0] == '"' == value[-1]:
-            value = value[1:-1]
+        if value[:1] == '"' and (quoted := _QUOTED.fullmatch(value)):
+            value = f"{quoted[1]} {quoted[2] or ''}"
         return " ".join(value.replace("_", " ").split()) or value
     if isinstance(value, bool):
         return "yes" if value else "no"
     return format(Decimal(repr(value)), "f") if isinstance(value, float) else str(value)
 
 
+def truth(text: str) -> bool | None:
+    """The answer that a plainly spelt value gives, if it is a yes or a no in a known language."""
+    return _TRUTHS.get(text.lower())
+
+
+def value_key(value: Value) -> str:
+    """A key that is the same however a file gave the value: 41 or "41"; True, "Yes" or "true"."""
+    text = plain(value, False).casefold()
+    answer = _TRUTHS.get(text)
+    return text if answer is None else plain(answer, False)
+
+
 def read_number(text: str) -> Number | None:
     """The number that a plainly spelt value is, if it is one."""
     match = _NUMBER.fullmatch(text)
-    return Number(*match.groups("")) if match else None
+    return Number(match[1], match[2].replace(",", ""), match[3] or "", match[4] or "") if match else None
 
 
 def read_date(text: str) -> date | None:

@@ -1,0 +1,227 @@
+"""Resolves pronouns and descriptions such as "the airport" to the entities that they stand for."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from plansmith.corpus.languages import Language
+from plansmith.corpus.tagged import Kind, Mention
+from plansmith.corpus.tagger.draft import Draft
+from plansmith.corpus.tagger.spelling import names_slot
+from plansmith.corpus.tokens import fold
+
+_TEXTS_LEARNED_FROM = 20_000
+_RECENT = 24
+"""How many mentions back an antecedent is looked for."""
+
+
+class Anaphora:
+    """Knows which nouns the corpus's writers use for the things that they write about."""
+
+    def __init__(self, drafts: Sequence[Draft], language: Language) -> None:
+        self._language = language
+        self._openers = {fold(word) for word in (*language.pronouns, *language.definite)}
+        self._small = {fold(word) for word in language.function_words}
+        genders = Counter(
+            language.pronouns[key][0]
+            for draft in drafts[:2000]
+            for key in draft.keys
+            if key in language.pronouns
+        )
+        self._about_people = language.natural_gender and genders["m"] + genders["f"] > genders["n"]
+        self._nouns = self._learn_nouns(drafts[:: len(drafts) // _TEXTS_LEARNED_FROM + 1])
+        self._categories = {
+            slot
+            for facts in {id(draft.facts): draft.facts for draft in drafts}.values()
+            for slot, spelt, linked in zip(facts.slots, facts.spelt, facts.linked, strict=True)
+            if not linked and fold(spelt) in self._nouns
+        }
+        """The fields that say what kind of thing a record is about."""
+
+    def _descriptions(self, draft: Draft, places: list[int]) -> Iterator[int]:
+        """Where a definite word and one noun stand alone: not "the capital of" nor "the dish Bakso"."""
+        keys, taken = draft.keys, draft.taken
+        for i in places:
+            if keys[i] in self._language.definite and i + 2 < len(keys) and not any(taken[i : i + 2]):
+                noun, following = keys[i + 1], keys[i + 2]
+                common = (
+                    self._language.capital_nouns or not taken[i + 2] or not draft.tokens[i + 2][0].isupper()
+                )
+                linked = following in self._language.name_links and following != self._language.conjunction
+                if noun.isalpha() and noun not in self._small and common and following != "-":
+                    if not (linked and following in self._language.date_words and following != "in"):
+                        yield i
+
+    def _places(self, draft: Draft) -> list[int]:
+        return [i for i, key in enumerate(draft.keys) if key in self._openers and not draft.taken[i]]
+
+    def _learn_nouns(self, drafts: Sequence[Draft]) -> set[str]:
+        """Nouns that open sentences about many kinds of fact, as names and pronouns do.
+
+        "The capital" opens only one kind, and "the plan" only kinds that no "he" or "she" opens.
+        """
+        about: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        attributes: Counter[str] = Counter()
+        complete: Counter[str] = Counter()
+        personal: set[str] = set()
+        # What follows a name or a pronoun at the start of a sentence is its verb.
+        verbs = {
+            draft.keys[end]
+            for draft in drafts
+            for end in [
+                *[m.end for m in draft.mentions if not m.start and m.end < len(draft.keys)],
+                *[
+                    i + 1
+                    for i in draft.ends[:-1]
+                    if self._is_subject(draft.keys[i]) and i + 1 < len(draft.keys)
+                ],
+            ]
+        }
+        for draft in drafts:
+            mentions = sorted(draft.mentions)
+            for i, end in zip((0, *draft.ends), draft.ends, strict=False):
+                at = bisect_left(mentions, (i,))
+                following = [mention for mention in mentions[at : at + 2] if mention.start < end]
+                if not following:
+                    continue
+                slot = draft.facts.slots[following[0].entity]
+                if following[0].start == i:
+                    if not following[0].entity or slot[1] == "subject":
+                        personal.add(draft.facts.slots[following[-1].entity][0])
+                elif pronoun := self._language.pronouns.get(draft.keys[i]):
+                    if not (self._about_people and pronoun[0] in ("n", "pl")):
+                        personal.add(slot[0])
+                elif any(True for _ in self._descriptions(draft, [i])):
+                    noun = draft.keys[i + 1]
+                    about[noun][slot[0]] += 1
+                    attributes[noun] += not following[0].entity or names_slot(noun, slot)
+                    complete[noun] += draft.keys[i + 2] in self._small or draft.keys[i + 2] in verbs
+        widest = max(about, key=lambda noun: len(about[noun]), default="")
+        return {
+            noun
+            for noun, kinds in about.items()
+            for total in [kinds.total()]
+            if total >= 3 and max(kinds.values()) <= 0.7 * total and attributes[noun] <= 0.3 * total
+            if complete[noun] >= 0.5 * total or (noun == widest and len(kinds) > 2)
+            if sum(kinds[kind] for kind in personal) >= 0.6 * total or (noun == widest and not personal)
+        }
+
+    def _is_subject(self, key: str) -> bool:
+        return key in self._language.pronouns and not self._language.pronouns[key][1]
+
+    def resolve(self, draft: Draft) -> None:
+        """Add the pronouns and descriptions of one text, and leave its mentions in order."""
+        draft.mentions.sort()
+        self._rename(draft)
+        places = self._places(draft)
+        descriptions = set(self._descriptions(draft, places))
+        for i in places:
+            if draft.taken[i]:
+                continue
+            if i in descriptions:
+                entity = self._described(draft, i)
+                end, kind = i + 2, Kind.DESCRIPTION
+            elif pronoun := self._pronoun(draft, i):
+                entity = self._antecedent(draft, i, pronoun[0])
+                end, kind = i + 1, Kind.POSSESSIVE if pronoun[1] else Kind.PRONOUN
+            else:
+                continue
+            if entity >= 0:
+                draft.mention(i, end, entity, kind)
+                draft.mentions.sort()
+
+    def _rename(self, draft: Draft) -> None:
+        """A short name that comes first is the name; a category that comes again is a description."""
+        first: dict[int, tuple[str, ...]] = {}
+        for n, mention in enumerate(draft.mentions):
+            start, end, entity, kind, _ = mention
+            again = entity in first
+            words = first.setdefault(entity, draft.keys[start:end])
+            if (
+                kind == Kind.DESCRIPTION
+                and words == draft.keys[start:end]
+                and not draft.tokens[start].islower()
+            ):
+                if all(token != start for _, token in draft.pinned) and draft.keys[start] not in self._small:
+                    draft.mentions[n] = mention._replace(kind=Kind.LITERAL)
+            elif (
+                again
+                and start
+                and draft.keys[start - 1] in self._language.definite
+                and not draft.taken[start - 1]
+            ):
+                category = draft.facts.slots[entity] in self._categories
+                if category or kind == Kind.DESCRIPTION:
+                    draft.mentions[n] = Mention(start - 1, end, 0 if category else entity, Kind.DESCRIPTION)
+                    draft.taken[start - 1] = 1
+
+    def _pronoun(self, draft: Draft, i: int) -> tuple[str, bool] | None:
+        language = self._language
+        found = language.pronouns.get(draft.tokens[i].lower())
+        if found is None or (
+            draft.tokens[i].istitle() and language.capital_nouns and draft.sentence(i)[0] != i
+        ):
+            return None
+        gender, possessive = found
+        following = draft.keys[i + 1 : i + 4]
+        if gender == "n" and not possessive and not language.impersonal.isdisjoint(following):
+            return None
+        # "Her" is also an object, and German "sein" a verb.
+        before_noun = bool(following) and following[0][:1].isalnum() and following[0] not in self._small
+        return gender, possessive and (before_noun or gender != "f")
+
+    def _described(self, draft: Draft, i: int) -> int:
+        facts, noun = draft.facts, draft.keys[i + 1]
+        earlier = self._earlier(draft, i)
+        following = self._following(draft, i)
+        attribute = bool(following) and names_slot(noun, facts.slots[following[0].entity])
+        for mention in earlier:
+            is_subject = not mention.entity or any(a[0] == mention.entity for a in facts.graph.arguments)
+            name = draft.keys[mention.start : mention.end]
+            if is_subject and mention.kind == Kind.LITERAL and noun in name and not attribute:
+                return mention.entity
+        if attribute or noun not in self._nouns:
+            return -1
+        return self._antecedent(draft, i, "")
+
+    def _earlier(self, draft: Draft, i: int) -> list[Mention]:
+        at = bisect_left(draft.mentions, (i,))
+        return draft.mentions[max(0, at - _RECENT) : at][::-1]
+
+    def _following(self, draft: Draft, i: int) -> list[Mention]:
+        at = bisect_left(draft.mentions, (i,))
+        end = draft.sentence(i)[1]
+        return [mention for mention in draft.mentions[at : at + 2] if mention.start < end]
+
+    def _antecedent(self, draft: Draft, i: int, gender: str) -> int:
+        """The earlier entity that the record links to what the sentence goes on to name."""
+        facts = draft.facts
+        if not any(facts.linked):
+            return -1 if self._about_people and gender in ("n", "pl") else 0
+        earlier = self._earlier(draft, i)
+        following = self._following(draft, i)
+        opening = draft.sentence(i)[0]
+        known = {mention.entity for mention in earlier}
+        pairs = facts.graph.arguments
+        scores: dict[int, float] = {}
+        for distance, mention in enumerate(earlier):
+            entity = mention.entity
+            score = 1.5 * any(pair[0] == entity for pair in pairs) - 0.1 * distance
+            score += mention.start - draft.sentence(mention.start)[0] <= 1
+            for weight, other in zip((4, 2), following, strict=False):
+                new = 1 if other.entity not in known else 0.4
+                score += (
+                    new
+                    * weight
+                    * (((entity, other.entity) in pairs) + 0.6 * ((other.entity, entity) in pairs))
+                )
+                score -= 3 * (entity == other.entity)
+            if earlier[0].start >= opening and (entity, earlier[0].entity) in pairs:
+                score += 0.5
+            if not mention.style:
+                scores[entity] = max(score, scores.get(entity, score))
+        if not scores and gender:
+            # "With its 200 beds, Ampara Hospital ..."
+            subjects = {pair[0] for pair in pairs}
+            return next((m.entity for m in draft.mentions if m.entity in subjects), -1)
+        return max(scores, key=scores.__getitem__, default=-1)

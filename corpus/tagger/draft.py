@@ -1,0 +1,155 @@
+"""A text while it is being tagged, and the facts that it is tagged against."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from sys import intern
+from typing import NamedTuple
+
+from plansmith.corpus.languages import Language
+from plansmith.corpus.records import Record, graph
+from plansmith.corpus.tagged import Kind, Mention
+from plansmith.corpus.tokens import find_paragraphs, fold, locate_tokens, sentence_ends
+from plansmith.corpus.values import plain
+
+Slot = tuple[str, str]
+"""A message type and the name of one of its slots."""
+
+_DOTTED = re.compile(r"\.(?<=\b[^\W\d]\.) ?[^\W\d]\b")
+
+
+class Facts:
+    """A record's entities, each with its spelling and its place in the record."""
+
+    __slots__ = ("graph", "linked", "messages", "record", "slots", "spelt")
+
+    def __init__(self, record: Record, topic: str | None) -> None:
+        self.record = record
+        self.graph = graph(record, topic)
+        count = len(self.graph.values)
+        self.slots: list[Slot] = [("", "")] * count
+        self.linked = [False] * count
+        self.messages: list[list[int]] = [[] for _ in range(count)]
+        """For each entity, the messages that have it in a slot."""
+        for number, (message, entities) in enumerate(zip(record.messages, self.graph.arguments, strict=True)):
+            for (name, _), entity in zip(message.slots, entities[-len(message.slots) :], strict=False):
+                # An entity of several triples is spelt and introduced as the object that it is.
+                if not self.messages[entity] or self.slots[entity][1] == "subject":
+                    self.slots[entity] = (message.type, name)
+                self.linked[entity] = message.linked
+                self.messages[entity].append(number)
+        self.spelt = [
+            "" if value is None else plain(value, linked)
+            for value, linked in zip(self.graph.values, self.linked, strict=True)
+        ]
+
+
+class Match(NamedTuple):
+    """Tokens that spell the value of each of `entities`, though they mention one at most."""
+
+    start: int
+    end: int
+    entities: tuple[int, ...]
+    cover: float = 1.0
+    """The share of the value that is written, less a little for each misspelling."""
+    style: str = ""
+    core: tuple[int, int] | None = None
+    """The tokens of the name proper, where a qualifier is written too: "Albany" in "Albany, Oregon"."""
+    kind: Kind = Kind.LITERAL
+    """DESCRIPTION if part of a name is left out, PARAPHRASE if part of a longer value is."""
+
+
+def fold_tokens(tokens: Sequence[str], text: str) -> list[str]:
+    """Tokens as they are compared. Dotted initials become one key and blanks: "F.C." is "fc", "", "", "."."""
+    keys = list(map(fold, tokens))
+    if _DOTTED.search(text):
+        for i in range(len(keys) - 3, -1, -1):
+            if keys[i + 1] == "." and _is_letter(tokens[i]) and _is_letter(tokens[i + 2]):
+                ends_sentence = tokens[i + 2] in "AI" and keys[i + 3 : i + 4] not in (["."], [])
+                if not (ends_sentence and ". " + tokens[i + 2] in text):
+                    keys[i : i + 3] = keys[i] + keys[i + 2], "", ""
+    return keys
+
+
+def _is_letter(token: str) -> bool:
+    return len(token) == 1 and token.isalpha()
+
+
+class Draft:
+    """One text. Its mentions count tokens from the start of the text, not of their sentence."""
+
+    __slots__ = (
+        *("ends", "facts", "foreign", "keys", "mentions", "paragraphs"),
+        *("pinned", "starts", "taken", "text", "tokens"),
+    )
+
+    def __init__(self, facts: Facts, text: str) -> None:
+        self.facts = facts
+        self.text = text
+        tokens, self.starts = locate_tokens(text)
+        self.tokens = tuple(map(intern, tokens))
+        self.keys = tuple(fold_tokens(tokens, text))
+        self.paragraphs = tuple(
+            sorted({bisect_left(self.starts, end) for end in find_paragraphs(text)} - {0})
+        )
+        """The index after each paragraph."""
+        self.ends: Sequence[int] = ()
+        """The index after each sentence."""
+        self.taken = bytearray(len(tokens))
+        self.mentions: list[Mention] = []
+        self.foreign: tuple[tuple[int, int], ...] = ()
+        self.pinned: tuple[tuple[int, int], ...] = ()
+        """(message, token) for each place where the user's markup says that a message is said."""
+
+    def is_free(self, start: int, end: int) -> bool:
+        """Whether none of these tokens is in a mention or foreign."""
+        return self.taken.find(1, start, end) < 0
+
+    def mention(self, start: int, end: int, entity: int, kind: Kind, style: str = "") -> None:
+        """Give free tokens to an entity."""
+        self.taken[start:end] = b"\1" * (end - start)
+        self.mentions.append(Mention(start, end, entity, kind, style))
+
+    def withdraw(self, mention: Mention) -> None:
+        """Free the tokens of a mention."""
+        self.taken[mention.start : mention.end] = bytes(mention.end - mention.start)
+        self.mentions.remove(mention)
+
+    def reject(self, start: int, end: int) -> None:
+        """Mark free tokens as foreign."""
+        self.taken[start:end] = b"\1" * (end - start)
+        self.foreign += ((start, end),)
+
+    def is_joined(self, token: int) -> bool:
+        """Whether a token follows the one before it with no space."""
+        return 0 < token < len(self.tokens) and not self.text[self.starts[token] - 1].isspace()
+
+    def source(self, start: int, end: int) -> str:
+        """The characters of a run of tokens."""
+        return self.text[self.starts[start] : self.starts[end - 1] + len(self.tokens[end - 1])]
+
+    def sentence(self, token: int) -> tuple[int, int]:
+        """The tokens of the sentence around a token."""
+        number = bisect_right(self.ends, token)
+        return self.ends[number - 1] if number else 0, self.ends[number]
+
+    def split(self, language: Language) -> None:
+        """Find the sentences, once the names that may hold stops are known."""
+        ends: list[int] = []
+        begin = 0
+        for end in self.paragraphs:
+            taken = self.taken[begin:end]
+            found = sentence_ends(self.tokens[begin:end], self.starts[begin:end], language)
+            ends += [begin + i for i in found if i == end - begin or not (taken[i - 1] and taken[i])]
+            # Two spans that only touch still have a sentence end between them.
+            touching = [begin + i for i in found if i < end - begin and taken[i - 1] and taken[i]]
+            if touching:
+                edges = {m.start for m in self.mentions} | {start for start, _ in self.foreign}
+                ends += edges.intersection(touching)
+            begin = end
+        self.ends = tuple(sorted(ends))
+        for mention in [m for m in self.mentions if self.tokens[m.end - 1] == "."]:
+            # The stop of "F.C." is also the sentence's own, and must outlive the name.
+            if mention.end in self.ends and mention.end - mention.start > 1:
+                self.withdraw(mention)
+                self.mention(mention.start, mention.end - 1, *mention[2:])

@@ -1,0 +1,199 @@
+"""Tags the phrases that say a field's value in other words, and those that say another value."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+from typing import NamedTuple
+
+from plansmith.corpus.languages import Language
+from plansmith.corpus.tagged import Kind
+from plansmith.corpus.tagger.cues import LEAST_SHARE, Clauses, Cue, Gram, Words, fact, free_runs, learn_cues
+from plansmith.corpus.tagger.draft import Draft, Slot
+from plansmith.corpus.tagger.spelling import names_slot
+
+_LONGEST_GAP = 2
+_ENOUGH_TO_JUDGE = 5
+_SURE = 0.85
+_INVERT = bytes.maketrans(b"\0\1", b"\1\0")
+
+
+class Phrase(NamedTuple):
+    """Neighbouring cues of one slot, with their negation."""
+
+    start: int
+    end: int
+    slot: Slot
+    values: frozenset[str | bool]
+    sure: bool
+    """Whether one of its cues is enough by itself."""
+    whole: bool = True
+    """False if its negation stands outside it, as for the second of "not diabetic or asthmatic"."""
+
+
+_Claim = tuple[Draft, Phrase, list[int]]
+"""A phrase in its text, and the entities that it may mention: none if it is foreign."""
+
+
+def tag_paraphrases(drafts: Sequence[Draft], language: Language) -> None:
+    """Add PARAPHRASE mentions and foreign spans to the texts of field records."""
+    slots = list(dict.fromkeys(slot for draft in drafts for slot in draft.facts.slots))
+    clauses = Clauses(language, slots)
+    cues = learn_cues(drafts, clauses)
+    last_words = {words.removeprefix("!").rpartition(" ")[2] for words in cues}
+    known: dict[Words, list[Phrase]] = {}
+    found: list[tuple[Draft, int, Phrase, Words, list[int]]] = []
+    seen: Counter[Words] = Counter()
+    agreed: Counter[Words] = Counter()
+    for draft in drafts:
+        for start, end in free_runs(draft):
+            run = draft.keys[start:end]
+            if last_words.isdisjoint(run):
+                continue
+            if run not in known:
+                known[run] = _phrases(run, cues, clauses)
+            for phrase in known[run]:
+                words = run[phrase.start : phrase.end]
+                entities = [
+                    entity
+                    for entity, slot in enumerate(draft.facts.slots)
+                    if slot == phrase.slot and fact(draft.facts, entity)[1] in phrase.values
+                ]
+                seen[words] += 1
+                agreed[words] += bool(entities)
+                found.append((draft, start, phrase, words, entities))
+    claimed = []
+    for draft, offset, phrase, words, entities in found:
+        # "Atmosphere" goes with "family friendly" but does not say it: a phrase must stand on its own record.
+        judged = seen[words] >= _ENOUGH_TO_JUDGE
+        trusted = (
+            agreed[words] >= (LEAST_SHARE if phrase.sure else 0.75) * seen[words] if judged else phrase.sure
+        )
+        start, end = offset + phrase.start, offset + phrase.end
+        draft.taken[start:end] = b"\1" * (end - start)
+        claimed.append((draft, phrase._replace(start=start, end=end), entities if trusted else []))
+    for _ in range(2):
+        claimed = _grow(claimed, drafts, clauses)
+    for draft, phrase, entities in claimed:
+        if entities:
+            said = {mention.entity for mention in draft.mentions}
+            draft.mention(phrase.start, phrase.end, min(entities, key=said.__contains__), Kind.PARAPHRASE)
+        # "£20" goes with "less than £20", but without the words around it says something else.
+        bare = not any(
+            key.isalpha() and key not in language.numbers for key in draft.keys[phrase.start : phrase.end]
+        )
+        if bare or not (entities and phrase.whole):
+            draft.reject(phrase.start, phrase.end)
+
+
+def _grow(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> list[_Claim]:
+    """Give each phrase the words that are hardly used but beside its slot's phrases: "three [stars]"."""
+
+    def neighbours(draft: Draft, phrase: Phrase) -> Iterator[int]:
+        for first, step in ((phrase.start - 1, -1), (phrase.end, 1)):
+            for i in (first, first + step):
+                if not 0 <= i < len(draft.keys) or draft.taken[i] or clauses.is_break(draft.keys[i]):
+                    break
+                yield i
+                if clauses.is_content(draft.keys[i]):
+                    break
+
+    beside = Counter(
+        [(draft.keys[i], phrase.slot) for draft, phrase, _ in claimed for i in neighbours(draft, phrase)]
+    )
+    total = Counter(chain.from_iterable(compress(d.keys, d.taken.translate(_INVERT)) for d in drafts))
+    close = {pair for pair, count in beside.items() if count >= 2 and count >= LEAST_SHARE * total[pair[0]]}
+    slots = {slot for _, slot in close}
+    grown = []
+    for draft, phrase, entities in claimed:
+        if phrase.slot in slots:
+            for i in list(neighbours(draft, phrase)):
+                if (draft.keys[i], phrase.slot) in close and draft.keys[i] not in clauses.language.negations:
+                    phrase = phrase._replace(start=min(phrase.start, i), end=max(phrase.end, i + 1))
+                    draft.taken[phrase.start : phrase.end] = b"\1" * (phrase.end - phrase.start)
+        grown.append((draft, phrase, entities))
+    return grown
+
+
+def _phrases(run: Words, cues: dict[str, Cue], clauses: Clauses) -> list[Phrase]:
+    hits = []
+    for gram in clauses.grams(run):
+        cue = cues.get("!" + gram.words) if gram.negation >= 0 else None
+        if cue:
+            hits.append((gram._replace(start=min(gram.start, gram.negation), negation=-1), cue))
+        elif cue := cues.get(gram.words):
+            hits.append((gram, cue))
+    owner: list[Slot | None] = [None] * len(run)
+    kept = []
+    for gram, cue in sorted(hits, key=lambda hit: (hit[0].start - hit[0].end, -hit[1].share)):
+        if set(owner[gram.start : gram.end]) <= {None, cue.slot}:
+            owner[gram.start : gram.end] = [cue.slot] * (gram.end - gram.start)
+            kept.append((gram, cue))
+    groups: list[list[tuple[Gram, Cue]]] = []
+    reach = 0
+    for gram, cue in sorted(kept, key=lambda hit: hit[0]):
+        if groups and (
+            gram.start < reach or _continues(run[reach : gram.start], groups[-1][-1][1], cue, clauses)
+        ):
+            groups[-1].append((gram, cue))
+        else:
+            groups.append([(gram, cue)])
+        reach = max(reach, gram.end)
+    phrases: list[Phrase] = []
+    for group, following in zip(
+        groups, [*[group[0][0].start for group in groups[1:]], len(run)], strict=False
+    ):
+        phrases.append(_phrase(run, group, range(phrases[-1].end if phrases else 0, following), clauses))
+    return phrases
+
+
+def _continues(gap: Words, before: Cue, cue: Cue, clauses: Clauses) -> bool:
+    if before.slot != cue.slot or any(map(clauses.is_break, gap)):
+        return False
+    # Two values of a list are two phrases.
+    related = (
+        not before.values.isdisjoint(cue.values) or isinstance(min(cue.values, key=str), bool) or not gap
+    )
+    return related and len(gap) <= _LONGEST_GAP + 1 and sum(map(clauses.is_content, gap)) < 2
+
+
+def _phrase(run: Words, group: list[tuple[Gram, Cue]], room: range, clauses: Clauses) -> Phrase:
+    """The phrase around a group of cues, within the tokens that its neighbours leave it."""
+    slot = group[0][1].slot
+    start, end = group[0][0].start, max(gram.end for gram, _ in group)
+    negation = max(gram.negation for gram, _ in group)
+    lead = max(group, key=lambda hit: (hit[0].end - hit[0].start, hit[1].share))[1]
+    if any(isinstance(value, bool) for value in lead.values):
+        if negation < 0:
+            negation, end = _later_negation(run, end, room, clauses)
+        # "Adults only, no children" has two cues that agree once the second is turned round.
+        negated = [cue for gram, cue in group if gram.negation >= 0]
+        lead = max(negated, key=lambda cue: cue.share, default=lead)
+        values = frozenset[str | bool](value != (negation >= 0) for value in lead.values)
+    else:
+        values = frozenset() if negation >= 0 else frozenset.intersection(*[cue.values for _, cue in group])
+    if negation in room:
+        start, end = min(start, negation), max(end, negation + 1)
+
+    def belongs(i: int) -> bool:
+        return i in room and clauses.is_content(run[i]) and names_slot(run[i], slot)
+
+    while belongs(start - 1) or (start - 2 in room and run[start - 1] == "-"):
+        start -= 1 if run[start - 1] != "-" else 2
+    while belongs(end) or (end + 1 in room and run[end] == "-"):
+        end += 1 if run[end] != "-" else 2
+    sure = any(cue.named or cue.share >= _SURE for _, cue in group)
+    return Phrase(start, end, slot, values, sure, negation < 0 or negation in room)
+
+
+def _later_negation(run: Words, end: int, room: range, clauses: Clauses) -> tuple[int, int]:
+    """The negation in "children are not allowed", and where the phrase then ends."""
+    negation = -1
+    for i in range(end, min(end + _LONGEST_GAP + 2, room.stop)):
+        if run[i] in clauses.language.negations:
+            negation = i
+        elif clauses.is_break(run[i]):
+            return negation, max(end, negation + 1)
+        elif clauses.is_content(run[i]):
+            return negation, i + 1 if negation >= 0 else end
+    # It negates whatever comes next.
+    return -1, end
