@@ -1,5 +1,6 @@
 """A generated text, with what traces each sentence to its facts and to the corpus."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from plansmith.corpus.records import Message
@@ -37,3 +38,15 @@ class Text(NamedTuple):
     text: str
     sentences: tuple[Sentence, ...]
     omitted: tuple[Omitted, ...]
+
+
+def assemble(record_id: str | int, sentences: Sequence[Sentence], omitted: Sequence[Omitted] = ()) -> Text:
+    """Join sentences into a text, with a blank line between paragraphs."""
+    parts: list[str] = []
+    paragraph = 0
+    for sentence in sentences:
+        if parts:
+            parts.append(" " if sentence.paragraph == paragraph else "\n\n")
+        parts.append(sentence.text)
+        paragraph = sentence.paragraph
+    return Text(record_id, "".join(parts), tuple(sentences), tuple(omitted))

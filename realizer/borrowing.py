@@ -1,0 +1,139 @@
+"""Wording for the tags that no sentence of the corpus has: lists, unknown kinds and unknown types."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from plansmith.corpus.languages import Language
+from plansmith.realizer.brackets import STANDING, Phrase, mentioned, units_of
+from plansmith.realizer.extraction import Node, Unit
+from plansmith.realizer.idiom import Form, Idiom
+from plansmith.realizer.lexicon import Lexicon, written
+from plansmith.realizer.symbols import LABEL, MENTION, VALUE, pack
+from plansmith.realizer.tables import Floats
+from plansmith.realizer.tagset import ANY_KIND, LIST, PATTERN_TAGS, Tagset
+from plansmith.realizer.templates import OPENING
+
+_BORROWED = 1.0
+"""What it costs to use a single value's wording for a list, or a list's for a single value."""
+_FROM_NAME = 3.0
+"""What it costs to say a type by its name."""
+_BUILT_IN = 2.0
+"""What a pattern costs beyond that if no writer of the corpus used it."""
+
+
+class Wording(NamedTuple):
+    """A phrase that may become a rule."""
+
+    phrase: Node
+    costs: Floats
+    """For each fold: minus the logarithm of its weight; infinite where the fold never saw it."""
+    source: str
+    """A sentence that holds it."""
+
+
+def _retag(phrase: Node, tag: int) -> Node:
+    children = tuple(leaf._replace(tag=tag) if isinstance(leaf, Unit) else leaf for leaf in phrase.children)
+    return phrase._replace(children=children)
+
+
+def _singles(wordings: Sequence[Wording]) -> Iterator[tuple[Wording, Unit]]:
+    for wording in wordings:
+        units = units_of(wording.phrase.children)
+        if len(units) == 1 and wording.phrase.label in STANDING:
+            yield wording, units[0]
+
+
+def for_any_kind(
+    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, idiom: Idiom
+) -> Iterator[Wording]:
+    """For a subject of unknown kind, the wordings that writers use for at least two kinds."""
+    classes = list(tagset.classes.values())
+    shared: dict[Node, list[Wording]] = defaultdict(list)
+    for wording, unit in _singles(wordings):
+        keys = classes[tagset.types[unit.tag]]
+        for shape in dict.fromkeys(key.partition("#")[2] for key, tag in keys.items() if tag == unit.tag):
+            if keys.get(f"{ANY_KIND}#{shape}", unit.tag) != unit.tag:
+                shared[_retag(wording.phrase, keys[f"{ANY_KIND}#{shape}"])].append(wording)
+    for phrase, uses in shared.items():
+        if len(uses) > 1:
+            yield Wording(
+                phrase, np.sort([use.costs for use in uses], axis=0)[1] + 1 / len(uses), uses[0].source
+            )
+
+
+def for_lists(
+    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, idiom: Idiom, language: Language
+) -> Iterator[Wording]:
+    """The wordings that do not show how many values there are serve one value and many alike."""
+    classes = list(tagset.classes.values())
+    telling = lexicon.among(idiom.copulas | language.articles)
+    for wording, unit in _singles(wordings):
+        *before, last = wording.phrase.children
+        keys = classes[tagset.types[unit.tag]]
+        if last != unit or mentioned(before[-1]) != unit.object:
+            continue
+        opening = before.index(OPENING) if OPENING in before else len(before) - 1
+        if opening and before[opening - 1] in telling:
+            continue
+        if unit.tag != keys[LIST]:
+            targets = [keys[LIST]]
+        else:
+            targets = list(dict.fromkeys(tag for key, tag in keys.items() if key in ("#text", "#number")))
+        for tag in targets:
+            yield Wording(_retag(wording.phrase, tag), wording.costs + _BORROWED, wording.source)
+
+
+def from_names(
+    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, idiom: Idiom, folds: int
+) -> Iterator[Wording]:
+    """Patterns that say any type by its name: those that the corpus uses for many types, and the language's."""
+    label = pack(LABEL, 0)
+    classes = list(tagset.classes.items())
+    neutral = lexicon.among([*idiom.neutral, ",", ":"])
+    types: dict[Form, dict[Node, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for wording, unit in _singles(wordings):
+        name, keys = classes[tagset.types[unit.tag]]
+        numeric = all(key.endswith("#number") for key, tag in keys.items() if tag == unit.tag)
+        form, text, _ = idiom.label(name.partition("\t")[0], "", "number" if numeric else "text")
+        children, words = wording.phrase.children, text.lower().split()
+        found = [
+            at
+            for at, leaf in enumerate(children)
+            if isinstance(leaf, int) and leaf >= 0 and leaf not in neutral
+        ]
+        if form not in (Form.NOUN, Form.AMOUNT) or unit.tag == keys[LIST] or OPENING in children or not found:
+            continue
+        span = children[found[0] : found[-1] + 1]
+        if [lexicon.lower[leaf] if isinstance(leaf, int) and leaf >= 0 else "" for leaf in span] == words:
+            phrase = wording.phrase._replace(
+                children=(*children[: found[0]], label, *children[found[-1] + 1 :]), frame=-1
+            )
+            # A phrase that puts the value first could turn the relation round for another type.
+            if phrase.children[-1] == unit and mentioned(phrase.children[-2]) == unit.object:
+                types[form][_retag(phrase, PATTERN_TAGS[form])._replace(tail=unit.object)][name] = (
+                    wording.source
+                )
+    for patterns in types.values():
+        most = max(map(len, patterns.values()))
+        for phrase, uses in patterns.items():
+            if len(uses) >= max(2, most / 4):
+                yield Wording(
+                    phrase, np.full(folds, _FROM_NAME + np.log(most / len(uses))), next(iter(uses.values()))
+                )
+
+    symbols = {"SUBJECT": pack(MENTION, 0), "VALUE": pack(VALUE, 1), "LABEL": label}
+    for form, texts in idiom.patterns.items():
+        for rank, pattern in enumerate(texts):
+            leaves = [symbols.get(word) or lexicon.number(written(word)) for word in pattern.split()]
+            predicate = form in (Form.VERB, Form.CLAIM)
+            phrase = Node(
+                Phrase.PREDICATE if predicate else Phrase.CLAUSE if idiom.genitive else Phrase.CLOSED_CLAUSE,
+                (*leaves[predicate:], Unit(PATTERN_TAGS[form], 0, 1)),
+                0,
+                1 if form != Form.CLAIM else -1,
+                general=True,
+            )
+            yield Wording(phrase, np.full(folds, _FROM_NAME + _BUILT_IN + 0.1 * rank), "")

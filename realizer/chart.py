@@ -1,0 +1,384 @@
+"""The agenda-driven chart, interleaved with the ranker (Varges and Mellish, sections 5 and 6).
+
+A candidate's score is the product of its rules' weights, times its best weighted cosine with an
+instance. No factor exceeds 1, so the same product with the expectation bounds every extension of
+an edge, and pruning by it loses no best sentence.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plansmith.corpus.compiled import kernel
+from plansmith.realizer.ranker import (
+    DOT,
+    EXCESS,
+    MAX_SYMBOLS,
+    SQUARE,
+    Ranker,
+    compare,
+    cosine,
+    expectation,
+    make_ranker,
+)
+from plansmith.realizer.selection import select_instances, select_rules
+from plansmith.realizer.symbols import LABEL, MENTION, OPEN, TAG, VALUE, packed, unpacked
+from plansmith.realizer.tables import (
+    CHOICES,
+    DAUGHTERS,
+    FOLLOWS,
+    FRAME,
+    GOAL,
+    HEAD,
+    MOTHER,
+    OBJECT,
+    SUBJECT,
+    SYMBOLS,
+    TAIL,
+    TYPE,
+    Floats,
+    Grammar,
+    Instances,
+    Ints,
+    Longs,
+    Search,
+)
+
+MAX_UNITS = 30
+"""The most tags in one input, and the most daughters in one rule."""
+BACKOFF = 0.02
+"""What each step down a unit's choice of tags costs."""
+UNFOCUSED = 0.7
+"""What it costs to mention the entity in focus where no pronoun can stand for it."""
+SLACK = 1 + 1e-12
+"""Covers the rounding by which a cosine may exceed its bound."""
+
+# Columns of `Chart.edges`, after MOTHER, HEAD, TAIL, FOLLOWS and FRAME.
+COVERS, FIRST, LAST, START, END, NEXT = range(5, 11)
+# Columns of `Chart.scores`.
+PRIOR, BOUND = range(2)
+# Places in `Chart.counts`.
+EDGES, WAITING, FOUND, FOCUS = range(4)
+
+
+class Chart(NamedTuple):
+    """The state of one search, and its result."""
+
+    units: Ints
+    edges: Ints
+    scores: Floats
+    symbols: Ints
+    relevant: Floats
+    """For each edge, its weighted expectation with each instance; 0 once that is of no use."""
+    agenda: Ints
+    counts: Longs
+    candidates: Ints
+    """The best candidates, best first: edge and nearest instance."""
+    ranking: Floats
+    """Their scores and cosines. The places not yet taken hold the lowest score that counts."""
+    computations: Longs
+    """How many similarities were computed, by the length of the edge."""
+
+
+@kernel
+def _before(scores: Floats, one: int, other: int) -> bool:
+    return scores[one, BOUND] > scores[other, BOUND] or (
+        scores[one, BOUND] == scores[other, BOUND] and one < other
+    )
+
+
+@kernel
+def _push(agenda: Ints, scores: Floats, size: int, edge: int) -> None:
+    while size and _before(scores, edge, agenda[(size - 1) >> 1]):
+        agenda[size] = agenda[(size - 1) >> 1]
+        size = (size - 1) >> 1
+    agenda[size] = edge
+
+
+@kernel
+def _pop(agenda: Ints, scores: Floats, size: int) -> int:
+    top, moved, place = agenda[0], agenda[size - 1], 0
+    while 2 * place + 1 < size - 1:
+        child = 2 * place + 1
+        if child + 1 < size - 1 and _before(scores, agenda[child + 1], agenda[child]):
+            child += 1
+        if not _before(scores, agenda[child], moved):
+            break
+        agenda[place] = agenda[child]
+        place = child
+    agenda[place] = moved
+    return int(top)
+
+
+@kernel
+def _fit(units: Ints, symbols: Ints, focus: int) -> float:
+    """How well a sentence suits its place: 0 if it leaves open whom a message is about."""
+    known = 1 << focus if focus >= 0 else 0
+    needed, fit, first = 0, 1.0, True
+    for symbol in symbols:
+        if symbol < 0:
+            role, index, _ = unpacked(symbol)
+            if role == TAG:
+                needed |= 1 << units[index, SUBJECT]
+            elif role in (MENTION, VALUE):
+                known |= 1 << index
+                if index == focus and first:
+                    focus = -1
+                elif index == focus:
+                    fit = UNFOCUSED
+        first = False
+    return 0.0 if needed & ~known else fit
+
+
+@kernel
+def _nominate(chart: Chart, edge: int, instance: int, score: float, similarity: float) -> None:
+    """Enter a candidate in the ranking, once for each wording. Of equals, the earlier stays ahead."""
+    edges, candidates, ranking = chart.edges, chart.candidates, chart.ranking
+    found = chart.counts[FOUND]
+    if score < ranking[-1, 0] or (found == len(ranking) and score == ranking[-1, 0]):
+        return
+    place = min(found, len(ranking) - 1)
+    length = edges[edge, END] - edges[edge, START]
+    for rank in range(found):
+        other = candidates[rank, 0]
+        same = edges[other, END] - edges[other, START] == length
+        for at in range(length if same else 0):
+            same &= chart.symbols[edges[edge, START] + at] == chart.symbols[edges[other, START] + at]
+        if same:
+            if score <= ranking[rank, 0]:
+                return
+            place = rank
+    chart.counts[FOUND] = max(found, place + 1)
+    while place and ranking[place - 1, 0] < score:
+        for column in range(2):
+            candidates[place, column] = candidates[place - 1, column]
+            ranking[place, column] = ranking[place - 1, column]
+        place -= 1
+    candidates[place, 0], candidates[place, 1] = edge, instance
+    ranking[place, 0], ranking[place, 1] = score, similarity
+
+
+@kernel
+def _rank(grammar: Grammar, base: Instances, ranker: Ranker, chart: Chart, search: Search) -> None:
+    """Score the edge just written, and put it on the agenda if any instance is still relevant."""
+    edge = chart.counts[EDGES]
+    symbols = chart.symbols[chart.edges[edge, START] : chart.edges[edge, END]]
+    relevant, prior, sums = chart.relevant[edge], chart.scores[edge, PRIOR], ranker.sums
+    threshold = chart.ranking[-1, 0] if search.prune else 0.0
+    square = compare(base, ranker, chart.units, symbols, relevant)
+    candidate = grammar.categories[chart.edges[edge, MOTHER], GOAL] != 0
+    if search.complete and chart.edges[edge, COVERS] != (1 << len(chart.units)) - 1:
+        candidate = False
+    bound, best, nearest, similarity = 0.0, -1.0, 0, 0.0
+    for column in range(len(relevant)):
+        if relevant[column] > 0:
+            chart.computations[len(symbols)] += 1
+            factor = ranker.factors[column]
+            relevant[column] = factor * expectation(sums[SQUARE, column], sums[EXCESS, column]) * SLACK
+            if prior * relevant[column] < threshold:
+                relevant[column] = 0.0
+                continue
+            bound = max(bound, relevant[column])
+            if candidate:
+                value = cosine(sums[DOT, column], square, sums[SQUARE, column])
+                if factor * value > best:
+                    best, nearest, similarity = factor * value, column, value
+    if bound > 0:
+        chart.scores[edge, BOUND] = prior * bound
+        _push(chart.agenda, chart.scores, chart.counts[WAITING], edge)
+        chart.counts[WAITING] += 1
+        chart.counts[EDGES] += 1
+        fit = _fit(chart.units, symbols, chart.counts[FOCUS]) if candidate else 0.0
+        if fit > 0:
+            _nominate(chart, edge, nearest, prior * best * fit, similarity)
+
+
+@kernel
+def _combine(grammar: Grammar, chart: Chart, search: Search, rule: int, parts: Ints, bound: Ints) -> bool:
+    """Write the edge that a rule makes of these parts, unless it cannot reach the threshold."""
+    edges, rules, symbols, relevant = chart.edges, grammar.rules, chart.symbols, chart.relevant
+    edge = chart.counts[EDGES]
+    first = rules[rule, DAUGHTERS]
+    count = rules[rule + 1, DAUGHTERS] - first
+    for at in range(first, first + count):
+        for column in range(HEAD, TAIL + 1):
+            bound[grammar.daughters[at, column]] = -2
+    prior, covers = grammar.weights[rule], 0
+    length = rules[rule + 1, SYMBOLS] - rules[rule, SYMBOLS]
+    for at in range(count):
+        part = parts[at]
+        for column in range(HEAD, TAIL + 1):
+            variable, entity = grammar.daughters[first + at, column], edges[part, column]
+            if variable >= 0:
+                if bound[variable] != -2 and (bound[variable] != entity or entity < 0):
+                    return False
+                bound[variable] = entity
+        prior *= chart.scores[part, PRIOR]
+        covers |= edges[part, COVERS]
+        length += edges[part, END] - edges[part, START]
+    end = edges[edge - 1, END]
+    if length >= MAX_SYMBOLS or end + length > len(symbols):
+        return False
+
+    threshold = chart.ranking[-1, 0] if search.prune else 0.0
+    useful = False
+    for column in range(relevant.shape[1]):
+        lowest = relevant[parts[0], column]
+        for at in range(1, count):
+            lowest = min(lowest, relevant[parts[at], column])
+        relevant[edge, column] = lowest if prior * lowest >= threshold else 0.0
+        useful |= relevant[edge, column] > 0
+    if not useful:
+        return False
+
+    edges[edge, START] = end
+    for at in range(rules[rule, SYMBOLS], rules[rule + 1, SYMBOLS]):
+        symbol = grammar.symbols[at]
+        if symbol < 0:
+            role, index, slot = unpacked(symbol)
+            if role == TAG:
+                for copied in range(edges[parts[index], START], edges[parts[index], END]):
+                    symbols[end] = symbols[copied]
+                    end += 1
+                continue
+            symbol = packed(role, edges[parts[index], FIRST] if role in (LABEL, OPEN) else bound[index], slot)
+        symbols[end] = symbol
+        end += 1
+    edges[edge, END] = end
+    edges[edge, MOTHER] = rules[rule, MOTHER]
+    for column in range(HEAD, TAIL + 1):
+        edges[edge, column] = bound[rules[rule, column]] if rules[rule, column] >= 0 else -1
+    for column in range(FOLLOWS, FRAME + 1):
+        edges[edge, column] = max(rules[rule, column], edges[parts[0], column])
+    edges[edge, COVERS] = covers
+    edges[edge, FIRST], edges[edge, LAST] = edges[parts[0], FIRST], edges[parts[count - 1], LAST]
+    chart.scores[edge, PRIOR] = prior
+    return True
+
+
+@kernel
+def _may_follow(categories: Ints, units: Ints, unit: int, follows: int) -> bool:
+    return follows < 0 or (unit >= 0 and categories[units[unit, 0], TYPE] == follows)
+
+
+@kernel
+def _seed(grammar: Grammar, ranker: Ranker, chart: Chart) -> None:
+    """Put an edge for each tag of each unit on the agenda, ahead of all that is built of them."""
+    units, edges = chart.units, chart.edges
+    edge = 0
+    for unit in range(len(units)):
+        prior = 1.0
+        for choice in range(CHOICES):
+            if units[unit, choice] >= 0:
+                edges[edge, MOTHER], edges[edge, FOLLOWS], edges[edge, FRAME] = units[unit, choice], -1, -1
+                edges[edge, HEAD], edges[edge, TAIL] = units[unit, SUBJECT], units[unit, OBJECT]
+                edges[edge, COVERS], edges[edge, FIRST], edges[edge, LAST] = 1 << unit, unit, unit
+                edges[edge, START], edges[edge, END] = edge, edge + 1
+                chart.symbols[edge] = packed(np.int64(TAG), unit, choice)
+                chart.scores[edge, PRIOR], chart.scores[edge, BOUND] = prior, 2.0
+                for column in range(len(ranker.factors)):
+                    chart.relevant[edge, column] = ranker.factors[column] * SLACK
+                chart.agenda[edge] = edge
+                prior *= BACKOFF
+                edge += 1
+    chart.counts[EDGES] = chart.counts[WAITING] = edge
+
+
+@kernel
+def fill_chart(
+    grammar: Grammar, base: Instances, units: Ints, focus: int, floor: float, search: Search
+) -> Chart:
+    """Find the best sentences that say the units and score at least `floor`.
+
+    Entities are numbered below 62. `focus` is one that the reader has in mind, or -1.
+    """
+    instances = select_instances(base, units, search)
+    selected = select_rules(grammar, base, units, instances, search)
+    ranker = make_ranker(base, instances)
+    room = search.edge_limit + CHOICES * len(units)
+    chart = Chart(
+        units,
+        np.empty((room, NEXT + 1), np.int32),
+        np.empty((room, 2), np.float64),
+        np.empty(room * 48 + MAX_SYMBOLS, np.int32),
+        np.empty((room, len(instances)), np.float64),
+        np.empty(room, np.int32),
+        np.zeros(4, np.int64),
+        np.zeros((search.best, 2), np.int32),
+        np.empty((search.best, 2), np.float64),
+        np.zeros(MAX_SYMBOLS, np.int64),
+    )
+    edges, counts, rules, daughters = chart.edges, chart.counts, grammar.rules, grammar.daughters
+    for rank in range(search.best):
+        chart.ranking[rank, 0] = floor
+    counts[FOCUS] = focus
+    _seed(grammar, ranker, chart)
+
+    # Two linked lists a category, counted from 1: its edges in the chart, and its uses as a daughter.
+    latest = np.zeros((len(grammar.categories), 2), np.int32)
+    size = 1
+    for rule in selected:
+        size += rules[rule + 1, DAUGHTERS] - rules[rule, DAUGHTERS]
+    uses = np.empty((size, 3), np.int32)
+    for rule in selected:
+        for at in range(rules[rule, DAUGHTERS], rules[rule + 1, DAUGHTERS]):
+            size -= 1
+            uses[size, 0], uses[size, 1] = rule, at - rules[rule, DAUGHTERS]
+            uses[size, 2] = latest[daughters[at, MOTHER], 1]
+            latest[daughters[at, MOTHER], 1] = size
+
+    parts = np.empty(MAX_UNITS, np.int32)
+    covered = np.zeros(MAX_UNITS + 1, np.int32)
+    bound = np.empty(2 * MAX_UNITS + 2, np.int32)
+    while counts[WAITING] and counts[EDGES] < room:
+        edge = _pop(chart.agenda, chart.scores, counts[WAITING])
+        counts[WAITING] -= 1
+        if search.prune and chart.scores[edge, BOUND] < chart.ranking[-1, 0]:
+            break
+        if search.ordered and not _may_follow(
+            grammar.categories, units, edges[edge, FIRST] - 1, edges[edge, FOLLOWS]
+        ):
+            continue
+        edges[edge, NEXT] = latest[edges[edge, MOTHER], 0] - 1
+        latest[edges[edge, MOTHER], 0] = edge + 1
+
+        use = latest[edges[edge, MOTHER], 1]
+        while use:
+            rule, place, use = uses[use, 0], uses[use, 1], uses[use, 2]
+            first = rules[rule, DAUGHTERS]
+            count = rules[rule + 1, DAUGHTERS] - first
+            if search.ordered and not place <= edges[edge, FIRST] <= len(units) - count + place:
+                continue
+            # Backtrack through every way to fill the other daughters from the chart.
+            covered[0] = edges[edge, COVERS]
+            at, part = 0, edge if place == 0 else latest[daughters[first, MOTHER], 0] - 1
+            while counts[EDGES] < room:
+                if part < 0:
+                    at -= 1
+                    if at < 0:
+                        break
+                    part = parts[at]
+                else:
+                    coherent = at == place or edges[part, COVERS] & covered[at] == 0
+                    if coherent and at:
+                        last = edges[parts[at - 1], LAST]
+                        coherent = _may_follow(grammar.categories, units, last + 0, edges[part, FOLLOWS])
+                        coherent &= not search.ordered or edges[part, FIRST] == last + 1
+                        if edges[part, FOLLOWS] >= 0 and edges[part, FRAME] >= 0:
+                            coherent &= edges[part, FRAME] == edges[parts[at - 1], FRAME]
+                    if coherent and search.ordered and at + 1 == place:
+                        coherent = edges[part, LAST] + 1 == edges[edge, FIRST]
+                    if coherent:
+                        parts[at] = part
+                        if at + 1 < count:
+                            covered[at + 1] = covered[at] | edges[part, COVERS]
+                            at += 1
+                            part = edge if at == place else latest[daughters[first + at, MOTHER], 0] - 1
+                            continue
+                        if _combine(grammar, chart, search, rule, parts, bound):
+                            _rank(grammar, base, ranker, chart, search)
+                part = -1 if at == place else edges[part, NEXT]
+
+    for rank in range(counts[FOUND]):
+        chart.candidates[rank, 1] = instances[chart.candidates[rank, 1]]
+    return chart

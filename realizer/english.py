@@ -1,0 +1,169 @@
+"""All that writing knows about English: agreement, pronouns, and sentences made from a type's name."""
+
+import re
+
+from plansmith.corpus.records import Value
+from plansmith.realizer.idiom import Form, Idiom, Label, name_words, spaced, truth
+
+_PREPOSITIONS = frozenset("of by in at on to for from with as into under after before".split())
+_AUXILIARIES = frozenset("is was are were has had can does will".split())
+_PARTICIPLES = frozenset(
+    "born built made known written found sold held led won run spoken drawn given taken sent paid kept".split()
+)
+_VERBS = frozenset(
+    """contains includes serves owns uses needs requires offers provides produces makes employs operates
+    manages supports borders belongs lives works knows likes loves plays speaks teaches treats causes
+    follows precedes replaces sells accepts allows depends leads reports""".split()
+)
+_PREDICATIVE = frozenset("part near next close located affiliated similar related married".split())
+_MASS = frozenset("information staff equipment parking music software status series species news".split())
+_IRREGULAR = {"child": "children", "person": "people", "man": "men", "woman": "women", "foot": "feet"}
+_SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
+_ADJECTIVE = re.compile(r"(ly|ic|ed|ble|ive|ous|ful|less|free|proof|ant|ent|arian|vegan|safe|open|new)$")
+_NOUNS_LIKE_ADJECTIVES = re.compile(
+    r"(ment|family|supply|music|clinic|bed|shed|plant|rant|table|cable|drive)$"
+)
+_VOWEL_SOUND = re.compile(
+    r"(?i:(?!uni[^nmd]|uk\b|us[aeu]|ut[aio]|ur[aiou]|uk[ru]|eu|ewe|one\b|once)[aeiouàáâäéèêíóöú]|hour|hono|honest|heir)"
+    r"|[FHLMNRSX](?![a-z]|[A-Z]*[AEIOU][A-Z]{2})|8|1[18](?:[0-9]{2}\b|(?:,?[0-9]{3})*(?![0-9]))"
+)
+_CONSONANT_LETTER = re.compile(r"U(?![a-z])")
+
+
+def _is_plural(noun: str) -> bool:
+    return noun in _SINGULAR or (
+        noun.endswith("s") and not noun.endswith(("ss", "us", "is")) and noun not in _MASS
+    )
+
+
+def _plural(noun: str) -> str:
+    if _is_plural(noun) or noun in _MASS or not noun.isalpha() or _is_participle(noun):
+        return noun
+    if noun in _IRREGULAR:
+        return _IRREGULAR[noun]
+    if re.search(r"[^aeiou]y$", noun):
+        return noun[:-1] + "ies"
+    return noun + ("es" if re.search(r"(s|x|z|ch|sh)$", noun) else "s")
+
+
+def _singular(noun: str) -> str:
+    if not _is_plural(noun) or len(noun) < 4:
+        return noun
+    return _SINGULAR.get(noun) or re.sub(
+        r"(?<=ss)es$|(?<=[cs]h)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", noun)
+    )
+
+
+def _is_participle(word: str) -> bool:
+    return (
+        word in _PARTICIPLES
+        or (len(word) > 3 and word.endswith("ed") and not word.endswith(("eed", "shed")))
+        or word.endswith("ished")
+    )
+
+
+def _claim(words: list[str], holds: bool) -> str:
+    """The predicate that a boolean's name makes: "is not diabetic", "has no parking"."""
+    first, rest = words[0], spaced(words[1:])
+    if first in ("has", "had") and rest:
+        return f"{first} {rest}" if holds else f"{first} no {rest}"
+    if first in _AUXILIARIES and rest:
+        return f"{first} {rest}" if holds else f"{first} not {rest}"
+    name = spaced(words)
+    if first in _VERBS:
+        return name if holds else f"does not {spaced([_singular(first), *words[1:]])}"
+    adjective = _ADJECTIVE.search(words[-1]) and not _NOUNS_LIKE_ADJECTIVES.search(words[-1])
+    if first in _PREPOSITIONS or (adjective and not (rest and _is_plural(first))):
+        return f"is {name}" if holds else f"is not {name}"
+    return f"has {name}" if holds else f"has no {name}"
+
+
+def _predicate(words: list[str], shape: str) -> list[str] | None:
+    """The words between subject and value, if the name is a verb's: "was founded by"."""
+    first, last = words[0], words[-1]
+    if first in _VERBS or (first in _AUXILIARIES and (last in _PREPOSITIONS or first != "has")):
+        return words
+    if last in _PREPOSITIONS and first not in _PREPOSITIONS:
+        if first.endswith("s") and len(words) == 2:
+            return words
+        if _is_participle(words[-2]):
+            past = first not in _PREDICATIVE and (
+                last == "by" or shape in ("date", "year") or first == "born"
+            )
+            return ["was" if past else "is", *words]
+        return ["is", *words] if first in _PREDICATIVE or last != "of" else ["is", "a", *words]
+    if len(words) == 1 and _is_participle(first) and shape in ("date", "year"):
+        return ["was", first, "on" if shape == "date" else "in"]
+    if len(words) == 1 and _is_participle(first) and shape != "number" and first not in _PREDICATIVE:
+        return words
+    return ["is", first] if words == ["near"] else None
+
+
+class English(Idiom):
+    """Names bring their article, and a few words agree with their neighbours."""
+
+    neutral = frozenset(
+        """a an the and is are has have be being of in on at to for from by with as which who where that
+        whose there 's""".split()
+    )
+    loaded = frozenset(
+        """also too however but although though yet while whilst then so because both either only just
+        about around approximately roughly nearly almost over under very quite this these those they them
+        their we our us i my you your he him his she her here now still currently or""".split()
+    )
+    verbs = frozenset("is are was were has have had can will does did".split())
+    copulas = frozenset("is are was were being".split())
+    relative = "which"
+    article = "the"
+    genitive = "'s"
+    agreeing = frozenset(("a", "an", "the"))
+    pronouns = {"m": ("he", "his"), "f": ("she", "her"), "n": ("it", "its")}
+    genders = dict.fromkeys("male m man boy mr he he/him".split(), "m") | dict.fromkeys(
+        "female f woman girl mrs ms miss she she/her".split(), "f"
+    )
+    nameless = "the subject"
+    booleans = ("no", "yes")
+    patterns = {
+        Form.NOUN: ("the LABEL of SUBJECT is VALUE", "SUBJECT 's LABEL is VALUE"),
+        Form.AMOUNT: ("the LABEL of SUBJECT is VALUE", "SUBJECT 's LABEL is VALUE"),
+        Form.NOUNS: ("the LABEL of SUBJECT are VALUE", "SUBJECT 's LABEL are VALUE"),
+        Form.VERB: ("SUBJECT LABEL VALUE",),
+        Form.CLAIM: ("SUBJECT LABEL",),
+    }
+
+    def label(self, name: str, value: Value, shape: str) -> Label:
+        words = [word if word.isupper() and len(word) > 1 else word.lower() for word in name_words(name)]
+        if (holds := truth(value)) is not None:
+            claim = _claim(words, holds)
+            return Label(Form.CLAIM, claim, claim)
+        if predicate := _predicate(words, shape):
+            text = spaced(predicate)
+            text = (
+                text.replace(" a ", f" {self.agree('a', words[0])} ", 1) if predicate[1:2] == ["a"] else text
+            )
+            return Label(Form.VERB, text, text)
+        if words[0] == "has" and len(words) > 1:
+            words = words[1:]
+        ends = [
+            at for at, word in enumerate(words) if at and (word in _PREPOSITIONS or word in ("(", "above"))
+        ]
+        head = (ends[0] if ends else len(words)) - 1
+        head -= head > 0 and _is_participle(words[head])
+        plural = spaced([*words[:head], _plural(words[head]), *words[head + 1 :]])
+        if not _is_plural(words[head]):
+            return Label(
+                Form.NOUN if shape in ("text", "date", "year") else Form.AMOUNT, spaced(words), plural
+            )
+        if shape in ("number", "one"):
+            return Label(Form.AMOUNT, f"number of {plural}", f"numbers of {plural}")
+        return Label(Form.NOUN, spaced([*words[:head], _singular(words[head]), *words[head + 1 :]]), plural)
+
+    def agree(self, word: str, filler: str) -> str:
+        if word in ("a", "an"):
+            return "an" if _VOWEL_SOUND.match(filler) and not _CONSONANT_LETTER.match(filler) else "a"
+        return "" if word == "the" and filler[:4].lower() == "the " else word
+
+    def after(self, word: str, filler: str, gender: str) -> str:
+        if word in ("which", "who"):
+            return "who" if gender in ("m", "f", "person") else "which" if gender else word
+        return _singular(word) if filler in ("1", "one") and word not in self.verbs else word

@@ -1,0 +1,229 @@
+"""Learn a `Naming` from the mentions in a tagged corpus."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
+from typing import NamedTuple
+
+from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.records import Graph, Record, Value
+from plansmith.corpus.tagged import Kind, Mention, Sentence, TaggedCorpus
+from plansmith.corpus.values import plain, spell
+from plansmith.realizer.idioms import IDIOMS
+from plansmith.realizer.naming import DISAMBIGUATOR, PERSON, Naming, broad, role_of, shape_of
+
+_WORD = re.compile(r"[^\W_]+")
+_SURE = 0.9
+"""The share of writers who must agree on a pronoun."""
+
+
+class Entity(NamedTuple):
+    """A value in the first role that its record gives it."""
+
+    value: Value
+    text: str
+    role: str
+    linked: bool
+
+
+def mention_text(sentence: Sentence, mention: Mention) -> str:
+    """A mention as it was written."""
+    last = mention.end - 1
+    return sentence.text[sentence.starts[mention.start] : sentence.starts[last] + len(sentence.tokens[last])]
+
+
+def owns_article(sentence: Sentence, mention: Mention, ends_name: Container[str]) -> bool:
+    """Whether an article before a mention would be the name's, not that of a noun after it."""
+    after = sentence.tokens[mention.end].lower() if mention.end < len(sentence.tokens) else "."
+    return after in ends_name or not (after[0].isalnum() or after == "-")
+
+
+def entity_roles(record: Record, entities: Graph) -> list[list[str]]:
+    """For each entity, the slots that it fills."""
+    roles: list[list[str]] = [[] for _ in entities.values]
+    for message, arguments in zip(record.messages, entities.arguments, strict=True):
+        for (slot, _), entity in zip(message.slots, arguments[-len(message.slots) :], strict=True):
+            roles[entity].append(role_of(message.type, slot))
+    return roles
+
+
+def _is_name_of(name: str, text: str) -> bool:
+    """Whether a name is most of a value's own words, in their order, with all of its numbers."""
+    words, own = _WORD.findall(name.lower()), _WORD.findall(re.sub(r" \([^()\d]*\)$", "", text.lower()))
+    rest = iter(_WORD.findall(text.lower()))
+    return (
+        all(word in rest for word in words)
+        and 2 * len(words) >= len(own)
+        and words[:1] == own[:1]
+        and all(word in words for word in own if not word.isalpha())
+        and name.count("(") == name.count(")")
+        and name.count('"') % 2 == 0
+    )
+
+
+def _usual(votes: dict[str, Counter[bool]], least: int, share: float) -> dict[str, bool]:
+    """The answer for each key on which enough votes agree."""
+    tops = {key: (counts.most_common(1)[0], counts.total()) for key, counts in votes.items()}
+    return {key: top for key, ((top, count), total) in tops.items() if count >= max(least, share * total)}
+
+
+def _learn_names(naming: Naming, written: dict[Entity, Counter[str]]) -> None:
+    forms: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    for entity, counts in written.items():
+        forms[entity.text, entity.linked] += counts
+    for (text, linked), counts in forms.items():
+        for name, _ in counts.most_common():
+            if linked and _is_name_of(name, text):
+                naming.names[text] = name
+                break
+            if not linked and name.lower() == text.lower():
+                if name != text and counts[name] > 1:
+                    naming.spellings[text] = name
+                break
+    lower: dict[str, Counter[bool]] = defaultdict(Counter)
+    dropped = Counter[bool]()
+    for entity in written:
+        if entity.linked and (name := naming.names.get(entity.text, "")):
+            lower[entity.role][name.islower()] += 1
+            if DISAMBIGUATOR.search(str(entity.value)):
+                dropped["(" not in name] += 1
+    naming.lower = sorted(role for role, usual in _usual(lower, 4, 0.75).items() if usual)
+    naming.drop_disambiguators = dropped[True] >= max(3, 2 * dropped[False])
+
+
+def _learn_articles(naming: Naming, seen: dict[Entity, Counter[bool]]) -> None:
+    names: dict[str, Counter[bool]] = defaultdict(Counter)
+    for entity, counts in seen.items():
+        names[entity.text] += counts
+    takes = {text: counts[True] > counts[False] for text, counts in names.items()}
+    words: dict[str, Counter[bool]] = defaultdict(Counter)
+    roles: dict[str, Counter[bool]] = defaultdict(Counter)
+    for text, answer in takes.items():
+        first, *rest = naming.names.get(text, text).split(" ")
+        for key in (f"{first}_", f"_{rest[-1]}") if rest else ():
+            words[key][answer] += 1
+    for entity in seen:
+        roles[entity.role][takes[entity.text]] += 1
+    if any(takes.values()):
+        naming.articles = _usual(roles, 2, 0.7) | _usual(words, 2, 0.7) | takes
+
+
+def _learn_styles(naming: Naming, written: dict[str, Counter[tuple[Value, str, str]]]) -> None:
+    for key, counts in written.items():
+        found = Counter[str]()
+        for (_, _, style), count in counts.items():
+            found[style] += count
+        # A style that leaves the unit to the sentence's words would lose it in another sentence.
+        styles = [style for style, _ in found.most_common(6) if "|=" not in style]
+        if key.startswith("\t"):
+            # Grouping, padding and words suit some types only: not a year or a code.
+            styles = [style for style in styles if style.startswith(("date|", "number||"))]
+            styles = [re.sub(r"^(number\|\|.?)\|\d+", r"\1|", style) for style in styles]
+        fits = {
+            style: sum(
+                count
+                for (value, text, _), count in counts.items()
+                if (spell(value, style, naming.language) if style else plain(value, True)) == text
+            )
+            for style in styles
+        }
+        naming.styles[key] = sorted(fits, key=lambda style: -fits[style])
+
+
+def _learn_topic(naming: Naming, records: Iterable[tuple[Record, Counter[str]]], named: bool) -> None:
+    """Decide on a pronoun from the genders by which each record's writers referred to its topic."""
+    idiom = IDIOMS[naming.language]
+    genders = Counter[str]()
+    fields: dict[str, Counter[bool]] = defaultdict(Counter)
+    for record, counts in records:
+        genders += counts
+        for message in record.messages if counts else ():
+            if stated := idiom.genders.get(str(message.slots[0][1]).lower()):
+                fields[message.type][stated == counts.most_common(1)[0][0]] += 1
+    agreeing = [name for name, usual in _usual(fields, 3, _SURE).items() if usual]
+    naming.gender_field = max(agreeing, key=lambda name: fields[name][True], default="")
+    if genders:
+        usual, count = genders.most_common(1)[0]
+        # Without a name, the gender is the common noun's where nouns have one: "die Wohnung ... sie".
+        grammatical = not named and bool(naming.description) and not idiom.genitive
+        sure = count >= _SURE * genders.total() and (usual == "n" or grammatical)
+        naming.gender = usual if sure else PERSON if genders["n"] < count else ""
+
+
+def learn_naming(corpus: TaggedCorpus, graphs: Sequence[Graph], ends_name: Container[str]) -> Naming:
+    """How the corpus's writers spell values and refer to entities."""
+    naming, idiom, language = Naming(corpus.language), IDIOMS[corpus.language], LANGUAGES[corpus.language]
+    names: dict[Entity, Counter[str]] = defaultdict(Counter)
+    articles: dict[Entity, Counter[bool]] = defaultdict(Counter)
+    numbers: dict[str, Counter[tuple[Value, str, str]]] = defaultdict(Counter)
+    things: dict[str, Counter[bool]] = defaultdict(Counter)
+    roles_of: dict[str, set[str]] = defaultdict(set)
+    descriptions = Counter[str]()
+    topics = []
+    for (record, texts), entities in zip(corpus.records, graphs, strict=True):
+        roles = entity_roles(record, entities)
+        linked = {
+            e for m, ends in zip(record.messages, entities.arguments, strict=True) if m.linked for e in ends
+        }
+        known = [
+            None if value is None else Entity(value, plain(value, at in linked), roles[at][0], at in linked)
+            for at, value in enumerate(entities.values)
+        ]
+        shapes = [broad(shape_of(entity.text)) if entity else "" for entity in known]
+        for at in linked:
+            roles_of[plain(entities.values[at] or "", True)].update(roles[at])
+        genders = Counter[str]()
+        for sentence in (sentence for text in texts for sentence in text):
+            for mention in sentence.mentions:
+                entity, tokens = known[mention.entity], sentence.tokens
+                if mention.kind in (Kind.PRONOUN, Kind.POSSESSIVE):
+                    gender = language.pronouns.get(tokens[mention.start].lower(), ("pl",))[0]
+                    if gender != "pl" and entity and entity.linked:
+                        things[entity.text][gender == "n"] += 1
+                    elif (
+                        gender != "pl"
+                        and mention.entity == 0
+                        and (idiom.genitive or mention.kind == Kind.PRONOUN)
+                    ):
+                        genders[gender] += 1
+                elif mention.kind == Kind.DESCRIPTION and entity is None:
+                    start = mention.start - (
+                        mention.start > 0 and tokens[mention.start - 1].lower() in language.definite
+                    )
+                    text = mention_text(sentence, mention._replace(start=start))
+                    descriptions[text[0].lower() + text[1:]] += start == 0
+                elif mention.kind == Kind.LITERAL and entity:
+                    text = mention_text(sentence, mention)
+                    if (shape := shapes[mention.entity]) != "text":
+                        for role in (entity.role, ""):
+                            numbers[f"{role}\t{shape}"][entity.value, text, mention.style] += 1
+                        continue
+                    if mention.start or text[:1] == entity.text[:1] and not entity.text[1:].islower():
+                        names[entity][text] += 1
+                    if idiom.article and owns_article(sentence, mention, ends_name):
+                        before = tokens[mention.start - 1].lower() if mention.start else ""
+                        if before == idiom.article or before not in language.articles:
+                            articles[entity][before == idiom.article] += 1
+                    after = [token.lower() for token in tokens[mention.end : mention.end + 2] if token != ","]
+                    if (
+                        entity.linked
+                        and after
+                        and idiom.after(after[0], "", "n") != idiom.after(after[0], "", PERSON)
+                    ):
+                        things[entity.text][after[0] == idiom.relative] += 1
+        topics.append((record, genders))
+
+    _learn_names(naming, names)
+    _learn_articles(naming, articles)
+    _learn_styles(naming, numbers)
+    if idiom.genitive:
+        # Elsewhere even a thing's pronoun depends on the gender of a noun that the record does not give.
+        sure = _usual(things, 1, 0.75)
+        by_role: dict[str, Counter[bool]] = defaultdict(Counter)
+        for text, thing in sure.items():
+            for role in sorted(roles_of[text]):
+                by_role[role][thing] += 1
+        naming.things = _usual(by_role, 1, _SURE) | _usual(things, 2, 0.75)
+    naming.description = next((text for text, count in descriptions.most_common(1) if count), "")
+    _learn_topic(naming, topics, corpus.topic is not None)
+    return naming

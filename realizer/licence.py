@@ -1,0 +1,191 @@
+"""Which words a rule may hold: those that claim nothing, and those that say one of its messages.
+
+Writers add what they know ("the Hong Kong dish") and what they think ("excellent"). Such a word is
+true of the source only. It shows in the counts: it is rare, or it goes with the subject whatever is
+said of it, or it goes with some values of the record and not with others.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from plansmith.corpus.languages import Language
+from plansmith.corpus.records import Record
+from plansmith.corpus.tokens import fold
+from plansmith.corpus.values import plain, read_number
+from plansmith.realizer import tune as T
+from plansmith.realizer.brackets import units_of
+from plansmith.realizer.extraction import Node, Unit
+from plansmith.realizer.idiom import Idiom, name_words
+from plansmith.realizer.lexicon import Lexicon
+from plansmith.realizer.symbols import CONJUNCTION
+from plansmith.realizer.tagset import Tagset
+from plansmith.realizer.templates import OPENING, Example
+
+_MOST_VALUES = 12
+"""A field with more values than this is not searched for one that a word depends on."""
+
+
+def _same_stem(word: str, other: str) -> bool:
+    length = max(4, min(len(word), len(other)) - 3)
+    return word == other or (min(len(word), len(other)) >= 4 and word[:length] == other[:length])
+
+
+class _Values:
+    """The fields of the records as a table, to find the words that depend on a value."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        columns: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+        for at, record in enumerate(records):
+            for message in record.messages:
+                for slot, value in () if message.linked else message.slots:
+                    columns[message.type, slot][at] = plain(value, False).lower()
+        codes, ranks = [], []
+        for column in columns.values():
+            values = sorted(set(column.values()))
+            numeric = len(values) > 2 and all((n := read_number(value)) and not n.unit for value in values)
+            order = {value: at for at, value in enumerate(sorted(values, key=float) if numeric else values)}
+            row = np.full(len(records), -1, np.int32)
+            row[list(column)] = [order[value] for value in column.values()]
+            if numeric:
+                ranks.append(row)
+            if 1 < len(values) <= _MOST_VALUES:
+                codes.append(row)
+        self._codes = np.array(codes, np.int32).reshape(-1, len(records))
+        self._ranks = np.array(ranks, np.int32).reshape(-1, len(records))
+
+    def depends(self, with_word: Sequence[int], with_tag: Sequence[int]) -> bool:
+        """Whether the records in which a word says a tag are unlike the others with that tag."""
+        surprise = math.log(100 * (1 + len(self._codes) + len(self._ranks)))
+        ours, theirs = self._codes[:, with_word], self._codes[:, with_tag]
+        for code in range(int(ours.max(initial=-1)) + 1):
+            count = (ours == code).sum(axis=1)
+            usual = (theirs == code).sum(axis=1) / np.maximum((theirs >= 0).sum(axis=1), 1)
+            only = (count >= 0.9 * len(with_word)) & (usual < 0.75)
+            if (count[only] * -np.log(usual[only]) > surprise).any():
+                return True
+        for row in self._ranks:
+            ours, theirs = row[with_word], np.sort(row[with_tag])
+            ours, theirs = ours[ours >= 0], theirs[theirs >= 0]
+            if len(ours):
+                middle = np.searchsorted(theirs, ours, "left") + np.searchsorted(theirs, ours, "right")
+                shift = middle.mean() / (2 * len(theirs)) - 0.5
+                if abs(shift) > 0.15 and 6 * len(ours) * shift * shift > surprise:
+                    return True
+        return False
+
+
+class Licence:
+    """Decides, from the examples of a corpus, which phrases are safe to reuse."""
+
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        records: Sequence[Record],
+        tagset: Tagset,
+        lexicon: Lexicon,
+        idiom: Idiom,
+        language: Language,
+    ) -> None:
+        self._lexicon, self._types, self._tokens = lexicon, tagset.types, lexicon.tokens()
+        self._names = [[fold(word) for word in name_words(name)] for name in tagset.classes]
+        self._barred = lexicon.among(idiom.loaded | language.negations)
+        marks = [word for word in lexicon.lower if word in ",-:;()\"'/"]
+        self._free = lexicon.among([*idiom.neutral, *marks]) | {CONJUNCTION}
+        self._values = _Values(records)
+        self._decided: dict[tuple[int, int], bool] = {}
+
+        # Sentences are counted by subject, so that what is true of one subject shows as such.
+        self._sentences, self._with_word = Counter[str](), Counter[tuple[str, int]]()
+        self._with_type = Counter[tuple[str, int]]()
+        self._subjects: dict[int, Counter[str]] = defaultdict(Counter)
+        self._with_both: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+        self._records: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for leaves, record, subjects, _ in examples:
+            words = {
+                self._tokens[leaf]
+                for leaf in leaves
+                if isinstance(leaf, int) and leaf >= 0 and leaf not in self._free
+            }
+            said = {(subject, unit.tag) for subject, unit in zip(subjects, units_of(leaves), strict=True)}
+            for subject in set(subjects):
+                self._sentences[subject] += 1
+                self._with_word.update([(subject, word) for word in words])
+            for subject, tag in said:
+                kind = self._types[tag]
+                self._with_type[subject, kind] += 1
+                self._subjects[tag][subject] += 1
+                self._records[tag, -1].append(record)
+                for word in words:
+                    self._with_both[kind, word][subject] += 1
+                    self._records[tag, word].append(record)
+        if not idiom.neutral:
+            self._free |= self._widespread(len(examples))
+
+    def _widespread(self, sentences: int) -> frozenset[int]:
+        """In an unknown language, the short words that are frequent with many types claim nothing."""
+        counts, types = Counter[int](), Counter(word for _, word in self._with_both)
+        for (_, word), count in self._with_word.items():
+            counts[word] += count
+        common = {
+            word
+            for word, count in counts.items()
+            if count > 0.1 * sentences and 2 * types[word] > len(self._names)
+        }
+        return self._lexicon.among(
+            self._lexicon.lower[word] for word in common if len(self._lexicon.lower[word]) < 4
+        )
+
+    def allows(self, phrase: Node) -> bool:
+        """Whether every word of a phrase will be true wherever its tags are."""
+        units = units_of(phrase.children)
+        inside: Unit | None = None
+        for leaf in reversed(phrase.children):
+            if isinstance(leaf, Unit):
+                inside = leaf
+            elif isinstance(leaf, int) and leaf >= 0 and leaf not in self._free:
+                if inside and self._is_phrased(phrase, inside, leaf):
+                    continue
+                if not any(self._says(self._tokens[leaf], unit.tag) for unit in units):
+                    return False
+        return True
+
+    def _is_phrased(self, phrase: Node, unit: Unit, word: int) -> bool:
+        """Whether a word is one of those that the tagger found to mean the unit's value."""
+        before = phrase.children[: phrase.children.index(unit)]
+        start = max(
+            (at for at, leaf in enumerate(before) if isinstance(leaf, Unit) or leaf == OPENING), default=0
+        )
+        span = before[start:]
+        return (
+            span[0] == OPENING
+            and word in span
+            and all(isinstance(leaf, int) and leaf >= 0 for leaf in span[1:])
+        )
+
+    def _says(self, word: int, tag: int) -> bool:
+        decided = self._decided.get((word, tag))
+        if decided is None:
+            decided = self._decided[word, tag] = self._decide(word, tag)
+        return decided
+
+    def _decide(self, word: int, tag: int) -> bool:
+        kind, subjects = self._types[tag], self._subjects[tag]
+        text = fold(self._lexicon.lower[word])
+        if any(_same_stem(text, name) for name in self._names[kind]):
+            return True
+        records, all_records = self._records.get((tag, word), []), self._records[tag, -1]
+        if word in self._barred or len(records) < max(2, T.SHARE * len(all_records)):
+            return False
+        with_both = self._with_both[kind, word]
+        if len(subjects) > 3 and len(with_both) < 2:
+            return False
+        expected = 0.0
+        for subject, count in subjects.items():
+            others = self._sentences[subject] - self._with_type[subject, kind]
+            expected += count * (self._with_word[subject, word] - with_both[subject]) / (max(others, 0) + 1)
+        if len(records) < T.LIFT * expected:
+            return False
+        return "" not in subjects or not self._values.depends(sorted(set(records)), sorted(set(all_records)))

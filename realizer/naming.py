@@ -1,0 +1,106 @@
+"""How an entity or a value is written: its spelling, its article, and the pronoun that is safe for it."""
+
+import re
+from dataclasses import dataclass, field
+
+from plansmith.corpus.records import Record, Value
+from plansmith.corpus.values import plain, read_date, read_number, spell
+from plansmith.realizer.idiom import truth
+from plansmith.realizer.idioms import IDIOMS
+
+DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
+"""What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
+PERSON = "person"
+"""The gender of an entity that is no thing, but whose record does not say "he" or "she"."""
+
+
+def shape_of(text: str) -> str:
+    """What a plainly spelt value is: "date", "year", "one", "number" or "text"."""
+    if not (text[:1].isdigit() or text[-1:].isdigit()):
+        return "text"
+    if text.isascii() and text.isdigit():
+        return "one" if text == "1" else "year" if len(text) == 4 and "1" <= text < "21" else "number"
+    return "number" if read_number(text) else "date" if read_date(text) else "text"
+
+
+def broad(shape: str) -> str:
+    """A shape with all numbers as one."""
+    return "number" if shape in ("year", "one") else shape
+
+
+def role_of(message_type: str, slot: str) -> str:
+    """The key of a slot in the tables below."""
+    return f"{message_type}\t{slot}"
+
+
+@dataclass
+class Naming:
+    """The habits of a corpus's writers. No habit changes what a value says."""
+
+    language: str
+    names: dict[str, str] = field(default_factory=dict)
+    """An entity of the triples -> its usual name, made of the identifier's own words."""
+    spellings: dict[str, str] = field(default_factory=dict)
+    """A field's value -> its usual letter case."""
+    articles: dict[str, bool] = field(default_factory=dict)
+    """Whether the article comes with a name; failing that its `_last` or `first_` word; failing that its role."""
+    styles: dict[str, list[str]] = field(default_factory=dict)
+    """A role and a broad shape -> its styles, the usual one first. The role "" serves all others."""
+    lower: list[str] = field(default_factory=list)
+    """The roles whose entities are common nouns."""
+    drop_disambiguators: bool = False
+    things: dict[str, bool] = field(default_factory=dict)
+    """Whether an entity of the triples, or failing that one in a role, is an "it"."""
+    description: str = ""
+    """What writers call a record that has no name: "the patient"."""
+    gender: str = ""
+    """The gender of every record's topic, where it needs no guess."""
+    gender_field: str = ""
+    """The field whose value states the gender of the topic."""
+
+    def write(self, value: Value, text: str, shape: str, role: str, linked: bool) -> tuple[str, str]:
+        """A value with its article and without. `text` is its plain spelling, and `shape` the shape of that."""
+        if shape != "text":
+            kind = broad(shape)
+            for style in (*self.styles.get(f"{role}\t{kind}", ()), *self.styles.get(f"\t{kind}", ())):
+                if spelt := spell(value, style, self.language) if style else text:
+                    return spelt, spelt
+            return text, text
+        if not linked:
+            holds = truth(value)
+            name = self.spellings.get(text, text) if holds is None else IDIOMS[self.language].booleans[holds]
+        elif (name := self.names.get(text, "")) == "":
+            name = text
+            if self.drop_disambiguators and text[-1:] == ")":
+                name = plain(DISAMBIGUATOR.sub("", str(value)), True) or text
+            if role in self.lower and name[1:].islower():
+                name = name.lower()
+        return (self._with_article(text, name, role) if self.articles else name), name
+
+    def _with_article(self, text: str, name: str, role: str) -> str:
+        articles = self.articles
+        takes = articles.get(text)
+        if takes is None:
+            takes = articles.get("_" + name.rpartition(" ")[2])
+        if takes is None:
+            takes = articles.get(name.partition(" ")[0] + "_")
+        if takes is None:
+            takes = articles.get(role)
+        idiom = IDIOMS[self.language]
+        return f"{idiom.article} {name}" if takes and idiom.agree(idiom.article, name) else name
+
+    def entity_gender(self, text: str, roles: list[str]) -> str:
+        """ "n" for an entity of the triples that is surely a thing, PERSON for a person, else nothing."""
+        thing = self.things.get(text)
+        if thing is None:
+            votes = {self.things.get(role) for role in roles} - {None}
+            thing = votes.pop() if len(votes) == 1 else None
+        return "" if thing is None else "n" if thing else PERSON
+
+    def topic_gender(self, record: Record) -> str:
+        """The gender of what a record's fields are about, or nothing if that would be a guess."""
+        if self.gender_field:
+            for message in record.messages:
+                if message.type == self.gender_field:
+                    return IDIOMS[self.language].genders.get(str(message.slots[0][1]).lower(), PERSON)
+        return self.gender

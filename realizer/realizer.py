@@ -1,0 +1,114 @@
+"""A learned realizer, and its form as plain data."""
+
+import io
+import json
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plansmith.realizer.naming import Naming
+from plansmith.realizer.sentences import Prose, Shapes, new_shapes
+from plansmith.realizer.tables import Floats, Grammar, Instances, Longs, Search
+from plansmith.realizer.tagset import Tagset
+
+
+class Sources(NamedTuple):
+    """The training sentence behind each instance, decoded only when asked for."""
+
+    utf8: NDArray[np.uint8]
+    starts: Longs
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Self:
+        encoded = [text.encode() for text in texts]
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), np.array([0, *accumulate(map(len, encoded))]))
+
+    def text(self, instance: int) -> str | None:
+        """None for an instance that is one of the language's own patterns."""
+        return self.utf8[self.starts[instance] : self.starts[instance + 1]].tobytes().decode() or None
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.shapes: Shapes | None = None
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        return type(self), ()
+
+
+@dataclass(frozen=True, eq=False)
+class Realizer:
+    """A grammar, an instance base, and the writers' habits of naming."""
+
+    topic: str | None
+    prose: Prose
+    words: list[str]
+    tagset: Tagset
+    naming: Naming
+    sources: Sources
+    _cache: _PerThread = field(default_factory=_PerThread, init=False, repr=False)
+
+    @property
+    def language(self) -> str:
+        return self.naming.language
+
+    @property
+    def shapes(self) -> Shapes:
+        """This thread's cache of sentences. The kernels hold no lock, so threads do not share one."""
+        if self._cache.shapes is None:
+            self._cache.shapes = new_shapes()
+        return self._cache.shapes
+
+    def reweighted(self, rules: Floats, instances: Floats) -> Self:
+        """The same realizer with other weights; what has weight 0 is not in it."""
+        grammar = self.prose.grammar._replace(weights=np.ascontiguousarray(rules))
+        base = self.prose.base._replace(weights=np.ascontiguousarray(instances))
+        return replace(self, prose=self.prose._replace(grammar=grammar, base=base))
+
+    def to_bytes(self) -> bytes:
+        """A NumPy archive without pickles."""
+        prose = self.prose
+        header = {
+            "topic": self.topic,
+            "words": self.words,
+            "tagset": vars(self.tagset),
+            "naming": vars(self.naming),
+            "search": prose.search._asdict(),
+            "longest": prose.longest,
+            "parting": prose.parting,
+        }
+        arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+        for name, part in (("grammar", prose.grammar), ("base", prose.base), ("sources", self.sources)):
+            arrays |= {f"{name}.{key}": array for key, array in part._asdict().items()}
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, determiners=prose.determiners, **arrays)
+        return buffer.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        """The realizer that `to_bytes` stored."""
+        with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+            header = json.loads(archive["header"].tobytes())
+            base = {key: archive[f"base.{key}"] for key in Instances._fields}
+            prose = Prose(
+                Grammar(*[archive[f"grammar.{key}"] for key in Grammar._fields]),
+                Instances(**base | {"orders": int(base["orders"])}),
+                Search(**header["search"]),
+                archive["determiners"],
+                header["longest"],
+                header["parting"],
+            )
+            sources = Sources(*[archive[f"sources.{key}"] for key in Sources._fields])
+        return cls(
+            header["topic"],
+            prose,
+            header["words"],
+            Tagset(**header["tagset"]),
+            Naming(**header["naming"]),
+            sources,
+        )

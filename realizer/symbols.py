@@ -1,0 +1,46 @@
+"""The integers that rules and chart edges are written in.
+
+A word is its index in the grammar's word list. Anything else is negative and packs a role, an
+index and a slot. In a rule the index is a daughter or a variable; in an edge it is a unit of the
+input or an entity.
+"""
+
+from plansmith.corpus.compiled import kernel
+
+TAG = 0
+"""In a rule, a daughter. In an edge, where a unit is said; the slot tells by which of its tags."""
+VALUE = 1
+"""The mention that completes a message. The tag that follows stands for it among the terms."""
+MENTION = 2
+"""Any other mention of an entity."""
+LABEL = 3
+"""The name of a unit's type."""
+OPEN = 4
+"""Begins the words, ended by the tag, that paraphrase a value or repeat for each item of a list."""
+BARE = 5
+"""A name without its article, because the wording brings a determiner."""
+PRONOUN = 6
+POSSESSIVE = 7
+STOP = 8
+"""Ends a sentence. The index is its nearest instance."""
+
+MAX_SLOTS = 64
+
+# The first words of every word list: what makes a possessive of the name before it, what stands for
+# words that no rule may reuse, and the two that join a list.
+GENITIVE, UNUSABLE, COMMA, CONJUNCTION = range(4)
+
+
+def pack(role: int, index: int, slot: int = 0) -> int:
+    """The symbol with these parts."""
+    return -1 - (role | slot << 4 | index << 10)
+
+
+def unpack(symbol: int) -> tuple[int, int, int]:
+    """The role, index and slot of a symbol that is no word."""
+    code = -1 - symbol
+    return code & 15, code >> 10, code >> 4 & 63
+
+
+packed = kernel(pack)
+unpacked = kernel(unpack)

@@ -1,0 +1,20 @@
+import os, json
+
+AND = 0.8
+AND3 = 2.0
+CAND = 1.5
+REL = 0.8
+MID = 2.5
+ALPHA = 0.4
+C = 0.35
+R = 3
+BETA = 0.3
+GAMMA = 0.5
+DELTA = 0.3
+PART = 2.0
+W = 0.2
+SHARE = 0.04
+LIFT = 2.0
+N = 4
+FRAG = 1.5
+globals().update(json.loads(os.environ.get("TUNE", "{}")))

@@ -1,0 +1,121 @@
+"""Write the sentences for a record whose messages have been ordered and grouped."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import accumulate, groupby
+from string import Formatter
+
+import numpy as np
+
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.records import Message, Record
+from plansmith.realizer.idioms import IDIOMS
+from plansmith.realizer.realizer import Realizer
+from plansmith.realizer.scene import Scene, Stage
+from plansmith.realizer.sentences import CARRY_ON, say_groups
+from plansmith.realizer.surface import Form, Hole, fill, make_form
+from plansmith.realizer.symbols import STOP, unpack
+from plansmith.realizer.text import Sentence
+
+Paragraphs = Sequence[Sequence[Sequence[int]]]
+
+_REMEMBERED_MESSAGES = 100_000
+"""The forms of whole texts are remembered until they hold this many messages."""
+
+
+def _pattern_form(pattern: str, message: Message, number: int, scene: Scene, paragraph: int) -> Form:
+    """A user's sentence for one message, such as "{subject} was born in {object}."."""
+    arguments = scene.entities.arguments[number]
+    slots = dict(zip([name for name, _ in message.slots], arguments[-len(message.slots) :], strict=True))
+    entities = {"subject": arguments[0]} | slots
+    pieces, end = [], ""
+    try:
+        for text, name, _, _ in Formatter().parse(pattern.strip()):
+            end += text
+            if name is not None:
+                pieces.append((end, Hole(entities[name], bare=True)))
+                end = ""
+    except (KeyError, ValueError) as error:
+        known = ", ".join(f"{{{name}}}" for name in entities)
+        raise PlansmithError(
+            f"the pattern for {message.type!r} can hold only {known} in braces: {pattern!r}"
+        ) from error
+    said = [hole.entity for _, hole in pieces]
+    if missing := [f"{{{name}}}" for name, entity in slots.items() if entity not in said]:
+        raise PlansmithError(f"the pattern for {message.type!r} leaves out {', '.join(missing)}: {pattern!r}")
+    topic = (scene.entities.topic,) if 0 in said and scene.entities.topic >= 0 else ()
+    return Form(tuple(pieces), end, (*topic, number), None, paragraph)
+
+
+class Writer:
+    """Writes with one realizer and a user's sentence patterns. Threads may share it."""
+
+    def __init__(self, realizer: Realizer, patterns: Mapping[str, str] | None = None) -> None:
+        self._realizer, self._patterns = realizer, dict(patterns or {})
+        self._stage, self._idiom = Stage(realizer), IDIOMS[realizer.language]
+        self._forms: dict[Hashable, list[Form]] = {}
+        self._remembered = 0
+
+    def write(self, record: Record, paragraphs: Paragraphs) -> tuple[Sentence, ...]:
+        """Say paragraphs of groups of messages, in their order. The topic is listed where it is first said."""
+        scene = self._stage.scene(record)
+        key = scene.variants, tuple(scene.entities.arguments), scene.genders, repr(paragraphs)
+        forms = self._forms.get(key)
+        if forms is None:
+            forms = self._make_forms(record, scene, paragraphs)
+            self._remembered += len(record.messages) + 1
+            if self._remembered > _REMEMBERED_MESSAGES:
+                self._forms, self._remembered = {}, 0
+            self._forms[key] = forms
+        return tuple([fill(form, record, scene, self._idiom) for form in forms])
+
+    def _make_forms(self, record: Record, scene: Scene, paragraphs: Paragraphs) -> list[Form]:
+        forms = [
+            form
+            for number, groups in enumerate(paragraphs)
+            for form in self._paragraph(record, scene, groups, number)
+        ]
+        topic = scene.entities.topic
+        naming = [at for at, form in enumerate(forms) if topic in form.messages]
+        for at in naming[1:]:
+            forms[at] = forms[at]._replace(messages=tuple(m for m in forms[at].messages if m != topic))
+        if topic >= 0 and not naming:
+            forms.insert(0, Form((("", Hole(0)),), "", (topic,), None, forms[0].paragraph if forms else 0))
+        return forms
+
+    def _paragraph(
+        self, record: Record, scene: Scene, groups: Sequence[Sequence[int]], number: int
+    ) -> Iterator[Form]:
+        waiting: list[list[int]] = []
+        for group in groups:
+            for patterned, run in groupby(group, lambda at: record.messages[at].type in self._patterns):
+                if not patterned:
+                    waiting.append(list(run))
+                    continue
+                yield from self._realize(scene, waiting, number)
+                waiting = []
+                for at in run:
+                    message = record.messages[at]
+                    yield _pattern_form(self._patterns[message.type], message, at, scene, number)
+        yield from self._realize(scene, waiting, number)
+
+    def _realize(self, scene: Scene, groups: list[list[int]], paragraph: int) -> Iterator[Form]:
+        if not groups:
+            return
+        realizer = self._realizer
+        symbols, _ = say_groups(
+            realizer.prose,
+            realizer.shapes,
+            self._stage.arrays([scene]),
+            np.array([(0, CARRY_ON)] * len(groups), np.int32),
+            np.array([0, *accumulate(map(len, groups))], np.int64),
+            np.array([at for group in groups for at in group], np.int32),
+        )
+        sentence: list[int] = []
+        for symbol in symbols.tolist():
+            role, instance, _ = unpack(symbol)
+            if symbol >= 0 or role != STOP:
+                sentence.append(symbol)
+                continue
+            nearest = realizer.sources.text(instance)
+            yield make_form(sentence, realizer.words, scene, self._stage, self._idiom, nearest, paragraph)
+            sentence = []
