@@ -1,9 +1,10 @@
 """The cases of a plan: which entities each of its trees is for, and which types the tree lists."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from plansmith.corpus.records import Graph, Message, Record
+from plansmith.corpus.values import value_key
 
 
 class Entity(NamedTuple):
@@ -46,9 +47,14 @@ class Case(NamedTuple):
     when: Condition = Condition()
 
 
+def tree_for(cases: Sequence[Case], entity: Entity) -> int:
+    """The first case after the main one whose test the entity passes, or else the main one."""
+    return next((tree for tree in range(1, len(cases)) if cases[tree].when.holds(entity)), 0)
+
+
 def value_of(message: Message) -> str:
     """A message's last slot, in the form in which tests compare it."""
-    return str(message.slots[-1][1]).casefold() if message.slots else ""
+    return value_key(message.slots[-1][1]) if message.slots else ""
 
 
 def messages_by_entity(graph: Graph, messages: Iterable[int]) -> dict[int, list[int]]:

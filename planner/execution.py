@@ -19,7 +19,9 @@ SAME_GROUP, NEW_GROUP, NEW_PARAGRAPH = 0, 1, 2
 SAID, BREAK, SLOT = 0, 1, 2
 """The lines of a workspace that `execute` fills: for each message in the order of saying, its index
 in the record, the break before it (the first has NEW_PARAGRAPH), and its line in `Encoded.messages`."""
-_SEEN, _KEYS, _STACK = 3, 4, 5
+SPARE = 3
+"""A line that is free between executions, with at least a bit for each type of the records."""
+_SEEN, _KEYS, _STACK = SPARE, 4, 5
 
 
 class Encoded(NamedTuple):
@@ -32,7 +34,9 @@ class Encoded(NamedTuple):
 
 def workspace(records: Encoded) -> NDArray[np.int64]:
     """Room in which one thread can execute a planner on any of these records."""
-    return np.zeros((6, 2 * int(np.diff(records.starts).max(initial=0)) + 1), np.int64)
+    stack = 2 * int(np.diff(records.starts).max(initial=0))
+    type_words = int(records.messages[:, TYPE].max(initial=0)) // 64
+    return np.zeros((6, max(stack, type_words) + 1), np.int64)
 
 
 @kernel

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 import yaml
 
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.values import value_key
 from plansmith.planner.cases import Case, Condition
 from plansmith.planner.dumping import LINK_NAMES, OTHER
 from plansmith.planner.plan import Plan
@@ -113,7 +114,7 @@ class _Reader:
 
     def condition(self, node: yaml.Node) -> Condition:
         parts = self.sections(node, ("has", "lacks", "values", "object of"))
-        values = tuple((self.kind(k), self.text(v).casefold()) for k, v in self.pairs(parts.get("values")))
+        values = tuple((self.kind(k), value_key(self.text(v))) for k, v in self.pairs(parts.get("values")))
         has, lacks, object_of = (self.kinds(parts.get(key), {}) for key in ("has", "lacks", "object of"))
         if not (has or lacks or values or object_of):
             raise self.error(node, "`when` needs a test: has, lacks, values or object of")

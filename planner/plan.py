@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from plansmith.corpus.records import Graph, Record, graph
-from plansmith.planner.cases import Case, describe_entities, messages_by_entity, value_of
+from plansmith.planner.cases import Case, describe_entities, messages_by_entity, tree_for, value_of
 from plansmith.planner.execution import (
     BREAK,
     COLUMNS,
@@ -113,17 +113,6 @@ class Plan:
             m for m, message in enumerate(record.messages) if m != graph.topic and message.type not in unsaid
         ]
 
-    def trees_of(self, record: Record, graph: Graph) -> dict[int, int]:
-        """The tree of each entity that passes a test."""
-        trees = {}
-        if len(self.cases) > 1:
-            for number, entity in describe_entities(record, graph).items():
-                for tree in range(1, len(self.cases)):
-                    if self.cases[tree].when.holds(entity):
-                        trees[number] = tree
-                        break
-        return trees
-
     def encode(self, record: Record, graph: Graph, kept: Sequence[int]) -> list[tuple[int, ...]]:
         """The lines of `Encoded.messages` for these messages of a record."""
         about = messages_by_entity(graph, kept)
@@ -135,11 +124,11 @@ class Plan:
         }
         entities, roots = _roots_first(about, target)
         first = dict(zip(entities, accumulate((len(about[e]) for e in entities), initial=0), strict=False))
-        trees = self.trees_of(record, graph)
-        main, ranks = self.leaves[0], self._ranks
+        described = describe_entities(record, graph) if len(self.cases) > 1 else {}
+        main, ranks = self.leaves[0], self.ranks
         lines = []
         for entity in entities:
-            tree = trees.get(entity, 0)
+            tree = tree_for(self.cases, described[entity]) if described else 0
             leaves, other = self.leaves[tree], self.starts[tree + 1] - 1
             start, end = first[entity], first[entity] + len(about[entity])
             opens = int(self.paragraphs and entity in roots)
@@ -162,7 +151,8 @@ class Plan:
         return {}
 
     @cached_property
-    def _ranks(self) -> list[int]:
+    def ranks(self) -> list[int]:
+        """The position of each leaf."""
         return list(table(self.row)[:, RANK].tolist())
 
     @cached_property

@@ -1,0 +1,119 @@
+"""Making planners: the first population, each generation's children, and the pooling of their gains."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plansmith.evolution.enforcement import Enforcer
+from plansmith.evolution.observation import Ints
+from plansmith.evolution.operators import (
+    FIRST,
+    FOLLOW,
+    KIND,
+    SECOND,
+    SHUFFLE,
+    Mutations,
+    cross,
+    graft,
+    mutate,
+)
+from plansmith.evolution.proposals import draw_mutations
+from plansmith.evolution.seeding import random_rows
+from plansmith.evolution.settings import SearchSettings
+from plansmith.evolution.start import Start
+from plansmith.planner.tree import Rows
+
+_DRAWS = 4
+"""Small moves often ask for what is so already, so this many are drawn for each one that is needed."""
+_FIRST_MOVES = 3
+
+
+class Brood(NamedTuple):
+    """A generation's children. The first ones are mutants, each with its parent's index and its mutation."""
+
+    rows: Rows
+    parents: Ints
+    mutations: Mutations
+
+
+def _novel(rows: Rows, known: Rows, count: int) -> Ints:
+    """The indices of `count` rows, taking first those that equal no known or earlier one."""
+    seen = {row.tobytes() for row in known}
+    fresh: list[int] = []
+    stale: list[int] = []
+    for number, row in enumerate(rows):
+        if len(fresh) == count:
+            break
+        key = row.tobytes()
+        (stale if key in seen else fresh).append(number)
+        seen.add(key)
+    return np.array((fresh + stale)[:count], np.int64)
+
+
+class Breeder:
+    """The operators of one search, with the random state that they draw on."""
+
+    def __init__(self, start: Start, settings: SearchSettings, random: np.random.Generator) -> None:
+        self._start = start
+        self._settings = settings
+        self._random = random
+        self._enforce = Enforcer(start.plan, start.hard)
+
+    def first_population(self) -> Rows:
+        """Random trees, or the starting plan among variants of it that are a few mutations away."""
+        start, settings = self._start, self._settings
+        if settings.first_population == "random":
+            rows = random_rows(start.plan, settings.population, settings.first_mutations, self._random)
+        else:
+            owners = np.repeat(
+                np.arange(settings.population), 1 + np.arange(settings.population) % _FIRST_MOVES
+            )
+            mutations = draw_mutations(len(owners), start.aims, settings, self._random)
+            rows = mutate(np.tile(start.plan.row, (settings.population, 1)), mutations, owners)
+        if start.given or settings.first_population == "statistics":
+            rows[0] = start.plan.row
+        return self._enforce(rows)
+
+    def _select(self, survivors: int, count: int) -> Ints:
+        """Tournaments among survivors that stand in the order of their fitness."""
+        return np.asarray(
+            self._random.integers(survivors, size=(count, self._settings.tournament)).min(axis=1)
+        )
+
+    def breed(self, survivors: Rows, count: int) -> Brood:
+        """Children of the survivors, which stand best first."""
+        settings = self._settings
+        mutants = round(count * settings.mutation)
+        drawn = mutants * (_DRAWS if settings.small_moves else 1)
+        parents = self._select(len(survivors), drawn)
+        mutations = draw_mutations(drawn, self._start.aims, settings, self._random)
+        rows = mutate(survivors[parents], mutations)
+        kept = _novel(rows, survivors, mutants) if drawn > mutants else np.arange(mutants)
+        mothers, fathers = (survivors[self._select(len(survivors), count - mutants)] for _ in range(2))
+        crossed = (cross if settings.crossover == "subtrees" else graft)(mothers, fathers, self._random)
+        return Brood(self._enforce(np.concatenate((rows[kept], crossed))), parents[kept], mutations[kept])
+
+    def pool(self, best: Rows, mutations: Mutations, gains: NDArray[np.float64]) -> Rows:
+        """The best planner with ever more of the mutations that gained, the greatest gains first.
+
+        Most decisions of a large planner touch different records. One child for each would add one gain
+        a generation, and lose the others.
+        """
+        useful = []
+        touched: set[tuple[bool, int]] = set()
+        for number in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)].tolist():
+            kind, first, second = mutations[number, [KIND, FIRST, SECOND]].tolist()
+            leaves = {(kind == FOLLOW, first), (kind == FOLLOW, second)}
+            if kind > SHUFFLE and touched.isdisjoint(leaves):
+                touched |= leaves
+                useful.append(number)
+        count = self._settings.pooled
+        taken = np.arange(len(useful)) < np.ceil(len(useful) * np.arange(1, count + 1) / count)[:, None]
+        # Gains can cancel, so every other child takes a random part of them all.
+        taken[::2] = self._random.random(taken[::2].shape) < 0.7
+        owners, chosen = np.nonzero(taken)
+        rows = self._enforce(mutate(np.tile(best, (count, 1)), mutations[useful][chosen], owners))
+        return np.array(
+            list({row.tobytes(): row for row in rows if (row != best).any()}.values()), np.int16
+        ).reshape(-1, len(best))

@@ -1,0 +1,225 @@
+"""The genetic search (Duboue and McKeown, sections 2 and 3), one generation at a time."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import Any, Literal, Protocol
+
+import numpy as np
+from deap import base, tools
+from numpy.typing import NDArray
+
+from plansmith.evolution.breeding import Breeder
+from plansmith.evolution.settings import SearchSettings
+from plansmith.evolution.start import Start
+from plansmith.planner.plan import Plan
+from plansmith.planner.tree import Rows, count_nodes
+
+_FAMOUS = 4
+"""The size of the hall of fame. The held-back records judge each planner that enters it."""
+
+
+class Scores(Protocol):
+    """The fitnesses of a batch of planners."""
+
+    @property
+    def violations(self) -> NDArray[np.int64]:
+        """Minus F_C."""
+
+    @property
+    def alignment(self) -> NDArray[np.float64]:
+        """F_A, or minus infinity where it was not computed."""
+
+    @property
+    def regenerations(self) -> int:
+        """How many texts were regenerated."""
+
+    @property
+    def saved(self) -> int:
+        """How many were not, because of F_C."""
+
+
+class Evaluate(Protocol):
+    """The one function that the search sees."""
+
+    def __call__(self, rows: Rows, part: Literal["training", "held_back"], /) -> Scores: ...
+
+
+class Fitness(base.Fitness):  # type: ignore[misc]
+    """F_C and then F_A: a planner without a violation outranks any other."""
+
+    weights = (1.0, 1.0)
+
+
+class Planner:
+    """An individual of the population."""
+
+    def __init__(self, row: Rows, values: tuple[float, ...]) -> None:
+        self.row = row
+        self.fitness = Fitness(values)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Planner) and np.array_equal(self.row, other.row)
+
+    def __deepcopy__(self, memo: object) -> "Planner":
+        return Planner(self.row.copy(), self.fitness.values)
+
+
+def _rows(planners: list[Planner]) -> Rows:
+    return np.array([planner.row for planner in planners], np.int16)
+
+
+def _values(planners: list[Planner]) -> NDArray[np.float64]:
+    return np.array([planner.fitness.wvalues for planner in planners], np.float64)
+
+
+def _planners(rows: Rows, values: NDArray[np.float64]) -> list[Planner]:
+    return [Planner(row.copy(), tuple(pair)) for row, pair in zip(rows, values.tolist(), strict=True)]
+
+
+class Search:
+    """A search that can be saved after any generation, and goes on from there as if it never stopped."""
+
+    def __init__(
+        self,
+        start: Start,
+        settings: SearchSettings,
+        seed: int,
+        state: Mapping[str, NDArray[Any]] | None = None,
+    ) -> None:
+        self.start = start
+        self.settings = settings
+        self.population: list[Planner] = []
+        """Best first."""
+        self._random = np.random.default_rng(seed)
+        self._hall = tools.HallOfFame(_FAMOUS)
+        self._logbook = tools.Logbook()
+        self._champion = Planner(start.plan.row, (-math.inf, -math.inf))
+        """The planner that does best on the held-back records, with its fitness there."""
+        self._tally = {"gained": 0, "evaluated": 0, "regenerations": 0, "saved": 0}
+        breeder = Breeder(start, settings, self._random)
+        self._toolbox = base.Toolbox()
+        self._toolbox.register("populate", breeder.first_population)
+        self._toolbox.register("select", tools.selBest, fit_attr="fitness.wvalues")
+        self._toolbox.register("breed", breeder.breed)
+        self._toolbox.register("pool", breeder.pool)
+        if state is not None:
+            self._restore(state)
+
+    @property
+    def generation(self) -> int:
+        """The last generation that is complete. The first population is 0, and before it comes -1."""
+        return len(self._logbook) - 1
+
+    @property
+    def history(self) -> list[dict[str, Any]]:
+        """One entry for each generation. `best` and `mean` are F_A, or F_C until some planner has F_A."""
+        return list(self._logbook)
+
+    @property
+    def done(self) -> bool:
+        """Whether the settings' generations are complete, or the search has stopped gaining."""
+        settings = self.settings
+        if settings.generations is not None:
+            return self.generation >= settings.generations
+        stalled = self.generation - self._tally["gained"] >= settings.patience
+        return stalled or self.generation >= settings.most_generations
+
+    def best_plan(self) -> Plan:
+        """The plan that does best on the held-back records, or on all if none is; of equals, the smallest."""
+        return self.start.plan.with_row(self._champion.row)
+
+    def step(self, evaluate: Evaluate) -> None:
+        """Run one generation. If `evaluate` raises, the search is as it was before."""
+        random, tally, hall = self._random.bit_generator.state, dict(self._tally), list(self._hall)
+        try:
+            population = self._next_generation(evaluate)
+            self._hall.update(population[:_FAMOUS])
+            self._judge([planner for planner in self._hall if planner not in hall], evaluate)
+        except BaseException:
+            self._random.bit_generator.state, self._tally = random, tally
+            self._refill_hall(hall)
+            raise
+        self.population = population
+        self._log()
+
+    def _next_generation(self, evaluate: Evaluate) -> list[Planner]:
+        toolbox, size = self._toolbox, self.settings.population
+        if not self.population:
+            return list(toolbox.select(self._score(toolbox.populate(), evaluate), size))
+        survivors = self.population[: max(1, round(size * (1 - self.settings.replaced)))]
+        brood = toolbox.breed(_rows(survivors), max(1, size - len(survivors)))
+        children = self._score(brood.rows, evaluate)
+        if self.settings.pooled and len(brood.parents):
+            before, after = _values(survivors)[brood.parents, 1], _values(children)[: len(brood.parents), 1]
+            gains = np.subtract(after, before, out=np.zeros(len(after)), where=np.isfinite(before))
+            children += self._score(toolbox.pool(survivors[0].row, brood.mutations, gains), evaluate)
+        return list(toolbox.select(survivors + children, size))
+
+    def _score(
+        self, rows: Rows, evaluate: Evaluate, part: Literal["training", "held_back"] = "training"
+    ) -> list[Planner]:
+        if not len(rows):
+            return []
+        scores = evaluate(rows, part)
+        if part == "training":
+            self._tally["evaluated"] += len(rows)
+            self._tally["regenerations"] += scores.regenerations
+            self._tally["saved"] += scores.saved
+        return _planners(rows, np.stack((-scores.violations, scores.alignment), axis=1))
+
+    def _judge(self, entrants: list[Planner], evaluate: Evaluate) -> None:
+        if self.start.held_back and entrants:
+            judged = self._score(_rows(entrants), evaluate, "held_back")
+            # F_C reads no text, so it has been counted on all the records already.
+            values = np.stack((_values(entrants)[:, 0], _values(judged)[:, 1]), axis=1)
+            entrants = _planners(_rows(entrants), values)
+        best = max([self._champion, *entrants], key=lambda one: (one.fitness.wvalues, -count_nodes(one.row)))
+        if best.fitness > self._champion.fitness:
+            self._tally["gained"] = self.generation + 1
+        self._champion = best
+
+    def _log(self) -> None:
+        values = _values(self.population)
+        aligned = bool(np.isfinite(values[0, 1]))
+        shown = values[np.isfinite(values[:, 1]), 1] if aligned else values[:, 0]
+        held_back = self._champion.fitness.values[1]
+        self._logbook.record(
+            generation=self.generation + 1,
+            best=float(shown[0]),
+            mean=math.fsum(shown.tolist()) / len(shown),
+            stage="F_A" if aligned else "F_C",
+            violations=int(-values[0, 0]),
+            held_back=held_back if self.start.held_back and math.isfinite(held_back) else None,
+            **{name: self._tally[name] for name in ("evaluated", "regenerations", "saved")},
+        )
+
+    def _refill_hall(self, planners: list[Planner]) -> None:
+        self._hall.clear()
+        # The hall puts a newcomer before its equals.
+        for planner in reversed(planners):
+            self._hall.insert(planner)
+
+    def state(self) -> dict[str, NDArray[Any]]:
+        """All that an exact resume needs, as plain arrays."""
+        notes = {"random": self._random.bit_generator.state, "tally": self._tally, "history": self.history}
+        state: dict[str, NDArray[Any]] = {"notes": np.frombuffer(json.dumps(notes).encode(), np.uint8)}
+        for name, planners in (
+            ("population", self.population),
+            ("hall", self._hall),
+            ("champion", [self._champion]),
+        ):
+            state[name] = _rows(list(planners))
+            state[f"{name}_fitness"] = _values(list(planners))
+        return state
+
+    def _restore(self, state: Mapping[str, NDArray[Any]]) -> None:
+        self.population, hall, (self._champion,) = (
+            _planners(state[name], state[f"{name}_fitness"]) for name in ("population", "hall", "champion")
+        )
+        self._refill_hall(hall)
+        notes = json.loads(state["notes"].tobytes())
+        self._random.bit_generator.state = notes["random"]
+        self._tally = notes["tally"]
+        for entry in notes["history"]:
+            self._logbook.record(**entry)

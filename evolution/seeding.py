@@ -1,0 +1,76 @@
+"""Planners made without a search: the one that corpus statistics suggest, and the baselines."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from plansmith.evolution.grouping import PairCounts, count_pairs, grow_tree
+from plansmith.evolution.links import follow_links
+from plansmith.evolution.observation import Ints, Observations
+from plansmith.evolution.operators import INSERT, SHUFFLE, mutate
+from plansmith.evolution.ordering import by_mean_position, by_pair_counts
+from plansmith.planner.cases import Case
+from plansmith.planner.plan import Plan
+from plansmith.planner.tree import DEPTH, SHARED, Node, Rows, table, to_row
+
+
+def _shifted(node: Node, by: int) -> Node:
+    return [_shifted(child, by) if isinstance(child, list) else child + by for child in node]
+
+
+class Statistics:
+    """The counts of a whole corpus, and the planners that follow from them."""
+
+    def __init__(self, seen: Observations) -> None:
+        self._seen = seen
+        self._first, self._second = seen.siblings()
+        self._size = len(seen.types)
+        self._counts = count_pairs(seen, self._first, self._second, np.arange(self._size + 1), self._size + 1)
+        self._mean_order = by_mean_position(seen)
+        self._order = [*by_pair_counts(self._counts.order, self._mean_order), self._size]
+        self._links, self._usual = follow_links(seen, self._first, self._second, np.argsort(self._order))
+
+    def mean_position_row(self) -> Rows:
+        """A flat tree in the order of mean position."""
+        return to_row([[*self._mean_order, self._size]], self._usual)
+
+    def pair_count_row(self) -> Rows:
+        """A flat tree in the best single order from pair counts, with all links followed in the best way."""
+        return to_row([list(self._order)], self._usual)
+
+    def seed_row(self, cases: Sequence[Case], tree_of: Ints, paragraphs: bool) -> Rows:
+        """A tree for each case, from the texts about the entities that `tree_of` gives it."""
+        seen = self._seen
+        number = {kind: i for i, kind in enumerate(seen.types)}
+        roots = [grow_tree(self._order, self._counts, paragraphs)]
+        links = [*self._links.tolist(), self._usual]
+        for tree, case in enumerate(cases[1:], 1):
+            types = [*(number[kind] for kind in case.types), self._size]
+            leaves = np.full(self._size + 1, len(types) - 1)
+            leaves[types] = np.arange(len(types))
+            own = tree_of[seen.said.entity[self._first]] == tree
+            first, second = self._first[own], self._second[own]
+            counts = self._with_prior(count_pairs(seen, first, second, leaves, len(types)), types)
+            order = by_pair_counts(counts.order, np.argsort(np.argsort(self._order)[types]).tolist())
+            roots.append(_shifted(grow_tree(order, counts, paragraphs), len(links)))
+            own_links, _ = follow_links(seen, first, second, np.argsort(order)[leaves], self._usual)
+            links += [*own_links[types[:-1]].tolist(), self._usual]
+        return to_row(roots, links)
+
+    def _with_prior(self, own: PairCounts, types: list[int]) -> PairCounts:
+        """Let the whole corpus count as two more texts, so that it decides what a case leaves open."""
+        return PairCounts(*(a + 2 * np.sign(b) for a, b in zip(own, self._counts.among(types), strict=True)))
+
+
+def random_rows(plan: Plan, count: int, mutations: int, random: np.random.Generator) -> Rows:
+    """The paper's first population: a root over leaves in random order, then insertions and shuffles."""
+    rows = np.tile(plan.row, (count, 1))
+    trees = table(rows)
+    trees[..., DEPTH] = trees[..., SHARED] = 1
+    trees[:, plan.starts[:-1], SHARED] = 0
+    kinds = np.array([SHUFFLE, *[INSERT, SHUFFLE] * mutations])
+    moves = np.zeros((count, len(plan.cases), len(kinds), 4), np.int64)
+    moves[..., 0] = kinds
+    moves[..., 1] = np.array(plan.starts[:-1])[:, None]
+    moves[..., 3] = random.integers(2**31, size=moves.shape[:-1])
+    return mutate(rows, moves, np.repeat(np.arange(count), len(plan.cases) * len(kinds)))

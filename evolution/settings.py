@@ -1,0 +1,69 @@
+"""What a user can set about the search."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+PAPER: dict[str, Any] = {
+    "population": 2000,
+    "generations": 20,
+    "replaced": 0.25,
+    "mutation": 0.4,
+    "small_moves": 0.0,
+    "crossover": "subtrees",
+    "tournament": 2,
+    "pooled": 0,
+    "first_population": "random",
+    "cases": 0,
+    "held_back": 0.0,
+}
+"""Where the search of Duboue and McKeown (2002, section 3) differs from the default."""
+
+
+class SearchSettings(BaseModel):
+    """The `[search]` table of a job."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    population: int = Field(default=240, ge=2, le=100_000)
+    """The number of planners."""
+    generations: int | None = Field(default=None, ge=0)
+    """Run exactly this many generations. If unset, stop when the held-back records stop gaining."""
+    patience: int = Field(default=5, ge=1)
+    """The number of generations without a gain after which the search stops."""
+    most_generations: int = Field(default=20, ge=0)
+    """The search stops here even if it still gains, unless `generations` is set."""
+    held_back: float = Field(default=0.2, ge=0, le=0.5)
+    """The share of the records that only judge the best planners, and breed none."""
+
+    replaced: float = Field(default=0.9, gt=0, le=1)
+    """The share of the population, from the worst up, that each generation replaces."""
+    mutation: float = Field(default=0.95, ge=0, le=1)
+    """The share of the children that mutation makes. Crossover makes the rest."""
+    small_moves: float = Field(default=0.95, ge=0, le=1)
+    """The share of the mutations that move, split or merge groups, or change how a link is followed."""
+    shuffle: float = Field(default=0.6, ge=0, le=1)
+    """The share of the other mutations that shuffle a node. The rest insert or delete one."""
+    crossover: Literal["subtrees", "graft"] = "graft"
+    """The paper's crossover, or one subtree of a parent grafted into the other."""
+    tournament: int = Field(default=8, ge=1)
+    """Each parent is the best of this many survivors."""
+    pooled: int = Field(default=12, ge=0)
+    """How many children of each generation combine the mutations that gained in it."""
+
+    first_population: Literal["statistics", "random"] = "statistics"
+    """Start around the order and grouping that the texts show, or from random trees."""
+    first_mutations: int = Field(default=40, ge=0)
+    """The number of insertions and shuffles that make a random tree."""
+    cases: int = Field(default=12, ge=0, le=50)
+    """The most trees that may stand behind tests on the entity."""
+
+    obeyed: float = Field(default=0.95, gt=0.5, le=1)
+    """The share of the texts that must obey a precedence for it to be a constraint."""
+    significance: float = Field(default=0.01, ge=0, le=1)
+    """The level of the sign test that a constraint must also pass. At 0, none is mined."""
+
+    @classmethod
+    def preset(cls, name: Literal["default", "paper"], **changes: object) -> Self:
+        """The default settings or the paper's, with some changed."""
+        return cls.model_validate((PAPER if name == "paper" else {}) | changes)

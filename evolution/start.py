@@ -1,0 +1,114 @@
+"""From a tagged corpus to all that a search starts with."""
+
+import zlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plansmith.corpus.records import graph
+from plansmith.corpus.tagged import TaggedCorpus
+from plansmith.evolution.conditions import choose_cases, trees_of
+from plansmith.evolution.content import by_priority, mention_rates, unsaid_types
+from plansmith.evolution.enforcement import Enforcer
+from plansmith.evolution.observation import observe
+from plansmith.evolution.proposals import Aims, find_aims
+from plansmith.evolution.seeding import Statistics, random_rows
+from plansmith.evolution.settings import SearchSettings
+from plansmith.fitness.constraints import Constraint
+from plansmith.fitness.constraints_hard import HardConstraints
+from plansmith.fitness.constraints_mining import precedences, satisfiable_constraints
+from plansmith.planner.cases import Case
+from plansmith.planner.editing import relisted
+from plansmith.planner.plan import Plan, encode_records
+
+_FEWEST_HELD_BACK = 3
+_NO_CONSTRAINTS = HardConstraints()
+
+
+@dataclass(frozen=True)
+class Start:
+    """What the corpus and the user give a search. The same inputs always give the same start."""
+
+    plan: Plan
+    """The leaves of every planner, in the best arrangement that is known without a search."""
+    constraints: tuple[Constraint, ...]
+    held_back: tuple[int, ...]
+    """The indices of the records that only judge."""
+    baselines: dict[str, Plan]
+    aims: Aims
+    hard: HardConstraints = _NO_CONSTRAINTS
+    given: bool = False
+    """Whether the plan is the user's own."""
+
+
+def message_types(corpus: TaggedCorpus) -> tuple[str, ...]:
+    """The types that a plan for this corpus must name: all but the topic."""
+    found = {message.type for tagged in corpus.records for message in tagged.record.messages}
+    return tuple(sorted(found - {corpus.topic}))
+
+
+def _hold_back(corpus: TaggedCorpus, share: float) -> tuple[int, ...]:
+    written = [number for number, tagged in enumerate(corpus.records) if tagged.texts]
+    count = round(share * len(written))
+    # A checksum scatters the choice over a sorted file, the same way on every machine.
+    written.sort(key=lambda number: zlib.crc32(str(number * 2654435761).encode()))
+    return tuple(sorted(written[:count])) if count >= _FEWEST_HELD_BACK else ()
+
+
+def _has_paragraphs(corpus: TaggedCorpus) -> bool:
+    texts = [text for tagged in corpus.records for text in tagged.texts if text]
+    return 5 * sum(text[-1].paragraph > text[0].paragraph for text in texts) > len(texts)
+
+
+def prepare(
+    corpus: TaggedCorpus,
+    settings: SearchSettings,
+    hard: HardConstraints = _NO_CONSTRAINTS,
+    own_plan: Plan | None = None,
+) -> Start:
+    """Read the corpus's statistics. Records without texts only have to satisfy the constraints."""
+    known = message_types(corpus)
+    hard.check(known, corpus.topic)
+    rates = mention_rates(corpus.records)
+    silent = set(own_plan.unsaid) if own_plan else unsaid_types(corpus.records, rates)
+    unsaid = tuple(sorted(silent.difference(hard.said()).union(hard.never)))
+    types = tuple(sorted({*known, *(own_plan.types if own_plan else ())}.difference(unsaid)))
+    records = [tagged.record for tagged in corpus.records]
+    seen = observe(corpus.records, [graph(record, corpus.topic) for record in records], types)
+    statistics = Statistics(seen)
+    priority = by_priority([kind for kind in types if kind in rates], rates)
+    flat = Plan((Case(types),), statistics.pair_count_row(), unsaid=unsaid, priority=priority)
+    paragraphs = _has_paragraphs(corpus)
+
+    tested = own_plan.cases[1:] if own_plan else choose_cases(seen, settings.cases)
+    listed = [{*case.types, *hard.said()}.intersection(types) for case in tested]
+    cases = (
+        Case(types),
+        *(Case(tuple(sorted(own)), case.when) for own, case in zip(listed, tested, strict=True)),
+    )
+    tree_of = trees_of(cases, seen.entities)
+    if own_plan:
+        plan = replace(relisted(own_plan, cases), unsaid=unsaid, priority=own_plan.priority or priority)
+    else:
+        plan = replace(
+            flat, cases=cases, row=statistics.seed_row(cases, tree_of, paragraphs), paragraphs=paragraphs
+        )
+    plan = plan.with_row(Enforcer(plan, hard)(plan.row[None].copy())[0])
+
+    pairs = precedences(seen.precedence_counts(), settings.obeyed, settings.significance)
+    for first, then in hard.pairs():
+        pairs[plan.leaves[0][first], plan.leaves[0][then]] = True
+    drawn = random_rows(flat, 1, settings.first_mutations, np.random.default_rng(0))[0]
+    return Start(
+        plan,
+        satisfiable_constraints(pairs, plan, encode_records(plan, records, corpus.topic)),
+        _hold_back(corpus, settings.held_back),
+        {
+            "random": replace(flat, row=drawn, paragraphs=paragraphs),
+            "mean position": flat.with_row(statistics.mean_position_row()),
+            "pair counts": flat,
+        },
+        find_aims(seen, plan, tree_of),
+        hard,
+        own_plan is not None,
+    )

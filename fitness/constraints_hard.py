@@ -1,0 +1,60 @@
+"""The constraints that a user states, which no planner of a search may break."""
+
+from collections.abc import Collection, Iterator
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise, product
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from plansmith.corpus.errors import PlansmithError
+from plansmith.planner.loading import suggestion
+
+_Types = str | Annotated[tuple[str, ...], Field(min_length=1)]
+
+
+class HardConstraints(BaseModel):
+    """The `[constraints]` table of a job. `before` and `together` relate facts about the same entity."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    before: tuple[Annotated[tuple[_Types, ...], Field(min_length=2)], ...] = ()
+    """Lists of types, or of sets of types, each in the order in which it must be said."""
+    together: tuple[Annotated[tuple[str, ...], Field(min_length=2)], ...] = ()
+    """Sets of types that are handed to the realizer as one group."""
+    never: tuple[str, ...] = ()
+    """Types that are not said."""
+
+    def pairs(self) -> Iterator[tuple[str, str]]:
+        """Each type with each that must follow it."""
+        for chain in self.before:
+            for first, then in pairwise((side,) if isinstance(side, str) else side for side in chain):
+                yield from product(first, then)
+
+    def said(self) -> list[str]:
+        """The types that `before` and `together` name."""
+        return sorted({kind for types in (*self.pairs(), *self.together) for kind in types})
+
+    def check(self, types: Collection[str], topic: str | None) -> None:
+        """Refuse a name that is not one of a corpus's message types."""
+        for kind in (*self.said(), *self.never):
+            if kind == topic:
+                raise PlansmithError(f"constraints: {kind!r} names the record's topic, which no plan places")
+            if kind not in types:
+                raise PlansmithError(f"constraints: unknown message type {kind!r}{suggestion(kind, types)}")
+
+    @model_validator(mode="after")
+    def _refuse_contradictions(self) -> Self:
+        sorter: TopologicalSorter[str] = TopologicalSorter()
+        for first, then in self.pairs():
+            sorter.add(then, first)
+        try:
+            sorter.prepare()
+        except CycleError as error:
+            raise ValueError(
+                "contradictory constraints: " + " before ".join(map(repr, error.args[1]))
+            ) from None
+        for kind in self.said():
+            if kind in self.never:
+                raise ValueError(f"contradictory constraints: {kind!r} is in `never`, but also has a place")
+        return self
