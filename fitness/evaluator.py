@@ -1,0 +1,201 @@
+"""Planners and a shard of records in, integer partial sums out. Threads and Ray actors both run this."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plansmith.corpus.records import graph
+from plansmith.corpus.tokens import words
+from plansmith.fitness.alignment import Texts, join
+from plansmith.fitness.groups import Members, Requests, cut_groups, to_requests
+from plansmith.fitness.memo import Memo
+from plansmith.fitness.plugin import Plugin, group_key, with_topic
+from plansmith.fitness.problem import Problem, Shard
+from plansmith.fitness.scores import UNKNOWN, Regenerations, score_regenerations
+from plansmith.fitness.shapes import Executions, Shapes, execute_all, prepare_shapes, select
+from plansmith.planner.execution import MESSAGE
+from plansmith.planner.tree import Rows
+from plansmith.realizer.speaker import Speaker
+
+CACHE_BYTES = 400 << 20
+"""What the caches of all shards may hold together. A shard that outgrows its share starts afresh."""
+_MESSAGES_AT_ONCE = 1 << 20
+_LEAST_ROWS_AT_ONCE = 64
+
+
+class Evaluator:
+    """Scores planners on any shard of a problem. No result depends on what its caches hold."""
+
+    def __init__(self, problem: Problem, cache_bytes: int = CACHE_BYTES) -> None:
+        self.problem = problem
+        self.realizations: dict[str, str] = {}
+        """The plug-in's text for each `group_key`."""
+        self._share = cache_bytes // max(
+            1, len(problem.shards_of("training") + problem.shards_of("held_back"))
+        )
+        self._states: dict[int, _Checker | _Regenerator] = {}
+        self._locks = [threading.Lock() for _ in problem.shards]
+
+    def partial(self, rows: Rows, shard: int) -> NDArray[np.int64]:
+        """For each planner, the shard's sum of violations or of alignment scores, as its task says."""
+        with self._locks[shard]:
+            state = self._state(shard)
+            return np.concatenate(
+                [np.empty(0, np.int64), *map(state.partial, _batches(rows, state.messages))]
+            )
+
+    def missing(self, rows: Rows, shard: int) -> list[str]:
+        """The groups that `partial` would have to ask the plug-in for."""
+        if self.problem.plugin is None:
+            return []
+        with self._locks[shard]:
+            state = self._state(shard)
+            if isinstance(state, _Checker):
+                return []
+            keys = chain.from_iterable(map(state.group_keys, _batches(rows, state.messages)))
+            return [key for key in dict.fromkeys(keys) if key not in self.realizations]
+
+    def realize(self, key: str) -> str:
+        """The plug-in's text for a group."""
+        if key not in self.realizations:
+            self.realizations[key] = self._plugin.realize(key)
+        return self.realizations[key]
+
+    def add_realizations(self, realizations: Mapping[str, str]) -> None:
+        """Take over texts that the plug-in wrote elsewhere, or before a checkpoint."""
+        self.realizations.update(realizations)
+
+    @cached_property
+    def _plugin(self) -> Plugin:
+        assert self.problem.plugin is not None
+        return Plugin(self.problem.plugin)
+
+    def _state(self, number: int) -> "_Checker | _Regenerator":
+        if number not in self._states:
+            shard = self.problem.shards[number]
+            checks = shard.task == "constraints"
+            self._states[number] = (
+                _Checker(self.problem, shard) if checks else _Regenerator(self, shard, self._share)
+            )
+        return self._states[number]
+
+
+def _batches(rows: Rows, messages: int) -> Iterator[Rows]:
+    size = max(_LEAST_ROWS_AT_ONCE, _MESSAGES_AT_ONCE // max(1, messages))
+    for start in range(0, len(rows), size):
+        # Always read-only, as Ray delivers them, so that the kernels are compiled for one type.
+        batch = np.ascontiguousarray(rows[start : start + size], np.int16)
+        batch.flags.writeable = False
+        yield batch
+
+
+def _shapes(problem: Problem, shard: Shard) -> Shapes:
+    return prepare_shapes(select(problem.encoded, [shape[0] for shape in shard.shapes]))
+
+
+class _Checker:
+    """F_C on one shard."""
+
+    def __init__(self, problem: Problem, shard: Shard) -> None:
+        self._constraints = problem.constraints
+        self._shapes = _shapes(problem, shard)
+        self._records = np.array([len(shape) for shape in shard.shapes], np.int64)
+        self.messages = len(self._shapes.encoded.messages)
+
+    def partial(self, rows: Rows) -> NDArray[np.int64]:
+        executions = execute_all(rows, self._shapes, self._constraints)
+        return executions.sum(executions.violations * self._records[executions.shapes])
+
+
+class _Caches:
+    """What a shard remembers: the score of each execution, and the words of each group."""
+
+    def __init__(self) -> None:
+        self.executions, self.groups = Memo(), Memo()
+        self.scores = np.empty(0, np.int64)
+        self.pieces = join([])
+
+    @property
+    def nbytes(self) -> int:
+        return sum(part.nbytes for part in (self.executions, self.groups, self.scores, *self.pieces))
+
+    def add_pieces(self, pieces: Texts) -> None:
+        old = self.pieces
+        starts = np.concatenate([old.starts, pieces.starts[1:] + old.starts[-1]])
+        self.pieces = Texts(np.concatenate([old.words, pieces.words]), starts)
+
+
+class _Regenerator:
+    """F_A on one shard."""
+
+    def __init__(self, evaluator: Evaluator, shard: Shard, cache_bytes: int) -> None:
+        problem = self._problem = evaluator.problem
+        self._realize, self._cache_bytes = evaluator.realize, cache_bytes
+        self._shapes = _shapes(problem, shard)
+        self._unconstrained = np.empty((0, 0), np.int64)
+        numbers = list(chain.from_iterable(shard.shapes))
+        self._numbers = np.array(numbers, np.int32)
+        self._records = [problem.records[number] for number in numbers]
+        graphs = [graph(record, problem.topic) for record in self._records]
+        self._topics = [links.topic for links in graphs]
+        encoded = select(problem.encoded, numbers)
+        said = [encoded.messages[a:b, MESSAGE].tolist() for a, b in pairwise(encoded.starts.tolist())]
+        self._members = Members(
+            np.fromiter(accumulate(map(len, shard.shapes), initial=0), np.int64),
+            join(said),
+            join([links.arguments[m][0] for m in own] for links, own in zip(graphs, said, strict=True)).words,
+        )
+        self.messages = len(encoded.messages)
+        self._caches = _Caches()
+
+    def partial(self, rows: Rows) -> NDArray[np.int64]:
+        # The caches are put back only at the end, so that an interruption leaves none half filled.
+        caches, self._caches = self._caches, _Caches()
+        executions = execute_all(rows, self._shapes, self._unconstrained)
+        numbers, fresh = caches.executions.number(executions.keys)
+        if len(fresh):
+            caches.scores = np.concatenate([caches.scores, self._score(executions, fresh, caches)])
+        if caches.nbytes <= self._cache_bytes:
+            self._caches = caches
+        return executions.sum(caches.scores[numbers])
+
+    def group_keys(self, rows: Rows) -> list[str]:
+        executions = execute_all(rows, self._shapes, self._unconstrained)
+        groups = cut_groups(executions, Memo().number(executions.keys)[1], self._members)
+        return self._keys(to_requests(executions, groups, Memo().number(groups.keys)[1], self._members))
+
+    def _score(self, executions: Executions, asked: NDArray[np.int32], caches: _Caches) -> NDArray[np.int64]:
+        groups = cut_groups(executions, asked, self._members)
+        pieces, unsaid = caches.groups.number(groups.keys)
+        if len(unsaid):
+            caches.add_pieces(self._say(to_requests(executions, groups, unsaid, self._members)))
+        runs = Texts(2 * pieces + groups.opens, groups.starts)
+        regenerations = Regenerations(caches.pieces, runs, self._numbers[groups.records])
+        scores = np.zeros(len(asked), np.int64)
+        np.add.at(scores, groups.executions, score_regenerations(regenerations, self._problem.references))
+        return scores
+
+    def _say(self, requests: Requests) -> Texts:
+        if self._problem.plugin is None:
+            return Texts(*self._speaker.say(*requests))
+        texts = (words(self._realize(key), self._problem.language) for key in self._keys(requests))
+        return join([self._word_number(word) for word in text] for text in texts)
+
+    def _keys(self, requests: Requests) -> list[str]:
+        records, focus, offsets, messages = (array.tolist() for array in requests)
+        return [
+            group_key(with_topic(self._records[r], self._topics[r] if before < 0 else -1, messages[a:b]))
+            for r, before, (a, b) in zip(records, focus, pairwise(offsets), strict=True)
+        ]
+
+    def _word_number(self, word: str) -> int:
+        return self._problem.word_numbers.get(word, UNKNOWN)
+
+    @cached_property
+    def _speaker(self) -> Speaker:
+        folds = self._problem.folds
+        return Speaker(folds, self._records, (self._numbers % len(folds)).tolist(), self._word_number)

@@ -1,0 +1,141 @@
+"""All that a worker needs to score planners, divided into shards that do not depend on the workers."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.records import Record
+from plansmith.corpus.tagged import TaggedCorpus
+from plansmith.corpus.tokens import text_words, words
+from plansmith.fitness.constraints import Constraint, constraint_table
+from plansmith.fitness.information import Information
+from plansmith.fitness.scores import References, encode_references
+from plansmith.fitness.settings import Scoring
+from plansmith.fitness.shapes import group_by_shape
+from plansmith.planner.execution import Encoded
+from plansmith.planner.plan import Plan, encode_records
+from plansmith.realizer.realizer import Realizer
+
+Part = Literal["training", "held_back"]
+
+# Enough shards for a few dozen workers. Each costs a call in every generation, so no more than that
+# unless the corpus is so large that the memory for one call would be too.
+_SHARDS = 32
+_MOST_MESSAGES = 4000
+_LEAST_MESSAGES_CHECKED = 1000
+_CHECK_COST = 0.05
+"""What it costs to check a message against the constraints, beside regenerating and aligning it."""
+
+
+class Shard(NamedTuple):
+    """Records that are scored together, and share caches."""
+
+    task: Part | Literal["constraints"]
+    """Either F_A on records of that part, or F_C."""
+    shapes: list[list[int]]
+    """The records, by shape."""
+    weight: float
+    """A rough cost, beside that of other shards."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """It travels to workers by pickle, and is never stored."""
+
+    records: tuple[Record, ...]
+    topic: str | None
+    language: str
+    encoded: Encoded
+    constraints: NDArray[np.int64]
+    references: References
+    word_numbers: dict[str, int]
+    scoring: Scoring
+    folds: tuple[Realizer, ...]
+    """`folds[i % len(folds)]` never saw record `i`."""
+    plugin: str | None
+    """A user's realizer, which takes the place of the folds."""
+    shards: tuple[Shard, ...]
+
+    def shards_of(self, task: str) -> list[int]:
+        """The numbers of the shards with this task."""
+        return [number for number, shard in enumerate(self.shards) if shard.task == task]
+
+
+def corpus_information(corpus: TaggedCorpus, scoring: Scoring, background: str | None = None) -> Information:
+    """Information content from the user's separate text or, without one, from the corpus."""
+    if background is None:
+        return Information((text_words(text) for _, texts in corpus.records for text in texts), scoring)
+    if not background.strip():
+        raise PlansmithError("the background text for information content is empty")
+    return Information([words(background, corpus.language)], scoring)
+
+
+def build_problem(
+    corpus: TaggedCorpus,
+    plan: Plan,
+    constraints: Iterable[Constraint],
+    folds: Sequence[Realizer],
+    scoring: Scoring,
+    held_back: Collection[int] = (),
+    background: str | None = None,
+    plugin: str | None = None,
+) -> Problem:
+    """Prepare to score any row over the leaves of `plan`. F_C counts every record, with a text or not."""
+    records = tuple(record._replace(texts=()) for record, _ in corpus.records)
+    texts = [[text_words(text) for text in texts] for _, texts in corpus.records]
+    references, numbers = encode_references(texts, corpus_information(corpus, scoring, background))
+    encoded = encode_records(plan, records, corpus.topic)
+    table = constraint_table(plan, constraints)
+    sizes: list[int] = np.maximum(np.diff(encoded.starts), 1).tolist()
+    written = {number for number, own in enumerate(texts) if own}
+    shards = [
+        *_text_shards("training", group_by_shape(encoded, sorted(written.difference(held_back))), sizes),
+        *_text_shards("held_back", group_by_shape(encoded, sorted(written.intersection(held_back))), sizes),
+    ]
+    if table.any():
+        shards += _constraint_shards(group_by_shape(encoded, range(len(records))), sizes)
+    return Problem(
+        records,
+        corpus.topic,
+        corpus.language,
+        encoded,
+        table,
+        references,
+        numbers,
+        scoring,
+        tuple(folds),
+        plugin,
+        tuple(shards),
+    )
+
+
+def _text_shards(part: Part, shapes: list[list[int]], sizes: list[int]) -> Iterator[Shard]:
+    shape_of = {record: number for number, shape in enumerate(shapes) for record in shape}
+    records = list(chain.from_iterable(shapes))
+    costs = [sizes[record] for record in records]
+    count = max(_SHARDS if part == "training" else _SHARDS // 4, sum(costs) // _MOST_MESSAGES)
+    for run in _divide(costs, count):
+        by_shape = [list(same) for _, same in groupby(records[run], shape_of.__getitem__)]
+        yield Shard(part, by_shape, sum(costs[run]))
+
+
+def _constraint_shards(shapes: list[list[int]], sizes: list[int]) -> Iterator[Shard]:
+    checked = [shape for shape in shapes if sizes[shape[0]] > 1]
+    costs = [sizes[shape[0]] for shape in checked]
+    count = max(2, min(_SHARDS, sum(costs) // _LEAST_MESSAGES_CHECKED), sum(costs) // _MOST_MESSAGES)
+    for run in _divide(costs, count):
+        yield Shard("constraints", checked[run], _CHECK_COST * sum(costs[run]))
+
+
+def _divide(costs: list[int], count: int) -> list[slice]:
+    """At most `count` runs of about equal cost."""
+    if len(costs) <= count:
+        return [slice(at, at + 1) for at in range(len(costs))]
+    before = np.cumsum(costs) - costs
+    cuts = np.unique(before * count // sum(costs), return_index=True)[1].tolist()
+    return [slice(a, b) for a, b in zip(cuts, [*cuts[1:], len(costs)], strict=True)]

@@ -1,0 +1,60 @@
+"""Slow, obvious twins of the fitness kernels."""
+
+from itertools import pairwise
+from math import inf
+
+import numpy as np
+
+from plansmith.corpus.records import graph
+from plansmith.fitness.settings import UNIT
+from plansmith.planner.tree import LINKS, to_row
+
+
+def gotoh(text, reference, match, mismatch, gap_open, gap_extend):
+    """The best global alignment score. A gap of k words costs gap_open + k * gap_extend."""
+    best = [0] + [-gap_open - gap_extend * j for j in range(1, len(text) + 1)]
+    down = [-inf] * len(best)
+    for i, word in enumerate(reference, 1):
+        above, best, across = best, [-gap_open - gap_extend * i], -inf
+        for j, other in enumerate(text, 1):
+            across = max(across, best[j - 1] - gap_open) - gap_extend
+            down[j] = max(down[j], above[j] - gap_open) - gap_extend
+            best.append(max(above[j - 1] + (match[word] if word == other else -mismatch), across, down[j]))
+    return best[-1]
+
+
+def record_score(text, references, information):
+    """F_A of one record in bits, from lists of words."""
+    match = {word: information.match(word) for word in text}
+    costs = information.mismatch, information.gap_open, information.gap_extend
+    scores = [gotoh(text, reference, match, *costs) for reference in references]
+    score = max(scores) if information.scoring.references == "best" else sum(scores) / len(scores)
+    return (score - sum(map(information.toll, text))) * UNIT
+
+
+def violations(plan, record, topic, constraints):
+    """How many constrained pairs of types the plan says in the wrong order."""
+    paragraphs, _ = plan.arrange(record, graph(record, topic))
+    said = [record.messages[m].type for groups in paragraphs for group in groups for m in group]
+    pairs = {(a, b) for first, then in constraints for a in first for b in then}
+    return sum(a in said and b in said and said.index(b) < said.index(a) for a, b in pairs)
+
+
+def random_tree(random, leaves):
+    """Nested lists over the leaves, in the order given."""
+    node = list(leaves)
+    for _ in range(random.randrange(len(node))):
+        start = random.randrange(len(node))
+        end = random.randint(start + 1, min(len(node), start + 4))
+        node[start:end] = [node[start:end]]
+    return node
+
+
+def random_rows(random, plan, count):
+    """Planners over the leaves of the plan."""
+    trees = [range(a, b) for a, b in pairwise(plan.starts)]
+    rows = []
+    for _ in range(count):
+        roots = [random_tree(random, random.sample(leaves, len(leaves))) for leaves in trees]
+        rows.append(to_row(roots, [random.randrange(LINKS) for _ in range(plan.starts[-1])]))
+    return np.array(rows)

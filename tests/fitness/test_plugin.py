@@ -1,0 +1,66 @@
+"""A user's own realizer."""
+
+from pathlib import Path
+
+import pytest
+
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.reading import to_record
+from plansmith.fitness.plugin import PluginWriter, plugin_file
+from plansmith.realizer.text import assemble
+
+SOURCE = """
+def say(messages):
+    return "; ".join(f"{m['type']} {m['slots']['value']!r}" for m in messages) + "."
+
+def broken(messages):
+    return messages[0]["colour"]
+
+def silent(messages):
+    pass
+
+def leaving(messages):
+    raise SystemExit(0)
+
+limit = 3
+"""
+RECORD = to_record({"id": 1, "data": {"name": "Kettle", "litres": 2, "watts": 2200, "cordless": True}})
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(SOURCE)
+    Path("unfinished.py").write_text("def say(:\n")
+
+
+@pytest.mark.parametrize("spec", ["mine.py:say", "mine:say"])
+def test_groups_reach_it_in_order_with_the_topic_first(spec):
+    sentences = PluginWriter(spec, "name").write(RECORD, [[[2, 1]], [[3]]])
+    assert assemble(1, sentences).text == "name 'Kettle'; watts 2200; litres 2.\n\ncordless True."
+    first = sentences[0]
+    assert [first.text[slice(*stated.spans[0])] for stated in first.messages] == ["Kettle", "2200", "2"]
+    assert plugin_file(spec) == Path("mine.py")
+
+
+def test_a_record_with_only_its_topic_is_still_said():
+    (sentence,) = PluginWriter("mine.py:say", "name").write(RECORD, [])
+    assert sentence.text == "name 'Kettle'."
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("mine.py", "module:function or file.py:function"),
+        ("gone.py:say", "there is no file gone.py"),
+        ("gone:say", "No module named 'gone'"),
+        ("unfinished.py:say", r"SyntaxError.*line 1"),
+        ("mine.py:limit", "has no function 'limit'"),
+        ("mine.py:broken", r"group \[litres\]: KeyError: 'colour' \(.*mine.py:6\)"),
+        ("mine.py:silent", "returned None, not a text"),
+        ("mine.py:leaving", "SystemExit"),
+    ],
+)
+def test_errors_name_the_plugin_and_the_cause(spec, cause):
+    with pytest.raises(PlansmithError, match=f"realizer .*{cause}"):
+        PluginWriter(spec, None).write(RECORD, [[[1]]])
