@@ -68,7 +68,7 @@ def random_rows(plan: Plan, count: int, mutations: int, random: np.random.Genera
     trees = table(rows)
     trees[..., DEPTH] = trees[..., SHARED] = 1
     trees[:, plan.starts[:-1], SHARED] = 0
-    kinds = np.array([SHUFFLE, *[INSERT, SHUFFLE] * mutations])
+    kinds = np.array([SHUFFLE, *np.resize([INSERT, SHUFFLE], mutations)])
     moves = np.zeros((count, len(plan.cases), len(kinds), 4), np.int64)
     moves[..., 0] = kinds
     moves[..., 1] = np.array(plan.starts[:-1])[:, None]

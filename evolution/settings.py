@@ -54,7 +54,7 @@ class SearchSettings(BaseModel):
     first_population: Literal["statistics", "random"] = "statistics"
     """Start around the order and grouping that the texts show, or from random trees."""
     first_mutations: int = Field(default=40, ge=0)
-    """The number of insertions and shuffles that make a random tree."""
+    """The number of mutations, insertions and shuffles in turn, that make a random tree."""
     cases: int = Field(default=12, ge=0, le=50)
     """The most trees that may stand behind tests on the entity."""
 

@@ -14,6 +14,7 @@ from plansmith.planner.tree import MAX_DEPTH, MAX_LEAVES, NOW, Node, to_row
 
 _SECTIONS = ("paragraphs", "plan", "follow", "cases", "unsaid", "patterns", "priority")
 _LINKS = {name: link for link, name in LINK_NAMES.items()}
+_SLIP = 0.8
 _Named = list["str | None | _Named"]
 """A tree of types, in which None is the leaf of all other types."""
 
@@ -86,6 +87,17 @@ class _Reader:
             raise self.error(node, f"unknown message type {name!r}{suggestion(name, self.known)}")
         return name
 
+    def admit(self, node: yaml.Node) -> str:
+        """A type that training may have lacked, unless it looks like a slip for one that it had."""
+        name = self.text(node)
+        if (
+            self.known is not None
+            and name not in self.known
+            and not get_close_matches(name, self.known, cutoff=_SLIP)
+        ):
+            self.known[name] = None
+        return self.kind(node)
+
     def kinds(self, node: yaml.Node | None, seen: dict[str | None, yaml.Node]) -> tuple[str, ...]:
         for item in self.items(node):
             self.once(self.kind(item), item, seen)
@@ -107,9 +119,8 @@ class _Reader:
                 if len(item.value) != 1:
                     raise self.error(item, "a part of the plan has one label, as in `- paragraph:`")
                 item = item.value[0][1]
-            if not (child := self.tree(item, seen, depth + 1)):
-                raise self.error(item, "this part of the plan is empty; remove it")
-            children.append(child)
+            if child := self.tree(item, seen, depth + 1):
+                children.append(child)
         return children
 
     def condition(self, node: yaml.Node) -> Condition:
@@ -138,7 +149,7 @@ def _compose(text: str, place: str) -> yaml.Node:
     try:
         depth = 0
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-        # The C parser would overflow its stack on absurd nesting, so look at the events first.
+        # Some versions of the C parser overflow their stack on absurd nesting, so count it first.
         for event in yaml.parse(text, loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > 3 * MAX_DEPTH:
@@ -156,13 +167,13 @@ def _compose(text: str, place: str) -> yaml.Node:
 
 
 def load_plan(text: str, place: str, types: Collection[str] | None = None) -> Plan:
-    """Read a plan. It must name each of `types` once, and no other type unless it has a pattern for it."""
+    """Read a plan. It must name each of `types` once, and others only with a pattern or as unsaid."""
     reader = _Reader(place, types)
     document = _compose(text, place)
     top = reader.sections(document, _SECTIONS)
-    patterns = {reader.text(key): reader.text(value) for key, value in reader.pairs(top.get("patterns"))}
-    if reader.known is not None:
-        reader.known.update(dict.fromkeys(patterns))
+    patterns = {reader.admit(key): reader.text(value) for key, value in reader.pairs(top.get("patterns"))}
+    for item in reader.items(top.get("unsaid")):
+        reader.admit(item)
     main: dict[str | None, yaml.Node] = {}
     cases: list[Case] = []
     roots: list[Node] = []

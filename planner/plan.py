@@ -7,8 +7,9 @@ from itertools import accumulate
 
 import numpy as np
 
-from plansmith.corpus.records import Graph, Record, graph
-from plansmith.planner.cases import Case, describe_entities, messages_by_entity, tree_for, value_of
+from plansmith.corpus.records import Graph, Message, Record, graph
+from plansmith.planner.cases import Case, describe_entities, tree_for, value_of
+from plansmith.planner.entities import find_links, shorten
 from plansmith.planner.execution import (
     BREAK,
     COLUMNS,
@@ -72,9 +73,9 @@ class Plan:
         self, record: Record, graph: Graph, max_messages: int | None = None
     ) -> tuple[Paragraphs, Omissions]:
         """Order and group a record's messages, at most `max_messages` of them besides the topic."""
-        tested = self._tested_values
+        tested, main = self._tested_values, self.leaves[0]
         shape = (
-            tuple([message.type for message in record.messages]),
+            tuple([m.type if m.type in main else (m.type, _is_figure(m)) for m in record.messages]),
             tuple(graph.arguments),
             max_messages,
             tested and tuple([(m.type, value_of(m)) in tested for m in record.messages if m.type in tested]),
@@ -91,9 +92,10 @@ class Plan:
         omitted = dict.fromkeys(set(range(len(record.messages))).difference(kept, [graph.topic]), UNSAID)
         if most is not None and len(kept) > most:
             ranks = self._priorities
-            kept.sort(key=lambda m: ranks.get(record.messages[m].type, len(ranks)))
-            omitted.update(dict.fromkeys(kept[most:], SHORTENED))
-            kept = sorted(kept[:most])
+            links = find_links(record, graph, kept)
+            fewer = shorten(links, most, lambda m: ranks.get(record.messages[m].type, len(ranks)))
+            omitted.update(dict.fromkeys(set(kept).difference(fewer), SHORTENED))
+            kept = fewer
         encoded = _pack([self.encode(record, graph, kept)])
         work = workspace(encoded)
         count = execute(self.row, encoded, 0, work)
@@ -115,35 +117,27 @@ class Plan:
 
     def encode(self, record: Record, graph: Graph, kept: Sequence[int]) -> list[tuple[int, ...]]:
         """The lines of `Encoded.messages` for these messages of a record."""
-        about = messages_by_entity(graph, kept)
-        target = {
-            m: graph.arguments[m][1]
-            for m in kept
-            if record.messages[m].linked and graph.arguments[m][1] in about
-            if graph.arguments[m][1] != graph.arguments[m][0]
-        }
-        entities, roots = _roots_first(about, target)
-        first = dict(zip(entities, accumulate((len(about[e]) for e in entities), initial=0), strict=False))
+        about, target, roots = find_links(record, graph, kept)
+        first = dict(zip(about, accumulate(map(len, about.values()), initial=0), strict=False))
         described = describe_entities(record, graph) if len(self.cases) > 1 else {}
         main, ranks = self.leaves[0], self.ranks
         lines = []
-        for entity in entities:
+        for entity, own in about.items():
             tree = tree_for(self.cases, described[entity]) if described else 0
             leaves, other = self.leaves[tree], self.starts[tree + 1] - 1
-            start, end = first[entity], first[entity] + len(about[entity])
-            opens = int(self.paragraphs and entity in roots)
-            # Messages that share a leaf are said in this order: a list's own, with links that lead on last.
-            keyed = []
-            firsts: dict[str, int] = {}
-            for m in about[entity]:
-                kind = record.messages[m].type
-                number = main.get(kind, -1)
-                leaf = leaves.get(kind, other)
-                keyed.append(
-                    (ranks[leaf], ranks[number], firsts.setdefault(kind, m), m in target, m, number, leaf)
+            start, opens = first[entity], int(self.paragraphs and entity in roots)
+            # Messages at one leaf keep this order: a list's own, with links that lead on last.
+            places: dict[str, tuple[int, int, bool, int]] = {}
+            for m in own:
+                message = record.messages[m]
+                if (kind := message.type) not in places:
+                    leaf, figure = leaves.get(kind, other), kind not in main and _is_figure(message)
+                    places[kind] = ranks[leaf], ranks[main.get(kind, self.starts[1] - 1)], figure, m
+            for m in sorted(own, key=lambda m: (places[record.messages[m].type], m in target)):
+                kind, leads_to = record.messages[m].type, first[target[m]] if m in target else -1
+                lines.append(
+                    (m, main.get(kind, -1), leaves.get(kind, other), start, start + len(own), leads_to, opens)
                 )
-            for *_, leads_on, m, number, leaf in sorted(keyed):
-                lines.append((m, number, leaf, start, end, first[target[m]] if leads_on else -1, opens))
         return lines
 
     @cached_property
@@ -169,13 +163,9 @@ class Plan:
         return frozenset([*pairs, *(kind for kind, _ in pairs)])
 
 
-def _roots_first(about: dict[int, list[int]], target: dict[int, int]) -> tuple[list[int], set[int]]:
-    """Order entities so that a text begins with one that nothing leads to and most is said about."""
-    if len(about) == 1:
-        return list(about), set(about)
-    led_to = set(target.values())
-    entities = sorted(about, key=lambda entity: (entity in led_to, -len(about[entity])))
-    return entities, {entities[0], *(entity for entity in about if entity not in led_to)} if about else set()
+def _is_figure(message: Message) -> bool:
+    """Whether a triple gives a number. Triples have no order of their own, and writers say names first."""
+    return message.linked and str(message.slots[1][1]).lstrip('"-')[:1].isdigit()
 
 
 def _pack(records: Iterable[list[tuple[int, ...]]]) -> Encoded:
