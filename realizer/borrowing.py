@@ -97,7 +97,7 @@ def from_names(
     for wording, unit in _singles(wordings):
         name, keys = classes[tagset.types[unit.tag]]
         numeric = all(key.endswith("#number") for key, tag in keys.items() if tag == unit.tag)
-        form, text, _ = idiom.label(name.partition("\t")[0], "", "number" if numeric else "text")
+        form, text, _ = idiom.label(name.partition("\t")[0], None, "number" if numeric else "text")
         children, words = wording.phrase.children, text.lower().split()
         found = [
             at

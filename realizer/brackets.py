@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 
 from plansmith.corpus.languages import Language
+from plansmith.realizer import tune as T
 from plansmith.realizer.extraction import SENTENCE, Node, Unit
 from plansmith.realizer.idiom import Idiom
 from plansmith.realizer.lexicon import Lexicon
@@ -15,7 +16,6 @@ from plansmith.realizer.symbols import (
     COMMA,
     CONJUNCTION,
     GENITIVE,
-    LABEL,
     MENTION,
     UNUSABLE,
     VALUE,
@@ -23,7 +23,6 @@ from plansmith.realizer.symbols import (
     unpack,
 )
 from plansmith.realizer.templates import Leaves
-from plansmith.realizer import tune as T
 
 MAX_LEAVES = 120
 """A longer phrase would hardly ever fit another record."""
@@ -60,6 +59,16 @@ def mentioned(leaf: Node | Unit | int) -> int:
 def units_of(leaves: Sequence[Node | Unit | int]) -> list[Unit]:
     """The tags among some leaves."""
     return [leaf for leaf in leaves if isinstance(leaf, Unit)]
+
+
+def _connected(units: Sequence[Unit]) -> bool:
+    """Whether each message shares an entity with one before it."""
+    met = set(units[0][1:])
+    for unit in units[1:]:
+        if met.isdisjoint(unit[1:]):
+            return False
+        met.update(unit[1:])
+    return True
 
 
 def _renumber(leaves: Leaves, head: int) -> tuple[Leaves, int]:
@@ -199,12 +208,28 @@ class Bracketer:
         units = units_of(leaves)
         if not units or UNUSABLE in leaves or len(leaves) > MAX_LEAVES:
             return None
+        if not _connected(units) or self._runs_on(leaves):
+            return None
         mentions = [unpack(leaf)[1:] for leaf in leaves if isinstance(leaf, int) and mentioned(leaf) >= 0]
         named = {variable for variable, _ in mentions}
         needed = {unit.subject for unit in units} | {unit.object for unit in units if self._linked[unit.tag]}
         if len(set(mentions)) < len(mentions) or not named <= needed | {unit.object for unit in units}:
             return None
         return needed - named
+
+    def _runs_on(self, leaves: Leaves) -> bool:
+        """Whether a second verb comes with nothing to open its clause, as where a writer lost a comma."""
+        verb = spent = False
+        for leaf in leaves:
+            if leaf in self._joints or leaf in self._relatives:
+                verb = spent = False
+            elif leaf in self._verbs:
+                if spent:
+                    return True
+                verb = True
+            elif isinstance(leaf, Unit):
+                spent = verb
+        return False
 
     def _closed(self, leaves: Leaves) -> bool:
         first = next(at for at, leaf in enumerate(leaves) if isinstance(leaf, Unit))

@@ -7,9 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plansmith.corpus.languages import LANGUAGES
+from plansmith.realizer import tune as T
 from plansmith.realizer.extraction import SENTENCE, Category, Rule, Unit
+from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.selection import extend_hash
+from plansmith.realizer.sentences import Prose
+from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.symbols import LABEL, MENTION, unpack
 from plansmith.realizer.tables import (
     BIGRAMS,
@@ -22,6 +27,7 @@ from plansmith.realizer.tables import (
     Grammar,
     Instances,
     Ints,
+    Search,
 )
 
 ORDERS = {"unigram": UNIGRAMS, "bigram": BIGRAMS, "both": UNIGRAMS | BIGRAMS}
@@ -133,3 +139,26 @@ def build_instances(
         _ints([rule for instance in instances for rule in instance.rules]),
         ORDERS[terms],
     )
+
+
+def build_prose(
+    grammar: Grammar,
+    base: Instances,
+    lexicon: Lexicon,
+    language: str,
+    settings: RealizerSettings,
+    longest: int,
+) -> Prose:
+    """What the kernels need to say planned groups in sentences of at most `longest` units."""
+    determiners = lexicon.among(LANGUAGES[language].articles if IDIOMS[language].article else ())
+    search = Search(
+        ordered=True,
+        prune=True,
+        complete=True,
+        nearest=settings.nearest,
+        nearest_rules=False,
+        best=1,
+        edge_limit=settings.edge_limit,
+    )
+    marks = _ints([word in determiners for word in range(len(lexicon.words))])
+    return Prose(grammar, base, search, marks, longest, round(math.exp(-T.PART), 3))

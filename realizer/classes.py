@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from plansmith.corpus.tagged import Kind, TaggedCorpus
 from plansmith.corpus.values import plain
 from plansmith.realizer.naming import shape_of
-from plansmith.realizer.tagset import ANY_KIND, LIST, Tagset, signature, value_key
+from plansmith.realizer.tagset import ANY_KIND, BOOLEANS, LIST, Tagset, own_key, signature
 
 K = TypeVar("K")
 
@@ -86,7 +86,7 @@ def closed_values(corpus: TaggedCorpus) -> Closed:
                 value = message.slots[0][1]
                 text = plain(value, False)
                 if shape_of(text) == "text" or text == "0":
-                    keys[at] = Key(signature(message), value_key(value, text))
+                    keys[at] = Key(signature(message), own_key(value))
         for sentence in (sentence for text in texts for sentence in text):
             for said in sentence.said:
                 if said.message in keys and said.mentions[-1] >= 0:
@@ -96,7 +96,7 @@ def closed_values(corpus: TaggedCorpus) -> Closed:
         frozenset(
             key
             for key, (literal, phrased) in counts.items()
-            if phrased > max(1, 4 * literal) or key.key in ("=True", "=False")
+            if phrased > max(1, 4 * literal) or key.key in BOOLEANS
         ),
     )
 

@@ -2,8 +2,7 @@
 
 import re
 
-from plansmith.corpus.records import Value
-from plansmith.realizer.idiom import Form, Idiom, Label, name_words, spaced, truth
+from plansmith.realizer.idiom import Form, Idiom, Label, name_words, spaced
 
 _PREPOSITIONS = frozenset("of by in at on to for from with as into under after before".split())
 _AUXILIARIES = frozenset("is was are were has had can does will".split())
@@ -131,9 +130,9 @@ class English(Idiom):
         Form.CLAIM: ("SUBJECT LABEL",),
     }
 
-    def label(self, name: str, value: Value, shape: str) -> Label:
+    def label(self, name: str, holds: bool | None, shape: str) -> Label:
         words = [word if word.isupper() and len(word) > 1 else word.lower() for word in name_words(name)]
-        if (holds := truth(value)) is not None:
+        if holds is not None:
             claim = _claim(words, holds)
             return Label(Form.CLAIM, claim, claim)
         if predicate := _predicate(words, shape):

@@ -9,6 +9,7 @@ from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Graph, Record, Value
 from plansmith.corpus.tagged import Kind, Mention, Sentence, TaggedCorpus
 from plansmith.corpus.values import plain, spell
+from plansmith.realizer import tune as T
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.naming import DISAMBIGUATOR, PERSON, Naming, broad, role_of, shape_of
 
@@ -47,18 +48,25 @@ def entity_roles(record: Record, entities: Graph) -> list[list[str]]:
     return roles
 
 
-def _is_name_of(name: str, text: str) -> bool:
-    """Whether a name is most of a value's own words, in their order, with all of its numbers."""
-    words, own = _WORD.findall(name.lower()), _WORD.findall(re.sub(r" \([^()\d]*\)$", "", text.lower()))
-    rest = iter(_WORD.findall(text.lower()))
-    return (
-        all(word in rest for word in words)
-        and 2 * len(words) >= len(own)
-        and words[:1] == own[:1]
-        and all(word in words for word in own if not word.isalpha())
-        and name.count("(") == name.count(")")
-        and name.count('"') % 2 == 0
-    )
+def _as_name(mention: str, text: str) -> str:
+    """An identifier's own letters and marks, as far and in the case that a mention has them.
+
+    Nothing if the mention leaves out more than what sets the name apart from others of its kind: an
+    aside in brackets, or a last word in lower case ("English language").
+    """
+    said, own = _WORD.findall(mention), list(_WORD.finditer(text))
+    if not said or [word.lower() for word in said] != [word[0].lower() for word in own[: len(said)]]:
+        return ""
+    end = own[len(said) - 1].end()
+    if len(said) == len(own):
+        end = len(text)
+    elif aside := re.fullmatch(T.ASIDE, text[end:]):
+        end += len(aside[1])
+    else:
+        return ""
+    words = iter(said)
+    name = _WORD.sub(lambda _: next(words), text[:end])
+    return name if name.lower() == text[:end].lower() else ""
 
 
 def _usual(votes: dict[str, Counter[bool]], least: int, share: float) -> dict[str, bool]:
@@ -72,14 +80,15 @@ def _learn_names(naming: Naming, written: dict[Entity, Counter[str]]) -> None:
     for entity, counts in written.items():
         forms[entity.text, entity.linked] += counts
     for (text, linked), counts in forms.items():
-        for name, _ in counts.most_common():
-            if linked and _is_name_of(name, text):
+        names = Counter[str]()
+        for mention, count in counts.items():
+            names[_as_name(mention, text) if linked else mention * (mention.lower() == text.lower())] += count
+        del names[""]
+        for name, count in names.most_common(1):
+            if linked:
                 naming.names[text] = name
-                break
-            if not linked and name.lower() == text.lower():
-                if name != text and counts[name] > 1:
-                    naming.spellings[text] = name
-                break
+            elif name != text and count > 1:
+                naming.spellings[text] = name
     lower: dict[str, Counter[bool]] = defaultdict(Counter)
     dropped = Counter[bool]()
     for entity in written:
@@ -95,7 +104,7 @@ def _learn_articles(naming: Naming, seen: dict[Entity, Counter[bool]]) -> None:
     names: dict[str, Counter[bool]] = defaultdict(Counter)
     for entity, counts in seen.items():
         names[entity.text] += counts
-    takes = {text: counts[True] > counts[False] for text, counts in names.items()}
+    takes = {text: counts[True] > max(1, T.ART * counts[False]) for text, counts in names.items()}
     words: dict[str, Counter[bool]] = defaultdict(Counter)
     roles: dict[str, Counter[bool]] = defaultdict(Counter)
     for text, answer in takes.items():
@@ -187,11 +196,8 @@ def learn_naming(corpus: TaggedCorpus, graphs: Sequence[Graph], ends_name: Conta
                     ):
                         genders[gender] += 1
                 elif mention.kind == Kind.DESCRIPTION and entity is None:
-                    start = mention.start - (
-                        mention.start > 0 and tokens[mention.start - 1].lower() in language.definite
-                    )
-                    text = mention_text(sentence, mention._replace(start=start))
-                    descriptions[text[0].lower() + text[1:]] += start == 0
+                    text = mention_text(sentence, mention)
+                    descriptions[text[0].lower() + text[1:]] += mention.start == 0
                 elif mention.kind == Kind.LITERAL and entity:
                     text = mention_text(sentence, mention)
                     if (shape := shapes[mention.entity]) != "text":

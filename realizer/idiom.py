@@ -5,14 +5,11 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from plansmith.corpus.records import Value
-
 TIGHT = "\b"
 """At either end of a word: no space on that side."""
 
 _NAME_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[^\w\s.]")
 _HUMP = re.compile(r"(?<=[a-zß-ÿ])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
-_TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 
 
 class Form(StrEnum):
@@ -45,13 +42,6 @@ def spaced(words: list[str]) -> str:
     return re.sub(r"(?<=[(\[/-]) | (?=[)\]/,-])", "", " ".join(words))
 
 
-def truth(value: Value) -> bool | None:
-    """What a boolean says, however it was saved; None for any other value."""
-    if isinstance(value, bool):
-        return value
-    return _TRUTH.get(value.lower()) if isinstance(value, str) and len(value) < 6 else None
-
-
 class Idiom:
     """A language of which nothing is known: all its wording comes from the corpus."""
 
@@ -81,8 +71,8 @@ class Idiom:
     )
     """Sentences for a type that has no wording. One that starts with SUBJECT and a verb is a predicate."""
 
-    def label(self, name: str, value: Value, shape: str) -> Label:
-        """How to say a type by its name, given a value and its shape."""
+    def label(self, name: str, holds: bool | None, shape: str) -> Label:
+        """How to say a type by its name, given the shape of its value and, for a boolean, whether it holds."""
         text = spaced(name_words(name))
         return Label(Form.NOUN, text, text)
 
@@ -122,7 +112,7 @@ class German(Idiom):
     booleans = ("nein", "ja")
     patterns = dict.fromkeys(Idiom.patterns, ("LABEL von SUBJECT : VALUE", "LABEL : VALUE"))
 
-    def label(self, name: str, value: Value, shape: str) -> Label:
+    def label(self, name: str, holds: bool | None, shape: str) -> Label:
         text = spaced(name_words(name))
         return Label(Form.NOUN, text[0].upper() + text[1:], text[0].upper() + text[1:])
 

@@ -1,6 +1,6 @@
 """Learn a realizer from a tagged corpus: its grammar, its instances and their weights."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
@@ -9,10 +9,11 @@ import numpy as np
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import graph
 from plansmith.corpus.tagged import TaggedCorpus
-from plansmith.realizer import borrowing, tune as T
+from plansmith.realizer import borrowing
+from plansmith.realizer import tune as T
 from plansmith.realizer.borrowing import Wording
 from plansmith.realizer.brackets import PREDICATES, STANDING, Bracketer, joins, units_of
-from plansmith.realizer.building import Instance, build_grammar, build_instances, rule_key
+from plansmith.realizer.building import Instance, build_grammar, build_instances, build_prose, rule_key
 from plansmith.realizer.classes import closed_values, learn_classes, learn_kinds
 from plansmith.realizer.extraction import SENTENCE, Node, Unit, extract, leaves
 from plansmith.realizer.habits import learn_naming
@@ -20,10 +21,9 @@ from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.licence import Licence
 from plansmith.realizer.realizer import Realizer, Sources
-from plansmith.realizer.sentences import Prose
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.symbols import MENTION, UNUSABLE, pack
-from plansmith.realizer.tables import Floats, Longs, Search
+from plansmith.realizer.tables import Floats, Longs
 from plansmith.realizer.templates import Abstractor, Example, Leaves
 from plansmith.realizer.typicality import expected_matches
 from plansmith.realizer.verbs import find_verbs
@@ -247,15 +247,8 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     base = build_instances(instances, instance_weights[-1], lexicon, len(tagset.types), settings.terms)
 
     lengths = sorted(len(example.subjects) for example in examples)
-    determiners = lexicon.among(language.articles) if idiom.article else frozenset()
-    prose = Prose(
-        grammar,
-        base,
-        Search(True, True, True, settings.nearest, False, 1, settings.edge_limit),
-        np.array([word in determiners for word in range(len(lexicon.words))], np.int32),
-        min(_MOST_UNITS, max([2, *lengths[len(lengths) * 98 // 100 :][:1]])),
-        float(_weights(np.array([T.PART]))[0]),
-    )
+    longest = min(_MOST_UNITS, max([2, *lengths[len(lengths) * T.PCT // 100 :][:1]]))
+    prose = build_prose(grammar, base, lexicon, corpus.language, settings, longest)
     realizer = Realizer(
         corpus.topic, prose, lexicon.words, tagset, naming, Sources.of([i.text for i in instances])
     )

@@ -7,7 +7,7 @@ said of it, or it goes with some values of the record and not with others.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -33,6 +33,19 @@ def _same_stem(word: str, other: str) -> bool:
     return word == other or (min(len(word), len(other)) >= 4 and word[:length] == other[:length])
 
 
+def _outside_paraphrases(phrase: Node) -> Iterator[int]:
+    """A phrase's words and symbols, but for the words that the tagger found to mean a value."""
+    held: list[int] = []
+    for leaf in phrase.children:
+        if isinstance(leaf, Unit):
+            yield from held[:1] if all(symbol >= 0 for symbol in held[1:]) else held
+            held = []
+        elif isinstance(leaf, int) and (held or leaf == OPENING):
+            held.append(leaf)
+        elif isinstance(leaf, int):
+            yield leaf
+
+
 class _Values:
     """The fields of the records as a table, to find the words that depend on a value."""
 
@@ -42,6 +55,8 @@ class _Values:
             for message in record.messages:
                 for slot, value in () if message.linked else message.slots:
                     columns[message.type, slot][at] = plain(value, False).lower()
+        self.words = frozenset(value for column in columns.values() for value in column.values())
+        """Said outside its tag, a value is a claim of its own."""
         codes, ranks = [], []
         for column in columns.values():
             values = sorted(set(column.values()))
@@ -91,11 +106,15 @@ class Licence:
     ) -> None:
         self._lexicon, self._types, self._tokens = lexicon, tagset.types, lexicon.tokens()
         self._names = [[fold(word) for word in name_words(name)] for name in tagset.classes]
-        self._barred = lexicon.among(idiom.loaded | language.negations)
+        self._copulas, self._indefinite = (
+            lexicon.among(idiom.copulas),
+            lexicon.among(language.articles - language.definite),
+        )
         marks = [word for word in lexicon.lower if word in ",-:;()\"'/"]
         self._free = lexicon.among([*idiom.neutral, *marks]) | {CONJUNCTION}
         self._values = _Values(records)
-        self._decided: dict[tuple[int, int], bool] = {}
+        self._barred = lexicon.among(idiom.loaded | language.negations | self._values.words)
+        self._decided: dict[tuple[int, int, bool], bool] = {}
 
         # Sentences are counted by subject, so that what is true of one subject shows as such.
         self._sentences, self._with_word = Counter[str](), Counter[tuple[str, int]]()
@@ -140,44 +159,31 @@ class Licence:
 
     def allows(self, phrase: Node) -> bool:
         """Whether every word of a phrase will be true wherever its tags are."""
-        units = units_of(phrase.children)
-        inside: Unit | None = None
-        for leaf in reversed(phrase.children):
-            if isinstance(leaf, Unit):
-                inside = leaf
-            elif isinstance(leaf, int) and leaf >= 0 and leaf not in self._free:
-                if inside and self._is_phrased(phrase, inside, leaf):
-                    continue
-                if not any(self._says(self._tokens[leaf], unit.tag) for unit in units):
-                    return False
+        tags = [unit.tag for unit in units_of(phrase.children)]
+        classifying, previous = False, -1
+        for leaf in _outside_paraphrases(phrase):
+            if leaf in self._free:
+                classifying = leaf in self._indefinite and previous in self._copulas
+            elif leaf >= 0 and not any(self._says(self._tokens[leaf], tag, classifying) for tag in tags):
+                return False
+            previous = leaf
         return True
 
-    def _is_phrased(self, phrase: Node, unit: Unit, word: int) -> bool:
-        """Whether a word is one of those that the tagger found to mean the unit's value."""
-        before = phrase.children[: phrase.children.index(unit)]
-        start = max(
-            (at for at, leaf in enumerate(before) if isinstance(leaf, Unit) or leaf == OPENING), default=0
-        )
-        span = before[start:]
-        return (
-            span[0] == OPENING
-            and word in span
-            and all(isinstance(leaf, int) and leaf >= 0 for leaf in span[1:])
-        )
-
-    def _says(self, word: int, tag: int) -> bool:
-        decided = self._decided.get((word, tag))
+    def _says(self, word: int, tag: int, classifying: bool) -> bool:
+        decided = self._decided.get((word, tag, classifying))
         if decided is None:
-            decided = self._decided[word, tag] = self._decide(word, tag)
+            decided = self._decided[word, tag, classifying] = self._decide(word, tag, classifying)
         return decided
 
-    def _decide(self, word: int, tag: int) -> bool:
+    def _decide(self, word: int, tag: int, classifying: bool) -> bool:
         kind, subjects = self._types[tag], self._subjects[tag]
         text = fold(self._lexicon.lower[word])
         if any(_same_stem(text, name) for name in self._names[kind]):
             return True
         records, all_records = self._records.get((tag, word), []), self._records[tag, -1]
-        if word in self._barred or len(records) < max(2, T.SHARE * len(all_records)):
+        if word in self._barred or len(records) < max(
+            2, (T.CLASS if classifying else T.SHARE) * len(all_records)
+        ):
             return False
         with_both = self._with_both[kind, word]
         if len(subjects) > 3 and len(with_both) < 2:

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from plansmith.corpus.records import Record, Value
-from plansmith.corpus.values import plain, read_date, read_number, spell
-from plansmith.realizer.idiom import truth
+from plansmith.corpus.values import plain, read_date, read_number, spell, truth
 from plansmith.realizer.idioms import IDIOMS
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
@@ -67,7 +66,7 @@ class Naming:
                     return spelt, spelt
             return text, text
         if not linked:
-            holds = truth(value)
+            holds = truth(text)
             name = self.spellings.get(text, text) if holds is None else IDIOMS[self.language].booleans[holds]
         elif (name := self.names.get(text, "")) == "":
             name = text
@@ -80,11 +79,11 @@ class Naming:
     def _with_article(self, text: str, name: str, role: str) -> str:
         articles = self.articles
         takes = articles.get(text)
-        if takes is None:
+        if takes is None and " " in name:
             takes = articles.get("_" + name.rpartition(" ")[2])
-        if takes is None:
-            takes = articles.get(name.partition(" ")[0] + "_")
-        if takes is None:
+            if takes is None:
+                takes = articles.get(name.partition(" ")[0] + "_", articles.get(role))
+        elif takes is None and name.islower():
             takes = articles.get(role)
         idiom = IDIOMS[self.language]
         return f"{idiom.article} {name}" if takes and idiom.agree(idiom.article, name) else name

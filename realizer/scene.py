@@ -10,12 +10,12 @@ import numpy as np
 
 from plansmith.corpus.records import Graph, Message, Record, graph
 from plansmith.corpus.values import plain
-from plansmith.realizer.idiom import Form, Label, name_words, spaced, truth
+from plansmith.realizer.idiom import Form, Label, name_words, spaced
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.naming import role_of, shape_of
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.sentences import HAS_POSSESSIVE, HAS_PRONOUN, KIND, NAMELESS, Scenes
-from plansmith.realizer.tagset import LIST, PATTERN_TAGS, signature, value_key
+from plansmith.realizer.tagset import BOOLEANS, LIST, PATTERN_TAGS, own_key, signature
 
 NO_NAME = "-"
 """Added to the gender of a topic that can be called nothing else than a pronoun."""
@@ -59,7 +59,7 @@ class Stage:
 
     def _make_variant(self, name: str, value: str, shape: str, kind: str) -> Variant:
         message_type, *slots = name.removesuffix("\t>").split("\t")
-        holds = {"=True": True, "=False": False}.get(value, "")
+        holds = BOOLEANS.get(value)
         label = self._idiom.label(message_type, holds, shape)
         if slots and label.form != Form.NOUN:
             label = Label(Form.NOUN, *[spaced(name_words(message_type)).lower()] * 2)
@@ -68,7 +68,7 @@ class Stage:
         return Variant(
             name,
             _padded(*self._tagset.tags(name, value, shape, kind), PATTERN_TAGS[label.form]),
-            _padded() if holds != "" else _padded(own_list, PATTERN_TAGS[many]),
+            _padded() if holds is not None else _padded(own_list, PATTERN_TAGS[many]),
             label,
             tuple(spaced(name_words(slot)).lower() for slot in slots),
             shape == "one",
@@ -81,13 +81,12 @@ class Stage:
         shape = shape_of(text)
         return self._naming.write(value, text, shape, role, linked), text, shape
 
-    def _field(self, message: Message, text: str, shape: str) -> Variant:
+    def _field(self, message: Message, shape: str) -> Variant:
         name = signature(message)
         if name != message.type:
             return self._variant(name, "", "text", "")
-        value = message.slots[0][1]
-        key = value_key(value, text)
-        known = truth(value) is not None or key in self._tagset.classes.get(name, ())
+        key = own_key(message.slots[0][1])
+        known = key in BOOLEANS or key in self._tagset.classes.get(name, ())
         return self._variant(name, key if known else "", shape, "")
 
     def scene(self, record: Record) -> Scene:
@@ -126,7 +125,7 @@ class Stage:
         variants = [
             self._variant(message.type + "\t>", "", written[arguments[1]][2], kinds[arguments[0]])
             if message.linked
-            else self._field(message, *written[arguments[-1]][1:])
+            else self._field(message, written[arguments[-1]][2])
             for message, arguments in zip(record.messages, entities.arguments, strict=True)
         ]
         return Scene(entities, tuple(variants), tuple(genders), names)

@@ -188,8 +188,8 @@ def _next_focus(sentence: Ints, entities: Ints, known: Ints) -> int:
 
 
 @kernel
-def _write(
-    prose: Prose,
+def write_sentence(
+    determiners: Ints,
     sentence: Ints,
     entities: Ints,
     messages: Ints,
@@ -225,7 +225,7 @@ def _write(
                     at += 1
                 elif given and joined and not owner and known[entity] & HAS_PRONOUN:
                     role = PRONOUN
-                elif size > opening and out[size - 1] >= 0 and prose.determiners[out[size - 1]]:
+                elif size > opening and out[size - 1] >= 0 and determiners[out[size - 1]]:
                     role = BARE
                 else:
                     role = VALUE
@@ -298,7 +298,9 @@ def _say_group(
         focus = foci[start] + 0
         slot = _best(prose, shapes, units[start:end], focus, floor, shape, entities)
         sentence = shapes.symbols[shapes.places[slot, 0] : shapes.places[slot, 1]]
-        size = _write(prose, sentence, entities, messages, known, group, firsts[start:], focus, out, size)
+        size = write_sentence(
+            prose.determiners, sentence, entities, messages, known, group, firsts[start:], focus, out, size
+        )
         out[size] = packed(np.int64(STOP), shapes.places[slot, 2] + 0, np.int64(0))
         size += 1
         start = end

@@ -23,6 +23,8 @@ class Hole(NamedTuple):
     """A pronoun or a paraphrase, in place of the name."""
     agreeing: str = ""
     """The word before it, if its form depends on the name."""
+    echo: str = ""
+    """The word after it with its space, left out if the name ends in it: "the 2011 season season"."""
 
 
 class Form(NamedTuple):
@@ -115,6 +117,9 @@ def make_form(
         else:
             if last and item != f"{TIGHT},":
                 item = idiom.after(item, "1" * (last.entity in ones), scene.genders[last.entity])
+                if items[-1] is last and not last.words and item.isalpha() and item not in idiom.neutral:
+                    items[-1], last = last._replace(echo=f" {item}"), None
+                    continue
                 last = None
             if before in idiom.agreeing:
                 items[-1] = idiom.agree(before, item)
@@ -128,7 +133,7 @@ def fill(form: Form, record: Record, scene: Scene, idiom: Idiom) -> Sentence:
     """Write a sentence with a record's values."""
     text = ""
     spans: dict[int, tuple[int, int]] = {}
-    for before, (entity, bare, words, agreeing) in form.pieces:
+    for before, (entity, bare, words, agreeing, echo) in form.pieces:
         name, core = (words, words) if words else scene.names[entity]
         if bare:
             name = core
@@ -137,6 +142,8 @@ def fill(form: Form, record: Record, scene: Scene, idiom: Idiom) -> Sentence:
         text += before + name
         if entity not in spans:
             spans[entity] = len(text) - len(core), len(text)
+        if echo and not f" {core}".lower().endswith(echo.lower()):
+            text += echo
     text += form.end
     if text[-1] not in STOPS:
         text += "."

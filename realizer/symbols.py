@@ -24,7 +24,7 @@ POSSESSIVE = 7
 STOP = 8
 """Ends a sentence. The index is its nearest instance."""
 
-MAX_SLOTS = 64
+SLOT_SHIFT, INDEX_SHIFT = 4, 12
 
 # The first words of every word list: what makes a possessive of the name before it, what stands for
 # words that no rule may reuse, and the two that join a list.
@@ -33,13 +33,13 @@ GENITIVE, UNUSABLE, COMMA, CONJUNCTION = range(4)
 
 def pack(role: int, index: int, slot: int = 0) -> int:
     """The symbol with these parts."""
-    return -1 - (role | slot << 4 | index << 10)
+    return -1 - (role | slot << SLOT_SHIFT | index << INDEX_SHIFT)
 
 
 def unpack(symbol: int) -> tuple[int, int, int]:
     """The role, index and slot of a symbol that is no word."""
     code = -1 - symbol
-    return code & 15, code >> 10, code >> 4 & 63
+    return code & 15, code >> INDEX_SHIFT, code >> SLOT_SHIFT & 255
 
 
 packed = kernel(pack)

@@ -9,13 +9,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from plansmith.corpus.records import Message, Value
-from plansmith.realizer.idiom import Form, truth
+from plansmith.corpus.values import value_key
+from plansmith.realizer.idiom import Form
 from plansmith.realizer.naming import broad
 
 PATTERN_TAGS = {form: tag for tag, form in enumerate(Form)}
 """The first tags are those of the sentences that are made from a type's name."""
 LIST = "list"
 ANY_KIND = "*"
+BOOLEANS = {"=yes": True, "=no": False}
 
 
 def signature(message: Message) -> str:
@@ -25,10 +27,9 @@ def signature(message: Message) -> str:
     return "\t".join([message.type, *[name for name, _ in message.slots]])
 
 
-def value_key(value: Value, text: str) -> str:
+def own_key(value: Value) -> str:
     """The key of a field's value among its type's classes."""
-    holds = truth(value)
-    return "=" + (text.lower() if holds is None else str(holds))
+    return "=" + value_key(value)
 
 
 def shape_key(shape: str, kind: str = "") -> str:
@@ -59,13 +60,13 @@ class Tagset:
         return possible.pop() if len(possible) == 1 else ANY_KIND
 
     def tags(self, message_signature: str, value: str, shape: str, kind: str) -> tuple[int, int]:
-        """A message's own tag and the one to fall back on, or -1. `value` is a `value_key`."""
+        """A message's own tag and the one to fall back on, or -1. `value` is an `own_key`."""
         classes = self.classes.get(message_signature, {})
         if kind:
             keys = [shape_key(shape, kind), shape_key(shape, ANY_KIND)]
             if shape != "date" and keys[1] not in classes:
                 keys.append(shape_key("number" if shape == "text" else "text", ANY_KIND))
-        elif value in classes or value in ("=True", "=False"):
+        elif value in classes or value in BOOLEANS:
             keys = [value]
         else:
             keys = [shape_key(shape), shape_key(broad(shape))]

@@ -14,9 +14,9 @@ from plansmith.realizer.extraction import Unit
 from plansmith.realizer.habits import owns_article
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.lexicon import Lexicon, written
-from plansmith.realizer.naming import Naming, broad, role_of, shape_of
+from plansmith.realizer.naming import Naming, role_of, shape_of
 from plansmith.realizer.symbols import CONJUNCTION, GENITIVE, MENTION, OPEN, UNUSABLE, VALUE, pack
-from plansmith.realizer.tagset import LIST, Tagset, shape_key, signature, value_key
+from plansmith.realizer.tagset import LIST, Tagset, own_key, shape_key, signature
 
 Leaves = tuple[Unit | int, ...]
 """Words and symbols, with each tag after the mention that completes its message."""
@@ -87,7 +87,7 @@ class Abstractor:
         text = plain(value, message.linked)
         if message.linked:
             return Key(name, shape_key(shape_of(text), self._tagset.kinds[str(message.slots[0][1])]))
-        key = Key(name, value_key(value, text))
+        key = Key(name, own_key(value))
         if key in self._closed.frequent or key in self._closed.phrased:
             return key
         return Key(name, shape_key(shape_of(text) if len(message.slots) == 1 else "text"))
@@ -227,17 +227,13 @@ class Abstractor:
             cells[at] = []
         cells[mention.start] = [symbol, GENITIVE] if mention.kind == Kind.POSSESSIVE else [symbol]
         before = sentence.tokens[mention.start - 1].lower() if mention.start else ""
-        if mention.kind == Kind.DESCRIPTION:
-            drop = before in self._language.definite
-        else:
-            text = " ".join(sentence.tokens[mention.start : mention.end])
-            countable = broad(shape_of(text)) == "number" and not mention.style.startswith("date")
-            drop = (
-                before == self._idiom.article
-                and not countable
-                and owns_article(sentence, mention, self._ends_name)
-            )
-        if drop and mention.start and len(cells[mention.start - 1]) == 1:
+        countable = mention.style and not mention.style.startswith("date")
+        if (
+            before
+            and before == self._idiom.article
+            and not countable
+            and owns_article(sentence, mention, self._ends_name)
+        ):
             cells[mention.start - 1] = []
 
     def _note_context(self, key: Key, cells: list[list[Unit | int]], previous: int, run: _Run) -> None:

@@ -1,4 +1,5 @@
-import os, json
+import json
+import os
 
 AND = 0.8
 AND3 = 2.0
@@ -18,3 +19,7 @@ LIFT = 2.0
 N = 4
 FRAG = 1.5
 globals().update(json.loads(os.environ.get("TUNE", "{}")))
+PCT = 98
+CLASS = 0.5
+ART = 1.0
+ASIDE = r"(\.?)(?: \([^()]*\)| [a-z]+)"

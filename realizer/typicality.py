@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from plansmith.realizer import tune as T
 from plansmith.realizer.extraction import Unit
-from plansmith.realizer.symbols import MENTION, VALUE
+from plansmith.realizer.symbols import INDEX_SHIFT, MENTION, VALUE
 from plansmith.realizer.tables import Floats, Longs
 from plansmith.realizer.templates import Leaves
 
@@ -49,7 +49,7 @@ def _views(wordings: Sequence[Leaves], word_tokens: Longs) -> _Views:
     places = _ranges((ends - lengths)[units[:, 0]], lengths[units[:, 0]])
     tags, subjects, objects = np.repeat(units[:, 1:], lengths[units[:, 0]], axis=0).T
     symbols = flat[places]
-    variables = (-1 - symbols) >> 10
+    variables = (-1 - symbols) >> INDEX_SHIFT
     roles = np.where(variables == subjects, 1, np.where(variables == objects, 2, 3))
     tokens = np.where(symbols >= 0, word_tokens[np.maximum(symbols, 0)] + 4, roles)
     return _Views(tokens.astype(np.uint64), tags, places, owners, ends[owners] - np.arange(len(owners)))
