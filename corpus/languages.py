@@ -15,6 +15,10 @@ class Language(NamedTuple):
     articles: frozenset[str] = frozenset()
     definite: frozenset[str] = frozenset()
     """Articles and demonstratives that can open a later mention: "the airport", "this dish"."""
+    demonstratives: frozenset[str] = frozenset()
+    copulas: frozenset[str] = frozenset()
+    genitives: frozenset[str] = frozenset()
+    """Words that tie a noun to the next: "the capital of"."""
     relatives: frozenset[str] = frozenset()
     clause_words: frozenset[str] = frozenset()
     """Words that open a new clause, and so end the reach of a negation."""
@@ -39,7 +43,6 @@ class Language(NamedTuple):
     """The values that answer a yes-or-no question."""
     privatives: tuple[str, ...] = ()
     """Words or endings that negate the word before them: "gluten-free"."""
-    negative_prefixes: tuple[str, ...] = ()
     natural_gender: bool = False
     """Whether "he" and "she" are kept for persons, and "it" for things."""
     capital_nouns: bool = False
@@ -77,10 +80,14 @@ ENGLISH = Language(
     conjunction="and",
     negations=_set(
         """not no non never neither nor without none cannot isn't aren't wasn't weren't doesn't don't didn't
-        hasn't haven't hadn't can't won't wouldn't isn aren doesn isnt doesnt dont lacks lacking denies denied"""
+        hasn't haven't hadn't can't won't wouldn't isn aren doesn
+        isnt doesnt dont lacks lacking denies denied"""
     ),
     articles=_set("a an the"),
     definite=_set("the this that"),
+    demonstratives=_set("this"),
+    copulas=_set("is are was were be being as"),
+    genitives=_set("of to for"),
     relatives=_set("which who whose whom where that"),
     clause_words=_set("and but although though however while whilst yet whereas because so with"),
     impersonal=_set("seems appears noted worth possible important true said comes"),
@@ -101,7 +108,6 @@ ENGLISH = Language(
     name_links=_set("of in the and"),
     truths={"yes": True, "true": True, "no": False, "false": False},
     privatives=_list("free less"),
-    negative_prefixes=_list("un non"),
     natural_gender=True,
 )
 
@@ -123,9 +129,12 @@ GERMAN = Language(
     negations=_set("nicht kein keine keinen keinem keiner keines nie niemals ohne weder"),
     articles=_set("der die das den dem des ein eine einen einem einer eines"),
     definite=_set("der die das dieser diese dieses"),
+    demonstratives=_set("dieser diese dieses"),
+    copulas=_set("ist sind als"),
+    genitives=_set("von des der"),
     relatives=_set("welcher welche welches dessen deren wo"),
     clause_words=_set("und aber sondern doch jedoch obwohl während weil mit"),
-    impersonal=_set("gibt gab handelt scheint"),
+    impersonal=_set("gibt gab sind handelt scheint"),
     months=_list("Januar Februar März April Mai Juni Juli August September Oktober November Dezember"),
     numbers=_list(
         """null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn
@@ -138,7 +147,6 @@ GERMAN = Language(
     name_links=_set("von der in im am und"),
     truths={"ja": True, "wahr": True, "nein": False, "falsch": False},
     privatives=_list("frei freie freien freier freies los lose losen loser loses"),
-    negative_prefixes=_list("un nicht"),
     capital_nouns=True,
 )
 
@@ -154,6 +162,9 @@ SPANISH = Language(
     negations=_set("no ni nunca jamás sin tampoco ningún ninguna ninguno carece"),
     articles=_set("el la los las un una unos unas"),
     definite=_set("el la este esta"),
+    demonstratives=_set("este esta"),
+    copulas=_set("es son era fue como"),
+    genitives=_set("de del"),
     relatives=_set("que quien cuyo cuya donde"),
     clause_words=_set("y pero sino aunque mientras porque con"),
     months=_list("enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"),
@@ -167,13 +178,14 @@ SPANISH = Language(
     endings=_list("s es"),
     name_links=_set("de del la el en y"),
     truths={"sí": True, "si": True, "verdadero": True, "no": False, "falso": False},
-    negative_prefixes=_list("in des"),
 )
 
 LANGUAGES: dict[str, Language] = {"en": ENGLISH, "de": GERMAN, "es": SPANISH, "other": Language()}
 
-# Running text in a language is about two fifths function words; a related language shares far fewer.
-_LEAST_SHARE = 0.15
+# Running text in a language is about two fifths function words, and terse text a fifth.
+_LEAST_SHARE = 0.1
+# French, Portuguese, Italian, Catalan and Dutch do share many with Spanish or German, but not these.
+_RELATED = _set("et est une dans avec sont em com uma não é il di che è amb els és het een van zijn")
 
 
 def detect(words: Iterable[str]) -> str:
@@ -181,6 +193,5 @@ def detect(words: Iterable[str]) -> str:
     sample = [word for word in words if word.isalpha()]
     hits = {code: sum(word in known.function_words for word in sample) for code, known in LANGUAGES.items()}
     best = max(hits, key=hits.__getitem__)
-    # French and Portuguese share "de", "la" and "que" with Spanish, but not its conjunction.
-    joined = LANGUAGES[best].conjunction in sample or len(sample) < 400
-    return best if joined and hits[best] > _LEAST_SHARE * len(sample) else "other"
+    related = sum(word in _RELATED for word in sample)
+    return best if hits[best] > max(_LEAST_SHARE * len(sample), 4 * related) else "other"

@@ -11,12 +11,13 @@ from plansmith.corpus.tagged import TaggedCorpus, TaggedRecord
 from plansmith.corpus.tagger.aliases import tag_aliases
 from plansmith.corpus.tagger.anaphora import Anaphora
 from plansmith.corpus.tagger.contexts import Contexts
-from plansmith.corpus.tagger.draft import Draft, Facts
+from plansmith.corpus.tagger.draft import Draft, Facts, find_flags
 from plansmith.corpus.tagger.foreign import mark_foreign
 from plansmith.corpus.tagger.literals import Literals
 from plansmith.corpus.tagger.markup import Mark, Markup, apply_marks
 from plansmith.corpus.tagger.paraphrases import tag_paraphrases
 from plansmith.corpus.tagger.quantities import unify_styles
+from plansmith.corpus.tagger.roundings import tag_roundings
 from plansmith.corpus.tagger.saying import cut_sentences, find_sayings
 from plansmith.corpus.tagger.spelling import Spellings
 from plansmith.corpus.tagger.topic import check_topic, find_topic
@@ -33,13 +34,14 @@ def tag_corpus(
         raise PlansmithError(f"language: {language!r} is not one of {', '.join(LANGUAGES)}")
     if topic:
         check_topic(records, topic)
-    drafts, marks = _read_texts(records, topic or None)
+    flags = find_flags(records)
+    drafts, marks = _read_texts([Facts(record, topic or None, flags) for record in records])
     sample = drafts[:: len(drafts) // _SAMPLE + 1]
     language = language or detect(token.lower() for draft in sample for token in draft.tokens)
     tables = LANGUAGES[language]
     literals = Literals(Spellings(chain.from_iterable(draft.keys for draft in drafts), tables))
     if topic is None and (topic := find_topic(sample, [literals.find(draft) for draft in sample])):
-        renumbered = {id(record): Facts(record, topic) for record in records}
+        renumbered = {id(record): Facts(record, topic, flags) for record in records}
         for draft in drafts:
             draft.facts = renumbered[id(draft.facts.record)]
 
@@ -51,6 +53,7 @@ def tag_corpus(
         contexts.settle(draft, matches.pop())
         draft.split(tables)
     unify_styles(drafts, language)
+    tag_roundings(drafts, tables)
     tag_paraphrases([draft for draft in drafts if not all(draft.facts.linked[1:])], tables)
     tag_aliases(drafts, tables)
     anaphora = Anaphora(drafts, tables)
@@ -66,16 +69,15 @@ def tag_corpus(
     return TaggedCorpus(tuple(tagged), topic or None, language)
 
 
-def _read_texts(records: Sequence[Record], topic: str | None) -> tuple[list[Draft], dict[int, list[Mark]]]:
+def _read_texts(records: Sequence[Facts]) -> tuple[list[Draft], dict[int, list[Mark]]]:
     """A draft of each text, and the user's marks in those that have any."""
-    markup = Markup(records)
+    markup = Markup(facts.record for facts in records)
     drafts: list[Draft] = []
     marks = {}
-    for record in records:
-        facts = Facts(record, topic)
-        for written in record.texts:
+    for facts in records:
+        for written in facts.record.texts:
             text = unicodedata.normalize("NFC", written)
             if "[" in text:
-                text, marks[len(drafts)] = markup.strip(text, record)
+                text, marks[len(drafts)] = markup.strip(text, facts.record)
             drafts.append(Draft(facts, text))
     return drafts, marks

@@ -13,7 +13,8 @@ from plansmith.corpus.tagged import PARAGRAPH_END, SENTENCE_END, Sentence
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0e4e]"
 _TOKEN = re.compile(
     rf"""(
-      [^\W\d]{_LETTER}*(?:['’](?![sS]\b)[^\W\d]+)*
+      x(?<=\dx)(?=\d)
+    | [^\W\d]{_LETTER}*(?:['’](?![sS]\b)[^\W\d]+)*
     | (?:(?<![^\s(])[-−])?\d+(?:[.,:\u00a0\u202f]\d+)*
     | (?<=[\w.)])['’][sS]\b
     | \S

@@ -59,7 +59,7 @@ def read_treebank(source: str | Path) -> list[Tree]:
     if root.is_dir():
         visible = [path for path in root.rglob("*") if path.is_file() and not path.name.startswith(".")]
         files = sorted(path for path in visible if path.suffix.lower() != ".md")
-    trees = []
+    trees: list[Tree] = []
     for path in files:
         try:
             if path.suffix.lower() == ".xml":
@@ -158,9 +158,8 @@ def _read_webnlg(path: Path) -> Iterator[Tree]:
                 # Some constituents have lost their words; they go the way of traces.
                 brackets = _EMPTY.sub(r"(\1 (-NONE- *))", _FEATURES.sub("", element.text or ""))
                 for text in parse_trees(brackets, str(path), line_of.get(element, 1)):
-                    # Where the tree has a name and the template a role, only the text has the words.
-                    leaves = _forms(text.leaves(), _WORD.findall(lex.findtext("text", "")))
-                    forms = iter(_forms(leaves, lex.findtext("template", "").split()))
+                    template, written = lex.findtext("template", ""), lex.findtext("text", "")
+                    forms = iter(_forms(text.leaves(), template.split(), _WORD.findall(written)))
                     roles = _Roles(triples, entities)
                     sentences = text.children if text.label == "SENTENCES" else (text,)
                     restored = [roles.restore(s, forms) for s in sentences if isinstance(s, Tree)]
@@ -172,25 +171,27 @@ def _cells(element: Element) -> list[str]:
     return [cell.strip() for cell in (element.text or "").split(" | ")]
 
 
-def _forms(lemmas: list[str], template: list[str]) -> list[str]:
-    """The template's words for each leaf. The trees have "be bear" for "was born"."""
+def _forms(lemmas: list[str], template: list[str], text: list[str]) -> list[str]:
+    """The written words for each leaf. The trees have "bear" for "was born"."""
     forms = list(lemmas)
-    matcher = SequenceMatcher(
-        None, [w.lower() for w in lemmas], [w.lower() for w in template], autojunk=False
-    )
-    for _, start, end, first, last in matcher.get_opcodes():
-        written = template[first:last]
-        restored = any(" " in word for word in lemmas[start:end])
-        if (
-            restored
-            or any(map(_ROLE.search, lemmas[start:end] + written))
-            or not 0 < end - start <= len(written)
-        ):
-            continue
-        # Auxiliaries that the tree folds into its verb's features come back with the verb.
-        extra = len(written) - (end - start)
-        if extra <= _MOST_AUXILIARIES:
-            forms[start:end] = [" ".join(written[: extra + 1]), *written[extra + 1 :]]
+    present = {word.lower() for word in text}
+    # Where the tree has a name and the template a role, only the text has the words.
+    for source in (text, template):
+        matcher = SequenceMatcher(
+            None, [w.lower() for w in lemmas], [w.lower() for w in source], autojunk=False
+        )
+        for _, start, end, first, last in matcher.get_opcodes():
+            written = source[first:last]
+            extra = len(written) - (end - start)
+            if start == end or not written:
+                continue
+            if 0 <= extra <= _MOST_AUXILIARIES and not any(map(_ROLE.search, lemmas[start:end] + written)):
+                # Auxiliaries that the tree folds into its verb's features come back with the verb.
+                forms[start:end] = [" ".join(written[: extra + 1]), *written[extra + 1 :]]
+                continue
+            for leaf, word in ((start, written[0]), (end - 1, written[-1])):
+                if forms[leaf].islower() and word.islower() and forms[leaf] == lemmas[leaf] not in present:
+                    forms[leaf] = word
     return forms
 
 

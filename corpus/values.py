@@ -23,7 +23,7 @@ from plansmith.corpus.tokens import fold
 # A leading zero marks a code, such as 0171, which has no other spelling.
 _NUMBER = re.compile(r"(-?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?(?: ?\(([^()]+)\))?")
 _QUOTED = re.compile(r'"(.+)" ?(\([^()]+\))?', re.DOTALL)
-_ISO_DATE = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?:[T ]00:00:00)?")
+_ISO_DATE = re.compile(r"(?P<year>\d{4})([-/])(?P<month>\d\d)\2(?P<day>\d\d)(?:[T ]00:00:00)?")
 _DATES = (
     _ISO_DATE,
     re.compile(r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})"),

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind
-from plansmith.corpus.tagger.cues import unspelt
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.spelling import names_slot, share_stem
 from plansmith.corpus.tokens import fold, tokenize
+
+_RELIABLE = 8
 
 
 def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
@@ -51,6 +52,7 @@ def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
         if 2 * capitals[word] >= total[word] or any((word, name) in derived for name in names)
     }
     places = [(draft, i) for draft, i in places if possible.get(draft.keys[i])]
+    values = {fold(spelt) for draft in drafts for spelt in draft.facts.spelt}
     held = Counter(
         (d.keys[i], name) for d, i in places for name in possible[d.keys[i]] if name in d.facts.spelt
     )
@@ -76,11 +78,16 @@ def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
                 draft.mention(
                     i, end - (end in draft.ends and end > i + 1), draft.facts.spelt.index(name), kind
                 )
+                # "Sparta" for Spata and "Agra" for India show where the fact is, but do not say it.
+                if word in values or not ((word, name) in derived or instead[name][word] >= _RELIABLE):
+                    draft.reject(i, end)
 
 
 def _missing_names(draft: Draft) -> list[int]:
-    said = {mention.entity for mention in draft.mentions}
-    return [e for e in unspelt(draft) if e not in said and draft.facts.spelt[e][:1].isupper()]
+    facts = draft.facts
+    return [
+        e for e in draft.unmentioned() if facts.spelt[e][:1].isupper() and facts.senses[e] == facts.spelt[e]
+    ]
 
 
 def _derives(word: str, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind, Mention
@@ -38,22 +38,15 @@ class Anaphora:
         }
         """The fields that say what kind of thing a record is about."""
 
-    def _descriptions(self, draft: Draft, places: list[int]) -> Iterator[int]:
-        """Where a definite word and one noun stand alone: not "the capital of" nor "the dish Bakso"."""
-        keys, taken = draft.keys, draft.taken
-        for i in places:
-            if keys[i] in self._language.definite and i + 2 < len(keys) and not any(taken[i : i + 2]):
-                noun, following = keys[i + 1], keys[i + 2]
-                common = (
-                    self._language.capital_nouns or not taken[i + 2] or not draft.tokens[i + 2][0].isupper()
-                )
-                linked = following in self._language.name_links and following != self._language.conjunction
-                if noun.isalpha() and noun not in self._small and common and following != "-":
-                    if not (linked and following in self._language.date_words and following != "in"):
-                        yield i
-
-    def _places(self, draft: Draft) -> list[int]:
-        return [i for i, key in enumerate(draft.keys) if key in self._openers and not draft.taken[i]]
+    def _is_description(self, draft: Draft, i: int) -> bool:
+        """Whether a definite word and one noun stand alone: not "the capital of" nor "the dish Bakso"."""
+        keys, language = draft.keys, self._language
+        if keys[i] not in language.definite or i + 2 >= len(keys) or not draft.is_free(i, i + 2):
+            return False
+        before, noun, following = keys[i - 1], keys[i + 1], keys[i + 2]
+        named = draft.taken[i + 2] and draft.tokens[i + 2][0].isupper()
+        continued = named or following == "-" or following in language.genitives
+        return noun.isalpha() and noun not in self._small and not continued and before not in language.copulas
 
     def _learn_nouns(self, drafts: Sequence[Draft]) -> set[str]:
         """Nouns that open sentences about many kinds of fact, as names and pronouns do.
@@ -64,19 +57,8 @@ class Anaphora:
         attributes: Counter[str] = Counter()
         complete: Counter[str] = Counter()
         personal: set[str] = set()
-        # What follows a name or a pronoun at the start of a sentence is its verb.
-        verbs = {
-            draft.keys[end]
-            for draft in drafts
-            for end in [
-                *[m.end for m in draft.mentions if not m.start and m.end < len(draft.keys)],
-                *[
-                    i + 1
-                    for i in draft.ends[:-1]
-                    if self._is_subject(draft.keys[i]) and i + 1 < len(draft.keys)
-                ],
-            ]
-        }
+        pointed: set[str] = set()
+        verbs = self._verbs(drafts)
         for draft in drafts:
             mentions = sorted(draft.mentions)
             for i, end in zip((0, *draft.ends), draft.ends, strict=False):
@@ -91,34 +73,55 @@ class Anaphora:
                 elif pronoun := self._language.pronouns.get(draft.keys[i]):
                     if not (self._about_people and pronoun[0] in ("n", "pl")):
                         personal.add(slot[0])
-                elif any(True for _ in self._descriptions(draft, [i])):
+                elif self._is_description(draft, i):
                     noun = draft.keys[i + 1]
+                    if draft.keys[i] in self._language.demonstratives:
+                        pointed.add(noun)
                     about[noun][slot[0]] += 1
                     attributes[noun] += not following[0].entity or names_slot(noun, slot)
                     complete[noun] += draft.keys[i + 2] in self._small or draft.keys[i + 2] in verbs
+        # "This kettle" can only be the thing itself, once "a red kettle" shows that "kettle" is a noun.
+        introduced = {
+            draft.keys[i + 1]
+            for draft in (drafts if pointed else ())
+            for i in [
+                *[m.end - 1 for m in draft.mentions if m.entity and not draft.facts.linked[m.entity]],
+                *[i for i, key in enumerate(draft.keys) if key in self._language.articles],
+            ]
+            if i + 1 < draft.ends[0]
+        }
         widest = max(about, key=lambda noun: len(about[noun]), default="")
-        return {
+        return {noun for noun in pointed & introduced if 2 * attributes[noun] < about[noun].total()} | {
             noun
             for noun, kinds in about.items()
             for total in [kinds.total()]
             if total >= 3 and max(kinds.values()) <= 0.7 * total and attributes[noun] <= 0.3 * total
-            if complete[noun] >= 0.5 * total or (noun == widest and len(kinds) > 2)
+            if complete[noun] >= 0.5 * total or noun == widest or 4 * total >= len(drafts)
             if sum(kinds[kind] for kind in personal) >= 0.6 * total or (noun == widest and not personal)
         }
 
-    def _is_subject(self, key: str) -> bool:
-        return key in self._language.pronouns and not self._language.pronouns[key][1]
+    def _verbs(self, drafts: Sequence[Draft]) -> set[str]:
+        """The words that commonly follow a name or a pronoun at the start of a sentence."""
+        personal = {fold(word) for word, (_, possessive) in self._language.pronouns.items() if not possessive}
+        following: Counter[str] = Counter()
+        for draft in drafts:
+            ends = [
+                m.end for m in draft.mentions if not m.start and draft.facts.slots[m.entity][1] != "value"
+            ]
+            ends += [m.end for m in draft.mentions if not m.start and not m.entity]
+            ends += [i + 1 for i in draft.ends[:-1] if draft.keys[i] in personal]
+            following.update([draft.keys[end] for end in ends if end < len(draft.keys)])
+        least = following.total() / 500
+        return {word for word, count in following.items() if count >= least}
 
     def resolve(self, draft: Draft) -> None:
         """Add the pronouns and descriptions of one text, and leave its mentions in order."""
         draft.mentions.sort()
         self._rename(draft)
-        places = self._places(draft)
-        descriptions = set(self._descriptions(draft, places))
-        for i in places:
+        for i in [i for i, key in enumerate(draft.keys) if key in self._openers]:
             if draft.taken[i]:
                 continue
-            if i in descriptions:
+            if self._is_description(draft, i):
                 entity = self._described(draft, i)
                 end, kind = i + 2, Kind.DESCRIPTION
             elif pronoun := self._pronoun(draft, i):

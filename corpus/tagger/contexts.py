@@ -11,6 +11,7 @@ from plansmith.corpus.tokens import STOPS
 
 _BEFORE, _AFTER = 4, 3
 _EXAMPLES_OF_A_VALUE = 150
+_ENOUGH_EXAMPLES = 8
 _SMOOTHING = 4.0
 _NAME_BONUS = 4.0
 _CLEAR_MARGIN = 2.0
@@ -77,13 +78,7 @@ class Contexts:
             ):
                 doubtful.append(match)
             elif draft.is_free(match.start, match.end):
-                draft.mention(
-                    match.start,
-                    match.end,
-                    entity,
-                    match.kind,
-                    match.style,
-                )
+                draft.accept(match, entity)
         if doubtful:
             self._assign(draft, doubtful)
 
@@ -117,18 +112,14 @@ class Contexts:
                 least = 2 * _CLEAR_MARGIN if match.style else -_CLEAR_MARGIN / 2
                 allowed = entity not in done or (again and (named or -cost > least))
                 if allowed and draft.is_free(match.start, match.end):
-                    draft.mention(
-                        match.start,
-                        match.end,
-                        entity,
-                        match.kind,
-                        match.style,
-                    )
+                    draft.accept(match, entity)
                     done.add(entity)
 
     def _is_plausible(self, draft: Draft, match: Match, entity: int, score: float) -> bool:
         slot, spelt = draft.facts.slots[entity], draft.facts.spelt[entity]
         if "word" in match.style and spelt == "1" and score < _CLEAR_MARGIN:
+            return False
+        if match.style and score < -0.75 * _CLEAR_MARGIN and self._examples[slot] >= _ENOUGH_EXAMPLES:
             return False
         rivals = [rival for rival in self._holders.get(spelt, ()) if rival != slot][:16]
         best = max((self.score(draft, match.start, match.end, rival) for rival in rivals), default=score)

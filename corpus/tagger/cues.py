@@ -11,7 +11,6 @@ from plansmith.corpus.tagged import Kind
 from plansmith.corpus.tagger.draft import Draft, Facts, Slot
 from plansmith.corpus.tagger.spelling import names_slot, share_stem, slot_words
 from plansmith.corpus.tokens import fold, tokenize
-from plansmith.corpus.values import truth
 
 Fact = tuple[Slot, str | bool]
 Words = tuple[str, ...]
@@ -21,6 +20,7 @@ _CLAUSE_MARKS = frozenset(",.;:!?()")
 _LONGEST_CUE = 3
 _NEGATION_REACH = 5
 _TEXTS_LEARNED_FROM = 9000
+SURE_SHARE = 0.85
 LEAST_SHARE = 0.6
 """Of a cue's occurrences, the share that must agree with the record: writers contradict one slot in nine."""
 
@@ -47,14 +47,7 @@ class Cue(NamedTuple):
 
 def fact(facts: Facts, entity: int) -> Fact:
     """An entity's slot and value, with every spelling of yes and no made one."""
-    answer = truth(facts.spelt[entity])
-    return facts.slots[entity], facts.spelt[entity] if answer is None else answer
-
-
-def unspelt(draft: Draft) -> list[int]:
-    """The entities that a text has not spelt out."""
-    spelt = {mention.entity for mention in draft.mentions if mention.kind != Kind.PARAPHRASE}
-    return [entity for entity in range(1, len(draft.facts.spelt)) if entity not in spelt]
+    return facts.slots[entity], facts.senses[entity]
 
 
 def free_runs(draft: Draft) -> list[tuple[int, int]]:
@@ -74,12 +67,16 @@ def evidence(both: int, words: int, facts: int, texts: int) -> float:
 class Clauses:
     """Cuts runs of words into the short phrases that may be cues."""
 
-    def __init__(self, language: Language, slots: Sequence[Slot]) -> None:
+    def __init__(self, language: Language, flags: Sequence[Slot]) -> None:
         self.language = language
-        self._small = {fold(word) for word in language.function_words | language.negations} | {"", "-", "'"}
+        self._flags = flags
+        self._names_flag: dict[str, bool] = {}
+        self._small = {
+            fold(word) for word in (*language.function_words, *language.negations, *language.truths)
+        } | {"", "-", "'"}
         self._breaks = _CLAUSE_MARKS | {fold(word) for word in language.clause_words}
         # In a field called `glutenFree`, "free" is no negation.
-        named = {word for slot in slots for word in slot_words(slot)}
+        named = {word for slot in flags for word in slot_words(slot)}
         self._privatives = () if named.intersection(language.privatives) else language.privatives
 
     def is_content(self, word: str) -> bool:
@@ -89,6 +86,19 @@ class Clauses:
     def is_break(self, word: str) -> bool:
         """Whether a word ends a clause."""
         return word in self._breaks
+
+    def names_flag(self, word: str) -> bool:
+        """Whether a word is in the name of a yes-or-no field."""
+        if word not in self._names_flag:
+            self._names_flag[word] = self.is_content(word) and any(
+                names_slot(word, slot) for slot in self._flags
+            )
+        return self._names_flag[word]
+
+    def _is_particle(self, word: str) -> bool:
+        language = self.language
+        others = (language.articles, language.copulas, language.negations, language.pronouns, self._breaks)
+        return word in language.function_words and not any(word in table for table in others)
 
     def grams(self, run: Words) -> Iterator[Gram]:
         """Every phrase of a run that begins and ends with a content word."""
@@ -107,10 +117,14 @@ class Clauses:
                 for start in recent:
                     words = word if start == i else " ".join([w for w in run[start : i + 1] if w != "-"])
                     yield Gram(start, i + 1, words, reach)
+                # Only the small words tell "in stock" from "out of stock".
+                if i and self._is_particle(run[i - 1]) and self.names_flag(word):
+                    start = i - 1 - (i > 1 and self._is_particle(run[i - 2]))
+                    yield Gram(start, i + 1, " ".join(run[start : i + 1]), reach)
 
 
 class _Counts:
-    """In how many texts each phrase occurs (negated: with "!" before it), in all and with each unspelt fact."""
+    """In how many texts each phrase occurs, in all and with each unsaid fact. "!" marks it as negated."""
 
     def __init__(self, drafts: Sequence[Draft], clauses: Clauses) -> None:
         self.texts = len(drafts)
@@ -131,7 +145,7 @@ class _Counts:
             texts.append(found)
         for draft, found in zip(drafts, texts, strict=True):
             kept = [words for words in found if self.words[words] > 1 or " " not in words]
-            for one in {fact(draft.facts, e) for e in unspelt(draft) if not draft.facts.linked[e]}:
+            for one in {fact(draft.facts, e) for e in draft.unmentioned() if not draft.facts.linked[e]}:
                 self.facts[one] += 1
                 self.both[one].update(kept)
         for facts in {id(draft.facts): draft.facts for draft in drafts}.values():
@@ -145,9 +159,14 @@ class _Counts:
 
 def learn_cues(drafts: Sequence[Draft], clauses: Clauses) -> dict[str, Cue]:
     """The phrases that say a value. A yes-or-no cue is listed un-negated, and negation turns it round."""
-    counts = _Counts(drafts[:: len(drafts) // _TEXTS_LEARNED_FROM + 1], clauses)
+    sample = drafts[:: len(drafts) // _TEXTS_LEARNED_FROM + 1]
+    counts = _Counts(sample, clauses)
     # Of all the pairs that are tried, about one would reach this by chance.
-    threshold = max(6.0, log(1 + sum(n > 1 for n in counts.words.values()) * len(counts.facts)) - 1)
+    tried = sum(n > 2 for n in counts.words.values()) * sum(n > 2 for n in counts.facts.values())
+    # Texts about one record are not independent witnesses.
+    threshold = (
+        max(6.0, log(1 + tried) - 1) * (len(sample) / len({id(draft.facts) for draft in sample})) ** 0.5
+    )
     by_slot: defaultdict[Slot, list[Fact]] = defaultdict(list)
     for one in sorted(counts.facts, key=str):
         by_slot[one[0]].append(one)
@@ -155,19 +174,35 @@ def learn_cues(drafts: Sequence[Draft], clauses: Clauses) -> dict[str, Cue]:
     for slot, facts in by_slot.items():
         yes_or_no = all(isinstance(value, bool) for value in counts.values[slot])
         for words, cue in (
-            _answers(slot, counts) if yes_or_no else _categories(facts, counts, clauses.language)
+            _answers(slot, counts, clauses) if yes_or_no else _categories(facts, counts, clauses.language)
         ):
             rival = cues.get(words)
             if (cue.named or cue.evidence >= threshold) and (not rival or _rank(cue) > _rank(rival)):
                 cues[words] = cue
-    return {words: cue for words, cue in cues.items() if not _is_padded(words, cue, cues)}
+    learned = {words: cue for words, cue in cues.items() if not _is_padded(words, cue, cues)}
+    return learned | dict(_taught(drafts, clauses))
+
+
+def _taught(drafts: Sequence[Draft], clauses: Clauses) -> Iterator[tuple[str, Cue]]:
+    """What the user has marked in one text holds in the others."""
+    for draft in drafts:
+        marked = {token for _, token in draft.pinned}
+        for start, end, entity, kind, _ in draft.mentions if marked else ():
+            grams = list(clauses.grams(draft.keys[start:end]))
+            if start in marked and kind == Kind.PARAPHRASE and grams:
+                gram = max(grams, key=lambda gram: gram.end - gram.start)
+                slot, value = fact(draft.facts, entity)
+                negated = gram.negation >= 0
+                if isinstance(value, bool):
+                    value, negated = value != negated, False
+                yield "!" * negated + gram.words, Cue(slot, frozenset([value]), 1.0, 0.0, named=True)
 
 
 def _rank(cue: Cue) -> float:
     return (cue.evidence + 3 * cue.named) * (1 + cue.named)
 
 
-def _answers(slot: Slot, counts: _Counts) -> Iterator[tuple[str, Cue]]:
+def _answers(slot: Slot, counts: _Counts, clauses: Clauses) -> Iterator[tuple[str, Cue]]:
     yes, no = counts.both[slot, True], counts.both[slot, False]
     shared = {word for other in counts.values if other != slot for word in slot_words(other)}
     own = (" ".join([word for word in slot_words(slot) if word not in shared]), "value")
@@ -176,18 +211,20 @@ def _answers(slot: Slot, counts: _Counts) -> Iterator[tuple[str, Cue]]:
         total = counts.words[words] + counts.words[negated]
         for_yes, for_no = yes[words] + no[negated], no[words] + yes[negated]
         parts = words.split()
-        named = names_slot(words, own) if len(parts) == 1 else _is_whole_name(parts, slot)
+        named = names_slot(words, own) if len(parts) == 1 else _is_whole_name(parts, slot, clauses)
         # The name itself says yes, whatever a careless writer's record holds; a compound may say either.
         itself = named and any(share_stem(word, parts[0]) for word in slot_words(slot))
         answer = for_yes + 1.5 * itself > for_no
         share = (for_yes if answer else for_no) / total
-        if share >= (0.5 if named else LEAST_SHARE) and (named or total > 2):
+        if share >= (0.5 if named and total < 5 else LEAST_SHARE) and (named or total > 2):
             weight = counts.evidence((slot, answer), words) + counts.evidence((slot, not answer), negated)
+            # A name that is often used without telling the answer is the field's frame, not a cue.
+            named = named and (total < 5 or share >= SURE_SHARE or weight >= 4)
             yield words, Cue(slot, frozenset([answer]), share, weight, named)
 
 
-def _is_whole_name(parts: list[str], slot: Slot) -> bool:
-    return len(parts) > 1 and all(names_slot(part, slot) for part in parts)
+def _is_whole_name(parts: list[str], slot: Slot, clauses: Clauses) -> bool:
+    return all(names_slot(part, slot) for part in parts if clauses.is_content(part))
 
 
 def _categories(facts: list[Fact], counts: _Counts, language: Language) -> Iterator[tuple[str, Cue]]:

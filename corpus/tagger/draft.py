@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Sequence
 from sys import intern
 from typing import NamedTuple
 
@@ -10,20 +11,22 @@ from plansmith.corpus.languages import Language
 from plansmith.corpus.records import Record, graph
 from plansmith.corpus.tagged import Kind, Mention
 from plansmith.corpus.tokens import find_paragraphs, fold, locate_tokens, sentence_ends
-from plansmith.corpus.values import plain
+from plansmith.corpus.values import plain, truth
 
 Slot = tuple[str, str]
 """A message type and the name of one of its slots."""
 
+_CODES = ({"1", "0"}, {"y", "n"}, {"j", "n"}, {"t", "f"})
+_NO = ("0", "n", "f")
 _DOTTED = re.compile(r"\.(?<=\b[^\W\d]\.) ?[^\W\d]\b")
 
 
 class Facts:
     """A record's entities, each with its spelling and its place in the record."""
 
-    __slots__ = ("graph", "linked", "messages", "record", "slots", "spelt")
+    __slots__ = ("graph", "linked", "messages", "record", "senses", "slots", "spelt")
 
-    def __init__(self, record: Record, topic: str | None) -> None:
+    def __init__(self, record: Record, topic: str | None, flags: Container[Slot]) -> None:
         self.record = record
         self.graph = graph(record, topic)
         count = len(self.graph.values)
@@ -42,6 +45,22 @@ class Facts:
             "" if value is None else plain(value, linked)
             for value, linked in zip(self.graph.values, self.linked, strict=True)
         ]
+        self.senses: list[str | bool] = []
+        """For each entity, its spelling, or the answer that it gives to a yes-or-no question."""
+        for slot, spelt in zip(self.slots, self.spelt, strict=True):
+            answer = spelt.lower() not in _NO if slot in flags else truth(spelt)
+            self.senses.append(spelt if answer is None else answer)
+
+
+def find_flags(records: Iterable[Record]) -> set[Slot]:
+    """The slots that answer yes or no in a code, such as 1 and 0 or Y and N."""
+    values: defaultdict[Slot, set[str]] = defaultdict(set)
+    for record in records:
+        for kind, slots, linked in record.messages:
+            for name, value in () if linked else slots:
+                if len(values[kind, name]) <= 2:
+                    values[kind, name].add(plain(value, False).lower())
+    return {slot for slot, seen in values.items() if seen in _CODES}
 
 
 class Match(NamedTuple):
@@ -110,15 +129,26 @@ class Draft:
         self.taken[start:end] = b"\1" * (end - start)
         self.mentions.append(Mention(start, end, entity, kind, style))
 
+    def accept(self, match: Match, entity: int) -> None:
+        """Make a match a mention. Part of a long value says the fact, but must not be said for it again."""
+        self.mention(match.start, match.end, entity, match.kind, match.style)
+        if match.kind == Kind.PARAPHRASE:
+            self.reject(match.start, match.end)
+
     def withdraw(self, mention: Mention) -> None:
         """Free the tokens of a mention."""
         self.taken[mention.start : mention.end] = bytes(mention.end - mention.start)
         self.mentions.remove(mention)
 
     def reject(self, start: int, end: int) -> None:
-        """Mark free tokens as foreign."""
+        """Mark tokens as foreign."""
         self.taken[start:end] = b"\1" * (end - start)
         self.foreign += ((start, end),)
+
+    def unmentioned(self) -> list[int]:
+        """The entities with a value that no mention stands for yet."""
+        mentioned = {mention.entity for mention in self.mentions}
+        return [entity for entity in range(1, len(self.facts.spelt)) if entity not in mentioned]
 
     def is_joined(self, token: int) -> bool:
         """Whether a token follows the one before it with no space."""

@@ -154,7 +154,7 @@ def _names_and_numbers(drafts: Sequence[Draft], language: Language) -> None:
         if not token[0].isupper() or (key in language.function_words and not (token.isupper() and key[1:])):
             return False
         if language.capital_nouns:
-            return key in in_values or token.isupper() or tokens[token] == 1 > openings[token]
+            return key in in_values or token.isupper() or (tokens[token] <= 2 and not openings[token])
         inside = tokens[token] - openings[token]
         return inside > tokens[token.lower()] or (key in in_values and not tokens[token.lower()])
 

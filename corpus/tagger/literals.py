@@ -76,12 +76,15 @@ class Literals:
         return [m for m in found if not m.kind or m.end - m.start > 1 or self._is_short_name(draft, m, found)]
 
     def _is_short_name(self, draft: Draft, match: Match, found: list[Match]) -> bool:
-        """Whether one word of a name stands for it: not "Indian" for "Indian rupee" where India is a value."""
+        """Whether one word of a name stands for it: not "Indian" for "Indian rupee" if India is missing."""
         key = draft.keys[match.start]
-        if any(share_stem(key, fold(spelt)) for spelt in draft.facts.spelt if " " not in spelt):
-            return False
+        named = {entity for other in found for entity in other.entities}
+        for entity, spelt in enumerate(draft.facts.spelt):
+            if entity not in named and " " not in spelt and share_stem(key, fold(spelt)):
+                return False
         whole = next((m for m in found if not m.kind and m.entities == match.entities), match)
-        return whole.start <= match.start
+        # "English" for "English language" is a name in itself; "Aarhus" before "Aarhus Airport" is not.
+        return whole.start <= match.start or draft.tokens[whole.end - 1].islower()
 
     def _quantities(self, draft: Draft) -> Iterator[Match]:
         for at, key in enumerate(draft.keys):

@@ -95,8 +95,8 @@ def apply_marks(
         match = spelt.get(entity)
         pronoun = language.pronouns.get(draft.source(start, end).lower())
         if match and (match.style or _only_articles(draft, start, end, match, language)):
-            start, end = match.start, match.end
-            draft.mention(start, end, entity, match.kind, match.style)
+            start = match.start
+            draft.accept(match, entity)
         elif pronoun:
             draft.mention(start, end, entity, Kind.POSSESSIVE if pronoun[1] else Kind.PRONOUN)
         else:

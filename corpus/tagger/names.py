@@ -7,7 +7,7 @@ from functools import lru_cache
 from plansmith.corpus.tagged import Kind
 from plansmith.corpus.tagger.draft import Draft, Match, fold_tokens
 from plansmith.corpus.tagger.spelling import Spellings
-from plansmith.corpus.tokens import tokenize
+from plansmith.corpus.tokens import STOPS, tokenize
 
 _GLUE = frozenset([*",-()/&:'\"", "'s", ""])
 _LONGEST_GAP = 3
@@ -33,6 +33,9 @@ class Name:
         self.keys = tuple(fold_tokens(tokens, spelt))
         places = [i for i, key in enumerate(self.keys) if key[:1].isalnum()]
         small = language.function_words
+        easily_mistaken = len(tokens) == 1 and (len(spelt) == 1 or self.keys[0] in small)
+        self._token = tokens[0] if easily_mistaken else ""
+        """The only spelling of a value such as "A" or "IT"."""
         content = [i for i in places if self.keys[i] not in small or (i and tokens[i][0].isupper())]
         places = content or places
         if len(places) > _LONGEST_NAME:
@@ -45,7 +48,9 @@ class Name:
         self._numbers = sum(1 << n for n, word in enumerate(self._words) if word[0].isdigit())
         self._capitals = sum(1 << n for n, i in enumerate(places) if not tokens[i][0].islower())
         self._core = self._find_core(places)
-        self._prose = (self._core & ~self._capitals).bit_count() > 2 or self.keys.count(",") > 1
+        self._prose = (self._core & ~self._capitals).bit_count() > 2 or (
+            "," in self.keys and self._core.bit_count() == len(places)
+        )
         self.forms: dict[str, list[tuple[int, int]]] = {}
         """Key -> (the words that it stands for, how well)."""
         self._add_forms([tokens[i][0].isupper() for i in places])
@@ -54,8 +59,10 @@ class Name:
         """The words before a qualifier, as in "Castle (novel)" and "Albany, Oregon", but not in a list."""
         marks = [i for i, key in enumerate(self.keys) if key in (",", "(") and places and i > places[0]]
         count = sum(i < marks[0] for i in places) if marks else len(places)
+        address = len(marks) <= 2 and self._capitals >> count == (1 << len(places) - count) - 1
         qualified = marks and (
-            self.keys[marks[0]] == "(" or (len(marks) == 1 and self._capitals >> count & 1)
+            self.keys[marks[0]] == "("
+            or (address and self._language.conjunction not in self.keys[marks[0] :])
         )
         return (1 << (count if qualified and self._proper else len(places))) - 1
 
@@ -68,7 +75,9 @@ class Name:
         for n, word in enumerate(words):
             add(word, 1 << n, _EXACT)
         for n, word in enumerate(words):
-            for form in self._spellings.inflections(word):
+            # A German adjective's ending belongs to its sentence, so another value could not stand there.
+            adjective = self._language.capital_nouns and not capital[n] and word.isalpha()
+            for form in () if adjective else self._spellings.inflections(word):
                 add(form, 1 << n, _INFLECTED)
             if n + 1 < len(words) and word.isalpha():
                 add(word + words[n + 1], 3 << n, _INFLECTED)
@@ -86,6 +95,8 @@ class Name:
     def match(self, draft: Draft, start: int, entities: tuple[int, ...]) -> Match | None:
         """The longest spelling of this name whose first word is at `start`."""
         keys = draft.keys
+        if self._token and (draft.tokens[start] != self._token or self._opens_sentence(draft, start)):
+            return None
         first = start - len(self._head)
         if first >= 0 and keys[first : first + len(self.keys)] == self.keys:
             end = first + len(self.keys)
@@ -121,6 +132,9 @@ class Name:
             kind = Kind.PARAPHRASE if self._prose else Kind.DESCRIPTION
         return Match(*self._widen(draft, start, end, used), entities, cover, "", core, kind)
 
+    def _opens_sentence(self, draft: Draft, at: int) -> bool:
+        return (not at or draft.keys[at - 1] in STOPS) and draft.tokens[at].istitle()
+
     def _word(self, draft: Draft, at: int, used: int, adjacent: bool) -> tuple[int, int]:
         key, token = draft.keys[at], draft.tokens[at]
         for bits, quality in self.forms.get(key, ()):
@@ -131,9 +145,9 @@ class Name:
             if not initial or (draft.keys[at + 1 : at + 2] == (".",) and 2 * bits <= self._core):
                 return bits, quality
         following = used.bit_length()
-        if adjacent and following < len(self._words) and len(key) > 3 and token[0].isupper():
-            if _resembles(key, self._words[following]):
-                return 1 << following, _MISSPELT
+        expected = adjacent and following < len(self._words) and len(key) > 3 and token[0].isupper()
+        if expected and _resembles(key, self._words[following]):
+            return 1 << following, _MISSPELT
         return 0, 0
 
     def _is_glue(self, keys: tuple[str, ...], at: int) -> bool:

@@ -1,19 +1,32 @@
 """Tags the phrases that say a field's value in other words, and those that say another value."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, compress
 from typing import NamedTuple
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind
-from plansmith.corpus.tagger.cues import LEAST_SHARE, Clauses, Cue, Gram, Words, fact, free_runs, learn_cues
+from plansmith.corpus.tagger.cues import (
+    LEAST_SHARE,
+    SURE_SHARE,
+    Clauses,
+    Cue,
+    Fact,
+    Gram,
+    Words,
+    fact,
+    free_runs,
+    learn_cues,
+)
 from plansmith.corpus.tagger.draft import Draft, Slot
-from plansmith.corpus.tagger.spelling import names_slot
+from plansmith.corpus.tagger.spelling import names_slot, share_stem, slot_words
+from plansmith.corpus.tokens import fold, tokenize
 
+_FEW_TEXTS = 3000
 _LONGEST_GAP = 2
 _ENOUGH_TO_JUDGE = 5
-_SURE = 0.85
+_RAREST = 0.002
 _INVERT = bytes.maketrans(b"\0\1", b"\1\0")
 
 
@@ -36,9 +49,25 @@ _Claim = tuple[Draft, Phrase, list[int]]
 
 def tag_paraphrases(drafts: Sequence[Draft], language: Language) -> None:
     """Add PARAPHRASE mentions and foreign spans to the texts of field records."""
-    slots = list(dict.fromkeys(slot for draft in drafts for slot in draft.facts.slots))
-    clauses = Clauses(language, slots)
-    cues = learn_cues(drafts, clauses)
+    if not drafts:
+        return
+    records = {id(draft.facts): draft.facts for draft in drafts}.values()
+    flags = {
+        s for f in records for s, sense in zip(f.slots, f.senses, strict=True) if isinstance(sense, bool)
+    }
+    clauses = Clauses(language, sorted(flags))
+    # With few texts, a rare wording stands out only once the common ones have explained their share.
+    for _ in range(2 if len(drafts) < _FEW_TEXTS else 1):
+        _tag_cues(drafts, learn_cues(drafts, clauses), clauses)
+    # What is left of a yes-or-no field's name gives an answer that nobody has checked.
+    others = {word for slot in {s for f in records for s in f.slots} - flags for word in slot_words(slot)}
+    names = {slot_words(slot)[-1] for slot in flags if slot_words(slot)} - others - language.function_words
+    for draft in drafts:
+        for i in [i for i, key in enumerate(draft.keys) if key in names and not draft.taken[i]]:
+            draft.reject(i, i + 1)
+
+
+def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -> None:
     last_words = {words.removeprefix("!").rpartition(" ")[2] for words in cues}
     known: dict[Words, list[Phrase]] = {}
     found: list[tuple[Draft, int, Phrase, Words, list[int]]] = []
@@ -73,16 +102,51 @@ def tag_paraphrases(drafts: Sequence[Draft], language: Language) -> None:
         claimed.append((draft, phrase._replace(start=start, end=end), entities if trusted else []))
     for _ in range(2):
         claimed = _grow(claimed, drafts, clauses)
+    _record(claimed, drafts, clauses)
+
+
+def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> None:
+    """Make the phrases mentions. Those that show where a fact is said but are unsafe to reuse are foreign too."""
+    spelt: Counter[Fact] = Counter()
+    for draft in drafts:
+        spelt.update(
+            [(draft.facts.slots[m.entity], draft.facts.spelt[m.entity]) for m in draft.mentions if not m.kind]
+        )
+    wordings: defaultdict[Fact, Counter[Words]] = defaultdict(Counter)
+    mentions = []
     for draft, phrase, entities in claimed:
         if entities:
             said = {mention.entity for mention in draft.mentions}
-            draft.mention(phrase.start, phrase.end, min(entities, key=said.__contains__), Kind.PARAPHRASE)
-        # "£20" goes with "less than £20", but without the words around it says something else.
-        bare = not any(
-            key.isalpha() and key not in language.numbers for key in draft.keys[phrase.start : phrase.end]
-        )
-        if bare or not (entities and phrase.whole):
+            entity = min(entities, key=said.__contains__)
+            draft.mention(phrase.start, phrase.end, entity, Kind.PARAPHRASE)
+            one, words = fact(draft.facts, entity), draft.keys[phrase.start : phrase.end]
+            wordings[one][words] += 1
+            mentions.append((draft, phrase, one, words))
+        else:
             draft.reject(phrase.start, phrase.end)
+    safe = {
+        (one, words)
+        for one, counts in wordings.items()
+        for total in [counts.total()]
+        for words, count in counts.items()
+        if count >= _RAREST * total and (2 * spelt[one] < total or _only_derives(words, one, clauses))
+    }
+    for draft, phrase, one, words in mentions:
+        if not (phrase.whole and (one, words) in safe):
+            draft.reject(phrase.start, phrase.end)
+
+
+def _only_derives(words: Words, one: Fact, clauses: Clauses) -> bool:
+    """Whether a phrase is its value in another form, as "moderately priced" is.
+
+    Where writers can spell a value out, their other words for it add something: "sushi" for Japanese food.
+    """
+    slot, value = one
+    own = [word for word in map(fold, tokenize(str(value))) if clauses.is_content(word)]
+    written = [word for word in words if clauses.is_content(word)]
+    return all(any(share_stem(word, part) for word in written) for part in own) and all(
+        names_slot(word, slot) or any(share_stem(word, part) for part in own) for word in written
+    )
 
 
 def _grow(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> list[_Claim]:
@@ -107,7 +171,9 @@ def _grow(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> l
     for draft, phrase, entities in claimed:
         if phrase.slot in slots:
             for i in list(neighbours(draft, phrase)):
-                if (draft.keys[i], phrase.slot) in close and draft.keys[i] not in clauses.language.negations:
+                # "Under" belongs to "£20", but the sentence keeps its "is".
+                numeric = any(key[:1].isdigit() for key in draft.keys[phrase.start : phrase.end])
+                if (draft.keys[i], phrase.slot) in close and (numeric or clauses.is_content(draft.keys[i])):
                     phrase = phrase._replace(start=min(phrase.start, i), end=max(phrase.end, i + 1))
                     draft.taken[phrase.start : phrase.end] = b"\1" * (phrase.end - phrase.start)
         grown.append((draft, phrase, entities))
@@ -181,7 +247,7 @@ def _phrase(run: Words, group: list[tuple[Gram, Cue]], room: range, clauses: Cla
         start -= 1 if run[start - 1] != "-" else 2
     while belongs(end) or (end + 1 in room and run[end] == "-"):
         end += 1 if run[end] != "-" else 2
-    sure = any(cue.named or cue.share >= _SURE for _, cue in group)
+    sure = any(cue.named or cue.share >= SURE_SHARE for _, cue in group)
     return Phrase(start, end, slot, values, sure, negation < 0 or negation in room)
 
 

@@ -80,7 +80,7 @@ def _place_triples(
             options[number] = [(100.0, *pairs[0])]
         elif pairs:
             options[number] = [(_fit(draft, number, a, b, of, contexts), a, b) for a, b in pairs]
-    placed = []
+    placed: list[tuple[tuple[int, ...], Saying]] = []
     used: set[int] = set()
     for number in sorted(options, key=lambda number: -max(options[number])[0]):
         _, a, b = max(options[number], key=lambda option: option[0] - 3 * (option[2] in used))

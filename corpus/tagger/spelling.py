@@ -32,7 +32,7 @@ def share_stem(one: str, other: str) -> bool:
     shorter, longer = sorted((len(one), len(other)))
     if shared == 3:
         return shorter >= 4 and longer <= 6 and one[3] + other[3] in ("ei", "ie")
-    return shared >= 6 or (shorter - shared <= 2 and longer - shared <= 5)
+    return shared >= 6 or (shorter - shared <= 2 and longer - shared < shared)
 
 
 @lru_cache(maxsize=1 << 16)
