@@ -186,7 +186,7 @@ def _decimal_mark(column: _Column, options: ReadOptions, in_table: set[str], del
     proofs, doubt = column.numbers.proofs, column.numbers.doubt
     fix = "give --decimal comma or --decimal point"
     if options.decimal:
-        mark = options.decimal
+        mark: str = options.decimal
     elif "comma" in proofs and delimiter in (",", "") and not column.maybe_listed:
         raise _unclear(column, proofs["comma"], f"has a decimal comma or is a list; {fix}, or --lists")
     elif len(proofs) > 1 and doubt:

@@ -14,6 +14,7 @@ from plansmith.corpus.records import Message, Value
 
 Slots = tuple[tuple[str, Value], ...]
 Members = dict[str, Any]
+_PLAIN_TYPES = frozenset((str, int, float, bool, type(None)))
 _NAMING_MEMBERS = ("name", "title", "label")
 
 
@@ -93,6 +94,10 @@ def _clock(stamp: str) -> str:
 
 def field_messages(data: Mapping[Any, Any], names: Names) -> list[Message]:
     """The messages of a record's fields, those of one type together."""
+    if names.exact.issuperset(data) and _PLAIN_TYPES.issuperset(map(type, data.values())):
+        # What `generate` mostly sees: flat fields, named as in training.
+        values = zip(data, map(clean, data.values()), strict=True)
+        return [Message(kind, (("value", value),)) for kind, value in values if value is not None]
     fields = _clean_members(data, 0)
     if names.exact and not names.exact.issuperset(fields):
         fields = _as_in_training(fields, names)

@@ -11,18 +11,24 @@ class ReadOptions(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
-    text_column: str | None = Field(None, description="The column that holds the texts.")
-    id_column: str = Field("id", description="The column that identifies a record.")
-    ignore: tuple[str, ...] = Field((), description="Columns or fields to leave out.")
-    lists: tuple[str, ...] = Field((), description="Columns whose cells hold several values.")
-    encoding: str = Field("utf-8", description="The encoding of text files, such as cp1252 or utf-16.")
-    delimiter: str | None = Field(None, min_length=1, max_length=1, description="What separates CSV cells.")
-    decimal: Literal["point", "comma"] | None = Field(None, description="The decimal mark in tables.")
-    dates: Literal["dmy", "mdy", "keep"] | None = Field(
-        None, description="How tables order a date such as 03/04/2024; keep leaves dates as written."
+    text_column: str | None = Field(default=None, description="The column that holds the texts.")
+    id_column: str = Field(default="id", description="The column that identifies a record.")
+    ignore: tuple[str, ...] = Field(default=(), description="Columns or fields to leave out.")
+    lists: tuple[str, ...] = Field(default=(), description="Columns whose cells hold several values.")
+    encoding: str = Field(
+        default="utf-8", description="The encoding of text files, such as cp1252 or utf-16."
     )
-    sheet: str | None = Field(None, description="The sheet of an xlsx workbook.")
-    header_row: int | None = Field(None, ge=1, description="The row of a table that names its columns.")
+    delimiter: str | None = Field(
+        default=None, min_length=1, max_length=1, description="What separates CSV cells."
+    )
+    decimal: Literal["point", "comma"] | None = Field(default=None, description="The decimal mark in tables.")
+    dates: Literal["dmy", "mdy", "keep"] | None = Field(
+        default=None, description="How tables order a date such as 03/04/2024; keep leaves dates as written."
+    )
+    sheet: str | None = Field(default=None, description="The sheet of an xlsx workbook.")
+    header_row: int | None = Field(
+        default=None, ge=1, description="The row of a table that names its columns."
+    )
 
     @field_validator("encoding")
     @classmethod

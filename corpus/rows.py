@@ -179,7 +179,7 @@ def _brief(value: object) -> str:
 def _listed(texts: Any) -> list[Any]:
     if isinstance(texts, str):
         return [texts]
-    if isinstance(texts, list | tuple) or getattr(texts, "ndim", 0):
+    if isinstance(texts, list | tuple) or getattr(texts, "ndim", False):
         return list(texts)
     return [clean(texts)]
 

@@ -44,7 +44,7 @@ def _workbook(stream: IO[bytes], name: str, results: bool) -> Any:
 
 def _cells(sheet: Any) -> Iterator[Any]:
     """Only the cells that the file has. `iter_rows` would make millions for one formatted far corner."""
-    return iter(sheet._cells.values())
+    yield from sheet._cells.values()
 
 
 def _chosen(workbook: Any, name: str, wanted: str | None) -> Any:

@@ -34,14 +34,14 @@ def parts(source: Source, options: ReadOptions) -> Iterator[tuple[str, Iterator[
 
         yield "the DataFrame", frame_rows(source, options)
     elif _is_mapping(source):
-        yield "the record", iter([("the record", dict(cast(Any, source)))])
+        yield "the record", iter([("the record", _as_dict(source))])
     elif isinstance(source, Iterable) and not isinstance(source, bytes | io.IOBase):
         for nested, items in groupby(enumerate(source, 1), lambda item: _is_source(item[1])):
             if nested:
                 for _, item in items:
                     yield from parts(item, options)
             else:
-                yield "the records", ((f"record {n}", dict(r) if _is_mapping(r) else r) for n, r in items)
+                yield "the records", ((f"record {number}", _as_dict(item)) for number, item in items)
     else:
         raise PlansmithError(f"cannot read a {type(source).__name__}; give paths, dicts or a DataFrame")
 
@@ -53,6 +53,10 @@ def _is_frame(source: object) -> bool:
 def _is_mapping(source: object) -> bool:
     """A dict, or one row of a DataFrame."""
     return isinstance(source, Mapping) or (hasattr(source, "iloc") and not hasattr(source, "columns"))
+
+
+def _as_dict(item: Any) -> Any:
+    return dict(item) if _is_mapping(item) else item
 
 
 def _is_source(item: object) -> bool:

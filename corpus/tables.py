@@ -147,7 +147,9 @@ def frame_rows(frame: Any, options: ReadOptions) -> Iterator[Row]:
 
 
 def _frame_column(column: Any) -> list[Any]:
-    cells = ["" if empty else cell for cell, empty in zip(column.array, column.isna(), strict=True)]
+    cells: list[Any] = [
+        "" if empty else cell for cell, empty in zip(column.array, column.isna(), strict=True)
+    ]
     # One empty cell is enough for pandas to turn a column of integers into floats.
     if column.dtype.kind == "f" and all(c == "" or (c.is_integer() and abs(c) < 2**53) for c in cells):
         return [cell if cell == "" else int(cell) for cell in cells]

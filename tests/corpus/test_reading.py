@@ -104,6 +104,7 @@ def test_every_value_is_kept_and_the_native_row_reads_back_equal(data):
     own = [value for m in record.messages[:-1] for name, value in m.slots if "." not in name]
     assert sorted(map(repr, own)) == sorted(map(repr, leaves(data)))
     assert to_record(json.loads(json.dumps(to_row(record)))) == record
+    assert slots(data | {"z": 1}, schema([record]) | {"z": ["value"]}) == slots(data | {"z": 1})
 
 
 BAD_LINES = {
