@@ -94,20 +94,13 @@ class Bracketer:
         self,
         lexicon: Lexicon,
         idiom: Idiom,
-        language: Language,
         verbs: frozenset[str],
         types: Sequence[int],
         linked: Sequence[bool],
     ) -> None:
         self._verbs = lexicon.among(verbs)
-        self._relatives = lexicon.among(language.relatives)
-        self._subject_relatives = lexicon.among(
-            [
-                word
-                for word in language.relatives
-                if word in idiom.neutral and word not in ("where", "donde", "whose")
-            ]
-        )
+        self._relatives = lexicon.among(idiom.relatives | idiom.subject_relatives)
+        self._subject_relatives = lexicon.among(idiom.subject_relatives)
         self._joints = lexicon.among([",", ";", lexicon.lower[CONJUNCTION]])
         self._conjunctions = self._joints - lexicon.among([","])
         self._knows_verbs = bool(idiom.verbs)

@@ -112,6 +112,8 @@ class English(Idiom):
     )
     verbs = frozenset("is are was were has have had can will does did".split())
     copulas = frozenset("is are was were being".split())
+    subject_relatives = frozenset(("which", "who", "that"))
+    relatives = frozenset(("whose", "whom", "where"))
     relative = "which"
     article = "the"
     genitive = "'s"

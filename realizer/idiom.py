@@ -52,6 +52,10 @@ class Idiom:
     verbs: frozenset[str] = frozenset()
     """Finite verbs; the corpus adds to them."""
     copulas: frozenset[str] = frozenset()
+    subject_relatives: frozenset[str] = frozenset()
+    """The relative pronouns that a predicate follows as it would follow a name."""
+    relatives: frozenset[str] = frozenset()
+    """The others."""
     relative = ""
     """The pronoun that can put a whole predicate after any name."""
     article = ""
@@ -106,6 +110,7 @@ class German(Idiom):
     )
     verbs = _words("ist sind war waren wird werden wurde wurden hat haben hatte hatten")
     copulas = _words("ist sind war waren")
+    relatives = _words("welcher welche welches dessen deren wo")
     pronouns = {"m": ("er", ""), "f": ("sie", ""), "n": ("es", "")}
     genders = _genders(m="männlich mann herr m", f="weiblich frau w f")
     nameless = "der Eintrag"
@@ -126,6 +131,8 @@ class Spanish(Idiom):
     loaded = _words("también además pero embargo solo muy casi unos unas aproximadamente allí ese esa")
     verbs = _words("es son era eran fue fueron está están estaba ha han tiene tienen se")
     copulas = _words("es son era eran fue fueron")
+    subject_relatives = _words("que quien")
+    relatives = _words("cuyo cuya donde")
     relative = "que"
     agreeing = _words("y e")
     pronouns = {"m": ("él", ""), "f": ("ella", "")}

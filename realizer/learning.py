@@ -200,7 +200,7 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     sentences, texts = list(first), [examples[at].text for at in first.values()]
     linked = [name.endswith("\t>") for name in tagset.classes]
     bracketer = Bracketer(
-        lexicon, idiom, language, verbs, tagset.types, [kind >= 0 and linked[kind] for kind in tagset.types]
+        lexicon, idiom, verbs, tagset.types, [kind >= 0 and linked[kind] for kind in tagset.types]
     )
     licence = Licence(examples, records, tagset, lexicon, idiom, language)
     holders, phrase_counts, rarity = _phrases(sentences, counts, bracketer, licence.allows)
