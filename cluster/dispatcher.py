@@ -4,7 +4,7 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 from plansmith.cluster.scheduling import Call, Piece, Schedule
@@ -13,7 +13,7 @@ from plansmith.corpus.errors import PlansmithError
 TRIES = 5
 # A worker that is silent for this long, and for far longer than calls have taken, counts as frozen.
 PATIENCE = 30.0
-# A worker's first call may have kernels to compile.
+# A worker's first call of a kind may have kernels to compile, or a user's realizer to load.
 FIRST_CALL_FACTOR = 4
 _POLL = 0.1
 _FIRST_NOTICE = 5.0
@@ -47,7 +47,7 @@ class Fleet(Protocol):
 @dataclass
 class _Ready:
     heard: float
-    warm: bool = False
+    kinds: set[Hashable] = field(default_factory=set)
 
 
 class Dispatcher:
@@ -106,7 +106,8 @@ class Dispatcher:
         call = self._schedule.call_of(worker)
         assert call is not None
         if event.what == "done":
-            self._ready[worker] = _Ready(now, warm=True)
+            self._ready[worker].heard = now
+            self._ready[worker].kinds.add(call.kind)
             if self._schedule.finish(call, now):
                 self._longest_call = max(self._longest_call, now - call.sent)
                 return call.pieces, event.value
@@ -155,7 +156,8 @@ class Dispatcher:
             call = self._schedule.call_of(worker)
             if call is None or now - call.sent < PATIENCE:
                 continue
-            patience = max(PATIENCE * (1 if state.warm else FIRST_CALL_FACTOR), 3 * self._longest_call)
+            factor = 1 if call.kind in state.kinds else FIRST_CALL_FACTOR
+            patience = max(PATIENCE * factor, 3 * self._longest_call)
             # Work that is merely very long gets through on a later try.
             patience *= 2 ** max(self._failures[piece] for piece in call.pieces)
             if now - call.sent > patience:

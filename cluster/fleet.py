@@ -26,7 +26,7 @@ class RayFleet:
     def __init__(self, contents: tuple[Any, ...], least: int, most: int | None, home: str | None) -> None:
         """`contents` are the arguments of each `Worker`. Without `most`, ask for every CPU there is."""
         ray.cloudpickle.register_pickle_by_value(arrival)  # type: ignore[no-untyped-call]
-        self._class = ray.remote(num_cpus=1)(arrival.PlansmithWorker)
+        self._class: Any = ray.remote(num_cpus=1)(arrival.PlansmithWorker)
         # Put once: Ray copies them once to each node, whose actors share the arrays.
         self._start_arguments = (ray.put(plansmith_archive()), [ray.put(contents)], home)
         self._least, self._most = least, most
@@ -35,6 +35,15 @@ class RayFleet:
         self._awaited: dict[Any, int] = {}
         self._started: set[int] = set()
         self._wanted, self._cpus, self._looked = least, 0, float("-inf")
+
+    @property
+    def capacity(self) -> int:
+        """How many workers the job can have on the nodes that there are."""
+        return max(1, min(self._wanted, self._cpus))
+
+    def share(self, value: object) -> object:
+        """A stand-in for an argument of many calls, which then travels once to each node."""
+        return ray.put(value)
 
     def start(self, worker: int) -> None:
         actor = self._actors[worker] = self._class.remote()
@@ -61,7 +70,7 @@ class RayFleet:
     def wanted(self, ready: int) -> int:
         if time.monotonic() - self._looked > _LOOK_EVERY:
             self._looked = time.monotonic()
-            self._cpus = int(ray.cluster_resources().get("CPU", 0))  # type: ignore[no-untyped-call]
+            self._cpus = int(ray.cluster_resources().get("CPU", 0))
             demand = Demand(self._least, self._most or max(self._least, self._cpus), ready)
             self._wanted = allowance(self._name, self._exchange(demand), self._cpus)
         return self._wanted

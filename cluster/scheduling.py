@@ -144,7 +144,8 @@ class Schedule:
         backlog = {worker: self._backlog(worker, queue, now) for worker, queue in queues.items()}
         victim = max(backlog, key=backlog.__getitem__)
         known = self._workers[thief].shards
-        queue = sorted(reversed(queues[victim]), key=lambda piece: piece.shard not in known)
+        # From the end of the queue, and first those shards that the thief has had before.
+        queue = sorted(queues[victim], key=lambda piece: piece.shard in known)[::-1]
         pieces = self._batch(thief, queue, _weight(queue) / 4)
         cost = _weight(pieces) * self._pace(thief) * (1 if pieces[0].shard in known else COLD_FACTOR)
         return pieces if backlog[victim] > cost + SHORTEST_CALL else []

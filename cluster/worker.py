@@ -1,0 +1,62 @@
+"""What an actor does: the same evaluator that threads run, on the pieces that it is sent."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plansmith.cluster.arrival import unpack
+from plansmith.cluster.shipping import pack, plugin_files
+from plansmith.fitness.evaluator import Evaluator
+from plansmith.fitness.plugin import plugin_file
+from plansmith.fitness.problem import Problem
+from plansmith.planner.tree import Rows
+
+
+class ShippedPlugin:
+    """A user's realizer, with its files for a node that lacks them."""
+
+    def __init__(self, spec: str) -> None:
+        self._spec, self._files = plugin_files(spec)
+        path = plugin_file(spec)
+        self._origin = path and path.resolve()
+
+    def install(self) -> str:
+        """Make it loadable on this node, and return the name to load it by."""
+        if not self._files:
+            return self._spec
+        folder = unpack(pack(self._files))
+        sys.path.append(str(folder))
+        if self._origin is None:
+            return self._spec
+        name, _, function = self._spec.rpartition(":")
+        # In its own place it also finds any data beside it. A job's files are in the working folder.
+        places = (self._origin, Path(name), folder / name)
+        return f"{next(p for p in places if p.is_file() and p.read_bytes() == self._files[name])}:{function}"
+
+
+class Worker:
+    def __init__(self, problem: Problem, plugin: ShippedPlugin | None) -> None:
+        self._evaluator = Evaluator(replace(problem, plugin=plugin.install()) if plugin else problem)
+
+    def score(
+        self, rows: Rows, spans: Sequence[tuple[int, slice]], realizations: Mapping[str, str]
+    ) -> tuple[NDArray[np.int64], list[list[str]]]:
+        """Each planner's sum over (shard, range of rows), and for each of those the groups that it lacks.
+
+        One that lacks any is left out of the sums: another actor may know the texts, or need them too.
+        """
+        self._evaluator.add_realizations(realizations)
+        sums = np.zeros(len(rows), np.int64)
+        lacking = []
+        for shard, span in spans:
+            lacking.append(self._evaluator.missing(rows[span], shard))
+            if not lacking[-1]:
+                sums[span] += self._evaluator.partial(rows[span], shard)
+        return sums, lacking
+
+    def realize(self, keys: Sequence[str]) -> dict[str, str]:
+        return {key: self._evaluator.realize(key) for key in keys}
