@@ -1,0 +1,131 @@
+"""The driver of a search: runs generation after generation, and keeps the run up to date."""
+
+import json
+import time
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plansmith import checkpoints, recording
+from plansmith import run as layout
+from plansmith.corpus.errors import PlansmithError
+from plansmith.evolution.search import Search
+from plansmith.fitness.backend import Backend
+from plansmith.fitness.stages import Stages
+from plansmith.lease import LeaseError
+from plansmith.planner.plan import Plan
+from plansmith.preparation import Prepared
+from plansmith.progress import Listeners, Progress
+from plansmith.run import Run
+from plansmith.store import StoreError
+
+State = Mapping[str, NDArray[Any]]
+
+# Each generation is saved, unless saving would then take more than this share of the time.
+_SAVING_SHARE = 0.02
+_MOST_SECONDS_UNSAVED = 30.0
+
+
+class _Snapshot(NamedTuple):
+    """The search between two generations. A signal can arrive while the search itself is half changed."""
+
+    state: State
+    plan: Plan
+    history: list[dict[str, Any]]
+    finished: bool
+
+
+def _to_array(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def note(state: State, name: str) -> Any:
+    """What a checkpoint holds besides the search: "generation", "settings", "digests" or "realizations"."""
+    return json.loads(state[name].tobytes())
+
+
+class Driver:
+    """One search, from its first population or from a checkpoint's `state`."""
+
+    def __init__(
+        self, run: Run, prepared: Prepared, backend: Backend, state: State | None, listeners: Listeners
+    ) -> None:
+        self._run, self._backend, self._listeners = run, backend, listeners
+        self._stages = Stages(prepared.problem, backend)
+        self._search = Search(prepared.start, run.job.search, run.job.seed, state)
+        backend.add_realizations(note(state, "realizations") if state else {})
+        self._latest = self._snapshot()
+        self._saved = self._search.generation, len(backend.realizations)
+        self._due = 0.0
+        self._told_of_edits = False
+
+    def run(self) -> None:
+        """Search to the end. Whatever stops it, all complete generations are saved first."""
+        if self._latest.history:
+            self._publish()
+        try:
+            while not self._latest.finished:
+                self._generation()
+        except (StoreError, LeaseError):
+            raise
+        except BaseException as error:
+            if self._latest.history or not isinstance(error, PlansmithError):
+                self._save()
+            raise
+
+    def _generation(self) -> None:
+        self._listeners.check_stopped()
+        before = self._latest.history[-1]["evaluated"] if self._latest.history else 0
+        begun = time.monotonic()
+        self._search.step(self._stages)
+        self._latest = self._snapshot()
+        ended = time.monotonic()
+        if ended >= self._due or self._latest.finished:
+            self._save()
+            saved = time.monotonic()
+            self._due = saved + min((saved - ended) / _SAVING_SHARE, _MOST_SECONDS_UNSAVED)
+        entry = self._latest.history[-1]
+        aligned = entry["stage"] == "F_A"
+        self._listeners.progress(
+            Progress(
+                generation=entry["generation"],
+                generations=self._search.settings.generations,
+                violations=entry["violations"],
+                best=entry["best"] if aligned else None,
+                mean=entry["mean"] if aligned else None,
+                rate=(entry["evaluated"] - before) / max(ended - begun, 1e-6),
+                workers=self._backend.workers,
+                checkpoint=self._saved[0],
+            )
+        )
+
+    def _snapshot(self) -> _Snapshot:
+        search = self._search
+        return _Snapshot(search.state(), search.best_plan(), search.history, search.done)
+
+    def _save(self) -> None:
+        realizations = dict(self._backend.realizations)
+        reached = len(self._latest.history) - 1, len(realizations)
+        if reached != self._saved:
+            notes = {
+                "generation": reached[0],
+                "settings": self._run.settings,
+                "digests": self._run.digests,
+                "realizations": realizations,
+            }
+            arrays = {name: _to_array(value) for name, value in notes.items()}
+            checkpoints.save(self._run.store, {**self._latest.state, **arrays})
+            self._saved = reached
+        if self._latest.history:
+            self._publish()
+
+    def _publish(self) -> None:
+        store, latest = self._run.store, self._latest
+        edited = recording.publish(store, latest.plan, latest.history, latest.finished)
+        if edited and not self._told_of_edits:
+            self._told_of_edits = True
+            self._listeners.notify(
+                f"{store.place(layout.PLAN)} has your edits and is kept. The search's plan is {layout.LEARNED}."
+            )

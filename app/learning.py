@@ -1,0 +1,228 @@
+"""`learn` and `resume`: make or open a run, refuse what has changed, and drive its search."""
+
+import shlex
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from plansmith import checkpoints, recording
+from plansmith import run as layout
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.reading import Source
+from plansmith.driver import Driver, State, note
+from plansmith.files import Location
+from plansmith.fitness.backend import Backend, ThreadBackend
+from plansmith.fitness.plugin import Plugin
+from plansmith.fitness.problem import Problem
+from plansmith.inputs import NAMES, Inputs, digest, read_all
+from plansmith.lease import FOLDER as LEASE
+from plansmith.lease import LeaseError, lease
+from plansmith.model import Model
+from plansmith.planner.loading import load_plan
+from plansmith.preparation import prepare_search
+from plansmith.progress import Listeners, Notify, Progress, Stopped, ignore, stoppable
+from plansmith.run import Run
+from plansmith.settings import PATH_SETTINGS, Job, differences, make_job
+from plansmith.store import Store, StoreError
+
+_STOPPING = ("generations", "patience", "most_generations")
+"""The search settings that only say when to stop, which a resume may change."""
+
+
+def learn(
+    corpus: Source,
+    out: Location,
+    job: Job | Location | None = None,
+    *,
+    resume: bool = False,
+    progress: Callable[[Progress], None] = ignore,
+    notify: Notify = ignore,
+    **settings: Any,
+) -> Model:
+    """Learn from records and their texts, into the new folder or URL `out`.
+
+    `corpus` is files, folders, dicts or a DataFrame. `settings` override the `job`. With `resume`, a run
+    that `out` already holds goes on, if it was begun with the same corpus and settings.
+
+    >>> ages = {"Ada": 36, "Alan": 41, "Grace": 85, "Kurt": 71}
+    >>> rows = [{"name": name, "age": age, "text": f"{name} lived for {age} years."} for name, age in ages.items()]
+    >>> learn(rows, "runs/ages", generations=2).generate({"name": "Emmy", "age": 53}).text
+    'Emmy lived for 53 years.'
+    """
+    checked, store = make_job(job, **settings), Store(out)
+    if not (resume and store.exists(layout.MARKER)):
+        recording.require_unused(store)
+    with _session(store, checked.plugin, progress, notify) as listeners:
+        inputs = read_all(corpus, checked)
+        _check_plugin(checked)
+        with _leased(store, notify):
+            if resume and store.exists(layout.MARKER):
+                run = Run(store)
+                given = {name: digest(data) for name, data in inputs.files().items()}
+                _refuse_other_inputs(run, run.digests, given, "given now")
+                _go_on(run, checked, listeners)
+            else:
+                _begin(recording.create(store, checked, inputs), checked, inputs, listeners, resume)
+    return _model(store, checked, notify)
+
+
+def resume(
+    run: Location,
+    job: Job | Location | None = None,
+    *,
+    progress: Callable[[Progress], None] = ignore,
+    notify: Notify = ignore,
+    **settings: Any,
+) -> Model:
+    """Go on with a stopped run, or extend a finished one, exactly as if it had never stopped.
+
+    `job` and `settings` may say when to stop and where to search, and must name a plug-in again.
+
+    >>> len(resume("runs/towns", generations=30).run.history())
+    31
+    """
+    store = Store(run)
+    checked = make_job(job, Run(store).job.model_copy(update={"plugin": None}), **settings)
+    with _session(store, checked.plugin, progress, notify) as listeners, lease(store, notify):
+        _check_plugin(checked)
+        _go_on(Run(store), checked, listeners)
+    return _model(store, checked, notify)
+
+
+@contextmanager
+def _session(
+    store: Store, plugin: str | None, progress: Callable[[Progress], None], notify: Notify
+) -> Iterator[Listeners]:
+    """Catch signals, and say how to go on after one."""
+    try:
+        with stoppable() as check_stopped:
+            yield Listeners(progress, notify, check_stopped)
+    except Stopped as stop:
+        command = shlex.join(["plansmith", "resume", str(store), *(["--plugin", plugin] if plugin else [])])
+        advice = f"Go on with: {command}" if store.exists(layout.MARKER) else "No run had been made yet."
+        raise Stopped(stop.signal_number, advice) from None
+
+
+@contextmanager
+def _leased(store: Store, notify: Notify) -> Iterator[None]:
+    """A lease that takes back the folder it made, if no run came of it."""
+    made = store.folder if store.folder and not store.folder.exists() else None
+    try:
+        with lease(store, notify):
+            yield
+    except PlansmithError as error:
+        if made and not isinstance(error, LeaseError) and not store.names():
+            with suppress(OSError):
+                (made / LEASE).unlink(missing_ok=True)
+                made.rmdir()
+        raise
+
+
+def _begin(run: Run, job: Job, inputs: Inputs, listeners: Listeners, retried: bool) -> None:
+    """Search in a new run. If its input proves bad before there is anything to resume, take it back."""
+    try:
+        _search(run, job, inputs, None, listeners)
+    except (StoreError, LeaseError):
+        raise
+    except PlansmithError:
+        # A job that will be tried again keeps its prepared run: its uploaded corpus may be gone by then.
+        if not (retried and run.prepared) and not run.store.names(checkpoints.FOLDER):
+            recording.discard(run.store)
+        raise
+
+
+def _go_on(run: Run, job: Job, listeners: Listeners) -> None:
+    _refuse_other_settings(run, run.settings, recording.kept_settings(job))
+    present = {name: digest(run.store.read(name)) for name in run.digests}
+    _refuse_other_inputs(run, run.digests, present, "in {}")
+    state = checkpoints.load(run.store, listeners.notify)
+    if state is not None:
+        _refuse_other_settings(run, note(state, "settings"), run.settings)
+        _refuse_other_inputs(run, note(state, "digests"), present, "in {}")
+        reached, wanted = note(state, "generation"), job.search.generations
+        if wanted is not None and wanted < reached:
+            raise PlansmithError(
+                f"{run.store}: the run has {reached} generations already; --generations {wanted} counts them too"
+            )
+        status = run.status()
+        stopping = {name: getattr(job.search, name) for name in _STOPPING}
+        unchanged = stopping.items() <= run.settings["search"].items()
+        if (
+            unchanged
+            and status["finished"]
+            and status["generation"] == reached
+            and run.store.exists(layout.PLAN)
+        ):
+            listeners.notify(f"The search finished at generation {reached}. --generations extends it.")
+            return
+        listeners.notify(f"Resuming after generation {reached}" if reached >= 0 else "Resuming")
+    _search(recording.change_settings(run, job), job, None, state, listeners)
+
+
+def _search(run: Run, job: Job, inputs: Inputs | None, state: State | None, listeners: Listeners) -> None:
+    prepared = prepare_search(run, job, inputs, listeners.notify)
+    listeners.check_stopped()
+    constraints = len(prepared.start.constraints)
+    listeners.notify(
+        f"Searching with {job.search.population:,} planners under {constraints:,} order constraints"
+    )
+    with closing(_backend(prepared.problem, job, listeners)) as backend:
+        Driver(run, prepared, backend, state, listeners).run()
+
+
+def _backend(problem: Problem, job: Job, listeners: Listeners) -> Backend:
+    if job.cluster is None:
+        return ThreadBackend(problem, job.workers)
+    try:
+        from plansmith.cluster.backend import RayBackend
+    except ModuleNotFoundError as error:
+        raise PlansmithError(f"--cluster needs {error.name}: install Plansmith's `cluster` extra") from error
+    return RayBackend(
+        problem, job.cluster, job.min_workers, job.workers, listeners.notify, listeners.check_stopped
+    )
+
+
+def _check_plugin(job: Job) -> None:
+    if job.plugin is not None:
+        Plugin(job.plugin)
+
+
+def _refuse_other_inputs(run: Run, old: Mapping[str, str], new: Mapping[str, str], where: str) -> None:
+    """Both give the digest of each input file."""
+    for name, what in NAMES.items():
+        if old.get(name) != new.get(name):
+            raise PlansmithError(
+                f"{run.store}: {what} {where.format(name)} is not the one that the run began with. "
+                "Restore it, or learn into a new --out."
+            )
+
+
+def _refuse_other_settings(run: Run, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    if old["plugin"] and not new["plugin"]:
+        raise PlansmithError(
+            f"{run.store}: the run uses the plug-in {old['plugin']}, which is loaded only when you name it: "
+            "add --plugin"
+        )
+    if changed := differences(_decisive(old), _decisive(new)):
+        raise PlansmithError(
+            f"{run.store}: the run began with other settings: {'; '.join(changed)}. "
+            "Restore them, or learn into a new --out."
+        )
+
+
+def _decisive(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that decide a search. Files count by their contents, wherever they are now."""
+    kept = {name: value for name, value in settings.items() if name not in (*PATH_SETTINGS, "reading")}
+    search = {name: value for name, value in settings["search"].items() if name not in _STOPPING}
+    return kept | {"search": search, "plugin": settings["plugin"] and Path(settings["plugin"]).name}
+
+
+def _model(store: Store, job: Job, notify: Notify) -> Model:
+    run = Run(store)
+    try:
+        plan = run.plan()
+    except PlansmithError as error:
+        notify(f"Your edited plan has a mistake: {error}")
+        plan = load_plan(run.text(layout.LEARNED), store.place(layout.LEARNED))
+    return Model(run, plan, job.plugin)

@@ -1,0 +1,196 @@
+"""The run folder: its versioned layout, and reading it. It holds plain data only."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
+
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.options import ReadOptions
+from plansmith.corpus.records import Record
+from plansmith.corpus.rows import RecordParser
+from plansmith.corpus.tagged import TaggedCorpus
+from plansmith.files import Location, decode, read_text
+from plansmith.planner.loading import load_plan
+from plansmith.planner.plan import Plan
+from plansmith.realizer.realizer import Realizer
+from plansmith.store import Store
+
+if TYPE_CHECKING:  # Generating needs none of these, and has to start quickly.
+    from plansmith.fitness.constraints import Constraint
+    from plansmith.fitness.information import Information
+    from plansmith.settings import Job
+
+FORMAT = 1
+MARKER = "run.json"
+"""The format, the settings and the message types. A folder is a run once it has this file."""
+CORPUS = "inputs/corpus.jsonl"
+TEXTLESS = "inputs/textless.jsonl"
+BACKGROUND = "inputs/background.txt"
+START_PLAN = "inputs/start-plan.yaml"
+TAGGED = "model/tagged.json.gz"
+FOLDS = "model/folds.npz"
+CONSTRAINTS = "model/constraints.json"
+BASELINES = "model/baselines.json"
+HELD_BACK = "model/held-back.json"
+REALIZER = "model/realizer.npz"
+"""The last file of `model/` to be written."""
+PLAN = "plan.yaml"
+LEARNED = "learned.yaml"
+"""The search's best plan. `plan.yaml` follows it until the user edits that."""
+HISTORY = "history.jsonl"
+STATUS = "status.json"
+FILES = (
+    *(CORPUS, TEXTLESS, BACKGROUND, START_PLAN),
+    *(REALIZER, TAGGED, FOLDS, CONSTRAINTS, BASELINES, HELD_BACK),
+    *(PLAN, LEARNED, HISTORY, STATUS),
+)
+
+
+class Run:
+    """A finished or running run, opened for reading."""
+
+    def __init__(self, location: Location | Store) -> None:
+        self.store = location if isinstance(location, Store) else Store(location)
+        if not self.store.exists(MARKER):
+            raise PlansmithError(f"{self.store}: there is no run here; `plansmith learn` makes one")
+        with self._sound(MARKER):
+            self.manifest: dict[str, Any] = json.loads(self.store.read(MARKER))
+            if self.manifest["format"] > FORMAT:
+                raise PlansmithError(
+                    f"{self.store}: the run has format {self.manifest['format']}, from a newer Plansmith; "
+                    f"this one reads format {FORMAT}. Upgrade Plansmith."
+                )
+            self.settings: dict[str, Any] = dict(self.manifest["settings"])
+            self.schema: dict[str, list[str]] = dict(self.manifest["schema"])
+            self.digests: dict[str, str] = dict(self.manifest["digests"])
+
+    @cached_property
+    def job(self) -> Job:
+        from plansmith.settings import make_job
+
+        try:
+            return make_job(**self.settings)
+        except PlansmithError as error:
+            raise PlansmithError(f"{self.store.place(MARKER)}: {error}") from None
+
+    def reading(self, **given: Any) -> ReadOptions:
+        """How to read new files: columns mean what they did in training, unless the user says otherwise."""
+        try:
+            kept = ReadOptions(**self.settings["reading"]).for_other_files()
+            return ReadOptions(**kept.model_dump() | given) if given else kept
+        except ValidationError:
+            from plansmith.settings import make_job
+
+            return make_job(reading=self.settings["reading"] | given).reading  # Raises, naming the setting.
+
+    @property
+    def prepared(self) -> bool:
+        """Whether the corpus has been tagged and the realizer learned."""
+        return self.store.exists(REALIZER)
+
+    def text(self, name: str) -> str:
+        return decode(self.store.read(name), self.store.place(name))
+
+    def optional_text(self, name: str) -> str | None:
+        """BACKGROUND or START_PLAN, if the job has one."""
+        return self.text(name) if name in self.digests else None
+
+    def records(self, name: str = CORPUS) -> list[Record]:
+        """The training records, or with TEXTLESS those that have no text."""
+        parser = RecordParser(learning=True)
+        with self._sound(name):
+            rows = enumerate(map(json.loads, self.store.read(name).splitlines()), 1)
+            return [parser.record(row, f"{self.store.place(name)}:{n}", n) for n, row in rows]
+
+    def tagged(self) -> TaggedCorpus:
+        with self._learned(TAGGED) as data:
+            return TypeAdapter(TaggedCorpus).validate_json(gzip.decompress(data))
+
+    def realizer(self) -> Realizer:
+        return self._realizer
+
+    @cached_property
+    def _realizer(self) -> Realizer:
+        with self._learned(REALIZER) as data:
+            return Realizer.from_bytes(data)
+
+    @property
+    def types(self) -> list[str]:
+        """The message types that a plan must name."""
+        return [kind for kind in self.schema if kind != self._realizer.topic]
+
+    def folds(self) -> list[Realizer]:
+        """The realizers that the fitness uses, each learned without some of the records."""
+        realizer = self.realizer()
+        with self._learned(FOLDS) as data, np.load(io.BytesIO(data), allow_pickle=False) as weights:
+            return list(map(realizer.reweighted, weights["rules"], weights["instances"]))
+
+    def information(self, corpus: TaggedCorpus) -> Information:
+        """The information content of words, as the search had it. `corpus` is `tagged()`."""
+        from plansmith.fitness.problem import corpus_information
+
+        return corpus_information(corpus, self.job.scoring, self.optional_text(BACKGROUND))
+
+    def constraints(self) -> list[Constraint]:
+        from plansmith.fitness.constraints import Constraint
+
+        with self._learned(CONSTRAINTS) as data:
+            return TypeAdapter(list[Constraint]).validate_json(data)
+
+    def baselines(self) -> dict[str, Plan]:
+        """The planners that need no search."""
+        with self._learned(BASELINES) as data:
+            plans = dict(json.loads(data))
+        return {name: load_plan(text, self.store.place(BASELINES)) for name, text in plans.items()}
+
+    def held_back(self) -> list[int]:
+        """The indices of the records that only judged the search's best planners."""
+        with self._learned(HELD_BACK) as data:
+            return list(json.loads(data))
+
+    def plan(self, file: Location | None = None) -> Plan:
+        """The run's `plan.yaml` as it now stands, or another plan over the same types."""
+        if file is None:
+            with self._learned(PLAN) as data:
+                text, place = decode(data, self.store.place(PLAN)), self.store.place(PLAN)
+        else:
+            text, place = read_text(file), str(file)
+        return load_plan(text, place, self.types)
+
+    def history(self) -> list[dict[str, Any]]:
+        """One entry for each generation so far."""
+        with self._learned(HISTORY) as data:
+            return [json.loads(line) for line in data.splitlines()]
+
+    def status(self) -> dict[str, Any]:
+        """The `generation` reached (-1 before the first), and whether the search is `finished`."""
+        with self._learned(STATUS) as data:
+            return dict(json.loads(data))
+
+    @contextmanager
+    def _learned(self, name: str) -> Iterator[bytes]:
+        if not self.prepared:
+            raise PlansmithError(
+                f"{self.store}: the run has not learned its realizer yet. "
+                "Wait for it or, if it was stopped, go on with `plansmith resume`."
+            )
+        with self._sound(name):
+            yield self.store.read(name)
+
+    @contextmanager
+    def _sound(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, KeyError, TypeError, EOFError, OSError, zlib.error, zipfile.BadZipFile) as error:
+            raise PlansmithError(f"{self.store.place(name)}: the file is damaged") from error
