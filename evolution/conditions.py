@@ -1,11 +1,22 @@
 """Choosing the tests on an entity behind which a tree of its own is worth having."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plansmith.evolution.observation import Ints, Observations
-from plansmith.planner.cases import Case, Entity, tree_for
+from plansmith.planner.cases import Case, Condition, Entity, tree_for
+
+Mask = NDArray[np.bool_]
+
+_FEWEST_ENTITIES = 40
+"""A tree needs this many entities with something to order, and must leave as many to the others."""
+_MOST_TESTS = 100
+_DENSE = 0.75
+_CONTAINED = 0.9
+_SIGNIFICANT = 3.0
 
 
 def trees_of(cases: Sequence[Case], entities: Sequence[Entity]) -> Ints:
@@ -13,6 +24,111 @@ def trees_of(cases: Sequence[Case], entities: Sequence[Entity]) -> Ints:
     return np.array([tree_for(cases, entity) for entity in entities], np.int64)
 
 
+def _kinds(seen: Observations) -> Iterator[Condition]:
+    """Tests for the kinds of entity, such as airports and dishes, that differ in which types they have.
+
+    A kind grows from a common type whose companions also meet each other, unlike those of a type that
+    many kinds share. It is known by every type that is found almost only among those companions.
+    """
+    number = {kind: i for i, kind in enumerate(seen.types)}
+    met = np.zeros((len(number), len(number)))
+    for types, count in Counter(entity.types for entity in seen.entities if len(entity.types) > 1).items():
+        own = [number[kind] for kind in types if kind in number]
+        met[np.ix_(own, own)] += count
+    counts, meets = met.diagonal().copy(), met > 0
+    np.fill_diagonal(met, 0)
+    totals = met.sum(axis=1)
+    free = totals > 0
+    for seed in np.argsort(-counts, kind="stable")[:_MOST_TESTS]:
+        around = meets[seed]
+        if free[seed] and met[seed, around] @ meets[np.ix_(around, around)] @ met[seed, around] >= _DENSE * totals[seed] ** 2:
+            signs = np.flatnonzero(free & (met @ around >= _CONTAINED * totals) & (met[:, around & free].sum(axis=1) > 0))
+            free[signs] = False
+            yield Condition(has=tuple(seen.types[i] for i in signs[np.argsort(-counts[signs], kind="stable")]))
+
+
+def _simple_tests(seen: Observations) -> Iterator[tuple[Condition, Mask]]:
+    """Tests of one field's presence or value, or of one link, with the entities that pass them."""
+    passing = defaultdict(list)
+    for number, entity in enumerate(seen.entities):
+        if len(entity.types) > 1:
+            for part, found in enumerate((entity.types, entity.values, entity.links)):
+                for item in found:
+                    passing[part, item].append(number)
+    known = set(seen.types)
+    common = sorted(passing.items(), key=lambda test: (-len(test[1]), test[0]))
+    for (part, item), numbers in common[:_MOST_TESTS]:
+        mask = np.zeros(len(seen.entities), np.bool_)
+        mask[numbers] = True
+        if isinstance(item, tuple):
+            if item[0] in known:
+                yield Condition(values=(item,)), mask
+        elif item in known and part:
+            yield Condition(object_of=(item,)), mask
+        elif item in known:
+            yield Condition(has=(item,)), mask
+            yield Condition(lacks=(item,)), ~mask
+
+
+class _Trial:
+    """Measures a test on unseen records: each half of them is predicted from the other half."""
+
+    def __init__(self, seen: Observations) -> None:
+        first, second = seen.siblings()
+        said = seen.said
+        one, other = said.type[first], said.type[second]
+        pair = np.unique(np.minimum(one, other) * len(seen.types) + np.maximum(one, other), return_inverse=True)[1]
+        # One vote for each entity and pair of types, however many texts there are about it.
+        cells = 2 * (int(pair.max(initial=0)) + 1)
+        keys, vote = np.unique(said.entity[first] * cells + 2 * pair + said.record[first] % 2, return_inverse=True)
+        self._entity, self._cell = np.divmod(keys, cells)
+        outcomes = (one < other, said.sentence[first] == said.sentence[second])
+        self._votes = [np.sign(np.bincount(vote, np.where(outcome, 1, -1))) for outcome in outcomes]
+        self._cells = cells
+
+    def gain(self, inside: Mask, among: Mask) -> float:
+        """How many more votes go right if the entities `inside` are apart from the rest of those `among`."""
+        gain = changed = 0.0
+        for votes in self._votes:
+            whole, part = (self._tally(votes, mask) for mask in (among, among & inside))
+            weight, own = (self._tally(np.abs(votes), mask) for mask in (among, among & inside))
+            for margins, counts in ((part, own), (whole - part, weight - own)):
+                turn = np.sign(margins + 2.5 * np.sign(whole))[:, ::-1] - np.sign(whole)[:, ::-1]
+                gain += float((turn * margins).sum()) / 2
+                changed += float((np.abs(turn) * counts).sum()) / 2
+        return gain if gain > _SIGNIFICANT * changed**0.5 else 0.0
+
+    def _tally(self, votes: NDArray[np.float64], mask: Mask) -> NDArray[np.float64]:
+        return np.bincount(self._cell, votes * mask[self._entity], self._cells).reshape(-1, 2)
+
+
 def choose_cases(seen: Observations, most: int) -> list[Case]:
-    """Cases, in the order in which they are tested."""
-    return []
+    """At most this many cases, in the order in which they are tested."""
+    left = np.array([len(entity.types) > 1 for entity in seen.entities], np.bool_)
+    if not most or left.sum() < 2 * _FEWEST_ENTITIES:
+        return []
+    conditions: list[Condition] = []
+
+    def is_large(mask: Mask) -> bool:
+        return bool(min((left & mask).sum(), (left & ~mask).sum()) >= _FEWEST_ENTITIES)
+
+    for condition in _kinds(seen):
+        mask = np.array([condition.holds(entity) for entity in seen.entities])
+        if len(conditions) < most and is_large(mask):
+            conditions.append(condition)
+            left &= ~mask
+    trial, tests = _Trial(seen), list(_simple_tests(seen))
+    while len(conditions) < most:
+        tests = [(condition, mask) for condition, mask in tests if is_large(mask)]
+        # Either side of a test may get the new tree. The smaller does, which leaves more to divide.
+        gains = [(trial.gain(mask, left), -(left & mask).sum()) for _, mask in tests]
+        if max(gains, default=(0, 0))[0] <= 0:
+            break
+        condition, mask = tests[gains.index(max(gains))]
+        conditions.append(condition)
+        left &= ~mask
+    cases = [Case((), condition) for condition in (Condition(), *conditions)]
+    listed: list[set[str]] = [set() for _ in cases]
+    for entity in seen.entities:
+        listed[tree_for(cases, entity)] |= entity.types
+    return [Case(tuple(sorted(types.intersection(seen.types))), case.when) for case, types in zip(cases, listed, strict=True)][1:]
