@@ -54,7 +54,9 @@ def tag_corpus(
         draft.split(tables)
     unify_styles(drafts, language)
     tag_roundings(drafts, tables)
-    tag_paraphrases([draft for draft in drafts if not all(draft.facts.linked[1:])], tables)
+    tag_paraphrases(
+        [draft for draft in drafts if not all(m.linked for m in draft.facts.record.messages)], tables
+    )
     tag_aliases(drafts, tables)
     anaphora = Anaphora(drafts, tables)
     for draft in drafts:

@@ -142,7 +142,7 @@ def _read_webnlg(path: Path) -> Iterator[Tree]:
         root = ElementTree.parse(path).getroot()
     except ElementTree.ParseError as error:
         raise PlansmithError(
-            f"{path}:{error.position[0]}: broken XML ({error.msg.partition(':')[0]})"
+            f"{path}:{error.position[0]}: broken XML ({str(error).partition(':')[0]})"
         ) from None
     except DefusedXmlException:
         raise PlansmithError(f"{path}: XML entities and external references are refused") from None

@@ -21,7 +21,9 @@ from plansmith.corpus.records import Value
 from plansmith.corpus.tokens import fold
 
 # A leading zero marks a code, such as 0171, which has no other spelling.
-_NUMBER = re.compile(r"(-?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?(?: ?\(([^()]+)\))?")
+_NUMBER = re.compile(
+    r"(-?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?(?: ?\(([^()]+)\)| ([a-z°µ][a-zA-Z²³/]*))?"
+)
 _QUOTED = re.compile(r'"(.+)" ?(\([^()]+\))?', re.DOTALL)
 _ISO_DATE = re.compile(r"(?P<year>\d{4})([-/])(?P<month>\d\d)\2(?P<day>\d\d)(?:[T ]00:00:00)?")
 _DATES = (
@@ -77,7 +79,11 @@ def value_key(value: Value) -> str:
 def read_number(text: str) -> Number | None:
     """The number that a plainly spelt value is, if it is one."""
     match = _NUMBER.fullmatch(text)
-    return Number(match[1], match[2].replace(",", ""), match[3] or "", match[4] or "") if match else None
+    return (
+        Number(match[1], match[2].replace(",", ""), match[3] or "", match[4] or match[5] or "")
+        if match
+        else None
+    )
 
 
 def read_date(text: str) -> date | None:

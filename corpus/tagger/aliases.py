@@ -79,7 +79,8 @@ def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
                     i, end - (end in draft.ends and end > i + 1), draft.facts.spelt.index(name), kind
                 )
                 # "Sparta" for Spata and "Agra" for India show where the fact is, but do not say it.
-                if word in values or not ((word, name) in derived or instead[name][word] >= _RELIABLE):
+                regular = (word, name) in derived and word.startswith(fold(name).partition(" ")[0][:-2])
+                if word in values or not (regular or instead[name][word] >= _RELIABLE):
                     draft.reject(i, end)
 
 

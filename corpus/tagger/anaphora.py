@@ -1,14 +1,14 @@
 """Resolves pronouns and descriptions such as "the airport" to the entities that they stand for."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind, Mention
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.spelling import names_slot
-from plansmith.corpus.tokens import fold
+from plansmith.corpus.tokens import STOPS, fold
 
 _TEXTS_LEARNED_FROM = 20_000
 _RECENT = 24
@@ -44,12 +44,14 @@ class Anaphora:
         if keys[i] not in language.definite or i + 2 >= len(keys) or not draft.is_free(i, i + 2):
             return False
         before, noun, following = keys[i - 1], keys[i + 1], keys[i + 2]
+        if keys[i] in language.relatives and i and before not in self._small and before not in STOPS:
+            return False
         named = draft.taken[i + 2] and draft.tokens[i + 2][0].isupper()
         continued = named or following == "-" or following in language.genitives
         return noun.isalpha() and noun not in self._small and not continued and before not in language.copulas
 
-    def _learn_nouns(self, drafts: Sequence[Draft]) -> set[str]:
-        """Nouns that open sentences about many kinds of fact, as names and pronouns do.
+    def _learn_nouns(self, drafts: Sequence[Draft]) -> dict[str, Counter[str]]:
+        """Nouns that open sentences about many kinds of fact, as names and pronouns do, with those kinds.
 
         "The capital" opens only one kind, and "the plan" only kinds that no "he" or "she" opens.
         """
@@ -80,24 +82,30 @@ class Anaphora:
                     about[noun][slot[0]] += 1
                     attributes[noun] += not following[0].entity or names_slot(noun, slot)
                     complete[noun] += draft.keys[i + 2] in self._small or draft.keys[i + 2] in verbs
-        # "This kettle" can only be the thing itself, once "a red kettle" shows that "kettle" is a noun.
-        introduced = {
+        nouns = (pointed - verbs) & self._introduced(drafts) if pointed else set()
+        widest = max(about, key=lambda noun: len(about[noun]), default="")
+        for noun, kinds in about.items():
+            total = kinds.total()
+            varied = total >= 3 and max(kinds.values()) <= 0.7 * total
+            whole = 2 * complete[noun] >= total or noun == widest or 4 * total >= len(drafts)
+            like_a_name = sum(kinds[kind] for kind in kinds if kind in personal) >= 0.6 * total
+            if attributes[noun] > 0.3 * total:
+                nouns.discard(noun)
+            elif varied and whole and (like_a_name or (noun == widest and not personal)):
+                nouns.add(noun)
+        return {noun: about[noun] for noun in nouns}
+
+    def _introduced(self, drafts: Sequence[Draft]) -> set[str]:
+        """The nouns of first sentences. After "a red kettle", "this kettle" can only be the thing itself."""
+        return {
             draft.keys[i + 1]
-            for draft in (drafts if pointed else ())
+            for draft in drafts
+            if draft.ends
             for i in [
                 *[m.end - 1 for m in draft.mentions if m.entity and not draft.facts.linked[m.entity]],
                 *[i for i, key in enumerate(draft.keys) if key in self._language.articles],
             ]
             if i + 1 < draft.ends[0]
-        }
-        widest = max(about, key=lambda noun: len(about[noun]), default="")
-        return {noun for noun in pointed & introduced if 2 * attributes[noun] < about[noun].total()} | {
-            noun
-            for noun, kinds in about.items()
-            for total in [kinds.total()]
-            if total >= 3 and max(kinds.values()) <= 0.7 * total and attributes[noun] <= 0.3 * total
-            if complete[noun] >= 0.5 * total or noun == widest or 4 * total >= len(drafts)
-            if sum(kinds[kind] for kind in personal) >= 0.6 * total or (noun == widest and not personal)
         }
 
     def _verbs(self, drafts: Sequence[Draft]) -> set[str]:
@@ -131,7 +139,7 @@ class Anaphora:
                 continue
             if entity >= 0:
                 draft.mention(i, end, entity, kind)
-                draft.mentions.sort()
+                insort(draft.mentions, draft.mentions.pop())
 
     def _rename(self, draft: Draft) -> None:
         """A short name that comes first is the name; a category that comes again is a description."""
@@ -175,17 +183,23 @@ class Anaphora:
 
     def _described(self, draft: Draft, i: int) -> int:
         facts, noun = draft.facts, draft.keys[i + 1]
-        earlier = self._earlier(draft, i)
         following = self._following(draft, i)
-        attribute = bool(following) and names_slot(noun, facts.slots[following[0].entity])
-        for mention in earlier:
-            is_subject = not mention.entity or any(a[0] == mention.entity for a in facts.graph.arguments)
-            name = draft.keys[mention.start : mention.end]
-            if is_subject and mention.kind == Kind.LITERAL and noun in name and not attribute:
-                return mention.entity
-        if attribute or noun not in self._nouns:
+        if following and names_slot(noun, facts.slots[following[0].entity]):
             return -1
-        return self._antecedent(draft, i, "")
+        says: defaultdict[int, list[str]] = defaultdict(list)
+        if any(facts.linked):
+            for message, arguments in zip(facts.record.messages, facts.graph.arguments, strict=True):
+                says[arguments[0]].append(message.type)
+        for start, end, entity, kind, _ in self._earlier(draft, i):
+            # "The airport" is Aarhus Airport by its name, and "the league" is Serie A by its triple.
+            by_name = kind == Kind.LITERAL and noun in draft.keys[start:end]
+            if (by_name and not entity) or (entity in says and (by_name or facts.slots[entity][0] == noun)):
+                return entity
+        if noun not in self._nouns:
+            return -1
+        usual = self._nouns[noun]
+        like = {entity for entity, kinds in says.items() if any(usual[kind] for kind in kinds)}
+        return self._antecedent(draft, i, "", like)
 
     def _earlier(self, draft: Draft, i: int) -> list[Mention]:
         at = bisect_left(draft.mentions, (i,))
@@ -196,7 +210,7 @@ class Anaphora:
         end = draft.sentence(i)[1]
         return [mention for mention in draft.mentions[at : at + 2] if mention.start < end]
 
-    def _antecedent(self, draft: Draft, i: int, gender: str) -> int:
+    def _antecedent(self, draft: Draft, i: int, gender: str, like: Container[int] | None = None) -> int:
         """The earlier entity that the record links to what the sentence goes on to name."""
         facts = draft.facts
         if not any(facts.linked):
@@ -221,7 +235,7 @@ class Anaphora:
                 score -= 3 * (entity == other.entity)
             if earlier[0].start >= opening and (entity, earlier[0].entity) in pairs:
                 score += 0.5
-            if not mention.style:
+            if not mention.style and (like is None or entity in like):
                 scores[entity] = max(score, scores.get(entity, score))
         if not scores and gender:
             # "With its 200 beds, Ampara Hospital ..."

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from math import log
 
 from plansmith.corpus.languages import Language
@@ -12,6 +13,7 @@ from plansmith.corpus.tokens import STOPS
 _BEFORE, _AFTER = 4, 3
 _EXAMPLES_OF_A_VALUE = 150
 _ENOUGH_EXAMPLES = 8
+_RIVALS = 8
 _SMOOTHING = 4.0
 _NAME_BONUS = 4.0
 _CLEAR_MARGIN = 2.0
@@ -50,7 +52,10 @@ class Contexts:
 
     def score(self, draft: Draft, start: int, end: int, slot: Slot) -> float:
         """How much likelier the words around these tokens are beside this slot than beside any."""
-        return sum(self._weight(slot, word) * closeness for word, closeness in _neighbours(draft, start, end))
+        return self._score(_neighbours(draft, start, end), slot)
+
+    def _score(self, neighbours: list[tuple[str, float]], slot: Slot) -> float:
+        return sum([self._weight(slot, word) * closeness for word, closeness in neighbours])
 
     def _weight(self, slot: Slot, word: str) -> float:
         weight = self._weights.get((slot, word))
@@ -59,7 +64,7 @@ class Contexts:
             here = (self._near[slot][word] + _SMOOTHING * usual) / (self._examples[slot] + _SMOOTHING)
             weight = max(-1.0, log(here / usual)) if word in self._all else 0.0
             if word[1:] in self._language.function_words or not word[1:].isalpha():
-                weight /= 2
+                weight /= 4
             elif names_slot(word[1:], slot):
                 weight = max(weight, 0.0) + _NAME_BONUS
             # Rounded, so that no choice hangs on the last bit of a logarithm.
@@ -97,11 +102,18 @@ class Contexts:
                 siblings[facts.messages[mention.entity][0]].append(mention.start)
         options = []
         for match in doubtful:
+            around = _neighbours(draft, match.start, match.end)
+            holders = islice(self._holders.get(facts.spelt[match.entities[0]], ()), _RIVALS)
+            rival = max([self._score(around, slot) for slot in holders], default=0.0)
             for entity in match.entities:
-                score = self.score(draft, match.start, match.end, facts.slots[entity])
+                score = self._score(around, facts.slots[entity])
                 if places := siblings.get(facts.messages[entity][0]):
                     score += 8 / (1 + min(abs(place - match.start) for place in places) / 4)
-                if not entity or facts.linked[entity] or self._is_plausible(draft, match, entity, score):
+                if (
+                    not entity
+                    or facts.linked[entity]
+                    or self._is_plausible(draft, match, entity, score, rival)
+                ):
                     options.append((-score, match.start, entity, match))
         options.sort(key=lambda option: option[:3])
         done = {mention.entity for mention in draft.mentions}
@@ -115,15 +127,13 @@ class Contexts:
                     draft.accept(match, entity)
                     done.add(entity)
 
-    def _is_plausible(self, draft: Draft, match: Match, entity: int, score: float) -> bool:
+    def _is_plausible(self, draft: Draft, match: Match, entity: int, score: float, rival: float) -> bool:
         slot, spelt = draft.facts.slots[entity], draft.facts.spelt[entity]
         if "word" in match.style and spelt == "1" and score < _CLEAR_MARGIN:
             return False
         if match.style and score < -0.75 * _CLEAR_MARGIN and self._examples[slot] >= _ENOUGH_EXAMPLES:
             return False
-        rivals = [rival for rival in self._holders.get(spelt, ()) if rival != slot][:16]
-        best = max((self.score(draft, match.start, match.end, rival) for rival in rivals), default=score)
-        return best - score < (3 * _CLEAR_MARGIN if match.style or score > _NAME_BONUS else _CLEAR_MARGIN)
+        return rival - score < (3 * _CLEAR_MARGIN if match.style or score > _NAME_BONUS else _CLEAR_MARGIN)
 
 
 def _neighbours(draft: Draft, start: int, end: int) -> list[tuple[str, float]]:

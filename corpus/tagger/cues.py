@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -143,6 +143,9 @@ class _Counts:
                 found.update(known[run])
             self.words.update(found)
             texts.append(found)
+        self.beginning: defaultdict[str, list[str]] = defaultdict(list)
+        for words in sorted(words for words in self.words if " " not in words):
+            self.beginning[words[:3]].append(words)
         for draft, found in zip(drafts, texts, strict=True):
             kept = [words for words in found if self.words[words] > 1 or " " not in words]
             for one in {fact(draft.facts, e) for e in draft.unmentioned() if not draft.facts.linked[e]}:
@@ -152,6 +155,7 @@ class _Counts:
             for entity in range(1, len(facts.spelt)):
                 slot, value = fact(facts, entity)
                 self.values[slot].add(value)
+        self.name_words = Counter([word for slot in self.values for word in set(slot_words(slot))])
 
     def evidence(self, one: Fact, words: str) -> float:
         return evidence(self.both[one][words], self.words[words], self.facts[one], self.texts)
@@ -174,7 +178,9 @@ def learn_cues(drafts: Sequence[Draft], clauses: Clauses) -> dict[str, Cue]:
     for slot, facts in by_slot.items():
         yes_or_no = all(isinstance(value, bool) for value in counts.values[slot])
         for words, cue in (
-            _answers(slot, counts, clauses) if yes_or_no else _categories(facts, counts, clauses.language)
+            _answers(slot, counts, clauses)
+            if yes_or_no
+            else _categories(facts, counts, threshold, clauses.language)
         ):
             rival = cues.get(words)
             if (cue.named or cue.evidence >= threshold) and (not rival or _rank(cue) > _rank(rival)):
@@ -204,8 +210,7 @@ def _rank(cue: Cue) -> float:
 
 def _answers(slot: Slot, counts: _Counts, clauses: Clauses) -> Iterator[tuple[str, Cue]]:
     yes, no = counts.both[slot, True], counts.both[slot, False]
-    shared = {word for other in counts.values if other != slot for word in slot_words(other)}
-    own = (" ".join([word for word in slot_words(slot) if word not in shared]), "value")
+    own = (" ".join([word for word in slot_words(slot) if counts.name_words[word] == 1]), "value")
     for words in {words.removeprefix("!") for words in (*yes, *no)}:
         negated = "!" + words
         total = counts.words[words] + counts.words[negated]
@@ -227,14 +232,22 @@ def _is_whole_name(parts: list[str], slot: Slot, clauses: Clauses) -> bool:
     return all(names_slot(part, slot) for part in parts if clauses.is_content(part))
 
 
-def _categories(facts: list[Fact], counts: _Counts, language: Language) -> Iterator[tuple[str, Cue]]:
+def _categories(
+    facts: list[Fact], counts: _Counts, threshold: float, language: Language
+) -> Iterator[tuple[str, Cue]]:
     slot = facts[0][0]
     holders: defaultdict[str, list[Fact]] = defaultdict(list)
-    for one in facts:
-        for words, both in counts.both[one].items():
-            if 8 * both >= counts.words[words]:
-                holders[words].append(one)
     spelling = {one: [fold(token) for token in tokenize(str(one[1])) if len(token) > 3] for one in facts}
+    for one in facts:
+        both, times = counts.both[one], counts.facts[one]
+        tried: Iterable[str] = both
+        denies = str(one[1]).lower() in language.negations
+        if evidence(times, times, times, counts.texts) < threshold and not denies:
+            # Most facts are unsaid too seldom for any count to convince; only a resemblance can.
+            tried = [words for own in spelling[one][:1] for words in counts.beginning[own[:3]]]
+        for words in tried:
+            if 8 * both[words] >= counts.words[words]:
+                holders[words].append(one)
     most = min(3, max(1, len(counts.values[slot]) // 2))
     for words, found in holders.items():
         total = counts.words[words]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
+from itertools import pairwise
 from sys import intern
 from typing import NamedTuple
 
@@ -84,8 +85,9 @@ def fold_tokens(tokens: Sequence[str], text: str) -> list[str]:
     if _DOTTED.search(text):
         for i in range(len(keys) - 3, -1, -1):
             if keys[i + 1] == "." and _is_letter(tokens[i]) and _is_letter(tokens[i + 2]):
-                ends_sentence = tokens[i + 2] in "AI" and keys[i + 3 : i + 4] not in (["."], [])
-                if not (ends_sentence and ". " + tokens[i + 2] in text):
+                # After a space, only its own stop tells an initial from the next word: "F.C. a".
+                dotted = list(tokens[i + 3 : i + 4]) == ["."] and tokens[i + 2].isupper()
+                if dotted or f"{tokens[i]}.{tokens[i + 2]}" in text:
                     keys[i : i + 3] = keys[i] + keys[i + 2], "", ""
     return keys
 
@@ -166,18 +168,15 @@ class Draft:
     def split(self, language: Language) -> None:
         """Find the sentences, once the names that may hold stops are known."""
         ends: list[int] = []
-        begin = 0
-        for end in self.paragraphs:
-            taken = self.taken[begin:end]
+        for begin, end in pairwise((0, *self.paragraphs)):
             found = sentence_ends(self.tokens[begin:end], self.starts[begin:end], language)
-            ends += [begin + i for i in found if i == end - begin or not (taken[i - 1] and taken[i])]
-            # Two spans that only touch still have a sentence end between them.
-            touching = [begin + i for i in found if i < end - begin and taken[i - 1] and taken[i]]
-            if touching:
-                edges = {m.start for m in self.mentions} | {start for start, _ in self.foreign}
-                ends += edges.intersection(touching)
-            begin = end
-        self.ends = tuple(sorted(ends))
+            ends += [begin + i for i in found[:-1]]
+        if any(self.taken[end - 1] for end in ends):
+            closed = {mention.end for mention in self.mentions} | {end for _, end in self.foreign}
+            ends = [
+                i for i in ends if not self.taken[i - 1] or (i in closed and not self.tokens[i].islower())
+            ]
+        self.ends = tuple(sorted([*ends, *self.paragraphs]))
         for mention in [m for m in self.mentions if self.tokens[m.end - 1] == "."]:
             # The stop of "F.C." is also the sentence's own, and must outlive the name.
             if mention.end in self.ends and mention.end - mention.start > 1:

@@ -1,5 +1,6 @@
 """Marks the words that no rule may reuse: names, numbers and claims that are in no slot of the record."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -183,9 +184,10 @@ def _beside(draft: Draft, i: int) -> list[tuple[Slot, str]]:
     """The slots and values that are mentioned near a token, in its sentence."""
     start, end = draft.sentence(i)
     start, end = max(start, i - _FRAME_REACH), min(end, i + _FRAME_REACH + 1)
+    at = bisect_left(draft.mentions, (i,))
     return [
         (draft.facts.slots[m.entity], draft.facts.spelt[m.entity])
-        for m in draft.mentions
+        for m in draft.mentions[max(0, at - _FRAME_REACH) : at + _FRAME_REACH]
         if m.start < end and m.end > start and m.kind <= Kind.PARAPHRASE
     ]
 

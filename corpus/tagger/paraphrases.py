@@ -106,7 +106,7 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
 
 
 def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> None:
-    """Make the phrases mentions. Those that show where a fact is said but are unsafe to reuse are foreign too."""
+    """Make the phrases mentions. Those that are unsafe to reuse are foreign too."""
     spelt: Counter[Fact] = Counter()
     for draft in drafts:
         spelt.update(
@@ -129,7 +129,8 @@ def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) ->
         for one, counts in wordings.items()
         for total in [counts.total()]
         for words, count in counts.items()
-        if count >= _RAREST * total and (2 * spelt[one] < total or _only_derives(words, one, clauses))
+        if count >= _RAREST * (total + spelt[one])
+        and (2 * spelt[one] < total or _only_derives(words, one, clauses))
     }
     for draft, phrase, one, words in mentions:
         if not (phrase.whole and (one, words) in safe):

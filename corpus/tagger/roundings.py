@@ -8,7 +8,7 @@ from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind
 from plansmith.corpus.tagger.draft import Draft, Slot
 from plansmith.corpus.tagger.quantities import read_digits
-from plansmith.corpus.values import read_number
+from plansmith.corpus.values import read_date, read_number
 
 _SCALES = (0, -2, 3, -3, 6, 9)
 """Powers of ten: as it is, per cent, thousands and so on."""
@@ -21,7 +21,9 @@ def tag_roundings(drafts: Sequence[Draft], language: Language) -> None:
     missing: Counter[Slot] = Counter()
     found = []
     for draft in drafts:
-        numbers = [(e, number) for e in draft.unmentioned() if (number := read_number(draft.facts.spelt[e]))]
+        unmentioned = draft.unmentioned()
+        _tag_years(draft, unmentioned)
+        numbers = [(e, number) for e in unmentioned if (number := read_number(draft.facts.spelt[e]))]
         if not numbers:
             continue
         free = [(i, key) for i, key in enumerate(draft.keys) if key[-1:].isdigit() and not draft.taken[i]]
@@ -42,6 +44,16 @@ def tag_roundings(drafts: Sequence[Draft], language: Language) -> None:
         if usual and not draft.taken[i] and entity in draft.unmentioned():
             draft.mention(i, i + 1, entity, Kind.PARAPHRASE)
             draft.reject(i, i + 1)
+
+
+def _tag_years(draft: Draft, unmentioned: list[int]) -> None:
+    """A date of which only the year, or the month and year, is written."""
+    for entity in unmentioned:
+        if (day := read_date(draft.facts.spelt[entity])) and str(day.year) in draft.keys:
+            i = draft.keys.index(str(day.year))
+            if not draft.taken[i]:
+                draft.mention(i, i + 1, entity, Kind.PARAPHRASE)
+                draft.reject(i, i + 1)
 
 
 def _is_rounded(written: Decimal, exact: Decimal) -> bool:

@@ -1,0 +1,54 @@
+"""Short ways to build records and to read what the tagger made of them."""
+
+from plansmith.corpus.records import Message, Record, graph
+from plansmith.corpus.tagged import Kind
+from plansmith.corpus.tagging import tag_corpus
+
+
+def fields(text, /, **data):
+    messages = [
+        Message(name, tuple(item.items()) if isinstance(item, dict) else (("value", item),))
+        for name, value in data.items()
+        for item in (value if isinstance(value, list) else [value])
+    ]
+    return Record("r", tuple(messages), (text,), "corpus.jsonl:7")
+
+
+def triples(text, *facts):
+    messages = [Message(p, (("subject", s), ("object", o)), True) for s, p, o in facts]
+    return Record("r", tuple(messages), (text,), "corpus.jsonl:7")
+
+
+def _words(sentence, start, end):
+    return sentence.text[sentence.starts[start] : sentence.starts[end - 1] + len(sentence.tokens[end - 1])]
+
+
+class Tagged:
+    """The first record's text, tagged along with the other records."""
+
+    def __init__(self, *records, topic=None, language="en"):
+        self.corpus = tag_corpus(records, topic, language)
+        self.record, (self.sentences, *_) = self.corpus.records[0]
+        self.graph = graph(self.record, self.corpus.topic)
+
+    def mentions(self, kind=Kind.LITERAL):
+        """(words, value) from left to right."""
+        return [
+            (_words(s, m.start, m.end), self.graph.values[m.entity])
+            for s in self.sentences
+            for m in s.mentions
+            if m.kind == kind
+        ]
+
+    def said(self):
+        """For each sentence, (type, the words for its last argument) in the order of saying."""
+        return [
+            [
+                (self.record.messages[said.message].type, _words(s, *s.mentions[said.mentions[-1]][:2]))
+                for said in s.said
+            ]
+            for s in self.sentences
+        ]
+
+    def foreign(self):
+        return [_words(s, start, end) for s in self.sentences for start, end in s.foreign]
