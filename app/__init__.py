@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 __all__ = [
     "Job",
+    "JobStatus",
+    "Jobs",
     "Model",
     "PlansmithError",
     "Progress",
@@ -22,6 +24,7 @@ __all__ = [
     "inspect",
     "learn",
     "load",
+    "realize",
     "report",
     "resume",
 ]
@@ -31,16 +34,20 @@ if TYPE_CHECKING:
     from plansmith.corpus.errors import PlansmithError
     from plansmith.evaluation import evaluate
     from plansmith.inspection import inspect
+    from plansmith.jobs import Jobs, JobStatus
     from plansmith.learning import learn, resume
     from plansmith.model import Model, load
     from plansmith.progress import Progress, Stopped
     from plansmith.realizer.text import Text
+    from plansmith.realizing import realize
     from plansmith.reporting import report
     from plansmith.settings import Job
 else:
     # A name's module is imported at its first use, so that generating does not pay for searching.
     _MODULES = {
         "Job": "settings",
+        "JobStatus": "jobs",
+        "Jobs": "jobs",
         "Model": "model",
         "PlansmithError": "corpus.errors",
         "Progress": "progress",
@@ -51,6 +58,7 @@ else:
         "inspect": "inspection",
         "learn": "learning",
         "load": "model",
+        "realize": "realizing",
         "report": "reporting",
         "resume": "learning",
     }

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import plansmith
-from plansmith import flags
+from plansmith import flags, jobs_cli
 from plansmith.flags import READING, SEARCHING, TAGGING, argument, option, with_settings
 
 app = typer.Typer(
@@ -166,9 +166,34 @@ def report(
 
 
 @app.command()
+def realize(
+    source: Annotated[str, argument("SOURCE", "A run, or a tagged treebank's file or folder.")],
+    bag: Annotated[list[str], argument("TAG=FILLER...", "A triple is SUBJECT|PREDICATE|OBJECT.")],
+    best: Annotated[int, option("How many candidates to show. Default: 5.", "N")] = 5,
+    ordered: Annotated[bool, typer.Option("--ordered", help="Say the tags in the order given.")] = False,
+    exhaustive: Annotated[bool, typer.Option("--exhaustive", help="Search without pruning.")] = False,
+    partial: Annotated[bool, typer.Option("--partial", help="Let a sentence leave tags out.")] = False,
+) -> None:
+    """Rank the sentences for one bag of tags."""
+    from plansmith.realizing import parse_bag, ranking
+    from plansmith.writing import printable
+
+    candidates = plansmith.realize(
+        source, parse_bag(bag), best=best, ordered=ordered, exhaustive=exhaustive, partial=partial
+    )
+    if not candidates:
+        hint = "" if partial else " Try --partial, or fewer tags."
+        raise plansmith.PlansmithError(f"the grammar has no one sentence for these tags.{hint}")
+    print(printable("\n".join(ranking(candidates))))
+
+
+@app.command()
 def distance(
     first: Annotated[str, argument("PLAN", "A plan file or a run.")],
     second: Annotated[str, argument("OTHER", "Another.")],
 ) -> None:
     """Measure how far two plans are apart."""
     print(f"{plansmith.distance(first, second):.4f}")
+
+
+app.add_typer(jobs_cli.app, name="job")

@@ -58,7 +58,7 @@ class Driver:
         backend.add_realizations(note(state, "realizations") if state else {})
         self._latest = self._snapshot()
         self._saved = self._search.generation, len(backend.realizations)
-        self._due = 0.0
+        self._due = self._rate = 0.0
         self._told_of_edits = False
 
     def run(self) -> None:
@@ -73,6 +73,8 @@ class Driver:
         except BaseException as error:
             if self._latest.history or not isinstance(error, PlansmithError):
                 self._save()
+            if self._latest.history:
+                self._tell()
             raise
 
     def _generation(self) -> None:
@@ -86,6 +88,10 @@ class Driver:
             self._save()
             saved = time.monotonic()
             self._due = saved + min((saved - ended) / _SAVING_SHARE, _MOST_SECONDS_UNSAVED)
+        self._rate = (self._latest.history[-1]["evaluated"] - before) / max(ended - begun, 1e-6)
+        self._tell()
+
+    def _tell(self) -> None:
         entry = self._latest.history[-1]
         aligned = entry["stage"] == "F_A"
         self._listeners.progress(
@@ -95,7 +101,7 @@ class Driver:
                 violations=entry["violations"],
                 best=entry["best"] if aligned else None,
                 mean=entry["mean"] if aligned else None,
-                rate=(entry["evaluated"] - before) / max(ended - begun, 1e-6),
+                rate=self._rate,
                 workers=self._backend.workers,
                 checkpoint=self._saved[0],
             )
@@ -127,5 +133,5 @@ class Driver:
         if edited and not self._told_of_edits:
             self._told_of_edits = True
             self._listeners.notify(
-                f"{store.place(layout.PLAN)} has your edits and is kept. The search's plan is {layout.LEARNED}."
+                f"{store.place(layout.PLAN)} keeps your edits. The search's plan is {layout.LEARNED}."
             )

@@ -1,13 +1,11 @@
 """`evaluate`: a plan's texts against human ones, beside the planners that need no search."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
-from rich.console import Group
-from rich.table import Table
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
@@ -17,20 +15,14 @@ from plansmith.corpus.tokens import words
 from plansmith.files import Location
 from plansmith.fitness.constraints import Constraint, constraint_table, count_violations
 from plansmith.fitness.scores import score_texts
-from plansmith.metrics import RESAMPLES, bootstrap, overlap_statistics, ratio_statistics
+from plansmith.metrics import bootstrap, overlap_statistics, ratio_statistics
 from plansmith.model import load
 from plansmith.planner.execution import execute, workspace
 from plansmith.planner.plan import Plan, encode_records
 from plansmith.realizer.text import Text
 
-_COLUMNS = {
-    "bleu": ("BLEU", 1),
-    "chrf": ("chrF", 1),
-    "alignment": ("F_A", 1),
-    "coverage": ("coverage", 3),
-    "violations": ("violations", 2),
-}
-"""Each score's heading and its number of decimals."""
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 
 class Estimate(BaseModel, frozen=True):
@@ -68,32 +60,10 @@ class Evaluation(BaseModel, frozen=True):
     signatures: dict[str, str]
     """sacreBLEU's, with which BLEU and chrF can be repeated."""
 
-    def __rich__(self) -> Group:
-        notes = [
-            f"In brackets: 95% intervals from {RESAMPLES:,} resamples of the records.",
-            "F_A is in bits and violations are per text; coverage is the share of the messages said.",
-            *(f"{_COLUMNS[name][0]}: {signature}" for name, signature in self.signatures.items()),
-        ]
-        heading = f"{self.records:,} records with {self.texts:,} texts"
-        if self.seen_in_training:
-            heading += (
-                f"; {self.seen_in_training:,} of them were in the training corpus, which flatters the scores"
-            )
-        scores = _table("planner", {"this plan": self.plan} | self.baselines, "")
-        return Group(heading, "", scores, "", _table("gain over", self.gains, "+"), "", *notes)
+    def __rich__(self) -> "RenderableType":
+        from plansmith.evaluation_view import render  # Importing Rich draws on the caller's `random`.
 
-
-def _table(title: str, rows: dict[str, Scores], sign: str) -> Table:
-    table = Table(title, box=None, pad_edge=False)
-    for heading, _ in _COLUMNS.values():
-        table.add_column(heading, justify="right")
-    for name, scores in rows.items():
-        cells = (
-            "{value:{0}} [{low:{0}}, {high:{0}}]".format(f"{sign}.{_COLUMNS[key][1]}f", **estimate)
-            for key, estimate in scores.model_dump().items()
-        )
-        table.add_row(name, *cells)
-    return table
+        return render(self)
 
 
 def evaluate(
@@ -129,7 +99,7 @@ def evaluate(
         ),
         "violations": ratio_statistics(violations, [1] * len(records)),
     }
-    samples = np.stack([bootstrap(*statistics[name]) for name in _COLUMNS], axis=1)
+    samples = np.stack([bootstrap(*statistics[name]) for name in Scores.model_fields], axis=1)
     known = {frozenset(record.messages) for record, _ in training.records}
     return Evaluation(
         records=len(records),
@@ -160,7 +130,7 @@ def _violations(
 def _scores(samples: NDArray[np.float64]) -> Scores:
     """From one row of `bootstrap` for each score."""
     estimates = {}
-    for name, row in zip(_COLUMNS, samples, strict=True):
+    for name, row in zip(Scores.model_fields, samples, strict=True):
         low, high = np.percentile(row[1:], [2.5, 97.5])
         estimates[name] = Estimate(value=row[0], low=low, high=high)
     return Scores(**estimates)

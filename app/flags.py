@@ -24,7 +24,7 @@ Plugin = Annotated[str | None, option("Your own realizer: module:function or fil
 Generations = Annotated[int | None, option("Exactly N in all. Default: until the search stops gaining.", "N")]
 Cluster = Annotated[str | None, option("Search on Ray: local, auto or HOST:PORT.", "ADDRESS")]
 Workers = Annotated[int | None, option("The most threads or actors. Default: one for each core.", "N")]
-MinWorkers = Annotated[int | None, option("The actors that a cluster is always asked for.", "N")]
+MinWorkers = Annotated[int | None, option("The actors that a job keeps on a shared cluster.", "N")]
 Topic = Annotated[str | None, option("The field that names what a record is about; '' for none.", "FIELD")]
 Language = Annotated[str | None, option("The language of the texts: en, de, es or other.", "CODE")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -57,7 +57,7 @@ READING: dict[str, Any] = {
 
 
 def with_settings(*groups: dict[str, Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command an option for each setting of the groups. Its `**settings` gets those that were given."""
+    """Give a command an option for each setting. Its `**settings` gets those that were given."""
     options = {name: kind for group in groups for name, kind in group.items()}
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:

@@ -31,7 +31,7 @@ _STOPPING = ("generations", "patience", "most_generations")
 
 
 def learn(
-    corpus: Source,
+    corpus: Source | Inputs,
     out: Location,
     job: Job | Location | None = None,
     *,
@@ -46,7 +46,7 @@ def learn(
     that `out` already holds goes on, if it was begun with the same corpus and settings.
 
     >>> ages = {"Ada": 36, "Alan": 41, "Grace": 85, "Kurt": 71}
-    >>> rows = [{"name": name, "age": age, "text": f"{name} lived for {age} years."} for name, age in ages.items()]
+    >>> rows = [{"name": n, "age": age, "text": f"{n} lived for {age} years."} for n, age in ages.items()]
     >>> learn(rows, "runs/ages", generations=2).generate({"name": "Emmy", "age": 53}).text
     'Emmy lived for 53 years.'
     """
@@ -54,7 +54,7 @@ def learn(
     if not (resume and store.exists(layout.MARKER)):
         recording.require_unused(store)
     with _session(store, checked.plugin, progress, notify) as listeners:
-        inputs = read_all(corpus, checked)
+        inputs = corpus if isinstance(corpus, Inputs) else read_all(corpus, checked)
         _check_plugin(checked)
         with _leased(store, notify):
             if resume and store.exists(layout.MARKER):
@@ -143,7 +143,7 @@ def _go_on(run: Run, job: Job, listeners: Listeners) -> None:
         reached, wanted = note(state, "generation"), job.search.generations
         if wanted is not None and wanted < reached:
             raise PlansmithError(
-                f"{run.store}: the run has {reached} generations already; --generations {wanted} counts them too"
+                f"{run.store}: the run is at generation {reached}, past --generations {wanted}"
             )
         status = run.status()
         stopping = {name: getattr(job.search, name) for name in _STOPPING}
@@ -215,7 +215,8 @@ def _decisive(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that decide a search. Files count by their contents, wherever they are now."""
     kept = {name: value for name, value in settings.items() if name not in (*PATH_SETTINGS, "reading")}
     search = {name: value for name, value in settings["search"].items() if name not in _STOPPING}
-    return kept | {"search": search, "plugin": settings["plugin"] and Path(settings["plugin"]).name}
+    plugin = settings["plugin"] and Path(settings["plugin"]).name.replace(".py:", ":")
+    return kept | {"search": search, "plugin": plugin}
 
 
 def _model(store: Store, job: Job, notify: Notify) -> Model:

@@ -92,7 +92,7 @@ def discard(store: Store) -> None:
 def save_model(
     store: Store, tagged: TaggedCorpus, realizer: Realizer, folds: Sequence[Realizer], start: Start
 ) -> None:
-    """Save all that is learned before the search. The realizer comes last, and says that the rest is there."""
+    """Save all that is learned before the search. The realizer, written last, vouches for the rest."""
     store.write(layout.TAGGED, gzip.compress(TypeAdapter(TaggedCorpus).dump_json(tagged), 1, mtime=0))
     weights = io.BytesIO()
     np.savez_compressed(

@@ -58,7 +58,7 @@ class Job(BaseModel):
     workers: int | None = Field(default=None, ge=1, le=10_000)
     """The most threads or actors. None: one for each core."""
     min_workers: int | None = Field(default=None, ge=0, le=10_000)
-    """The actors that a cluster is always asked for."""
+    """The actors that a job keeps when others share the cluster."""
     reading: ReadOptions = ReadOptions()
     realizer: RealizerSettings = RealizerSettings()
     search: SearchSettings = SearchSettings()

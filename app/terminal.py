@@ -23,7 +23,10 @@ def say(line: str) -> None:
 
 
 def complain(error: Exception) -> None:
-    say(f"error: {error}")
+    cause = str(error)
+    if isinstance(error, OSError) and error.strerror:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    say(f"error: {cause}")
 
 
 def display(result: RenderableType) -> None:

@@ -1,0 +1,67 @@
+"""`realize`: the ranked sentences for one bag of tags, from a run or from a tagged treebank."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from plansmith import run as layout
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.reading import to_record
+from plansmith.corpus.records import Value
+from plansmith.corpus.treebank import read_treebank
+from plansmith.files import Location
+from plansmith.realizer.bags import Candidate, realize_bag
+from plansmith.realizer.settings import RealizerSettings
+from plansmith.realizer.treebank import learn_from_trees
+from plansmith.run import Run
+from plansmith.store import Store
+
+
+def realize(
+    source: Location,
+    bag: Mapping[str, Any],
+    *,
+    best: int = 5,
+    ordered: bool = False,
+    exhaustive: bool = False,
+    partial: bool = False,
+) -> list[Candidate]:
+    """The `best` single sentences for a bag of tags and their fillers; none if no sentence says them all.
+
+    `source` is a run, or a treebank's file or folder. `ordered` keeps the bag's order, `exhaustive`
+    searches without pruning, and `partial` lets a sentence leave tags out, as IGEN does.
+
+    >>> first, *others = realize("runs/towns", {"town": "Ely", "county": "Cambridgeshire"})
+    >>> first.text
+    'Ely is a town in Cambridgeshire.'
+    """
+    store = Store(source)
+    if store.folder is None or (store.folder.is_dir() and store.exists(layout.MARKER)):
+        run = Run(store)
+        realizer, record = run.realizer(), to_record(bag, run.schema)
+    else:
+        realizer = learn_from_trees(read_treebank(store.folder), RealizerSettings())
+        record = to_record(bag, list(realizer.tagset.classes))
+    return realize_bag(realizer, record, best, ordered, exhaustive, complete=not partial)
+
+
+def parse_bag(items: Sequence[str]) -> dict[str, Any]:
+    """The native record of `TAG=FILLER` and `SUBJECT|PREDICATE|OBJECT` arguments."""
+    data: dict[str, list[Value]] = {}
+    triples = []
+    for item in items:
+        tag, equals, filler = item.partition("=")
+        if equals and "|" not in tag:
+            data.setdefault(tag, []).append({"true": True, "false": False}.get(filler, filler))
+        elif item.count("|") == 2:
+            triples.append(item.split("|"))
+        else:
+            raise PlansmithError(f"{item!r} is neither TAG=FILLER nor SUBJECT|PREDICATE|OBJECT")
+    return {"data": data, "triples": triples}
+
+
+def ranking(candidates: Sequence[Candidate]) -> Iterator[str]:
+    """Two lines for each candidate."""
+    for rank, candidate in enumerate(candidates, 1):
+        yield f"{rank}. {candidate.text}"
+        nearest = candidate.nearest or "(a pattern of the language)"
+        yield f"   score {candidate.score:.3f}, cosine {candidate.cosine:.3f} with: {nearest}"

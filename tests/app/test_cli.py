@@ -1,0 +1,134 @@
+"""The command line as a process: formats, pipes, exit codes and errors."""
+
+import csv
+import io
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from subprocess import PIPE
+
+import pytest
+
+import plansmith
+from plansmith.streaming import BATCH
+from tests.app import towns
+
+COMMAND = [sys.executable, "-m", "plansmith"]
+RYE = '{"id": "r", "town": "Rye", "county": "Sussex"}\n'
+
+
+def test_help_imports_no_numerical_code():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "-h"], capture_output=True, text=True
+    )
+    modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "generate" in done.stdout
+    assert "typer" in modules and not {"numpy", "numba", "pydantic", "ray"} & modules
+
+
+def test_learning_repeats_under_another_hash_seed(cli, towns_run, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "7")
+    towns.write(tmp_path / "towns.jsonl")
+    done = cli("learn", "towns.jsonl", "--out", "run", "--generations", 3, "--population", 30)
+    assert done.stdout.startswith("run/plan.yaml: generation 3, F_A ") and "Generation 0/3" in done.stderr
+    for name in ("plan.yaml", "history.jsonl", "run.json"):
+        assert (tmp_path / "run" / name).read_bytes() == (towns_run / name).read_bytes()
+
+
+def test_formats_from_standard_input(cli, towns_run):
+    said = "Rye is a town in Sussex."
+    assert cli("generate", towns_run, stdin=RYE).stdout == f"{said}\n"
+    table = cli("generate", towns_run, "-", "--format", "csv", stdin="Town;County\nRye;Sussex\n").stdout
+    assert list(csv.reader(io.StringIO(table))) == [["id", "text", "omitted"], ["1", said, ""]]
+    line = json.loads(cli("generate", towns_run, "--json", stdin=RYE).stdout)
+    assert (line["id"], line["text"], line["omitted"]) == ("r", said, [])
+    assert line["sentences"][0]["messages"][1]["slots"] == {"value": "Sussex"}
+
+
+@pytest.mark.parametrize("source", ["many.jsonl", "-"])
+def test_a_large_input_keeps_its_order_and_a_bad_record_stops_no_other(cli, towns_run, tmp_path, source):
+    rows = [{"town": f"Town{n}", "people": n} for n in range(1, 8 * BATCH + 10)]
+    lines, bad = [json.dumps(row) for row in rows], 3 * BATCH + 7
+    lines[bad - 1] = '{"town": '
+    (tmp_path / "many.jsonl").write_text("\n".join(lines))
+    done = cli("generate", towns_run, source, "--json", "--workers", 3, stdin="\n".join(lines))
+    expected = [
+        (text.id, text.text) for text in plansmith.load(towns_run).generate_all(rows) if text.id != bad
+    ]
+    assert [(line["id"], line["text"]) for line in map(json.loads, done.stdout.splitlines())] == expected
+    assert done.returncode == 1 and f":{bad}: broken JSON" in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_a_pipe_gets_each_text_before_it_sends_the_next_record(towns_run):
+    with subprocess.Popen([*COMMAND, "generate", towns_run], stdin=PIPE, stdout=PIPE, text=True) as process:
+        for _ in range(3):
+            process.stdin.write(RYE)
+            process.stdin.flush()
+            assert process.stdout.readline() == "Rye is a town in Sussex.\n"
+
+
+def test_a_broken_pipe_is_quiet(towns_run, tmp_path):
+    (tmp_path / "many.jsonl").write_text(RYE * 20 * BATCH)
+    command = [*COMMAND, "generate", towns_run, tmp_path / "many.jsonl", "--json"]
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_is_an_error(towns_run):
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(
+            [*COMMAND, "generate", towns_run], input=RYE, stdout=full, stderr=PIPE, text=True
+        )
+    assert (done.returncode, done.stderr) == (1, "error: No space left on device\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["learn", "absent.csv", "--out", "new"], "absent.csv: no such file"),
+        (
+            ["learn", "absent.csv", "--out", "new", "--preset", "fast"],
+            "preset: should be 'default' or 'paper'",
+        ),
+        (["generate", "absent"], "absent: there is no run here"),
+        (["generate", "run", "--decimal", "dot"], "reading.decimal: should be"),
+        (["realize", "run", "town"], "'town' is neither TAG=FILLER"),
+    ],
+)
+def test_an_error_is_one_line(cli, run_copy, arguments, cause):
+    done = cli(*arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert done.stderr.startswith("error: ") and cause in done.stderr
+
+
+def test_ctrl_c_ends_with_advice_and_the_run_goes_on(cli, run_copy):
+    command = [*COMMAND, "resume", run_copy, "--generations", "1000000"]
+    with subprocess.Popen(command, stderr=PIPE, text=True) as process:
+        next(line for line in process.stderr if line.startswith("Generation"))
+        process.send_signal(signal.SIGINT)
+        last = process.stderr.read().splitlines()[-1]
+    assert (process.returncode, last) == (130, f"Stopped by SIGINT. Go on with: plansmith resume {run_copy}")
+    shown = cli("show", run_copy).stdout
+    assert "stopped before its end" in shown and "county before" in shown and "[county" in shown
+
+
+def test_a_treebank_realizes_a_bag(cli, tmp_path):
+    tree = "(S (NP (TAG:WHO (NNP {}))) (VP (VBD {}) (NP (TAG:POST (NN chair)))) (. .))\n"
+    (tmp_path / "trees.mrg").write_text(tree.format("Acme", "hired") + tree.format("Initech", "needed"))
+    lines = cli("realize", "trees.mrg", "POST=staff", "WHO=Globex").stdout.splitlines()
+    assert {line[3:] for line in lines[::2]} == {"Globex hired staff.", "Globex needed staff."}
+    assert all("cosine 1.000 with: " in line for line in lines[1::2])
+
+
+def test_the_demo_can_be_repeated(cli, tmp_path):
+    (tmp_path / "runs" / "demo").mkdir(parents=True)
+    done = cli("demo")
+    assert done.returncode == 0, done.stderr
+    new = json.loads((tmp_path / "runs" / "demo-2" / "new-record.jsonl").read_text())
+    text = plansmith.load(tmp_path / "runs" / "demo-2").generate(new)
+    assert "- paragraph:" in done.stdout and " ".join(text.text.split()) in " ".join(done.stdout.split())

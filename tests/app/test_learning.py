@@ -1,0 +1,238 @@
+"""`learn` and `resume`: exact resumption, refusals, and what is left behind."""
+
+import json
+import os
+import shutil
+import signal
+
+import pytest
+
+import plansmith
+from plansmith import PlansmithError, Stopped, learn, resume
+from plansmith.store import Store
+from tests.app import towns
+
+SMALL = {"generations": 3, "population": 30}
+PLUGIN = """
+from pathlib import Path
+
+def say(messages):
+    with Path(__file__).with_name("calls").open("a") as calls:
+        print(messages, file=calls)
+    return " and ".join(f"{m['type']} {m['slots']['value']}" for m in messages) + "."
+"""
+
+
+def result(run):
+    return [(run / name).read_text() for name in ("plan.yaml", "history.jsonl")]
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def signal_after(generation, number=signal.SIGTERM):
+    return lambda state: state.generation == generation and os.kill(os.getpid(), number)
+
+
+def test_history_has_a_line_for_each_generation(towns_run):
+    history = [json.loads(line) for line in (towns_run / "history.jsonl").read_text().splitlines()]
+    assert [entry["generation"] for entry in history] == [0, 1, 2, 3]
+    assert all(entry["best"] >= entry["mean"] for entry in history)
+
+
+def test_the_number_of_threads_changes_nothing(towns_run, tmp_path):
+    learn(towns.rows(), tmp_path / "run", workers=5, **SMALL)
+    assert result(tmp_path / "run") == result(towns_run)
+
+
+def test_a_finished_run_is_extended_elsewhere_without_its_corpus(towns_run, tmp_path):
+    corpus = towns.write(tmp_path / "towns.jsonl")
+    learn(corpus, tmp_path / "here", generations=0, population=30)
+    corpus.unlink()
+    shutil.move(tmp_path / "here", tmp_path / "there")
+    resume(tmp_path / "there", generations=3)
+    assert result(tmp_path / "there") == result(towns_run)
+
+
+def test_resuming_a_finished_run_changes_nothing(run_copy):
+    before, lines = contents(run_copy), []
+    resume(run_copy, notify=lines.append)
+    assert contents(run_copy) == before
+    assert "finished at generation 3" in lines[-1]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_and_says_how_to_go_on(towns_run, tmp_path, number):
+    run, handler = tmp_path / "my run", signal.getsignal(number)
+    with pytest.raises(Stopped, match=f"plansmith resume '{run}'"):
+        learn(towns.rows(), run, progress=signal_after(1, number), **SMALL)
+    assert signal.getsignal(number) is handler
+    assert len(plansmith.load(run).run.history()) == 2
+    resume(run)
+    assert result(run) == result(towns_run)
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_kill_at_any_write_loses_nothing(towns_run, tmp_path, monkeypatch):
+    write, left = Store.write, 0
+
+    def dying(store, name, data):
+        nonlocal left
+        left -= 1
+        if left < 0:
+            raise Killed
+        write(store, name, data)
+
+    for writes in range(100):
+        run, left = tmp_path / str(writes), writes
+        with monkeypatch.context() as patch:
+            patch.setattr(Store, "write", dying)
+            try:
+                learn(towns.rows(), run, **SMALL)
+                break
+            except Killed:
+                pass
+        if (run / "run.json").exists():
+            resume(run)
+        else:
+            learn(towns.rows(), run, **SMALL)
+        assert result(run) == result(towns_run), f"killed after {writes} writes"
+    assert 15 < writes < 99
+
+
+def test_a_damaged_checkpoint_falls_back_on_the_one_before(run_copy, tmp_path):
+    newest = max((run_copy / "checkpoints").glob("*.checkpoint"))
+    newest.write_bytes(newest.read_bytes()[:200])
+    resume(run_copy, generations=5)
+    learn(towns.rows(), tmp_path / "whole", generations=5, population=30)
+    assert result(run_copy) == result(tmp_path / "whole")
+
+
+def test_edits_to_the_plan_outlive_the_search(tmp_path):
+    run = tmp_path / "run"
+    edited = "plan: [river, [people, county]]\n"
+
+    def edit(state):
+        if state.generation == 0:
+            (run / "plan.yaml").write_text(edited)
+
+    learn(towns.rows(), run, progress=edit, preset="paper", **SMALL)
+    resume(run, generations=6)
+    assert (run / "plan.yaml").read_text() == edited
+    assert plansmith.load(run, run / "learned.yaml").plan_yaml != plansmith.load(run).plan_yaml
+
+
+def test_a_deleted_plan_comes_back(run_copy, towns_run):
+    (run_copy / "plan.yaml").unlink()
+    resume(run_copy)
+    assert result(run_copy) == result(towns_run)
+
+
+def test_nothing_is_overwritten(run_copy, tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "plan.yaml").write_text("mine")
+    before = contents(tmp_path)
+    for out, cause in [
+        ("run", "already holds a run"),
+        ("mine", "not empty"),
+        ("mine/plan.yaml", "is a file"),
+    ]:
+        with pytest.raises(PlansmithError, match=cause):
+            learn(towns.rows(), tmp_path / out)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("corpus", "settings", "cause"),
+    [
+        ([], {}, "no records"),
+        ("absent.jsonl", {}, "no such file"),
+        ([{"data": {"a": 1}}], {}, "no text"),
+        (None, {"populaton": 3}, "unknown setting"),
+        (None, {"topic": "twon"}, "twon"),
+        (None, {"constraints": {"never": ["rivr"]}}, "did you mean 'river'"),
+        (None, {"start_plan": "start.yaml"}, "start.yaml:1: unknown message type 'rivr'"),
+        (None, {"plugin": "absent.py:say"}, "no file"),
+        (None, {"plugin": "failing.py:say"}, "ZeroDivisionError"),
+    ],
+)
+def test_bad_input_leaves_no_run(tmp_path, monkeypatch, corpus, settings, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "start.yaml").write_text("plan: [county, people, rivr]")
+    (tmp_path / "failing.py").write_text("def say(messages):\n    return 1 / 0\n")
+    with pytest.raises(PlansmithError, match=cause):
+        learn(towns.rows() if corpus is None else corpus, "run", **settings)
+    assert not (tmp_path / "run").exists()
+
+
+def test_learn_may_go_on_with_the_same_corpus_and_settings(towns_run, tmp_path):
+    for generations in (1, 3):
+        learn(towns.rows(), tmp_path / "run", resume=True, generations=generations, population=30)
+    assert result(tmp_path / "run") == result(towns_run)
+
+
+def test_changes_are_refused_by_name(run_copy, tmp_path):
+    (tmp_path / "job.toml").write_text("[scoring]\ngap_open = 7\n")
+    before = contents(run_copy)
+    with pytest.raises(PlansmithError, match="the corpus given now"):
+        learn(towns.rows(39), run_copy, resume=True, **SMALL)
+    with pytest.raises(PlansmithError, match=r"seed \(was 0, now 1\); search.population \(was 30, now 31\)"):
+        resume(run_copy, seed=1, population=31)
+    with pytest.raises(PlansmithError, match="scoring.gap_open"):
+        resume(run_copy, tmp_path / "job.toml")
+    with pytest.raises(PlansmithError, match="at generation 3, past --generations 2"):
+        resume(run_copy, generations=2)
+    assert contents(run_copy) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("inputs/corpus.jsonl", "Ashford", "Ashby", "the corpus in inputs/corpus.jsonl"),
+        ("run.json", '"population": 30', '"population": 31', "search.population"),
+    ],
+)
+def test_changes_inside_the_run_are_refused_too(run_copy, name, old, new, cause):
+    (run_copy / name).write_text((run_copy / name).read_text().replace(old, new))
+    with pytest.raises(PlansmithError, match=cause):
+        resume(run_copy, generations=5)
+
+
+def test_the_files_that_settings_name_travel_with_the_run(tmp_path):
+    files = {"start_plan": tmp_path / "start.yaml", "background": tmp_path / "words.txt"}
+    files["start_plan"].write_text("plan: [[county], [river], [people], [mayor]]")
+    files["background"].write_text("A town is a town. It has a river, and it has inhabitants.")
+    textless = towns.write(tmp_path / "more.jsonl", [{"data": {"town": "Rye", "mayor": "X", "people": 4}}])
+    for name, generations in (("whole", 3), ("broken", 1)):
+        learn(towns.rows(), tmp_path / name, generations=generations, textless=[textless], **files)
+    for file in (*files.values(), textless):
+        file.unlink()
+    resume(tmp_path / "broken", generations=3)
+    assert result(tmp_path / "broken") == result(tmp_path / "whole")
+
+
+def test_hard_constraints_reach_the_text(tmp_path):
+    constraints = {"before": [["river", "county"]], "never": ["people"]}
+    model = learn(towns.rows(), tmp_path / "run", constraints=constraints, **SMALL)
+    text = model.generate({"town": "Rye", "county": "Sussex", "people": 400, "river": "Rother"})
+    assert text.text.index("Rother") < text.text.index("Sussex")
+    assert [omitted.message.type for omitted in text.omitted] == ["people"]
+
+
+def test_a_plugin_runs_only_when_named_and_is_never_asked_twice(tmp_path):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    run, plugin, calls = tmp_path / "run", f"{tmp_path}/mine.py:say", tmp_path / "calls"
+    learn(towns.rows(), run, plugin=plugin, generations=1, population=30)
+    asked = calls.read_text()
+    with pytest.raises(PlansmithError, match="add --plugin"):
+        resume(run, generations=3)
+    assert plansmith.load(run).generate({"town": "Rye", "county": "Kent"}).text == "Rye is a town in Kent."
+    assert calls.read_text() == asked
+    model = resume(run, generations=3, plugin=plugin)
+    groups = calls.read_text().splitlines()
+    assert len(groups) == len(set(groups))
+    assert model.generate({"town": "Rye", "county": "Kent"}).text == "town Rye and county Kent."
