@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.corpus.compiled import kernel
-from plansmith.fitness.sweep import TILE, WIDEST, Cells, Gains, count_lanes, sweep
+from plansmith.fitness.sweep import TILE, Gains, sweep
+from plansmith.fitness.vectors import NARROWEST, WIDEST, Cells, add_vector, count_lanes, transpose
 
 _SYMBOLS = 255
 """A page of the references has this many different words at most. Symbol 0 is every other word."""
@@ -31,6 +32,9 @@ class Room(NamedTuple):
     """A symbol and a gain for each word of the references at hand."""
     symbol_of: Cells
     """For each word of the vocabulary; all zero between calls."""
+    spelt: Cells
+    """The texts in the symbols of the page."""
+    lane_starts: NDArray[np.int64]
     tally: NDArray[np.int64]
     order: NDArray[np.int64]
     totals: NDArray[np.int32]
@@ -46,7 +50,7 @@ def join(texts: Iterable[Sequence[int]]) -> Texts:
 def make_room(gains: Gains, texts: int, longest: int, reference_words: int) -> Room:
     """Room for so many texts of up to `longest` words, against references of so many words in all."""
     cell = gains.match.dtype
-    size = (longest + TILE) * WIDEST
+    size = (longest + NARROWEST) * WIDEST
     memory = np.zeros(3 * size + WIDEST, np.uint8)
     # A vector that straddles two cache lines is loaded twice.
     skip = -memory.ctypes.data % WIDEST
@@ -57,6 +61,8 @@ def make_room(gains: Gains, texts: int, longest: int, reference_words: int) -> R
         gaps,
         np.empty(2 * reference_words, cell),
         np.zeros(len(gains.match), cell),
+        np.empty(texts * longest + NARROWEST, cell),
+        np.zeros(WIDEST, np.int64),
         np.empty(longest + 1, np.int64),
         np.empty(texts, np.int64),
         np.empty(WIDEST, np.int32),
@@ -89,7 +95,7 @@ def align(
     to every array that it passes. Unsigned indices spare it the test for negative ones.
     """
     words, starts = texts
-    symbols, scores, gaps, page, symbol_of, tally, order, totals = room
+    symbols, scores, gaps, page, symbol_of, spelt, lane_starts, tally, order, totals = room
     lanes = count_lanes(scores)
     corner, gap_open = gains.corner, gains.gap_open
 
@@ -107,12 +113,16 @@ def align(
         tally[size] += 1
 
     origin, finish = references.starts[first], references.starts[last]
+    whole = False
     # The vector that is not full gets the shortest texts.
     for top in range(count, 0, -lanes):
         bottom = max(top - lanes, 0)
         longest = starts[order[top - 1] + 1] - starts[order[top - 1]]
         columns = (longest + TILE - 1) // TILE * TILE
-        paged = origin
+        for lane in range(lanes):
+            lane_starts[lane] = starts[np.uint64(order[np.uint64(min(bottom + lane, top - 1))])]
+        ready = origin
+        paged = finish if whole else origin
         for reference in range(first, last):
             begin, end = references.starts[reference], references.starts[reference + 1]
             for cell in range(columns * lanes):
@@ -134,14 +144,18 @@ def align(
                         page[2 * (paged - origin)] = symbol_of[word]
                         page[2 * (paged - origin) + 1] = gains.match[word]
                         paged += 1
-                    for lane in range(top - bottom):
+                    # Where one page holds all the references, spell all the texts now, in memory order.
+                    whole = row == origin and paged == finish
+                    for lane in range(1 if whole else top - bottom):
                         text = order[bottom + lane]
-                        start = starts[text]
-                        for at in range(starts[text + 1] - start):
-                            word = np.uint32(words[np.uint64(start + at)])
-                            symbols[np.uint64(at * lanes + lane)] = symbol_of[word]
+                        start, stop = (0, starts[count]) if whole else (starts[text], starts[text + 1])
+                        for at in range(start, stop):
+                            spelt[np.uint64(at)] = symbol_of[np.uint32(words[np.uint64(at)])]
                     for at in range(row, paged):
                         symbol_of[np.uint32(references.words[at])] = 0
+                if row == ready:
+                    transpose(spelt, lane_starts, longest, symbols)
+                    ready = paged
                 height = min(min(end, paged) - row, TILE)
                 edge = corner - gap_open if row == begin else corner
                 sweep(symbols, scores, gaps, page, row - origin, height, columns, edge, gains)
@@ -158,8 +172,7 @@ def align(
                 while passed + TILE < length:
                     passed += TILE
                     base -= corner
-                    for cell in range(lanes):
-                        totals[cell] += scores[np.uint64((passed - 1) * lanes + cell)]
+                    add_vector(totals, scores, passed - 1)
                 score = base + totals[lane] - gains.gap_extend * length
                 if length:
                     score += scores[np.uint64((length - 1) * lanes + lane)] - corner

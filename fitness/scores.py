@@ -72,7 +72,7 @@ def score_texts(
         join([2 * piece] for piece in range(len(texts))),
         np.arange(len(texts), dtype=np.int32),
     )
-    return score_regenerations(regenerations, encoded) * BITS
+    return score_regenerations(regenerations, encoded).astype(np.float64) * BITS
 
 
 def score_regenerations(regenerations: Regenerations, references: References) -> NDArray[np.int64]:

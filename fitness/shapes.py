@@ -185,7 +185,7 @@ def _execute(
     out: Executions,
 ) -> None:
     for number in range(len(of_row)):
-        shape = np.int64(out.shapes[number])
+        shape: int = np.int64(out.shapes[number])  # type: ignore[assignment]
         size = execute(rows[of_row[number]], encoded, shape, work)
         if len(constraints):
             out.violations[number] = count_violations(constraints, encoded, work, size)

@@ -13,18 +13,15 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
 import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from plansmith.fitness.vectors import Cells, Vectors
+
 TILE = 4
 """Four rows of symbols, gains, scores and gaps fill the sixteen registers of the smaller vector units."""
-WIDEST = 64
-"""The bytes in the widest vector."""
-
-Cells = NDArray[np.unsignedinteger[Any]]
 
 
 class Gains(NamedTuple):
@@ -50,45 +47,12 @@ def to_gains(match: NDArray[np.int64], mismatch: int, gap_open: int, gap_extend:
     return Gains(match.astype(np.min_scalar_type(highest)), other or None, gap_open, gap_extend, corner)
 
 
-def _lanes(context: Any, cell: Any) -> int:
-    features = context.codegen().magic_tuple()[2].split(",")
-    bits = 8 * WIDEST if "+avx512bw" in features else 256 if "+avx2" in features else 128
-    return int(bits // cell.bitwidth)
-
-
-class _Vectors:
-    """Emits instructions on vectors of cells."""
-
-    def __init__(self, context: Any, builder: Any, cell: Any) -> None:
-        self.builder = builder
-        self.cell = ir.IntType(cell.bitwidth)
-        self.type = ir.VectorType(self.cell, _lanes(context, cell))
-
-    def splat(self, scalar: Any) -> Any:
-        lanes = self.type.count
-        narrow = self.builder.trunc(scalar, self.cell)
-        first = self.builder.insert_element(self.type(ir.Undefined), narrow, ir.IntType(32)(0))
-        return self.builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes)([0] * lanes))
-
-    def max(self, a: Any, b: Any) -> Any:
-        return self.builder.select(self.builder.icmp_unsigned(">", a, b), a, b)
-
-    def at(self, array: Any, index: Any) -> Any:
-        return self.builder.gep(self.builder.bitcast(array.data, self.type.as_pointer()), [index])
-
-    def load(self, array: Any, index: Any) -> Any:
-        return self.builder.load(self.at(array, index), align=1)
-
-    def store(self, array: Any, index: Any, vector: Any) -> None:
-        self.builder.store(vector, self.at(array, index), align=1)
-
-
 class _Strip:
     """Emits the loop that takes up to `TILE` words of the reference across all columns."""
 
     def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
         self.builder = builder
-        self.vectors = vectors = _Vectors(context, builder, signature.args[0].dtype)
+        self.vectors = vectors = Vectors(context, builder, signature.args[0].dtype)
         self.symbols, self.scores, self.gaps, self.reference = (
             context.make_array(kind)(context, builder, value)
             for kind, value in zip(signature.args[:4], values[:4], strict=True)
@@ -147,18 +111,9 @@ def _sweep(_: Any, symbols: Any, scores: Any, gaps: Any, reference: Any, row: An
     return types.void(symbols, scores, gaps, reference, *[types.int64] * 4, gains), generate
 
 
-def _count_lanes(_: Any, cells: Any) -> Any:
-    def generate(context: Any, *_: Any) -> Any:
-        return context.get_constant(types.int64, _lanes(context, cells.dtype))
-
-    return types.int64(cells), generate
-
-
 sweep = cast(Callable[[Cells, Cells, Cells, Cells, int, int, int, int, Gains], None], intrinsic(_sweep))
 """Take a line of `scores` and downward `gaps` past `height` more words of the reference.
 
 `symbols`, `scores` and `gaps` have a vector for each column, up to a whole number of tiles. `reference`
 has a symbol and a gain for each word, read from `row` on. `edge` is the score left of the first column.
 """
-count_lanes = cast(Callable[[Cells], int], intrinsic(_count_lanes))
-"""How many such cells a vector holds."""

@@ -16,7 +16,8 @@ from plansmith.corpus.tokens import words
 from plansmith.fitness.alignment import align_texts, join
 from plansmith.fitness.information import Information
 from plansmith.fitness.settings import Scoring
-from plansmith.fitness.sweep import TILE, count_lanes, to_gains
+from plansmith.fitness.sweep import TILE, to_gains
+from plansmith.fitness.vectors import count_lanes
 from plansmith.simulator import simulate
 from tests.fitness.naive import gotoh
 
