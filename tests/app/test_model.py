@@ -72,7 +72,8 @@ import logging, os, random, signal, numpy
 def state():
     root = logging.getLogger()
     signals = [signal.getsignal(s) for s in (signal.SIGINT, signal.SIGTERM)]
-    return random.getstate(), repr(numpy.random.get_state()), dict(os.environ), root.level, root.handlers[:], signals
+    randoms = random.getstate(), repr(numpy.random.get_state())
+    return randoms, dict(os.environ), root.level, root.handlers[:], signals
 before = state()
 import plansmith
 plansmith.learn("towns.jsonl", "run", generations=1).generate({"town": "Rye", "people": 4})

@@ -1,0 +1,204 @@
+"""Times each command as a whole process, and one call of the Python API.
+
+python -m benchmarks.commands [PART...] [--keep FOLDER]
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import cycle, islice, product
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import plansmith
+from benchmarks import public
+from plansmith.corpus.reading import to_row
+from plansmith.simulator import simulate_rows
+
+Figures = dict[str, Any]
+
+# A child's peak memory counts the process that it was forked from, so a small one in between starts it.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+begun = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - begun, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def timed(*arguments: object, repeats: int = 1, **environment: str) -> Figures:
+    """The median seconds of a command, and the peak memory of its largest process."""
+    command = [sys.executable, "-c", _STOPWATCH, sys.executable, "-m", "plansmith", *map(str, arguments)]
+    samples = []
+    for _ in range(repeats):
+        done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+        if done.returncode:
+            sys.exit(done.stderr)
+        samples.append([float(figure) for figure in done.stdout.split()])
+    seconds, memory = map(statistics.median, zip(*samples, strict=True))
+    return {"s": round(seconds, 2), "mb": round(memory / 2 ** (20 if sys.platform == "darwin" else 10))}
+
+
+def write_rows(file: Path, rows: Iterable[Mapping[str, Any]]) -> Path:
+    with file.open("w", encoding="utf-8") as lines:
+        lines.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    return file
+
+
+def webnlg_like(count: int) -> Iterator[dict[str, Any]]:
+    """The triples of the dev and training records over and over, each time about other entities."""
+    records = public.webnlg("dev") + public.webnlg("train")
+    Random(0).shuffle(records)
+    for number, record in enumerate(islice(cycle(records), count)):
+        triples = [
+            [_renamed(m.slots[0][1], number), m.type, _renamed(m.slots[1][1], number)]
+            for m in record.messages
+        ]
+        yield {"id": number, "triples": triples}
+
+
+def _renamed(value: object, number: int) -> str:
+    name = str(value)
+    return f"{number + 1}{name}" if name[0].isdigit() else f"{name}_{number}"
+
+
+def synthetic(records: int, types: int, facts: int) -> Iterator[dict[str, Any]]:
+    """Simulated records of `facts` fields out of `types`, said in order, two to a sentence."""
+    random = Random(0)
+    syllables = [consonant + vowel for consonant in "bdgkmpt" for vowel in "aiou"]
+    names = random.sample(["".join(word) for word in product(syllables, repeat=3)], types)
+    for number in range(records):
+        data = {names[at]: random.randrange(100, 10**6) for at in sorted(random.sample(range(types), facts))}
+        clauses = [f"its {name} {random.choice(('is', 'was'))} {value}" for name, value in data.items()]
+        sentences = [" and ".join(clauses[at : at + 2]).capitalize() + "." for at in range(0, facts, 2)]
+        yield {"id": number, "data": data, "texts": [" ".join(sentences)]}
+
+
+class Bench:
+    """The parts of the benchmark. They share one folder of corpora and runs, made when first needed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._learned: dict[str, Figures] = {}
+
+    def corpus(self, name: str, split: str) -> Path:
+        file = self.folder / f"{name}-{split}.jsonl"
+        if file.exists():
+            return file
+        if name == "briefings":
+            return write_rows(file, simulate_rows(seed=int(split == "dev")))
+        return write_rows(file, map(to_row, getattr(public, name)(split)))
+
+    def run(self, name: str) -> Path:
+        run = self.folder / name
+        if not run.exists():
+            self._learned[name] = timed("learn", self.corpus(name, "train"), "--out", run)
+        return run
+
+    def learn(self) -> Figures:
+        """With default settings. A run that `--keep` has already is not timed again."""
+        for name in ("webnlg", "e2e"):
+            self.run(name)
+        return self._learned
+
+    def startup(self) -> Figures:
+        rows = list(webnlg_like(2001))
+        one = write_rows(self.folder / "one.jsonl", rows[:1])
+        model = plansmith.load(self.run("webnlg"))
+        model.generate(rows.pop())
+        calls = []
+        for row in rows:
+            begun = time.perf_counter()
+            model.generate(row)
+            calls.append(1000 * (time.perf_counter() - begun))
+        percentiles = statistics.quantiles(calls, n=100)
+        return {
+            "help": timed("--help", repeats=5),
+            "generate_one": timed("generate", self.run("webnlg"), one, repeats=5),
+            "api_call_ms": {"median": round(percentiles[49], 3), "p99": round(percentiles[98], 3)},
+        }
+
+    def generate(self) -> Figures:
+        """Twice the records show whether memory stays flat."""
+        figures = {}
+        for count in (100_000, 200_000):
+            file = self.folder / f"like-{count}.jsonl"
+            if not file.exists():
+                write_rows(file, webnlg_like(count))
+            measured = timed("generate", self.run("webnlg"), file, "--json")
+            figures[str(count)] = measured | {"per_s": round(count / measured["s"])}
+        return figures
+
+    def others(self) -> Figures:
+        """On the 23 simulated briefings and on all of WebNLG. `resume` adds one generation."""
+        figures = {}
+        for name in ("briefings", "webnlg"):
+            run = self.run(name)
+            with tempfile.TemporaryDirectory() as scratch:
+                copy = shutil.copytree(run, Path(scratch, "run"))
+                generations = len(plansmith.load(run).run.history())
+                figures[name] = {
+                    "inspect": timed("inspect", self.corpus(name, "train")),
+                    "evaluate": timed("evaluate", run, self.corpus(name, "dev")),
+                    "report": timed("report", copy),
+                    "show": timed("show", run),
+                    "resume": timed("resume", copy, "--generations", generations),
+                }
+        return figures
+
+    def demo(self) -> Figures:
+        """The first demo compiles every kernel, as after installing."""
+        with tempfile.TemporaryDirectory() as scratch:
+            cache = str(Path(scratch, "kernels"))
+            return {
+                name: timed("demo", "--out", Path(scratch, name), NUMBA_CACHE_DIR=cache)
+                for name in ("first", "second")
+            }
+
+    def growth(self) -> Figures:
+        """Five generations on simulated records. Ten times the text is a hundred times the alignment."""
+        sizes = {
+            "base": (400, 60, 6),
+            "records": (4000, 60, 6),
+            "types": (400, 600, 6),
+            "length": (400, 60, 60),
+        }
+        figures = {}
+        with tempfile.TemporaryDirectory() as scratch:
+            for name, size in sizes.items():
+                corpus = write_rows(Path(scratch, f"{name}.jsonl"), synthetic(*size))
+                figures[name] = timed("learn", corpus, "--out", Path(scratch, name), "--generations", 5)
+        return figures
+
+
+PARTS = ("learn", "startup", "generate", "others", "demo", "growth")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Times each command as a whole process.")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; default: all")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep and reuse corpora and runs")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts).difference(PARTS):
+        parser.error(f"unknown part: {', '.join(sorted(unknown))}")
+    figures = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.keep or Path(scratch))
+        bench.folder.mkdir(parents=True, exist_ok=True)
+        timed("demo", "--out", Path(scratch, "warm"))  # So that no part pays for compilation.
+        for part in arguments.parts or PARTS:
+            figures[part] = getattr(bench, part)()
+            print(f"{part}: {json.dumps(figures[part])}", file=sys.stderr, flush=True)
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()
