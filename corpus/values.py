@@ -4,8 +4,8 @@ A style is one of:
 
 - `""`: the value as it stands;
 - `number|GROUP|POINT|PLACES|UNIT`: the separators; the least number of decimals, or nothing to keep the
-  value's own; and for a value like `12.0 (metres)`, `+` to write the unit after the number, `()` to keep
-  its brackets, or `=metres` to leave that one unit to the sentence's own words;
+  value's own; and for a value like `12.0 (metres)` or `12 m`, `+` to write the unit after the number,
+  `()` to keep its brackets, or `=metres` to leave that one unit to the sentence's words;
 - `word`, `ordinal` or `ordinal word`: "four", "4th", "fourth";
 - `date|LAYOUT`, with the fields `{d}`, `{dd}`, `{dth}`, `{m}`, `{mm}`, `{month}`, `{mon}` and `{year}`.
 """
@@ -22,7 +22,8 @@ from plansmith.corpus.tokens import fold
 
 # A leading zero marks a code, such as 0171, which has no other spelling.
 _NUMBER = re.compile(
-    r"(-?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?(?: ?\(([^()]+)\)| ([a-z°µ][a-zA-Z²³/]*))?"
+    r"(-?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?"
+    r"(?: ?\(([^()]+)\)| ([a-z°µ][a-zA-Z²³/]*))?"
 )
 _QUOTED = re.compile(r'"(.+)" ?(\([^()]+\))?', re.DOTALL)
 _ISO_DATE = re.compile(r"(?P<year>\d{4})([-/])(?P<month>\d\d)\2(?P<day>\d\d)(?:[T ]00:00:00)?")

@@ -7,7 +7,7 @@ from math import log
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagger.draft import Draft, Match, Slot
-from plansmith.corpus.tagger.spelling import names_slot
+from plansmith.corpus.tagger.spelling import names_slot, slot_words
 from plansmith.corpus.tokens import STOPS
 
 _BEFORE, _AFTER = 4, 3
@@ -78,6 +78,8 @@ class Contexts:
         doubtful = []
         for match in found:
             entity = match.entities[0]
+            if len(match.entities) == 1 and self._qualifies_another(draft, match, times):
+                continue
             if len(match.entities) > 1 or (
                 entity and not facts.linked[entity] and self._is_common(draft, match, times)
             ):
@@ -86,6 +88,22 @@ class Contexts:
                 draft.accept(match, entity)
         if doubtful:
             self._assign(draft, doubtful)
+
+    def _qualifies_another(self, draft: Draft, match: Match, times: Counter[tuple[int, ...]]) -> bool:
+        """Whether a word stands, as nowhere else, before the name of a missing field: a rating "low price"."""
+        facts, entity = draft.facts, match.entities[0]
+        following = draft.keys[match.end] if match.end < len(draft.keys) else "."
+        if self._near[facts.slots[entity]][">" + following] > 1 or not following.isalpha():
+            return False
+        if facts.linked[entity] or match.style or not facts.spelt[entity].islower():
+            return False
+        around = _neighbours(draft, match.start, match.end)
+        if any(names_slot(word[1:], facts.slots[entity]) for word, _ in around):
+            return False
+        return any(
+            slot_words(slot)[:1] == (following,) and (other,) not in times and isinstance(sense, str)
+            for other, (slot, sense) in enumerate(zip(facts.slots, facts.senses, strict=True))
+        )
 
     def _is_common(self, draft: Draft, match: Match, times: Counter[tuple[int, ...]]) -> bool:
         """Whether a field's value could stand here by chance."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
@@ -51,8 +52,10 @@ def fact(facts: Facts, entity: int) -> Fact:
 
 
 def free_runs(draft: Draft) -> list[tuple[int, int]]:
-    """The runs of tokens that nothing has claimed."""
-    return [run.span() for run in _FREE.finditer(draft.taken)]
+    """The runs of tokens that nothing has claimed. A heading has no stop, so paragraphs end runs too."""
+    return [
+        run.span() for a, b in pairwise((0, *draft.paragraphs)) for run in _FREE.finditer(draft.taken, a, b)
+    ]
 
 
 def evidence(both: int, words: int, facts: int, texts: int) -> float:

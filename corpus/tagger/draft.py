@@ -19,6 +19,7 @@ Slot = tuple[str, str]
 
 _CODES = ({"1", "0"}, {"y", "n"}, {"j", "n"}, {"t", "f"})
 _NO = ("0", "n", "f")
+_SPACED = re.compile(r"[A-Z] [A-Z]\b(?<!\w[A-Z] [A-Z])")
 _DOTTED = re.compile(r"\.(?<=\b[^\W\d]\.) ?[^\W\d]\b")
 
 
@@ -89,6 +90,10 @@ def fold_tokens(tokens: Sequence[str], text: str) -> list[str]:
                 dotted = list(tokens[i + 3 : i + 4]) == ["."] and tokens[i + 2].isupper()
                 if dotted or f"{tokens[i]}.{tokens[i + 2]}" in text:
                     keys[i : i + 3] = keys[i] + keys[i + 2], "", ""
+    if _SPACED.search(text):
+        for i in range(len(keys) - 2, -1, -1):
+            if all(_is_letter(token) and token.isupper() for token in tokens[i : i + 2]):
+                keys[i : i + 2] = keys[i] + keys[i + 1], ""
     return keys
 
 
@@ -126,9 +131,15 @@ class Draft:
         """Whether none of these tokens is in a mention or foreign."""
         return self.taken.find(1, start, end) < 0
 
-    def mention(self, start: int, end: int, entity: int, kind: Kind, style: str = "") -> None:
-        """Give free tokens to an entity."""
+    def claim(self, start: int, end: int) -> None:
+        """Keep tokens from every later step."""
         self.taken[start:end] = b"\1" * (end - start)
+
+    def mention(self, start: int, end: int, entity: int, kind: Kind, style: str = "") -> None:
+        """Give free tokens to an entity, as far as their sentence goes."""
+        if len(self.ends) > 1:
+            end = min(end, self.sentence(start)[1])
+        self.claim(start, end)
         self.mentions.append(Mention(start, end, entity, kind, style))
 
     def accept(self, match: Match, entity: int) -> None:
@@ -144,7 +155,7 @@ class Draft:
 
     def reject(self, start: int, end: int) -> None:
         """Mark tokens as foreign."""
-        self.taken[start:end] = b"\1" * (end - start)
+        self.claim(start, end)
         self.foreign += ((start, end),)
 
     def unmentioned(self) -> list[int]:

@@ -1,5 +1,6 @@
 """Finds the places where a text spells out the values of its record."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
@@ -68,9 +69,7 @@ class Literals:
         if self._numbers or self._dates:
             found += self._quantities(draft)
         if len(draft.paragraphs) > 1:
-            found = [
-                m for m in found if draft.text.count("\n", draft.starts[m.start], draft.starts[m.end - 1]) < 2
-            ]
+            found = [m for m in found if draft.paragraphs[bisect_right(draft.paragraphs, m.start)] >= m.end]
         if any(a.end > b.start for a, b in pairwise(found)):
             found = _choose(found, len(draft.keys))
         return [m for m in found if not m.kind or m.end - m.start > 1 or self._is_short_name(draft, m, found)]

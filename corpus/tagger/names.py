@@ -198,7 +198,7 @@ class Name:
         for key in self._tail:
             if key and key != ")" and keys[end : end + 1] == (key,) and used >> (len(self._words) - 1):
                 end += 1
-        if not keys[end - 1] and keys[end : end + 1] == (".",):
+        if not keys[end - 1] and keys[end : end + 1] == (".",) and draft.tokens[end - 2] == ".":
             end += 1
         if keys[start:end].count("(") > keys[start:end].count(")") and ")" in keys[end : end + 2]:
             end = keys.index(")", end) + 1

@@ -56,9 +56,11 @@ def tag_paraphrases(drafts: Sequence[Draft], language: Language) -> None:
         s for f in records for s, sense in zip(f.slots, f.senses, strict=True) if isinstance(sense, bool)
     }
     clauses = Clauses(language, sorted(flags))
-    # With few texts, a rare wording stands out only once the common ones have explained their share.
-    for _ in range(2 if len(drafts) < _FEW_TEXTS else 1):
-        _tag_cues(drafts, learn_cues(drafts, clauses), clauses)
+    _tag_cues(drafts, learn_cues(drafts, clauses), clauses)
+    if len(drafts) < _FEW_TEXTS:
+        # A rare wording stands out only once the common ones have explained their share.
+        rare = {words: cue for words, cue in learn_cues(drafts, clauses).items() if cue.share >= SURE_SHARE}
+        _tag_cues(drafts, rare, clauses)
     # What is left of a yes-or-no field's name gives an answer that nobody has checked.
     others = {word for slot in {s for f in records for s in f.slots} - flags for word in slot_words(slot)}
     names = {slot_words(slot)[-1] for slot in flags if slot_words(slot)} - others - language.function_words
@@ -98,10 +100,10 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
             agreed[words] >= (LEAST_SHARE if phrase.sure else 0.75) * seen[words] if judged else phrase.sure
         )
         start, end = offset + phrase.start, offset + phrase.end
-        draft.taken[start:end] = b"\1" * (end - start)
+        draft.claim(start, end)
         claimed.append((draft, phrase._replace(start=start, end=end), entities if trusted else []))
-    for _ in range(2):
-        claimed = _grow(claimed, drafts, clauses)
+    free = Counter(chain.from_iterable(compress(d.keys, d.taken.translate(_INVERT)) for d in drafts))
+    claimed = _grow(_grow(claimed, free, clauses), free, clauses)
     _record(claimed, drafts, clauses)
 
 
@@ -150,33 +152,37 @@ def _only_derives(words: Words, one: Fact, clauses: Clauses) -> bool:
     )
 
 
-def _grow(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> list[_Claim]:
+def _grow(claimed: list[_Claim], free: Counter[str], clauses: Clauses) -> list[_Claim]:
     """Give each phrase the words that are hardly used but beside its slot's phrases: "three [stars]"."""
 
     def neighbours(draft: Draft, phrase: Phrase) -> Iterator[int]:
+        opening, close = draft.sentence(phrase.start)
         for first, step in ((phrase.start - 1, -1), (phrase.end, 1)):
             for i in (first, first + step):
-                if not 0 <= i < len(draft.keys) or draft.taken[i] or clauses.is_break(draft.keys[i]):
+                if not opening <= i < close or draft.taken[i] or clauses.is_break(draft.keys[i]):
                     break
                 yield i
                 if clauses.is_content(draft.keys[i]):
                     break
 
+    places = [list(neighbours(draft, phrase)) for draft, phrase, _ in claimed]
     beside = Counter(
-        [(draft.keys[i], phrase.slot) for draft, phrase, _ in claimed for i in neighbours(draft, phrase)]
+        [(d.keys[i], p.slot) for (d, p, _), near in zip(claimed, places, strict=True) for i in near]
     )
-    total = Counter(chain.from_iterable(compress(d.keys, d.taken.translate(_INVERT)) for d in drafts))
-    close = {pair for pair, count in beside.items() if count >= 2 and count >= LEAST_SHARE * total[pair[0]]}
-    slots = {slot for _, slot in close}
+    companions = {
+        pair for pair, count in beside.items() if count >= 2 and count >= LEAST_SHARE * free[pair[0]]
+    }
     grown = []
-    for draft, phrase, entities in claimed:
-        if phrase.slot in slots:
-            for i in list(neighbours(draft, phrase)):
-                # "Under" belongs to "£20", but the sentence keeps its "is".
-                numeric = any(key[:1].isdigit() for key in draft.keys[phrase.start : phrase.end])
-                if (draft.keys[i], phrase.slot) in close and (numeric or clauses.is_content(draft.keys[i])):
-                    phrase = phrase._replace(start=min(phrase.start, i), end=max(phrase.end, i + 1))
-                    draft.taken[phrase.start : phrase.end] = b"\1" * (phrase.end - phrase.start)
+    for (draft, phrase, entities), near in zip(claimed, places, strict=True):
+        for i in near:
+            if (draft.keys[i], phrase.slot) not in companions:
+                continue
+            # "Under" belongs to "£20", but the sentence keeps its "is".
+            numeric = any(key[:1].isdigit() for key in draft.keys[phrase.start : phrase.end])
+            start, end = (i, phrase.start) if i < phrase.start else (phrase.end, i + 1)
+            if (numeric or clauses.is_content(draft.keys[i])) and draft.is_free(start, end):
+                draft.claim(start, end)
+                phrase = phrase._replace(start=min(phrase.start, start), end=max(phrase.end, end))
         grown.append((draft, phrase, entities))
     return grown
 
@@ -238,6 +244,9 @@ def _phrase(run: Words, group: list[tuple[Gram, Cue]], room: range, clauses: Cla
         values = frozenset[str | bool](value != (negation >= 0) for value in lead.values)
     else:
         values = frozenset() if negation >= 0 else frozenset.intersection(*[cue.values for _, cue in group])
+    # In "kids friendly", another word has taken the place of the first in `familyFriendly`.
+    if run[start] in slot_words(slot)[1:] and start - 1 in room and clauses.is_content(run[start - 1]):
+        start -= 1
     if negation in room:
         start, end = min(start, negation), max(end, negation + 1)
 

@@ -63,6 +63,12 @@ def test_another_value_is_foreign_and_a_skipped_fact_is_only_unsaid():
     assert "Greek" in tagged.foreign()[0]
 
 
+def test_a_phrase_ends_with_its_heading():
+    assert venue("Not family friendly\n\nChildren's menus at Zizzi.", familyFriendly=False).said()[0] == [
+        ("familyFriendly", "Not family friendly")
+    ]
+
+
 def test_yes_and_no_are_not_literal():
     assert venue("Zizzi has no garden, yes.", garden="no", terrace="yes").mentions() == [("Zizzi", "Zizzi")]
 

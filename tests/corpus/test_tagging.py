@@ -164,7 +164,8 @@ def test_a_habit_of_rounding_shows_where_a_fact_is_said_but_is_not_reusable():
     assert (tagged.mentions(), tagged.foreign()) == ([], ["2.1"])
 
 
-PIECES = "Aa Bb Cc F.C. U.S. A. it the this not no and of in big bigs flag 1 2 2.0 1,000 one May 2001 x . . , - ( ) 's ! [ ] İ ß ²"
+PIECES = """Aa Bb Cc F.C. U.S. A. it the this not no and of in big bigs flag
+1 2 2.0 1,000 one May 2001 x . . , - ( ) 's ! [ ] İ ß ²"""
 phrases = st.lists(st.sampled_from([*PIECES.split(), "\n\n", "[b ", "[SUBJECT "]), max_size=14).map(" ".join)
 values = st.one_of(
     st.lists(st.sampled_from(PIECES.split()), max_size=3).map(" ".join),

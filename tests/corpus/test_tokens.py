@@ -61,7 +61,7 @@ def test_a_forgotten_space_still_ends_a_sentence():
 
 
 def test_alignment_sees_breaks_as_words():
-    assert words("One here. Two\r\n \r\nThree!") == ["one", "here", "</s>", "two", "</s>", "</p>", "three", "</s>"]
+    assert " ".join(words("One here. Two\r\n \r\nThree!")) == "one here </s> two </s> </p> three </s>"
 
 
 @pytest.mark.parametrize(
