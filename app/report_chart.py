@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-WIDTH, HEIGHT = 440, 200
-LEFT, RIGHT, TOP, BOTTOM = 46, 318, 10, 166
+WIDTH, HEIGHT = 440, 180
+LEFT, RIGHT, TOP, BOTTOM = 46, 304, 10, 146
 _LABEL_HEIGHT = 13
 _POINTS = 400
 _FAR = 2.0
@@ -19,7 +19,7 @@ class Line(NamedTuple):
     label: str
     value: str
     points: tuple[tuple[float, float], ...]
-    """None for a baseline that lies far below the chart."""
+    """Empty for a baseline that lies far below the chart."""
     label_y: float
 
 
@@ -59,7 +59,7 @@ def chart(
 
     def line(kind: str, name: str, points: Sequence[tuple[int, float]]) -> Line:
         end = points[-1][1]
-        value = _number(end, 0 if whole else 2)
+        value = _number(end, 0 if whole else 1 if high >= 100 else 2)
         if end < ticks[0]:
             return Line(kind, f"↓ {name}", value, (), BOTTOM - end + ticks[0])
         return Line(kind, name, value, tuple((x(g), y(v)) for g, v in points), y(end))

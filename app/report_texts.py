@@ -46,6 +46,7 @@ class Example(NamedTuple):
     human: tuple[str, ...]
     """The paragraphs of the closest human text."""
     humans: int
+    """How many were compared."""
     columns: tuple[Column, ...]
     agreement: float
     """The share of the words of both texts that are aligned with the same word."""
@@ -64,7 +65,7 @@ def example(tagged: TaggedRecord, text: Text, information: Information, language
         tuple(map(_trace, text.sentences)),
         tuple((message.type, spelt(message), reason) for message, reason in text.omitted),
         _paragraphs(human),
-        len(tagged.texts),
+        len(aligned),
         tuple(_column(*pair) for pair in pairs),
         _agreement(pairs),
     )

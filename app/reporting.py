@@ -10,11 +10,11 @@ import jinja2
 
 from plansmith import report_chart
 from plansmith import run as layout
+from plansmith.baselines import baseline_fitness
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import Record
 from plansmith.corpus.tagged import TaggedCorpus
 from plansmith.files import Location
-from plansmith.fitness.problem import corpus_information
 from plansmith.model import Model
 from plansmith.planner.plan import Plan
 from plansmith.report_chart import Chart, chart
@@ -52,6 +52,7 @@ class Page(NamedTuple):
     """Each with its label, its value and a word of explanation."""
     trees: Sequence[Tree] = ()
     edited: bool = False
+    plugin: bool = False
     unsaid: Sequence[str] = ()
     patterns: Mapping[str, str] = {}
     charts: Sequence[Chart] = ()
@@ -98,7 +99,7 @@ def _page(run: Run) -> Page:
     if not history:
         return Page(name, "starting", False, settings, list(_corpus_figures(run, run.records())))
     status, plan, corpus = run.status(), run.plan(), run.tagged()
-    rules = list(_rules(run))
+    rules, baselines = list(_rules(run)), baseline_fitness(run, corpus)
     sample, examples = _examples(run, plan, corpus)
     return Page(
         name,
@@ -107,13 +108,14 @@ def _page(run: Run) -> Page:
         f"{settings} · language {corpus.language}" + (f" · topic {corpus.topic}" if corpus.topic else ""),
         [
             *_corpus_figures(run, [tagged.record for tagged in corpus.records]),
-            *_search_figures(history[-1], status["baselines"], len(rules)),
+            *_search_figures(history[-1], baselines, len(rules)),
         ],
         trees(plan),
         run.store.read(layout.PLAN) != run.store.read(layout.LEARNED),
+        run.job.plugin is not None,
         plan.unsaid,
         plan.patterns,
-        [drawn for drawn in _charts(history, status["baselines"]) if drawn],
+        [drawn for drawn in _charts(history, baselines) if drawn],
         rules[:_RULES],
         len(rules[_RULES:]),
         sample,
@@ -185,8 +187,7 @@ def _examples(run: Run, plan: Plan, corpus: TaggedCorpus) -> tuple[str, list[Exa
     """
     models = [Model(run, plan, realizer=fold) for fold in run.folds()] or [Model(run, plan)]
     written = [number for number, tagged in enumerate(corpus.records) if tagged.texts]
-    background = run.text(layout.BACKGROUND) if layout.BACKGROUND in run.digests else None
-    information = corpus_information(corpus, run.job.scoring, background)
+    information = run.information(corpus)
     examples, columns = [], 0
     for number in _spread(written):
         tagged, model = corpus.records[number], models[number % len(models)]

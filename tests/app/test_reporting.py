@@ -84,8 +84,7 @@ def test_click_on_a_sentence_shows_its_facts_and_nearest_sentence(page):
     sentence.click()
     trace = example.locator(".trace:visible")
     people = sentence.locator("mark").last.inner_text()
-    assert trace.locator("dt").last.inner_text() == "people"
-    assert trace.locator("dd").last.inner_text() == people
+    assert trace.locator("li").last.inner_text() == f"people {people}"
     nearest = trace.locator("blockquote").inner_text()
     assert "people" in nearest and people not in nearest
 
