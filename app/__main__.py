@@ -1,5 +1,6 @@
 """The `plansmith` command: runs the command line, and turns the ways it can end into exit codes."""
 
+import gc
 import os
 import signal
 import sys
@@ -12,10 +13,13 @@ def main() -> None:
     """Exit with 0, 1 for bad input, 2 for bad usage, or 128 plus the number of a signal."""
     # Nothing here multiplies matrices, and starting BLAS's threads slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Records and texts are trees of tuples without cycles, which the collector would scan over and over.
+    gc.set_threshold(200_000, 20, 20)
     try:
         try:
             app(prog_name="plansmith")
         finally:
+            gc.freeze()  # Or Python takes a tenth of a second to collect Numba's objects as it ends.
             sys.stdout.flush()
     except (PlansmithError, OSError) as error:
         from plansmith.terminal import complain
