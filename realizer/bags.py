@@ -7,12 +7,11 @@ import numpy as np
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import Message, Record
 from plansmith.realizer.chart import END, FOUND, MAX_UNITS, START, Chart, fill_chart
-from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.ranker import MAX_SYMBOLS
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.scene import Scene, Stage
 from plansmith.realizer.sentences import NAMELESS, write_sentence
-from plansmith.realizer.surface import fill, make_form
+from plansmith.realizer.surface import fill, make_outline
 from plansmith.realizer.tables import OBJECT, SUBJECT, Ints, Search
 
 EDGE_LIMIT = 20_000
@@ -57,14 +56,14 @@ class Bag:
 
     def candidates(self, chart: Chart) -> list[Candidate]:
         """The best candidates of a chart as text, best first."""
-        realizer, arrays, idiom = self._realizer, self._arrays, IDIOMS[self._realizer.language]
+        realizer, arrays, idiom = self._realizer, self._arrays, self._stage.idiom
         firsts, out = np.arange(len(self._group) + 1, dtype=np.int32), np.empty(MAX_SYMBOLS, np.int32)
         found: dict[str, Candidate] = {}
         for rank in range(chart.counts[FOUND]):
             (edge, instance), (score, cosine) = chart.candidates[rank].tolist(), chart.ranking[rank].tolist()
             symbols = chart.symbols[chart.edges[edge, START] : chart.edges[edge, END]]
             size = write_sentence(
-                realizer.prose.determiners,
+                realizer.prose.classes,
                 symbols,
                 self._entities,
                 arrays.messages,
@@ -76,8 +75,8 @@ class Bag:
                 0,
             )
             nearest = realizer.sources.text(instance)
-            form = make_form(out[:size].tolist(), realizer.words, self._scene, self._stage, idiom, nearest, 0)
-            sentence = fill(form, self._record, self._scene, idiom)
+            outline = make_outline(out[:size].tolist(), self._scene, self._stage, nearest, 0)
+            sentence = fill(outline, self._record, self._scene, idiom)
             messages = tuple(stated.message for stated in sentence.messages)
             found.setdefault(sentence.text, Candidate(sentence.text, score, cosine, nearest, messages))
         return list(found.values())

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.languages import Language
-from plansmith.realizer.brackets import STANDING, Phrase, mentioned, units_of
-from plansmith.realizer.extraction import Node, Unit
+from plansmith.realizer.brackets import STANDING
+from plansmith.realizer.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.idiom import Form, Idiom
 from plansmith.realizer.lexicon import Lexicon, written
 from plansmith.realizer.symbols import LABEL, MENTION, VALUE, pack
-from plansmith.realizer.tables import Floats
+from plansmith.realizer.tables import ANY_TYPE, Floats
 from plansmith.realizer.tagset import ANY_KIND, LIST, PATTERN_TAGS, Tagset
 from plansmith.realizer.templates import OPENING
 
@@ -69,7 +69,7 @@ def for_lists(
 ) -> Iterator[Wording]:
     """The wordings that do not show how many values there are serve one value and many alike."""
     classes = list(tagset.classes.values())
-    telling = lexicon.among(idiom.copulas | language.articles)
+    telling = lexicon.among(language.copulas | language.articles)
     for wording, unit in _singles(wordings):
         *before, last = wording.phrase.children
         keys = classes[tagset.types[unit.tag]]
@@ -97,7 +97,7 @@ def from_names(
     for wording, unit in _singles(wordings):
         name, keys = classes[tagset.types[unit.tag]]
         numeric = all(key.endswith("#number") for key, tag in keys.items() if tag == unit.tag)
-        form, text, _ = idiom.label(name.partition("\t")[0], None, "number" if numeric else "text")
+        form, text, *_ = idiom.label(name.partition("\t")[0], None, "number" if numeric else "text")
         children, words = wording.phrase.children, text.lower().split()
         found = [
             at
@@ -125,15 +125,13 @@ def from_names(
                 )
 
     symbols = {"SUBJECT": pack(MENTION, 0), "VALUE": pack(VALUE, 1), "LABEL": label}
-    for form, texts in idiom.patterns.items():
-        for rank, pattern in enumerate(texts):
-            leaves = [symbols.get(word) or lexicon.number(written(word)) for word in pattern.split()]
-            predicate = form in (Form.VERB, Form.CLAIM)
-            phrase = Node(
-                Phrase.PREDICATE if predicate else Phrase.CLAUSE if idiom.genitive else Phrase.CLOSED_CLAUSE,
-                (*leaves[predicate:], Unit(PATTERN_TAGS[form], 0, 1)),
-                0,
-                1 if form != Form.CLAIM else -1,
-                general=True,
-            )
-            yield Wording(phrase, np.full(folds, _FROM_NAME + _BUILT_IN + 0.1 * rank), "")
+    for form, kind, pattern, cost in idiom.patterns:
+        leaves = [symbols.get(word) or lexicon.number(written(word)) for word in pattern.split()]
+        # The value comes first in a predicate that is about it, and then the subject completes the message.
+        reversed_ = "VALUE" not in pattern and "SUBJECT" in pattern
+        if reversed_:
+            leaves[leaves.index(symbols["SUBJECT"])] = pack(VALUE, 0)
+        children = (*leaves, Unit(PATTERN_TAGS[form], 0, 1))
+        follows = ANY_TYPE if kind not in STANDING else -1
+        phrase = Node(kind, children, int(reversed_), mentioned(leaves[-1]), follows, general=True)
+        yield Wording(phrase, np.full(folds, _FROM_NAME + _BUILT_IN + cost), "")

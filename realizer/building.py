@@ -1,7 +1,7 @@
 """Rules and instances laid out as the arrays of `tables`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate, chain, groupby
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from plansmith.realizer.extraction import SENTENCE, Category, Rule, Unit
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.selection import extend_hash
-from plansmith.realizer.sentences import Prose
+from plansmith.realizer.sentences import BINDING, DETERMINER, VERB, Prose
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.symbols import LABEL, MENTION, unpack
 from plansmith.realizer.tables import (
@@ -148,9 +148,12 @@ def build_prose(
     language: str,
     settings: RealizerSettings,
     longest: int,
+    verbs: Collection[str] = (),
 ) -> Prose:
     """What the kernels need to say planned groups in sentences of at most `longest` units."""
-    determiners = lexicon.among(LANGUAGES[language].articles if IDIOMS[language].article else ())
+    known = LANGUAGES[language]
+    determiners = known.articles if IDIOMS[language].article else ()
+    binding = known.function_words - known.relatives - {known.conjunction}
     search = Search(
         ordered=True,
         prune=True,
@@ -160,5 +163,10 @@ def build_prose(
         best=1,
         edge_limit=settings.edge_limit,
     )
-    marks = _ints([word in determiners for word in range(len(lexicon.words))])
+    marks = _ints(
+        [
+            DETERMINER * (word in determiners) | BINDING * (word in binding) | VERB * (word in verbs)
+            for word in lexicon.lower
+        ]
+    )
     return Prose(grammar, base, search, marks, longest, round(math.exp(-T.PART), 3))

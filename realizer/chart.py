@@ -22,8 +22,9 @@ from plansmith.realizer.ranker import (
     make_ranker,
 )
 from plansmith.realizer.selection import select_instances, select_rules
-from plansmith.realizer.symbols import LABEL, MENTION, OPEN, TAG, VALUE, packed, unpacked
+from plansmith.realizer.symbols import CONJUNCTION, LABEL, MENTION, OPEN, TAG, VALUE, packed, unpacked
 from plansmith.realizer.tables import (
+    ANY_TYPE,
     CHOICES,
     DAUGHTERS,
     FOLLOWS,
@@ -48,8 +49,8 @@ MAX_UNITS = 30
 """The most tags in one input, and the most daughters in one rule."""
 BACKOFF = 0.02
 """What each step down a unit's choice of tags costs."""
-UNFOCUSED = 0.7
-"""What it costs to mention the entity in focus where no pronoun can stand for it."""
+REPEATED = 0.6
+"""What it costs to name an entity again where no pronoun can stand for it."""
 SLACK = 1 + 1e-12
 """Covers the rounding by which a cosine may exceed its bound."""
 
@@ -114,19 +115,17 @@ def _pop(agenda: Ints, scores: Floats, size: int) -> int:
 def _fit(units: Ints, symbols: Ints, focus: int) -> float:
     """How well a sentence suits its place: 0 if it leaves open whom a message is about."""
     known = 1 << focus if focus >= 0 else 0
-    needed, fit, first = 0, 1.0, True
+    needed, fit, opening = 0, 1.0, True
     for symbol in symbols:
         if symbol < 0:
             role, index, _ = unpacked(symbol)
             if role == TAG:
                 needed |= 1 << units[index, SUBJECT]
             elif role in (MENTION, VALUE):
+                if known >> index & 1 and not opening:
+                    fit *= REPEATED
                 known |= 1 << index
-                if index == focus and first:
-                    focus = -1
-                elif index == focus:
-                    fit = UNFOCUSED
-        first = False
+        opening = symbol == CONJUNCTION
     return 0.0 if needed & ~known else fit
 
 
@@ -258,7 +257,7 @@ def _combine(grammar: Grammar, chart: Chart, search: Search, rule: int, parts: I
 
 @kernel
 def _may_follow(categories: Ints, units: Ints, unit: int, follows: int) -> bool:
-    return follows < 0 or (unit >= 0 and categories[units[unit, 0], TYPE] == follows)
+    return follows < 0 or (unit >= 0 and (follows == ANY_TYPE or categories[units[unit, 0], TYPE] == follows))
 
 
 @kernel

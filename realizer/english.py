@@ -1,8 +1,10 @@
 """All that writing knows about English: agreement, pronouns, and sentences made from a type's name."""
 
 import re
+from collections.abc import Callable, Container
 
-from plansmith.realizer.idiom import Form, Idiom, Label, name_words, spaced
+from plansmith.realizer import tune as T
+from plansmith.realizer.idiom import Form, Idiom, Label, Pattern, name_words, spaced
 
 _PREPOSITIONS = frozenset("of by in at on to for from with as into under after before".split())
 _AUXILIARIES = frozenset("is was are were has had can does will".split())
@@ -18,6 +20,11 @@ _PREDICATIVE = frozenset("part near next close located affiliated similar relate
 _MASS = frozenset("information staff equipment parking music software status series species news".split())
 _IRREGULAR = {"child": "children", "person": "people", "man": "men", "woman": "women", "foot": "feet"}
 _SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
+_MANY = {"is": "are", "was": "were", "has": "have", "does": "do"}
+_ONE = {many: one for one, many in _MANY.items()}
+_MEASURED = re.compile(
+    r"(?P<name>.+?) (?:\((?:in )?(?P<unit>[^()]+)\)|(?:in )?(?P<bare>mm|cm|km|kg|mg|ml|kmh|mph|kwh|percent|(?<=in )\w+s))"
+)
 _ADJECTIVE = re.compile(r"(ly|ic|ed|ble|ive|ous|ful|less|free|proof|ant|ent|arian|vegan|safe|open|new)$")
 _NOUNS_LIKE_ADJECTIVES = re.compile(
     r"(ment|family|supply|music|clinic|bed|shed|plant|rant|table|cable|drive)$"
@@ -61,6 +68,23 @@ def _is_participle(word: str) -> bool:
     )
 
 
+def _head(words: list[str]) -> int:
+    """The place of the noun that a name is about: "place" in "place of birth", "city" in "city served"."""
+    ends = [at for at, word in enumerate(words) if at and (word in _PREPOSITIONS or word in ("(", "above"))]
+    head = (ends[0] if ends else len(words)) - 1
+    return head - (head > 0 and _is_participle(words[head]))
+
+
+def _inflect(words: list[str], change: Callable[[str], str]) -> str:
+    head = _head(words)
+    return spaced([*words[:head], change(words[head]), *words[head + 1 :]])
+
+
+def _count(words: list[str], shape: str) -> Label:
+    plural = _inflect(words, _plural)
+    return Label(Form.COUNT, _inflect(words, _singular) if shape == "one" else plural, f"numbers of {plural}")
+
+
 def _claim(words: list[str], holds: bool) -> str:
     """The predicate that a boolean's name makes: "is not diabetic", "has no parking"."""
     first, rest = words[0], spaced(words[1:])
@@ -71,6 +95,8 @@ def _claim(words: list[str], holds: bool) -> str:
     name = spaced(words)
     if first in _VERBS:
         return name if holds else f"does not {spaced([_singular(first), *words[1:]])}"
+    if rest and _is_participle(words[-1]) and first not in _PREPOSITIONS:
+        return f"is marked as {name}" if holds else f"is not marked as {name}"
     adjective = _ADJECTIVE.search(words[-1]) and not _NOUNS_LIKE_ADJECTIVES.search(words[-1])
     if first in _PREPOSITIONS or (adjective and not (rest and _is_plural(first))):
         return f"is {name}" if holds else f"is not {name}"
@@ -91,8 +117,8 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
             )
             return ["was" if past else "is", *words]
         return ["is", *words] if first in _PREDICATIVE or last != "of" else ["is", "a", *words]
-    if len(words) == 1 and _is_participle(first) and shape in ("date", "year"):
-        return ["was", first, "on" if shape == "date" else "in"]
+    if words[:-1] in ([], ["first"], ["last"]) and _is_participle(last) and shape in ("date", "year"):
+        return ["was", *words, "on" if shape == "date" else "in"]
     if len(words) == 1 and _is_participle(first) and shape != "number" and first not in _PREDICATIVE:
         return words
     return ["is", first] if words == ["near"] else None
@@ -103,17 +129,18 @@ class English(Idiom):
 
     neutral = frozenset(
         """a an the and is are has have be being of in on at to for from by with as which who where that
-        whose there 's""".split()
+        whose there 's we""".split()
     )
-    loaded = frozenset(
-        """also too however but although though yet while whilst then so because both either only just
-        about around approximately roughly nearly almost over under very quite this these those they them
-        their we our us i my you your he him his she her here now still currently or""".split()
+    pointing = frozenset(
+        """also too however but although though yet while whilst then so because both either this these
+        those they them their he him his she her here or""".split()
+    )
+    hedges = frozenset(
+        "only just about around approximately roughly nearly almost over under very quite now still currently".split()
     )
     verbs = frozenset("is are was were has have had can will does did".split())
-    copulas = frozenset("is are was were being".split())
+    subjects = frozenset(("he", "she", "we", "they"))
     subject_relatives = frozenset(("which", "who", "that"))
-    relatives = frozenset(("whose", "whom", "where"))
     relative = "which"
     article = "the"
     genitive = "'s"
@@ -124,13 +151,17 @@ class English(Idiom):
     )
     nameless = "the subject"
     booleans = ("no", "yes")
-    patterns = {
-        Form.NOUN: ("the LABEL of SUBJECT is VALUE", "SUBJECT 's LABEL is VALUE"),
-        Form.AMOUNT: ("the LABEL of SUBJECT is VALUE", "SUBJECT 's LABEL is VALUE"),
-        Form.NOUNS: ("the LABEL of SUBJECT are VALUE", "SUBJECT 's LABEL are VALUE"),
-        Form.VERB: ("SUBJECT LABEL VALUE",),
-        Form.CLAIM: ("SUBJECT LABEL",),
-    }
+    patterns = (
+        *[
+            Pattern(form, label, text.replace("is ", "are ") if form == Form.NOUNS else text, cost)
+            for form in (Form.NOUN, Form.AMOUNT, Form.NOUNS)
+            for label, text, cost in T.PATS
+        ],
+        *T.PATS2,
+        Pattern(Form.COUNT, "VP", "has VALUE LABEL"),
+        Pattern(Form.VERB, "VP", "LABEL VALUE"),
+        Pattern(Form.CLAIM, "VP", "LABEL"),
+    )
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
         words = [word if word.isupper() and len(word) > 1 else word.lower() for word in name_words(name)]
@@ -145,26 +176,33 @@ class English(Idiom):
             return Label(Form.VERB, text, text)
         if words[0] == "has" and len(words) > 1:
             words = words[1:]
-        ends = [
-            at for at, word in enumerate(words) if at and (word in _PREPOSITIONS or word in ("(", "above"))
-        ]
-        head = (ends[0] if ends else len(words)) - 1
-        head -= head > 0 and _is_participle(words[head])
-        plural = spaced([*words[:head], _plural(words[head]), *words[head + 1 :]])
-        if not _is_plural(words[head]):
-            return Label(
-                Form.NOUN if shape in ("text", "date", "year") else Form.AMOUNT, spaced(words), plural
-            )
-        if shape in ("number", "one"):
-            return Label(Form.AMOUNT, f"number of {plural}", f"numbers of {plural}")
-        return Label(Form.NOUN, spaced([*words[:head], _singular(words[head]), *words[head + 1 :]]), plural)
+        numeric = shape in ("number", "year", "one")
+        unit = ""
+        if numeric and (measured := _MEASURED.fullmatch(spaced(words))):
+            words, unit = name_words(measured["name"]), measured["unit"] or measured["bare"]
+        if numeric and len(words) > 2 and words[0] in ("number", "num", "no") and words[1] == "of":
+            return _count(words[2:], shape)
+        if numeric and len(words) > 1 and words[-1] == "count":
+            return _count(words[:-1], shape)
+        if numeric and not unit and _is_plural(words[_head(words)]):
+            return _count(words, shape)
+        form = Form.AMOUNT if shape in ("number", "one") else Form.NOUN
+        return Label(form, _inflect(words, _singular), _inflect(words, _plural), unit)
+
+    def singular_verb(self, verb: str, verbs: Container[str]) -> str:
+        return _ONE.get(verb) or (
+            _plural(verb) if _plural(verb) in verbs and verb not in self.verbs else verb
+        )
+
+    def plural_verb(self, verb: str) -> str:
+        return _MANY.get(verb) or _singular(verb)
 
     def agree(self, word: str, filler: str) -> str:
         if word in ("a", "an"):
             return "an" if _VOWEL_SOUND.match(filler) and not _CONSONANT_LETTER.match(filler) else "a"
         return "" if word == "the" and filler[:4].lower() == "the " else word
 
-    def after(self, word: str, filler: str, gender: str) -> str:
+    def after(self, word: str, one: bool, gender: str) -> str:
         if word in ("which", "who"):
-            return "who" if gender in ("m", "f", "person") else "which" if gender else word
-        return _singular(word) if filler in ("1", "one") and word not in self.verbs else word
+            return "who" if gender in ("m", "f", "person") else "which" if gender == "n" else word
+        return _singular(word) if one and word not in self.neutral else word

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plansmith.realizer.symbols import LABEL, MENTION, OPEN, TAG, VALUE, pack, unpack
@@ -58,6 +58,19 @@ def leaves(node: Node) -> Iterator[Unit | int]:
             yield from leaves(child)
         else:
             yield child
+
+
+def units_of(items: Sequence[Node | Unit | int]) -> list[Unit]:
+    """The tags among some leaves."""
+    return [item for item in items if isinstance(item, Unit)]
+
+
+def mentioned(leaf: Node | Unit | int) -> int:
+    """The variable that a leaf mentions, or -1."""
+    if not isinstance(leaf, int) or leaf >= 0:
+        return -1
+    role, index, _ = unpack(leaf)
+    return index if role in (MENTION, VALUE) else -1
 
 
 def _is_daughter(child: Node | Unit | int) -> bool:

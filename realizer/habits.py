@@ -75,6 +75,17 @@ def _usual(votes: dict[str, Counter[bool]], least: int, share: float) -> dict[st
     return {key: top for key, ((top, count), total) in tops.items() if count >= max(least, share * total)}
 
 
+def _by_name_and_role(
+    votes: dict[str, Counter[bool]], roles: dict[str, set[str]], share: float
+) -> dict[str, bool]:
+    """The usual answer for each entity, and for each role on which a `share` of its entities agree."""
+    by_role: dict[str, Counter[bool]] = defaultdict(Counter)
+    for text, answer in _usual(votes, 1, 0.75).items():
+        for role in sorted(roles[text]):
+            by_role[role][answer] += 1
+    return _usual(by_role, 1, share) | _usual(votes, 2, 0.75)
+
+
 def _learn_names(naming: Naming, written: dict[Entity, Counter[str]]) -> None:
     forms: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for entity, counts in written.items():
@@ -118,7 +129,8 @@ def _learn_articles(naming: Naming, seen: dict[Entity, Counter[bool]]) -> None:
 
 
 def _learn_styles(naming: Naming, written: dict[str, Counter[tuple[Value, str, str]]]) -> None:
-    for key, counts in written.items():
+    unsettled = False
+    for key, counts in sorted(written.items()):
         found = Counter[str]()
         for (_, _, style), count in counts.items():
             found[style] += count
@@ -136,7 +148,17 @@ def _learn_styles(naming: Naming, written: dict[str, Counter[tuple[Value, str, s
             )
             for style in styles
         }
-        naming.styles[key] = sorted(fits, key=lambda style: -fits[style])
+        ranked = sorted(fits, key=lambda style: -fits[style])
+        if (
+            key.endswith("\tdate")
+            and ranked
+            and (unsettled or key == "\tdate" and fits[ranked[0]] < T.HOUSE * counts.total())
+        ):
+            # Where writers share no layout there is no house style to follow, so one layout serves
+            # every type, and the day keeps the digits by which it can be found in the record.
+            unsettled |= key == "\tdate"
+            ranked = [re.sub(r"\{d(th)?\}", "{dd}", style) for style in ranked if key == "\tdate"]
+        naming.styles[key] = ranked
 
 
 def _learn_topic(naming: Naming, records: Iterable[tuple[Record, Counter[str]]], named: bool) -> None:
@@ -159,7 +181,7 @@ def _learn_topic(naming: Naming, records: Iterable[tuple[Record, Counter[str]]],
         naming.gender = usual if sure else PERSON if genders["n"] < count else ""
 
 
-def learn_naming(corpus: TaggedCorpus, graphs: Sequence[Graph], ends_name: Container[str]) -> Naming:
+def learn_naming(corpus: TaggedCorpus, graphs: Sequence[Graph], verbs: frozenset[str]) -> Naming:
     """How the corpus's writers spell values and refer to entities."""
     naming, idiom, language = Naming(corpus.language), IDIOMS[corpus.language], LANGUAGES[corpus.language]
     names: dict[Entity, Counter[str]] = defaultdict(Counter)
@@ -167,6 +189,8 @@ def learn_naming(corpus: TaggedCorpus, graphs: Sequence[Graph], ends_name: Conta
     numbers: dict[str, Counter[tuple[Value, str, str]]] = defaultdict(Counter)
     things: dict[str, Counter[bool]] = defaultdict(Counter)
     roles_of: dict[str, set[str]] = defaultdict(set)
+    plurals: dict[str, Counter[bool]] = defaultdict(Counter)
+    ends_name = verbs | language.function_words
     descriptions = Counter[str]()
     topics = []
     for (record, texts), entities in zip(corpus.records, graphs, strict=True):
@@ -210,11 +234,19 @@ def learn_naming(corpus: TaggedCorpus, graphs: Sequence[Graph], ends_name: Conta
                         before = tokens[mention.start - 1].lower() if mention.start else ""
                         if before == idiom.article or before not in language.articles:
                             articles[entity][before == idiom.article] += 1
+                    verb = tokens[mention.end] if mention.start < 2 and mention.end < len(tokens) else ""
+                    if (
+                        entity.linked
+                        and verb in verbs
+                        and verb != idiom.plural_verb(idiom.singular_verb(verb, verbs))
+                        or verb != idiom.singular_verb(verb, verbs)
+                    ):
+                        plurals[entity.text][verb != idiom.singular_verb(verb, verbs)] += 1
                     after = [token.lower() for token in tokens[mention.end : mention.end + 2] if token != ","]
                     if (
                         entity.linked
                         and after
-                        and idiom.after(after[0], "", "n") != idiom.after(after[0], "", PERSON)
+                        and idiom.after(after[0], False, "n") != idiom.after(after[0], False, PERSON)
                     ):
                         things[entity.text][after[0] == idiom.relative] += 1
         topics.append((record, genders))
@@ -224,12 +256,12 @@ def learn_naming(corpus: TaggedCorpus, graphs: Sequence[Graph], ends_name: Conta
     _learn_styles(naming, numbers)
     if idiom.genitive:
         # Elsewhere even a thing's pronoun depends on the gender of a noun that the record does not give.
-        sure = _usual(things, 1, 0.75)
-        by_role: dict[str, Counter[bool]] = defaultdict(Counter)
-        for text, thing in sure.items():
-            for role in sorted(roles_of[text]):
-                by_role[role][thing] += 1
-        naming.things = _usual(by_role, 1, _SURE) | _usual(things, 2, 0.75)
+        naming.things = _by_name_and_role(things, roles_of, _SURE)
+        naming.plurals = {
+            key: many
+            for key, many in _by_name_and_role(plurals, roles_of, 0.6).items()
+            if many or key.endswith("s")
+        }
     naming.description = next((text for text, count in descriptions.most_common(1) if count), "")
     _learn_topic(naming, topics, corpus.topic is not None)
     return naming

@@ -1,7 +1,7 @@
 """What writing needs to know about a language, and the tables for those that need no code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ class Form(StrEnum):
     AMOUNT = "amount"
     """A noun whose value is a number."""
     NOUNS = "nouns"
+    COUNT = "count"
+    """What a number counts."""
     VERB = "verb"
     CLAIM = "claim"
     """A predicate that holds the value too: "is not diabetic"."""
@@ -30,6 +32,25 @@ class Label(NamedTuple):
     form: Form
     text: str
     plural: str
+    unit: str = ""
+    """What follows the value."""
+
+
+class Pattern(NamedTuple):
+    """A phrase that says any type by its name."""
+
+    form: Form
+    label: str
+    """That of a `brackets.Phrase`."""
+    text: str
+    """Words, with SUBJECT, LABEL and VALUE among them."""
+    cost: float = 0.0
+
+
+def listing(named: str) -> list[Pattern]:
+    """Patterns that need no grammar: one that names the subject, and one for when it is understood."""
+    nouns = (Form.NOUN, Form.AMOUNT, Form.NOUNS)
+    return [Pattern(form, "ROOT", text) for form in nouns for text in (named, "LABEL : VALUE")]
 
 
 def name_words(name: str) -> list[str]:
@@ -47,15 +68,16 @@ class Idiom:
 
     neutral: frozenset[str] = frozenset()
     """Words that claim nothing, so that any rule may hold them."""
-    loaded: frozenset[str] = frozenset()
-    """Words that hedge a value or point outside the sentence, so that no rule may hold them."""
+    pointing: frozenset[str] = frozenset()
+    """Words that point outside the sentence, so that no rule may hold them."""
+    hedges: frozenset[str] = frozenset()
+    """Words that change what a value says, so that a rule may hold them only if most writers do."""
     verbs: frozenset[str] = frozenset()
     """Finite verbs; the corpus adds to them."""
-    copulas: frozenset[str] = frozenset()
+    subjects: frozenset[str] = frozenset()
+    """The pronouns that can only be subjects, and that their verb follows."""
     subject_relatives: frozenset[str] = frozenset()
     """The relative pronouns that a predicate follows as it would follow a name."""
-    relatives: frozenset[str] = frozenset()
-    """The others."""
     relative = ""
     """The pronoun that can put a whole predicate after any name."""
     article = ""
@@ -70,22 +92,27 @@ class Idiom:
     nameless = "—"
     """What a record is called when it has no name and its writers gave it none."""
     booleans = ("✗", "✓")
-    patterns: Mapping[Form, tuple[str, ...]] = dict.fromkeys(
-        (Form.NOUN, Form.AMOUNT, Form.NOUNS), ("SUBJECT , LABEL : VALUE", "LABEL : VALUE")
-    )
-    """Sentences for a type that has no wording. One that starts with SUBJECT and a verb is a predicate."""
+    patterns: Sequence[Pattern] = listing("SUBJECT , LABEL : VALUE")
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
         """How to say a type by its name, given the shape of its value and, for a boolean, whether it holds."""
         text = spaced(name_words(name))
         return Label(Form.NOUN, text, text)
 
+    def singular_verb(self, verb: str, verbs: Container[str]) -> str:
+        """A verb as it goes with one subject, given the corpus's verbs."""
+        return verb
+
+    def plural_verb(self, verb: str) -> str:
+        """A singular verb as it goes with many."""
+        return verb
+
     def agree(self, word: str, filler: str) -> str:
         """The form that a word takes before a name or a value."""
         return word
 
-    def after(self, word: str, filler: str, gender: str) -> str:
-        """The form that a word takes after a name or a value."""
+    def after(self, word: str, one: bool, gender: str) -> str:
+        """The form that a word takes after an entity, which may be the number one."""
         return word
 
 
@@ -104,18 +131,14 @@ class German(Idiom):
         """der die das den dem des ein eine einen einem einer eines und ist sind wird werden hat haben
         in im an am auf aus bei beim mit von vom zu zum zur für als sich es"""
     )
-    loaded = _words(
-        """auch aber doch jedoch außerdem zudem dort nur noch sehr etwa rund fast knapp ca ungefähr leider
-        dieser diese dieses"""
-    )
+    pointing = _words("auch aber doch jedoch außerdem zudem dort dieser diese dieses")
+    hedges = _words("nur noch sehr etwa rund fast knapp ca ungefähr leider über unter")
     verbs = _words("ist sind war waren wird werden wurde wurden hat haben hatte hatten")
-    copulas = _words("ist sind war waren")
-    relatives = _words("welcher welche welches dessen deren wo")
     pronouns = {"m": ("er", ""), "f": ("sie", ""), "n": ("es", "")}
     genders = _genders(m="männlich mann herr m", f="weiblich frau w f")
     nameless = "der Eintrag"
     booleans = ("nein", "ja")
-    patterns = dict.fromkeys(Idiom.patterns, ("LABEL von SUBJECT : VALUE", "LABEL : VALUE"))
+    patterns = listing("LABEL von SUBJECT : VALUE")
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
         text = spaced(name_words(name))
@@ -128,18 +151,17 @@ class Spanish(Idiom):
     neutral = _words(
         "el la los las un una su sus se y e que donde es son está están tiene tienen de del a al en con por para como"
     )
-    loaded = _words("también además pero embargo solo muy casi unos unas aproximadamente allí ese esa")
+    pointing = _words("también además pero embargo allí ese esa")
+    hedges = _words("solo muy casi unos unas aproximadamente más menos")
     verbs = _words("es son era eran fue fueron está están estaba ha han tiene tienen se")
-    copulas = _words("es son era eran fue fueron")
     subject_relatives = _words("que quien")
-    relatives = _words("cuyo cuya donde")
     relative = "que"
     agreeing = _words("y e")
     pronouns = {"m": ("él", ""), "f": ("ella", "")}
     genders = _genders(m="masculino hombre varón sr h", f="femenino mujer sra f")
     nameless = "el registro"
     booleans = ("no", "sí")
-    patterns = dict.fromkeys(Idiom.patterns, ("LABEL de SUBJECT : VALUE", "LABEL : VALUE"))
+    patterns = listing("LABEL de SUBJECT : VALUE")
 
     def agree(self, word: str, filler: str) -> str:
         if word in ("y", "e"):

@@ -12,17 +12,19 @@ from plansmith.corpus.tagged import TaggedCorpus
 from plansmith.realizer import borrowing
 from plansmith.realizer import tune as T
 from plansmith.realizer.borrowing import Wording
-from plansmith.realizer.brackets import PREDICATES, STANDING, Bracketer, joins, units_of
+from plansmith.realizer.brackets import STANDING, Bracketer, with_subject
 from plansmith.realizer.building import Instance, build_grammar, build_instances, build_prose, rule_key
 from plansmith.realizer.classes import closed_values, learn_classes, learn_kinds
-from plansmith.realizer.extraction import SENTENCE, Node, Unit, extract, leaves
+from plansmith.realizer.clauses import Syntax
+from plansmith.realizer.extraction import SENTENCE, Node, Unit, extract, units_of
 from plansmith.realizer.habits import learn_naming
 from plansmith.realizer.idioms import IDIOMS
+from plansmith.realizer.joins import joins
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.licence import Licence
 from plansmith.realizer.realizer import Realizer, Sources
 from plansmith.realizer.settings import RealizerSettings
-from plansmith.realizer.symbols import MENTION, UNUSABLE, pack
+from plansmith.realizer.symbols import UNUSABLE
 from plansmith.realizer.tables import Floats, Longs
 from plansmith.realizer.templates import Abstractor, Example, Leaves
 from plansmith.realizer.typicality import expected_matches
@@ -60,10 +62,6 @@ def _keep_best(costs: Floats, groups: Sequence[Hashable], most: int) -> Floats:
     return kept
 
 
-def _with_subject(phrase: Node) -> Leaves:
-    return (*[pack(MENTION, phrase.head)] * (phrase.label in PREDICATES), *leaves(phrase))
-
-
 def _signature(phrase: Node) -> Hashable:
     return (
         phrase.label,
@@ -91,7 +89,11 @@ def _gather(holders: Sequence[Sequence[K]], counts: Longs) -> tuple[dict[K, int]
 
 
 def _phrases(
-    sentences: Sequence[Leaves], counts: Longs, bracketer: Bracketer, allows: Callable[[Node], bool]
+    sentences: Sequence[Leaves],
+    counts: Longs,
+    bracketer: Bracketer,
+    allows: Callable[[Node], bool],
+    types: Sequence[int],
 ) -> tuple[dict[Node, int], Longs, Floats]:
     """Each reusable phrase with a sentence that holds it, its counts, and how rarely it goes on from its start."""
     found = [bracketer.phrases(sentence) for sentence in sentences]
@@ -108,7 +110,7 @@ def _phrases(
     hosts = Counter[tuple[int, int]]()
     for phrase, count in zip(first, sums[-1].tolist(), strict=True):
         if phrase.label in STANDING:
-            kind = bracketer.type_of(units_of(phrase.children)[-1])
+            kind = types[units_of(phrase.children)[-1].tag]
             hosts.update({(kind, phrase.frame): count, (kind, -1): count})
     rarity = [
         0.0 if phrase.label in STANDING else np.log(max(1, hosts[phrase.follows, phrase.frame] / count))
@@ -157,8 +159,8 @@ def _instances(
     """The most typical sentences for each sequence of tags. A phrase with one tag counts as a sentence."""
     clauses = [w for w in wordings if w.phrase.label in STANDING and len(units_of(w.phrase.children)) == 1]
     known = {sentence.leaves for sentence in sentences}
-    clauses = [clause for clause in clauses if _with_subject(clause.phrase) not in known]
-    instances = [*sentences, *[Instance(_with_subject(clause.phrase), clause.source) for clause in clauses]]
+    clauses = [clause for clause in clauses if with_subject(clause.phrase) not in known]
+    instances = [*sentences, *[Instance(with_subject(clause.phrase), clause.source) for clause in clauses]]
     tags = [instance.tags for instance in instances]
     extra = np.array([np.where(np.isfinite(clause.costs), T.W * 0.6, np.inf) for clause in clauses]).T
     costs = np.concatenate([_keep_best(costs, tags[: len(sentences)], _INSTANCES_A_SEQUENCE), extra], axis=1)
@@ -176,7 +178,7 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     graphs = [graph(record, corpus.topic) for record in records]
     verbs = find_verbs(corpus)
     ends_name = verbs | language.function_words
-    naming = learn_naming(corpus, graphs, ends_name)
+    naming = learn_naming(corpus, graphs, verbs)
     lexicon = Lexicon(idiom.genitive, language.conjunction)
     tagset, closed = learn_kinds(corpus), closed_values(corpus)
 
@@ -199,16 +201,15 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     first, counts = _fold_counts(examples, folds)
     sentences, texts = list(first), [examples[at].text for at in first.values()]
     linked = [name.endswith("\t>") for name in tagset.classes]
-    bracketer = Bracketer(
-        lexicon, idiom, verbs, tagset.types, [kind >= 0 and linked[kind] for kind in tagset.types]
-    )
+    syntax = Syntax(lexicon, idiom, language, verbs, [kind >= 0 and linked[kind] for kind in tagset.types])
+    bracketer = Bracketer(syntax, tagset.types)
     licence = Licence(examples, records, tagset, lexicon, idiom, language)
-    holders, phrase_counts, rarity = _phrases(sentences, counts, bracketer, licence.allows)
+    holders, phrase_counts, rarity = _phrases(sentences, counts, bracketer, licence.allows, tagset.types)
     phrases = list(holders)
     clean = [at for at, own in enumerate(sentences) if UNUSABLE not in own and licence.allows(Node("", own))]
 
     matches, sizes = expected_matches(
-        sentences, counts, [*map(_with_subject, phrases), *[sentences[at] for at in clean]], lexicon.tokens()
+        sentences, counts, [*map(with_subject, phrases), *[sentences[at] for at in clean]], lexicon.tokens()
     )
     gains = (matches - T.C * sizes)[:, : len(phrases)] - T.DELTA / T.ALPHA * rarity
     costs = _costs(phrases, phrase_counts, gains, len(tagset.types))
@@ -220,6 +221,8 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
         *borrowing.for_lists(wordings, tagset, lexicon, idiom, language),
         *borrowing.from_names(wordings, tagset, lexicon, idiom, folds + 1),
     ]
+    objects = [(bracketer.object_of(wording.phrase), wording) for wording in wordings]
+    wordings += [wording._replace(phrase=phrase) for phrase, wording in objects if phrase]
     cheapest: dict[Node, Wording] = {}
     for wording in wordings:
         other = cheapest.get(wording.phrase)
@@ -248,7 +251,7 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
 
     lengths = sorted(len(example.subjects) for example in examples)
     longest = min(_MOST_UNITS, max([2, *lengths[len(lengths) * T.PCT // 100 :][:1]]))
-    prose = build_prose(grammar, base, lexicon, corpus.language, settings, longest)
+    prose = build_prose(grammar, base, lexicon, corpus.language, settings, longest, verbs)
     realizer = Realizer(
         corpus.topic, prose, lexicon.words, tagset, naming, Sources.of([i.text for i in instances])
     )

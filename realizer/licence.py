@@ -16,8 +16,7 @@ from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.values import plain, read_number
 from plansmith.realizer import tune as T
-from plansmith.realizer.brackets import units_of
-from plansmith.realizer.extraction import Node, Unit
+from plansmith.realizer.extraction import Node, Unit, units_of
 from plansmith.realizer.idiom import Idiom, name_words
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.symbols import CONJUNCTION
@@ -107,13 +106,14 @@ class Licence:
         self._lexicon, self._types, self._tokens = lexicon, tagset.types, lexicon.tokens()
         self._names = [[fold(word) for word in name_words(name)] for name in tagset.classes]
         self._copulas, self._indefinite = (
-            lexicon.among(idiom.copulas),
+            lexicon.among(language.copulas),
             lexicon.among(language.articles - language.definite),
         )
         marks = [word for word in lexicon.lower if word in ",-:;()\"'/"]
         self._free = lexicon.among([*idiom.neutral, *marks]) | {CONJUNCTION}
         self._values = _Values(records)
-        self._barred = lexicon.among(idiom.loaded | language.negations | self._values.words)
+        self._barred = lexicon.among(idiom.pointing | self._values.words)
+        self._hedges = lexicon.among(idiom.hedges | language.negations)
         self._decided: dict[tuple[int, int, bool], bool] = {}
 
         # Sentences are counted by subject, so that what is true of one subject shows as such.
@@ -182,7 +182,7 @@ class Licence:
             return True
         records, all_records = self._records.get((tag, word), []), self._records[tag, -1]
         if word in self._barred or len(records) < max(
-            2, (T.CLASS if classifying else T.SHARE) * len(all_records)
+            2, (T.CLASS if classifying or word in self._hedges else T.SHARE) * len(all_records)
         ):
             return False
         with_both = self._with_both[kind, word]

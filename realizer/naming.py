@@ -9,6 +9,7 @@ from plansmith.realizer.idioms import IDIOMS
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
+PLURAL = "pl"
 PERSON = "person"
 """The gender of an entity that is no thing, but whose record does not say "he" or "she"."""
 
@@ -50,6 +51,8 @@ class Naming:
     drop_disambiguators: bool = False
     things: dict[str, bool] = field(default_factory=dict)
     """Whether an entity of the triples, or failing that one in a role, is an "it"."""
+    plurals: dict[str, bool] = field(default_factory=dict)
+    """Whether an entity of the triples, or failing that one in a role, takes a plural verb."""
     description: str = ""
     """What writers call a record that has no name: "the patient"."""
     gender: str = ""
@@ -72,6 +75,10 @@ class Naming:
             name = text
             if self.drop_disambiguators and text[-1:] == ")":
                 name = plain(DISAMBIGUATOR.sub("", str(value)), True) or text
+            # "The language of Italy is Italian", not "Italian language".
+            start, _, last = name.rpartition(" ")
+            if start and last.islower() and role.lower().endswith(f"{last}\tobject"):
+                name = start
             if role in self.lower and name[1:].islower():
                 name = name.lower()
         return (self._with_article(text, name, role) if self.articles else name), name
@@ -89,7 +96,10 @@ class Naming:
         return f"{idiom.article} {name}" if takes and idiom.agree(idiom.article, name) else name
 
     def entity_gender(self, text: str, roles: list[str]) -> str:
-        """ "n" for an entity of the triples that is surely a thing, PERSON for a person, else nothing."""
+        """The gender of an entity of the triples: "n" if it is surely a thing, PERSON, PLURAL or nothing."""
+        plural = self.plurals.get(text)
+        if plural or (plural is None and text.endswith("s") and any(map(self.plurals.get, roles))):
+            return PLURAL
         thing = self.things.get(text)
         if thing is None:
             votes = {self.things.get(role) for role in roles} - {None}

@@ -86,7 +86,7 @@ class Realizer:
         for name, part in (("grammar", prose.grammar), ("base", prose.base), ("sources", self.sources)):
             arrays |= {f"{name}.{key}": array for key, array in part._asdict().items()}
         buffer = io.BytesIO()
-        np.savez_compressed(buffer, determiners=prose.determiners, **arrays)
+        np.savez_compressed(buffer, classes=prose.classes, **arrays)
         return buffer.getvalue()
 
     @classmethod
@@ -99,7 +99,7 @@ class Realizer:
                 Grammar(*[archive[f"grammar.{key}"] for key in Grammar._fields]),
                 Instances(**base | {"orders": int(base["orders"])}),
                 Search(**header["search"]),
-                archive["determiners"],
+                archive["classes"],
                 header["longest"],
                 header["parting"],
             )

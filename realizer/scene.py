@@ -14,7 +14,7 @@ from plansmith.realizer.idiom import Form, Label, name_words, spaced
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.naming import role_of, shape_of
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.sentences import HAS_POSSESSIVE, HAS_PRONOUN, KIND, NAMELESS, Scenes
+from plansmith.realizer.sentences import BINDING, HAS_POSSESSIVE, HAS_PRONOUN, KIND, NAMELESS, VERB, Scenes
 from plansmith.realizer.tagset import BOOLEANS, LIST, PATTERN_TAGS, own_key, signature
 
 NO_NAME = "-"
@@ -32,6 +32,7 @@ class Variant:
     slots: tuple[str, ...]
     """The names of an object's slots, in words; nothing for a field or a triple."""
     one: bool
+    linked: bool
 
 
 class Scene(NamedTuple):
@@ -53,14 +54,17 @@ class Stage:
 
     def __init__(self, realizer: Realizer) -> None:
         self._topic, self._tagset, self._naming = realizer.topic, realizer.tagset, realizer.naming
-        self._idiom = IDIOMS[realizer.language]
+        self.idiom, self.words = IDIOMS[realizer.language], realizer.words
+        classes = list(zip(realizer.words, realizer.prose.classes.tolist(), strict=True))
+        self.verbs = frozenset(word for word, kind in classes if kind & VERB)
+        self.binding = frozenset(word for word, kind in classes if kind & BINDING)
         self._variant = lru_cache(maxsize=1 << 14)(self._make_variant)
         self._name = lru_cache(maxsize=1 << 14, typed=True)(self._make_name)
 
     def _make_variant(self, name: str, value: str, shape: str, kind: str) -> Variant:
         message_type, *slots = name.removesuffix("\t>").split("\t")
         holds = BOOLEANS.get(value)
-        label = self._idiom.label(message_type, holds, shape)
+        label = self.idiom.label(message_type, holds, shape)
         if slots and label.form != Form.NOUN:
             label = Label(Form.NOUN, *[spaced(name_words(message_type)).lower()] * 2)
         many = Form.VERB if label.form == Form.VERB else Form.NOUNS
@@ -72,6 +76,7 @@ class Stage:
             label,
             tuple(spaced(name_words(slot)).lower() for slot in slots),
             shape == "one",
+            bool(kind),
         )
 
     def _make_name(
@@ -118,8 +123,8 @@ class Stage:
         if len(roles) < len(values) - 1 or values[0] is not None:
             genders[0] = naming.topic_gender(record)
             if values[0] is None:
-                pronoun = self._idiom.pronouns.get(genders[0], ("",))[0]
-                names[0] = (naming.description or pronoun or self._idiom.nameless,) * 2
+                pronoun = self.idiom.pronouns.get(genders[0], ("",))[0]
+                names[0] = (naming.description or pronoun or self.idiom.nameless,) * 2
                 genders[0] += NO_NAME * (not naming.description)
         kinds = {entity: self._tagset.kind(str(values[entity]), own) for entity, own in predicates.items()}
         variants = [
@@ -132,7 +137,7 @@ class Stage:
 
     def pronouns(self, gender: str) -> tuple[str, str]:
         """The subject and possessive pronouns of a gender in a scene; empty where there is none."""
-        return self._idiom.pronouns.get(gender.removesuffix(NO_NAME), ("", ""))
+        return self.idiom.pronouns.get(gender.removesuffix(NO_NAME), ("", ""))
 
     def arrays(self, scenes: Sequence[Scene]) -> Scenes:
         """Scenes as the kernels take them."""

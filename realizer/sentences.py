@@ -15,7 +15,6 @@ from plansmith.realizer.symbols import (
     COMMA,
     CONJUNCTION,
     GENITIVE,
-    LABEL,
     MENTION,
     OPEN,
     POSSESSIVE,
@@ -44,6 +43,9 @@ KIND = LIST_TAGS + CHOICES
 # What is known of an entity.
 HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS = 1, 2, 4
 
+# What is known of a word: a name after it has no article of its own; a name after it is no subject.
+DETERMINER, BINDING, VERB = 1, 2, 4
+
 CARRY_ON = -2
 """In place of a focus: whatever the group before left in focus."""
 
@@ -56,8 +58,8 @@ class Prose(NamedTuple):
     grammar: Grammar
     base: Instances
     search: Search
-    determiners: Ints
-    """For each word, 1 if a name after it goes without its article."""
+    classes: Ints
+    """For each word, DETERMINER, BINDING and VERB."""
     longest: int
     """The most units in a sentence."""
     parting: float
@@ -189,7 +191,7 @@ def _next_focus(sentence: Ints, entities: Ints, known: Ints) -> int:
 
 @kernel
 def write_sentence(
-    determiners: Ints,
+    classes: Ints,
     sentence: Ints,
     entities: Ints,
     messages: Ints,
@@ -200,7 +202,10 @@ def write_sentence(
     out: Ints,
     size: int,
 ) -> int:
-    """Append a sentence to `out` in the record's own entities and messages; return the new size."""
+    """Append a sentence to `out` in the record's own entities and messages; return the new size.
+
+    The slot of a tag or a label counts on past CHOICES where it stands for a list.
+    """
     opening, subject, core, item, at = size, -1, 0, 0, 0
     while at < len(sentence):
         symbol = sentence[at]
@@ -216,8 +221,13 @@ def write_sentence(
                     entity = messages[group[firsts[unpacked(sentence[ahead])[1]] + item], OBJECT]
                     core = core or at
                 owner = at < len(sentence) and sentence[at] == GENITIVE
-                given = entity == (focus if size == opening else subject) or known[entity] & NAMELESS != 0
-                joined = size == opening or out[size - 1] == CONJUNCTION
+                given = (
+                    entity == (subject if subject >= 0 else focus if size == opening or entity == 0 else -1)
+                    or known[entity] & NAMELESS != 0
+                )
+                before = classes[out[size - 1]] if size > opening and out[size - 1] >= 0 else 0
+                verb = at < len(sentence) and sentence[at] >= 0 and classes[sentence[at]] & VERB != 0
+                joined = size == opening or out[size - 1] == CONJUNCTION or (verb and not before & BINDING)
                 if size == opening or entity == 0:
                     subject = entity
                 if given and owner and known[entity] & HAS_POSSESSIVE:
@@ -225,14 +235,14 @@ def write_sentence(
                     at += 1
                 elif given and joined and not owner and known[entity] & HAS_PRONOUN:
                     role = PRONOUN
-                elif size > opening and out[size - 1] >= 0 and determiners[out[size - 1]]:
+                elif before & DETERMINER:
                     role = BARE
                 else:
                     role = VALUE
                 symbol = packed(role, entity + 0, slot)
             else:
                 many = firsts[index + 1] - firsts[index]
-                symbol = packed(role, group[firsts[index] + item] + 0, 1 if role == LABEL and many > 1 else 0)
+                symbol = packed(role, group[firsts[index] + item] + 0, slot + CHOICES * (many > 1))
                 if role == OPEN:
                     core = at
                 elif role == TAG and item + 1 < many:
@@ -299,7 +309,7 @@ def _say_group(
         slot = _best(prose, shapes, units[start:end], focus, floor, shape, entities)
         sentence = shapes.symbols[shapes.places[slot, 0] : shapes.places[slot, 1]]
         size = write_sentence(
-            prose.determiners, sentence, entities, messages, known, group, firsts[start:], focus, out, size
+            prose.classes, sentence, entities, messages, known, group, firsts[start:], focus, out, size
         )
         out[size] = packed(np.int64(STOP), shapes.places[slot, 2] + 0, np.int64(0))
         size += 1

@@ -41,7 +41,7 @@ def _spell(
                 elif role == STOP:
                     text = 0
                 elif role == LABEL:
-                    text = labels[starts[records[group], 0] + index, slot]
+                    text = labels[starts[records[group], 0] + index, min(slot, 1)]
                 elif role == VALUE or BARE <= role <= POSSESSIVE:
                     text = names[starts[records[group], 1] + index + slot, max(0, role - BARE + 1)]
                 else:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import STOPS
-from plansmith.realizer.idiom import TIGHT, Idiom
+from plansmith.realizer.idiom import TIGHT, Form, Idiom
 from plansmith.realizer.lexicon import join
+from plansmith.realizer.naming import PLURAL
 from plansmith.realizer.scene import Scene, Stage
-from plansmith.realizer.symbols import BARE, LABEL, OPEN, POSSESSIVE, PRONOUN, TAG, VALUE, unpack
+from plansmith.realizer.symbols import BARE, CONJUNCTION, LABEL, OPEN, POSSESSIVE, PRONOUN, TAG, unpack
+from plansmith.realizer.tagset import PATTERN_TAGS
 from plansmith.realizer.text import Sentence, Stated
 
 _HOLE = "\0"
+_COMMA = TIGHT + ","
 
 
 class Hole(NamedTuple):
@@ -27,7 +30,7 @@ class Hole(NamedTuple):
     """The word after it with its space, left out if the name ends in it: "the 2011 season season"."""
 
 
-class Form(NamedTuple):
+class Outline(NamedTuple):
     """A sentence without its values, which serves every record of the same shape."""
 
     pieces: tuple[tuple[str, Hole], ...]
@@ -38,102 +41,118 @@ class Form(NamedTuple):
     paragraph: int
 
 
-def _expand(
-    symbols: Sequence[int], words: Sequence[str], scene: Scene, stage: Stage
-) -> Iterator[str | Hole | int]:
+def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str | Hole | int]:
     """Words, holes and, after each message, its number."""
-    entities, variants = scene.entities, scene.variants
+    arguments, variants = scene.entities.arguments, scene.variants
+    parts = [unpack(symbol) if symbol < 0 else (-1, symbol, 0) for symbol in symbols]
+    by_name = {
+        arguments[message][1]: variants[message]
+        for role, message, choice in parts
+        if role == TAG and (*variants[message].tags, *variants[message].list_tags)[choice] < len(PATTERN_TAGS)
+    }
     at = 0
-    labelled = False
-    while at < len(symbols):
-        symbol = symbols[at]
+    while at < len(parts):
+        role, index, slot = parts[at]
         at += 1
-        if symbol >= 0:
-            yield words[symbol]
-            continue
-        role, index, slot = unpack(symbol)
-        if role == TAG:
+        if role < 0:
+            yield stage.words[index]
+        elif role == TAG:
             yield index
         elif role == LABEL:
-            label, labelled = variants[index].label, True
+            label = variants[index].label
             text = label.plural if slot else label.text
-            yield Hole(entities.arguments[index][1], words=text) if label.form == "claim" else text
+            yield Hole(arguments[index][1], words=text) if label.form == Form.CLAIM else text
         elif role == OPEN:
-            labelled = False
-            end = next(end for end in range(at, len(symbols)) if symbols[end] < 0)
-            if unpack(symbols[end])[0] == TAG:
-                yield Hole(
-                    entities.arguments[index][1], words=join([words[word] for word in symbols[at:end]])
-                )
+            end = next(end for end in range(at, len(parts)) if parts[end][0] >= 0)
+            if parts[end][0] == TAG:
+                yield Hole(arguments[index][1], words=join([stage.words[word] for word in symbols[at:end]]))
                 at = end
         elif role in (PRONOUN, POSSESSIVE):
             yield Hole(index, words=stage.pronouns(scene.genders[index])[role == POSSESSIVE])
+        elif index in by_name and by_name[index].slots:
+            # A pattern has one place for all the slots of an object.
+            for offset, name in enumerate(by_name[index].slots):
+                yield from (_COMMA, name) if offset else (name,)
+                yield Hole(index + offset, bare=True)
         else:
-            after = unpack(symbols[at]) if at < len(symbols) and symbols[at] < 0 else (VALUE, 0, 0)
-            slots = variants[after[1]].slots if labelled and after[0] == TAG else ()
-            # A pattern made from an object's name has one place for all of its slots.
-            for offset, name in enumerate(slots):
-                yield from (f"{TIGHT},", name) if offset else (name,)
-                yield Hole(index + offset, True)
-            if not slots:
-                yield Hole(index + slot, role == BARE)
+            yield Hole(index + slot, role == BARE)
+            if index in by_name and by_name[index].label.unit:
+                yield by_name[index].label.unit
 
 
-def make_form(
-    symbols: Sequence[int],
-    words: Sequence[str],
-    scene: Scene,
-    stage: Stage,
-    idiom: Idiom,
-    nearest: str | None,
-    paragraph: int,
-) -> Form:
+def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> None:
+    """Fit relative pronouns, counted nouns and verbs to the entity that they go with."""
+    idiom, pairs = stage.idiom, list(zip(scene.entities.arguments, scene.variants, strict=True))
+    ones = {ends[-1] for ends, variant in pairs if variant.one}
+    named = {0, *[entity for ends, variant in pairs if variant.linked for entity in ends]}
+    near = subject = -1
+    bound = False
+    for at, item in enumerate(items):
+        before = items[at - 1] if at else ""
+        if isinstance(item, Hole):
+            near, bound = item.entity, before in stage.binding
+            subject = subject if at else near
+            continue
+        word, space, rest = item.partition(" ")
+        if word in stage.verbs:
+            about = subject if before in (_COMMA, stage.words[CONJUNCTION]) else -1 if bound else near
+            if about in named:
+                word = idiom.singular_verb(word, stage.verbs)
+                items[at] = (
+                    (idiom.plural_verb(word) if scene.genders[about] == PLURAL else word) + space + rest
+                )
+        elif near >= 0:
+            items[at] = idiom.after(item, near in ones, scene.genders[near])
+        if item in idiom.subject_relatives:
+            bound = False
+        elif item != _COMMA:
+            near = -1
+
+
+def make_outline(
+    symbols: Sequence[int], scene: Scene, stage: Stage, nearest: str | None, paragraph: int
+) -> Outline:
     """Settle all of a sentence that the values themselves do not decide."""
     items: list[str | Hole] = []
     messages: list[int] = []
-    ones = {
-        ends[-1]
-        for ends, variant in zip(scene.entities.arguments, scene.variants, strict=True)
-        if variant.one
-    }
-    last: Hole | None = None
-    for item in _expand(symbols, words, scene, stage):
+    topic, idiom = scene.entities.topic, stage.idiom
+    for item in _expand(symbols, scene, stage):
         if isinstance(item, int):
             messages.append(item)
             continue
-        before = items[-1] if items and isinstance(items[-1], str) else ""
-        if isinstance(item, Hole):
-            if (
-                item.entity == 0
-                and scene.entities.topic >= 0
-                and scene.entities.topic not in messages
-                and not item.words
-            ):
-                messages.append(scene.entities.topic)
-            if before in idiom.agreeing:
-                items.pop()
-                item = item._replace(agreeing=before)
-            last = item
-        else:
-            if last and item != f"{TIGHT},":
-                item = idiom.after(item, "1" * (last.entity in ones), scene.genders[last.entity])
-                if items[-1] is last and not last.words and item.isalpha() and item not in idiom.neutral:
-                    items[-1], last = last._replace(echo=f" {item}"), None
-                    continue
-                last = None
-            if before in idiom.agreeing:
-                items[-1] = idiom.agree(before, item)
+        if isinstance(item, Hole) and item.entity == 0 and not item.words and topic not in (-1, *messages):
+            messages.append(topic)
         items.append(item)
-    *texts, end = join([item if isinstance(item, str) else _HOLE for item in items]).split(_HOLE)
-    holes = [item for item in items if isinstance(item, Hole)]
-    return Form(tuple(zip(texts, holes, strict=True)), end, tuple(messages), nearest, paragraph)
+    _agree_backwards(items, scene, stage)
+
+    kept: list[str | Hole] = []
+    for item in items:
+        before = kept[-1] if kept else ""
+        if isinstance(before, str) and before in idiom.agreeing:
+            if isinstance(item, Hole):
+                kept[-1] = item._replace(agreeing=before)
+                continue
+            kept[-1] = idiom.agree(before, item)
+        elif (
+            isinstance(before, Hole)
+            and isinstance(item, str)
+            and item.isalpha()
+            and item not in stage.binding
+        ):
+            if not (before.words or before.echo or item in stage.verbs or item in idiom.neutral):
+                kept[-1] = before._replace(echo=f" {item}")
+                continue
+        kept.append(item)
+    *texts, end = join([item if isinstance(item, str) else _HOLE for item in kept]).split(_HOLE)
+    holes = [item for item in kept if isinstance(item, Hole)]
+    return Outline(tuple(zip(texts, holes, strict=True)), end, tuple(messages), nearest, paragraph)
 
 
-def fill(form: Form, record: Record, scene: Scene, idiom: Idiom) -> Sentence:
+def fill(outline: Outline, record: Record, scene: Scene, idiom: Idiom) -> Sentence:
     """Write a sentence with a record's values."""
     text = ""
     spans: dict[int, tuple[int, int]] = {}
-    for before, (entity, bare, words, agreeing, echo) in form.pieces:
+    for before, (entity, bare, words, agreeing, echo) in outline.pieces:
         name, core = (words, words) if words else scene.names[entity]
         if bare:
             name = core
@@ -144,7 +163,7 @@ def fill(form: Form, record: Record, scene: Scene, idiom: Idiom) -> Sentence:
             spans[entity] = len(text) - len(core), len(text)
         if echo and not f" {core}".lower().endswith(echo.lower()):
             text += echo
-    text += form.end
+    text += outline.end
     if text[-1] not in STOPS:
         text += "."
     # "iPhone" and "a@b.org" are values that a capital would change.
@@ -157,6 +176,6 @@ def fill(form: Form, record: Record, scene: Scene, idiom: Idiom) -> Sentence:
     messages, arguments = record.messages, scene.entities.arguments
     stated = [
         Stated(messages[at], tuple(map(spans.get, arguments[at][-len(messages[at].slots) :])))
-        for at in form.messages
+        for at in outline.messages
     ]
-    return Sentence(text, tuple(stated), form.nearest, form.paragraph)
+    return Sentence(text, tuple(stated), outline.nearest, outline.paragraph)

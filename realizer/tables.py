@@ -13,6 +13,8 @@ Floats = NDArray[np.float64]
 MOTHER, HEAD, TAIL, FOLLOWS, FRAME, SYMBOLS, DAUGHTERS = range(7)
 # Columns of `Grammar.categories`.
 LEFTMOST, GOAL, TYPE = range(3)
+ANY_TYPE = 1 << 30
+"""What a phrase follows if it asks only for a frame."""
 # Columns of an input: the tags that may say a unit, best first (-1 for none), then its entities.
 CHOICES = 3
 SUBJECT, OBJECT = CHOICES, CHOICES + 1

@@ -148,7 +148,7 @@ class Abstractor:
         if number is None:
             # One form for the words that agree with their neighbours, which differ in the next record.
             word = self._idiom.agree(token.replace("’", "'"), "b")
-            word = self._idiom.after(word, "", "n")
+            word = self._idiom.after(word, False, "n")
             number = self._numbers[token, left, right] = self._lexicon.number(written(word, left, right))
         return number
 

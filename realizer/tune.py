@@ -23,3 +23,16 @@ PCT = 98
 CLASS = 0.5
 ART = 1.0
 ASIDE = r"(\.?)(?: \([^()]*\)| [a-z]+)"
+OBJ = 0.3
+OBJ3 = 0.6
+ALPHA = 0.2
+PART = 3.5
+C = 0.45
+HOUSE = 0.6
+PATS = [
+    ("CL", "the LABEL of SUBJECT is VALUE", 0.0),
+    ("CL", "SUBJECT 's LABEL is VALUE", 0.1),
+    ("NEXT.", ", whose LABEL is VALUE", 0.5),
+]
+PATS2 = []
+globals().update(json.loads(os.environ.get("TUNE", "{}")))

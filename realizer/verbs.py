@@ -11,27 +11,23 @@ _SHARE = 0.2
 
 
 def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
-    """The words that often come straight after the subject that opens a sentence."""
+    """The words that often come straight after a subject pronoun, or the subject that opens a sentence."""
     idiom, language = IDIOMS[corpus.language], LANGUAGES[corpus.language]
     everywhere, after_subject = Counter[str](), Counter[str]()
     for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
         tokens, mentions = sentence.tokens, sentence.mentions
         everywhere.update(tokens)
-        if not mentions or mentions[0].kind in (Kind.POSSESSIVE, Kind.PARAPHRASE):
-            continue
-        first = mentions[0]
-        opens = first.start == 0 or (first.start == 1 and tokens[0].lower() in language.definite)
-        about = any(said.mentions[0] == 0 for said in sentence.said)
-        if (
-            opens
-            and about
-            and first.end < len(tokens)
-            and (len(mentions) < 2 or mentions[1].start > first.end)
-        ):
-            after_subject[tokens[first.end]] += 1
+        inside = {mention.start for mention in mentions}
+        ends = [at + 1 for at, token in enumerate(tokens) if token.lower() in idiom.subjects]
+        if mentions and mentions[0].kind not in (Kind.POSSESSIVE, Kind.PARAPHRASE):
+            first = mentions[0]
+            opens = first.start == 0 or (first.start == 1 and tokens[0].lower() in language.definite)
+            if opens and first.end not in ends and any(said.mentions[0] == 0 for said in sentence.said):
+                ends.append(first.end)
+        after_subject.update([tokens[end] for end in ends if end < len(tokens) and end not in inside])
     found = {
         word
         for word, count in after_subject.items()
         if word.isalpha() and word.islower() and count >= _SHARE * everywhere[word]
     }
-    return idiom.verbs | (found - language.function_words - idiom.loaded - idiom.neutral)
+    return idiom.verbs | (found - language.function_words - idiom.hedges - idiom.pointing - idiom.neutral)

@@ -8,21 +8,20 @@ import numpy as np
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import Message, Record
-from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.scene import Scene, Stage
 from plansmith.realizer.sentences import CARRY_ON, say_groups
-from plansmith.realizer.surface import Form, Hole, fill, make_form
+from plansmith.realizer.surface import Hole, Outline, fill, make_outline
 from plansmith.realizer.symbols import STOP, unpack
 from plansmith.realizer.text import Sentence
 
 Paragraphs = Sequence[Sequence[Sequence[int]]]
 
 _REMEMBERED_MESSAGES = 100_000
-"""The forms of whole texts are remembered until they hold this many messages."""
+"""The outlines of whole texts are remembered until they hold this many messages."""
 
 
-def _pattern_form(pattern: str, message: Message, number: int, scene: Scene, paragraph: int) -> Form:
+def _pattern_outline(pattern: str, message: Message, number: int, scene: Scene, paragraph: int) -> Outline:
     """A user's sentence for one message, such as "{subject} was born in {object}."."""
     arguments = scene.entities.arguments[number]
     slots = dict(zip([name for name, _ in message.slots], arguments[-len(message.slots) :], strict=True))
@@ -43,7 +42,7 @@ def _pattern_form(pattern: str, message: Message, number: int, scene: Scene, par
     if missing := [f"{{{name}}}" for name, entity in slots.items() if entity not in said]:
         raise PlansmithError(f"the pattern for {message.type!r} leaves out {', '.join(missing)}: {pattern!r}")
     topic = (scene.entities.topic,) if 0 in said and scene.entities.topic >= 0 else ()
-    return Form(tuple(pieces), end, (*topic, number), None, paragraph)
+    return Outline(tuple(pieces), end, (*topic, number), None, paragraph)
 
 
 class Writer:
@@ -51,40 +50,44 @@ class Writer:
 
     def __init__(self, realizer: Realizer, patterns: Mapping[str, str] | None = None) -> None:
         self._realizer, self._patterns = realizer, dict(patterns or {})
-        self._stage, self._idiom = Stage(realizer), IDIOMS[realizer.language]
-        self._forms: dict[Hashable, list[Form]] = {}
+        self._stage = Stage(realizer)
+        self._outlines: dict[Hashable, list[Outline]] = {}
         self._remembered = 0
 
     def write(self, record: Record, paragraphs: Paragraphs) -> tuple[Sentence, ...]:
         """Say paragraphs of groups of messages, in their order. The topic is listed where it is first said."""
         scene = self._stage.scene(record)
         key = scene.variants, tuple(scene.entities.arguments), scene.genders, repr(paragraphs)
-        forms = self._forms.get(key)
-        if forms is None:
-            forms = self._make_forms(record, scene, paragraphs)
+        outlines = self._outlines.get(key)
+        if outlines is None:
+            outlines = self._make_outlines(record, scene, paragraphs)
             self._remembered += len(record.messages) + 1
             if self._remembered > _REMEMBERED_MESSAGES:
-                self._forms, self._remembered = {}, 0
-            self._forms[key] = forms
-        return tuple([fill(form, record, scene, self._idiom) for form in forms])
+                self._outlines, self._remembered = {}, 0
+            self._outlines[key] = outlines
+        return tuple([fill(outline, record, scene, self._stage.idiom) for outline in outlines])
 
-    def _make_forms(self, record: Record, scene: Scene, paragraphs: Paragraphs) -> list[Form]:
-        forms = [
-            form
+    def _make_outlines(self, record: Record, scene: Scene, paragraphs: Paragraphs) -> list[Outline]:
+        outlines = [
+            outline
             for number, groups in enumerate(paragraphs)
-            for form in self._paragraph(record, scene, groups, number)
+            for outline in self._paragraph(record, scene, groups, number)
         ]
         topic = scene.entities.topic
-        naming = [at for at, form in enumerate(forms) if topic in form.messages]
+        naming = [at for at, outline in enumerate(outlines) if topic in outline.messages]
         for at in naming[1:]:
-            forms[at] = forms[at]._replace(messages=tuple(m for m in forms[at].messages if m != topic))
+            outlines[at] = outlines[at]._replace(
+                messages=tuple(m for m in outlines[at].messages if m != topic)
+            )
         if topic >= 0 and not naming:
-            forms.insert(0, Form((("", Hole(0)),), "", (topic,), None, forms[0].paragraph if forms else 0))
-        return forms
+            outlines.insert(
+                0, Outline((("", Hole(0)),), "", (topic,), None, outlines[0].paragraph if outlines else 0)
+            )
+        return outlines
 
     def _paragraph(
         self, record: Record, scene: Scene, groups: Sequence[Sequence[int]], number: int
-    ) -> Iterator[Form]:
+    ) -> Iterator[Outline]:
         waiting: list[list[int]] = []
         for group in groups:
             for patterned, run in groupby(group, lambda at: record.messages[at].type in self._patterns):
@@ -95,10 +98,10 @@ class Writer:
                 waiting = []
                 for at in run:
                     message = record.messages[at]
-                    yield _pattern_form(self._patterns[message.type], message, at, scene, number)
+                    yield _pattern_outline(self._patterns[message.type], message, at, scene, number)
         yield from self._realize(scene, waiting, number)
 
-    def _realize(self, scene: Scene, groups: list[list[int]], paragraph: int) -> Iterator[Form]:
+    def _realize(self, scene: Scene, groups: list[list[int]], paragraph: int) -> Iterator[Outline]:
         if not groups:
             return
         realizer = self._realizer
@@ -117,5 +120,5 @@ class Writer:
                 sentence.append(symbol)
                 continue
             nearest = realizer.sources.text(instance)
-            yield make_form(sentence, realizer.words, scene, self._stage, self._idiom, nearest, paragraph)
+            yield make_outline(sentence, scene, self._stage, nearest, paragraph)
             sentence = []
