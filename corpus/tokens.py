@@ -40,11 +40,6 @@ def locate_tokens(text: str) -> tuple[list[str], list[int]]:
     return pieces[1::2], list(accumulate(map(len, pieces)))[:-1:2]
 
 
-def token_starts(text: str) -> list[int]:
-    """Where each token of a text begins."""
-    return locate_tokens(text)[1]
-
-
 @lru_cache(maxsize=1 << 16)
 def fold(word: str) -> str:
     """A word without case or accents, the same in either Unicode form."""

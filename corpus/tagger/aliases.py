@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind
@@ -9,87 +10,80 @@ from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.spelling import names_slot, share_stem
 from plansmith.corpus.tokens import fold, tokenize
 
+_LEAST_TIMES = 3
 _RELIABLE = 8
+
+
+class Alias(NamedTuple):
+    """A name that a word may stand for."""
+
+    derived: bool
+    times: int
+    """In how many texts the word is there and the name is missing."""
+    name: str
 
 
 def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
     """Learn the words that turn up where a name is missing, and tag them wherever the record has the name."""
-    missing = [(draft, entities) for draft in drafts if (entities := _missing_names(draft))]
-    instead: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for draft, entities in missing:
-        words = {
-            key for key, taken in zip(draft.keys, draft.taken, strict=True) if not taken and key.isalpha()
-        }
-        words -= language.function_words
-        for entity in entities:
-            slot = draft.facts.slots[entity]
-            instead[draft.facts.spelt[entity]].update([word for word in words if not names_slot(word, slot)])
-    options: defaultdict[str, list[str]] = defaultdict(list)
-    derived = set()
-    for name, counts in instead.items():
-        own = [
-            fold(token) for token in tokenize(name.partition("(")[0]) if token[0].isupper() and len(token) > 3
-        ]
-        for word, count in counts.items():
-            if len(own) == 1 and word != own[0] and _derives(word, own[0]):
-                derived.add((word, name))
-            if count >= 3 or (word, name) in derived:
-                options[word].append(name)
-    places = [
-        (draft, i)
-        for draft in drafts
-        if not options.keys().isdisjoint(draft.keys)
-        for i, key in enumerate(draft.keys)
-        if key in options
-        and not draft.taken[i]
-        and (draft.tokens[i][0].isupper() or not language.capital_nouns)
-    ]
-    total = Counter([draft.keys[i] for draft, i in places])
-    capitals = Counter([draft.keys[i] for draft, i in places if i and draft.tokens[i][0].isupper()])
-    possible = {
-        word: [name for name in names if (word, name) in derived or 3 * instead[name][word] >= total[word]]
-        for word, names in options.items()
-        if 2 * capitals[word] >= total[word] or any((word, name) in derived for name in names)
-    }
-    places = [(draft, i) for draft, i in places if possible.get(draft.keys[i])]
+    options = _options(drafts, language)
+    places: defaultdict[str, list[tuple[Draft, int]]] = defaultdict(list)
+    for draft in drafts:
+        for i in [i for i, key in enumerate(draft.keys) if key in options and not draft.taken[i]]:
+            if draft.tokens[i][0].isupper() or not language.capital_nouns:
+                places[draft.keys[i]].append((draft, i))
     values = {fold(spelt) for draft in drafts for spelt in draft.facts.spelt}
-    held = Counter(
-        (d.keys[i], name) for d, i in places for name in possible[d.keys[i]] if name in d.facts.spelt
-    )
-    for draft, i in places:
-        word = draft.keys[i]
-        names = [
-            name
-            for name in possible[word]
-            if name in draft.facts.spelt
-            and held[word, name] >= (0.3 if (word, name) in derived else 0.75) * total[word]
-            and ((word, name) in derived or draft.facts.linked[draft.facts.spelt.index(name)])
-        ]
-        if names:
-            name = max(names, key=lambda name: ((word, name) in derived, instead[name][word]))
-            end = i + 1
-            while end < len(draft.keys) and (
-                not draft.keys[end] or (draft.keys[end], draft.keys[end - 1]) == (".", "")
-            ):
-                end += 1
-            # An acronym is the name in another spelling.
-            kind = Kind.LITERAL if draft.tokens[i].isupper() else Kind.PARAPHRASE
-            if draft.is_free(i, end):
-                draft.mention(
-                    i, end - (end in draft.ends and end > i + 1), draft.facts.spelt.index(name), kind
-                )
-                # "Sparta" for Spata and "Agra" for India show where the fact is, but do not say it.
-                regular = (word, name) in derived and word.startswith(fold(name).partition(" ")[0][:-2])
-                if word in values or not (regular or instead[name][word] >= _RELIABLE):
-                    draft.reject(i, end)
+    for word, found in places.items():
+        aliases = sorted([alias for alias in options[word] if _holds(alias, found)], reverse=True)
+        for draft, i in found if aliases else ():
+            spelt = draft.facts.spelt
+            for derived, times, name in aliases:
+                # A field's other paraphrases have been judged as cues, with their negations.
+                if name in spelt and (derived or draft.facts.linked[spelt.index(name)]):
+                    # "Sparta" for Spata and "Agra" for India show where the fact is, but do not say it.
+                    regular = derived and word.startswith(fold(name).partition(" ")[0][:-2])
+                    _tag(draft, i, spelt.index(name), word not in values and (regular or times >= _RELIABLE))
+                    break
 
 
-def _missing_names(draft: Draft) -> list[int]:
-    facts = draft.facts
-    return [
-        e for e in draft.unmentioned() if facts.spelt[e][:1].isupper() and facts.senses[e] == facts.spelt[e]
-    ]
+def _options(drafts: Sequence[Draft], language: Language) -> dict[str, list[Alias]]:
+    instead: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for draft in drafts:
+        facts = draft.facts
+        for entity in draft.unmentioned():
+            name, slot = facts.spelt[entity], facts.slots[entity]
+            if name[:1].isupper() and facts.senses[entity] == name:
+                free = {key for i, key in enumerate(draft.keys) if key.isalpha() and not draft.taken[i]}
+                instead[name].update([w for w in free - language.function_words if not names_slot(w, slot)])
+    options: defaultdict[str, list[Alias]] = defaultdict(list)
+    for name, counts in instead.items():
+        own = [fold(word) for word in tokenize(name.partition("(")[0]) if word[0].isupper() and len(word) > 3]
+        for word, times in counts.items():
+            derived = (
+                len(own) == 1 and word != own[0] and (share_stem(word, own[0]) or word.startswith(own[0]))
+            )
+            if derived or times >= _LEAST_TIMES:
+                options[word].append(Alias(derived, times, name))
+    return options
 
 
-def _derives(word: str, name: str) -> bool:
-    return share_stem(word, name) or (len(name) >= 4 and word.startswith(name))
+def _holds(alias: Alias, found: list[tuple[Draft, int]]) -> bool:
+    """Whether the word keeps to the records that have the name, and is a name itself unless it is derived."""
+    if not alias.derived:
+        if 3 * alias.times < len(found):
+            return False
+        if 2 * sum(i > 0 and draft.tokens[i][0].isupper() for draft, i in found) < len(found):
+            return False
+    held = sum(alias.name in draft.facts.spelt for draft, _ in found)
+    return held >= (0.3 if alias.derived else 0.75) * len(found)
+
+
+def _tag(draft: Draft, start: int, entity: int, reusable: bool) -> None:
+    keys, close = draft.keys, draft.sentence(start)[1]
+    end = start + 1
+    while end < close and (not keys[end] or (keys[end] == "." and not keys[end - 1] and end + 1 < close)):
+        end += 1
+    if draft.is_free(start, end):
+        # An acronym is the name in another spelling.
+        draft.mention(start, end, entity, Kind.LITERAL if draft.tokens[start].isupper() else Kind.PARAPHRASE)
+        if not reusable:
+            draft.reject(start, end)

@@ -28,7 +28,13 @@ class Anaphora:
             for key in draft.keys
             if key in language.pronouns
         )
-        self._about_people = language.natural_gender and genders["m"] + genders["f"] > genders["n"]
+        people = genders["m"] + genders["f"]
+        self._strangers: tuple[str, ...] = ()
+        """The genders that do not stand for what a field record is about: "it" in a report on a patient."""
+        if language.natural_gender and people > genders["n"]:
+            self._strangers = ("n", "pl")
+        elif language.natural_gender and 10 * people < genders["n"]:
+            self._strangers = ("m", "f")
         self._nouns = self._learn_nouns(drafts[:: len(drafts) // _TEXTS_LEARNED_FROM + 1])
         self._categories = {
             slot
@@ -73,7 +79,7 @@ class Anaphora:
                     if not following[0].entity or slot[1] == "subject":
                         personal.add(draft.facts.slots[following[-1].entity][0])
                 elif pronoun := self._language.pronouns.get(draft.keys[i]):
-                    if not (self._about_people and pronoun[0] in ("n", "pl")):
+                    if pronoun[0] not in self._strangers:
                         personal.add(slot[0])
                 elif self._is_description(draft, i):
                     noun = draft.keys[i + 1]
@@ -179,7 +185,9 @@ class Anaphora:
             return None
         # "Her" is also an object, and German "sein" a verb.
         before_noun = bool(following) and following[0][:1].isalnum() and following[0] not in self._small
-        return gender, possessive and (before_noun or gender != "f")
+        if possessive and not before_noun and gender == "f":
+            return gender, False
+        return None if possessive and STOPS.union(",").issuperset(following[:1]) else found
 
     def _described(self, draft: Draft, i: int) -> int:
         facts, noun = draft.facts, draft.keys[i + 1]
@@ -193,7 +201,11 @@ class Anaphora:
         for start, end, entity, kind, _ in self._earlier(draft, i):
             # "The airport" is Aarhus Airport by its name, and "the league" is Serie A by its triple.
             by_name = kind == Kind.LITERAL and noun in draft.keys[start:end]
-            if (by_name and not entity) or (entity in says and (by_name or facts.slots[entity][0] == noun)):
+            # In "The Rice Boat ... with the rice", it is not.
+            prominent = draft.sentence(i)[0] == i or noun in self._nouns
+            if (by_name and not entity and prominent) or (
+                entity in says and (by_name or facts.slots[entity][0] == noun)
+            ):
                 return entity
         if noun not in self._nouns:
             return -1
@@ -214,7 +226,12 @@ class Anaphora:
         """The earlier entity that the record links to what the sentence goes on to name."""
         facts = draft.facts
         if not any(facts.linked):
-            return -1 if self._about_people and gender in ("n", "pl") else 0
+            before = [
+                self._language.pronouns.get(draft.tokens[m.start].lower()) for m in self._earlier(draft, i)
+            ]
+            # After "she", "he" is somebody else.
+            changed = {gender, next((found[0] for found in before if found), "")} == {"m", "f"}
+            return -1 if changed or gender in self._strangers else 0
         earlier = self._earlier(draft, i)
         following = self._following(draft, i)
         opening = draft.sentence(i)[0]
@@ -227,12 +244,8 @@ class Anaphora:
             score += mention.start - draft.sentence(mention.start)[0] <= 1
             for weight, other in zip((4, 2), following, strict=False):
                 new = 1 if other.entity not in known else 0.4
-                score += (
-                    new
-                    * weight
-                    * (((entity, other.entity) in pairs) + 0.6 * ((other.entity, entity) in pairs))
-                )
-                score -= 3 * (entity == other.entity)
+                link = ((entity, other.entity) in pairs) + 0.6 * ((other.entity, entity) in pairs)
+                score += new * weight * link - 3 * (entity == other.entity)
             if earlier[0].start >= opening and (entity, earlier[0].entity) in pairs:
                 score += 0.5
             if not mention.style and (like is None or entity in like):

@@ -90,7 +90,7 @@ class Contexts:
             self._assign(draft, doubtful)
 
     def _qualifies_another(self, draft: Draft, match: Match, times: Counter[tuple[int, ...]]) -> bool:
-        """Whether a word stands, as nowhere else, before the name of a missing field: a rating "low price"."""
+        """Whether a value, as nowhere else, stands before a missing field's name: "low price"."""
         facts, entity = draft.facts, match.entities[0]
         following = draft.keys[match.end] if match.end < len(draft.keys) else "."
         if self._near[facts.slots[entity]][">" + following] > 1 or not following.isalpha():

@@ -125,7 +125,7 @@ class Draft:
         self.mentions: list[Mention] = []
         self.foreign: tuple[tuple[int, int], ...] = ()
         self.pinned: tuple[tuple[int, int], ...] = ()
-        """(message, token) for each place where the user's markup says that a message is said."""
+        """(message or -1, token) for each mention that the user has marked."""
 
     def is_free(self, start: int, end: int) -> bool:
         """Whether none of these tokens is in a mention or foreign."""

@@ -1,7 +1,7 @@
 """Reads the `[type words]` markup with which users overrule the tagger."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -81,6 +81,7 @@ def apply_marks(
         start, end = bisect_left(draft.starts, mark.start), bisect_left(draft.starts, mark.end)
         if start == end:
             continue
+        end = min(end, draft.paragraphs[bisect_right(draft.paragraphs, start)])
         inside = [match for match in found if start <= match.start and match.end <= end]
         options = _options(draft, mark, inside)
         if not options:
@@ -102,8 +103,7 @@ def apply_marks(
         else:
             is_subject = not entity or mark.slot == "subject"
             draft.mention(start, end, entity, Kind.DESCRIPTION if is_subject else Kind.PARAPHRASE)
-        if message >= 0:
-            draft.pinned += ((message, start),)
+        draft.pinned += ((message, start),)
         if entity and not facts.linked[entity]:
             marked.add(entity)
     left = [m._replace(entities=tuple(e for e in m.entities if e not in marked)) for m in found]

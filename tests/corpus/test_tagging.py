@@ -134,6 +134,12 @@ def test_a_record_without_a_topic_is_still_referred_to():
     assert tagged.mentions(Kind.PRONOUN) == [("He", None)]
 
 
+def test_another_gender_is_another_person():
+    tagged = Tagged(fields("She is 40. Her husband says he is well. We saw her.", age=40))
+    assert tagged.mentions(Kind.PRONOUN) == [("She", None), ("her", None)]
+    assert tagged.mentions(Kind.POSSESSIVE) == [("Her", None)]
+
+
 def shops():
     names = ["Aromi", "Cotto", "Strada", "Zizzi", "Clowns", "Giraffe"]
     return [
