@@ -22,7 +22,8 @@ from plansmith.evolution.proposals import draw_mutations
 from plansmith.evolution.seeding import random_rows
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import Start
-from plansmith.planner.tree import Rows
+from plansmith.planner.plan import Plan
+from plansmith.planner.tree import LINK, Node, Rows, leaves_under, table, to_roots, to_row
 
 _DRAWS = 4
 """Small moves often ask for what is so already, so this many are drawn for each one that is needed."""
@@ -51,6 +52,15 @@ def _novel(rows: Rows, known: Rows, count: int) -> Ints:
     return np.array((fresh + stale)[:count], np.int64)
 
 
+def _ungrouped(plan: Plan) -> Rows:
+    """The plan's row with one group for each paragraph, or for each tree if it has no paragraphs."""
+    roots: list[Node] = []
+    for root in to_roots(plan.row):
+        parts = root if plan.paragraphs else [root]
+        roots.append([list(leaves_under([part])) for part in parts])
+    return to_row(roots, table(plan.row)[:, LINK].tolist())
+
+
 class Breeder:
     """The operators of one search, with the random state that they draw on."""
 
@@ -61,19 +71,18 @@ class Breeder:
         self._enforce = Enforcer(start.plan, start.hard)
 
     def first_population(self) -> Rows:
-        """Random trees, or the starting plan among variants of it that are a few mutations away."""
-        start, settings = self._start, self._settings
+        """Random trees, or variants of the starting plan. That plan comes first, if it is there at all."""
+        start, settings, size = self._start, self._settings, self._settings.population
         if settings.first_population == "random":
-            rows = random_rows(start.plan, settings.population, settings.first_mutations, self._random)
-        else:
-            owners = np.repeat(
-                np.arange(settings.population), 1 + np.arange(settings.population) % _FIRST_MOVES
-            )
-            mutations = draw_mutations(len(owners), start.aims, settings, self._random)
-            rows = mutate(np.tile(start.plan.row, (settings.population, 1)), mutations, owners)
-        if start.given or settings.first_population == "statistics":
-            rows[0] = start.plan.row
-        return self._enforce(rows)
+            rows = random_rows(start.plan, size, settings.first_mutations, self._random)
+            if start.given:
+                rows[0] = start.plan.row
+            return self._enforce(rows)
+        # The realizer may know better than the statistics where to break, so half start without breaks.
+        founders = np.array([start.plan.row, start.plan.row if start.given else _ungrouped(start.plan)])
+        owners = np.repeat(np.arange(2, size), 1 + np.arange(2, size) % _FIRST_MOVES)
+        mutations = draw_mutations(len(owners), start.aims, settings, self._random)
+        return self._enforce(mutate(founders[np.arange(size) % 2], mutations, owners))
 
     def _select(self, survivors: int, count: int) -> Ints:
         """Tournaments among survivors that stand in the order of their fitness."""

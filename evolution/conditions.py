@@ -41,10 +41,18 @@ def _kinds(seen: Observations) -> Iterator[Condition]:
     free = totals > 0
     for seed in np.argsort(-counts, kind="stable")[:_MOST_TESTS]:
         around = meets[seed]
-        if free[seed] and met[seed, around] @ meets[np.ix_(around, around)] @ met[seed, around] >= _DENSE * totals[seed] ** 2:
-            signs = np.flatnonzero(free & (met @ around >= _CONTAINED * totals) & (met[:, around & free].sum(axis=1) > 0))
+        if (
+            free[seed]
+            and met[seed, around] @ meets[np.ix_(around, around)] @ met[seed, around]
+            >= _DENSE * totals[seed] ** 2
+        ):
+            signs = np.flatnonzero(
+                free & (met @ around >= _CONTAINED * totals) & (met[:, around & free].sum(axis=1) > 0)
+            )
             free[signs] = False
-            yield Condition(has=tuple(seen.types[i] for i in signs[np.argsort(-counts[signs], kind="stable")]))
+            yield Condition(
+                has=tuple(seen.types[i] for i in signs[np.argsort(-counts[signs], kind="stable")])
+            )
 
 
 def _simple_tests(seen: Observations) -> Iterator[tuple[Condition, Mask]]:
@@ -77,10 +85,14 @@ class _Trial:
         first, second = seen.siblings()
         said = seen.said
         one, other = said.type[first], said.type[second]
-        pair = np.unique(np.minimum(one, other) * len(seen.types) + np.maximum(one, other), return_inverse=True)[1]
+        pair = np.unique(
+            np.minimum(one, other) * len(seen.types) + np.maximum(one, other), return_inverse=True
+        )[1]
         # One vote for each entity and pair of types, however many texts there are about it.
         cells = 2 * (int(pair.max(initial=0)) + 1)
-        keys, vote = np.unique(said.entity[first] * cells + 2 * pair + said.record[first] % 2, return_inverse=True)
+        keys, vote = np.unique(
+            said.entity[first] * cells + 2 * pair + said.record[first] % 2, return_inverse=True
+        )
         self._entity, self._cell = np.divmod(keys, cells)
         outcomes = (one < other, said.sentence[first] == said.sentence[second])
         self._votes = [np.sign(np.bincount(vote, np.where(outcome, 1, -1))) for outcome in outcomes]
@@ -131,4 +143,7 @@ def choose_cases(seen: Observations, most: int) -> list[Case]:
     listed: list[set[str]] = [set() for _ in cases]
     for entity in seen.entities:
         listed[tree_for(cases, entity)] |= entity.types
-    return [Case(tuple(sorted(types.intersection(seen.types))), case.when) for case, types in zip(cases, listed, strict=True)][1:]
+    return [
+        Case(tuple(sorted(types.intersection(seen.types))), case.when)
+        for case, types in zip(cases, listed, strict=True)
+    ][1:]

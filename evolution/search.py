@@ -135,7 +135,11 @@ class Search:
         try:
             population = self._next_generation(evaluate)
             self._hall.update(population[:_FAMOUS])
-            self._judge([planner for planner in self._hall if planner not in hall], evaluate)
+            entrants = [planner for planner in self._hall if planner not in hall]
+            if not self.population:
+                # The starting plan goes first, so that no search ends with one that does worse.
+                entrants[:0] = [one for one in population if one == self._champion][:1]
+            self._judge(entrants, evaluate)
         except BaseException:
             self._random.bit_generator.state, self._tally = random, tally
             self._refill_hall(hall)

@@ -69,7 +69,7 @@ def prepare(
     """Read the corpus's statistics. Records without texts only have to satisfy the constraints."""
     known = message_types(corpus)
     hard.check(known, corpus.topic)
-    rates = mention_rates(corpus.records)
+    rates = {kind: rate for kind, rate in mention_rates(corpus.records).items() if kind != corpus.topic}
     silent = set(own_plan.unsaid) if own_plan else unsaid_types(corpus.records, rates)
     unsaid = tuple(sorted(silent.difference(hard.said()).union(hard.never)))
     types = tuple(sorted({*known, *(own_plan.types if own_plan else ())}.difference(unsaid)))

@@ -62,6 +62,11 @@ def _positions(node: Node, depth: int, shared: int) -> Iterator[tuple[int, int, 
         shared = depth
 
 
+def leaves_under(node: Node) -> list[int]:
+    """A tree's leaves from left to right."""
+    return [leaf for leaf, _, _ in _positions(node, 1, 0)]
+
+
 def to_row(roots: Sequence[Node], links: Sequence[int] | int = NOW) -> Rows:
     """Flatten trees, none with an empty node, whose leaves are numbered from 0 through all of them."""
     positions = [position for root in roots for position in _positions(root, 1, 0)]
