@@ -7,7 +7,7 @@ KERNELS := $(shell grep -lE '@kernel|@intrinsic' $(filter %.py,$(FILES)))
 # A strict editable install links each file, so its stamp is named after the list of files.
 LINKED := build/linked-$(firstword $(shell echo $(FILES) | cksum))
 
-.PHONY: install test demo lint bench bench-alignment test-install fixture constraints
+.PHONY: install test demo lint bench bench-alignment test-install fixture manual constraints
 
 install: $(LINKED) build/kernels
 
@@ -57,6 +57,10 @@ test-install: install
 # The run folder that later versions must still open. Make it again only before its format is released.
 fixture: install
 	$(BIN)/python -m tests.app.make_fixture
+
+# Puts today's output into the manual's examples.
+manual: install
+	$(BIN)/python -m tests.docs.manual
 
 # Pins what is installed in .venv.
 constraints:

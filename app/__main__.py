@@ -1,6 +1,7 @@
 """The `plansmith` command: runs the command line, and turns the ways it can end into exit codes."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -15,6 +16,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Records and texts are trees of tuples without cycles, which the collector would scan over and over.
     gc.set_threshold(200_000, 20, 20)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             app(prog_name="plansmith")

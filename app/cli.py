@@ -168,7 +168,7 @@ def report(
 @app.command()
 def realize(
     source: Annotated[str, argument("SOURCE", "A run, or a tagged treebank's file or folder.")],
-    bag: Annotated[list[str], argument("TAG=FILLER...", "A triple is SUBJECT|PREDICATE|OBJECT.")],
+    bag: Annotated[list[str], argument("TAG=FILLER", "A triple is SUBJECT|PREDICATE|OBJECT.")],
     best: Annotated[int, option("How many candidates to show. Default: 5.", "N")] = 5,
     ordered: Annotated[bool, typer.Option("--ordered", help="Say the tags in the order given.")] = False,
     exhaustive: Annotated[bool, typer.Option("--exhaustive", help="Search without pruning.")] = False,

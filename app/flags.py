@@ -17,7 +17,7 @@ def argument(metavar: str, help: str) -> Any:
 
 
 Run = Annotated[str, argument("RUN", "A run folder, or its s3:// or gs:// URL.")]
-Corpus = Annotated[list[str], argument("CORPUS...", "Files or folders of records with their texts.")]
+Corpus = Annotated[list[str], argument("CORPUS", "Files or folders of records with their texts.")]
 JobFile = Annotated[str | None, option("A TOML file of settings. Flags override it.", "FILE")]
 PlanFile = Annotated[str | None, option("Use this plan in place of the run's plan.yaml.", "FILE")]
 Plugin = Annotated[str | None, option("Your own realizer: module:function or file.py:function.", "NAME")]

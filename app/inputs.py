@@ -41,10 +41,17 @@ class Inputs(NamedTuple):
         }
         return {name: text.encode() for name, text in texts.items() if text}
 
+    def digests(self) -> dict[str, str]:
+        return {name: digest(data) for name, data in self.files().items()}
+
 
 def read_all(corpus: Source, job: Job) -> Inputs:
     """Read and check a job's files."""
-    records = read_corpus(corpus, job.reading)
+    return with_named_files(read_corpus(corpus, job.reading), job)
+
+
+def with_named_files(records: Sequence[Record], job: Job) -> Inputs:
+    """A corpus that has been read, with the files that the job's settings name."""
     textless = read_corpus(job.textless, job.reading, schema(records), False) if job.textless else []
     background = read_text(job.background) if job.background else None
     if background is not None and not background.strip():

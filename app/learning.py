@@ -1,13 +1,13 @@
 """`learn` and `resume`: make or open a run, refuse what has changed, and drive its search."""
 
 import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 from plansmith import checkpoints, recording
 from plansmith import run as layout
+from plansmith.changes import STOPPING, refuse_differences, refuse_other_inputs, refuse_other_settings
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.reading import Source
 from plansmith.driver import Driver, State, note
@@ -15,7 +15,7 @@ from plansmith.files import Location
 from plansmith.fitness.backend import Backend, ThreadBackend
 from plansmith.fitness.plugin import Plugin
 from plansmith.fitness.problem import Problem
-from plansmith.inputs import NAMES, Inputs, digest, read_all
+from plansmith.inputs import Inputs, digest, read_all, with_named_files
 from plansmith.lease import FOLDER as LEASE
 from plansmith.lease import LeaseError, lease
 from plansmith.model import Model
@@ -25,9 +25,6 @@ from plansmith.progress import Listeners, Notify, Progress, Stopped, ignore, sto
 from plansmith.run import Run
 from plansmith.settings import PATH_SETTINGS, Job, differences, make_job
 from plansmith.store import Store, StoreError
-
-_STOPPING = ("generations", "patience", "most_generations")
-"""The search settings that only say when to stop, which a resume may change."""
 
 
 def learn(
@@ -59,8 +56,7 @@ def learn(
         with _leased(store, notify):
             if resume and store.exists(layout.MARKER):
                 run = Run(store)
-                given = {name: digest(data) for name, data in inputs.files().items()}
-                _refuse_other_inputs(run, run.digests, given, "given now")
+                refuse_other_inputs(run, run.digests, inputs.digests(), "given now")
                 _go_on(run, checked, listeners)
             else:
                 _begin(recording.create(store, checked, inputs), checked, inputs, listeners, resume)
@@ -82,8 +78,18 @@ def resume(
     >>> len(resume("runs/towns", generations=30).run.history())
     31
     """
-    store = Store(run)
-    checked = make_job(job, Run(store).job.model_copy(update={"plugin": None}), **settings)
+    opened = Run(run)
+    store, unnamed = (
+        opened.store,
+        {name: Job.model_fields[name].default for name in ("plugin", *PATH_SETTINGS)},
+    )
+    checked = make_job(job, opened.job.model_copy(update=unnamed), **settings)
+    refuse_differences(
+        opened, differences(opened.settings, checked.model_dump(mode="json", include={"reading"}))
+    )
+    if any(getattr(checked, name) for name in PATH_SETTINGS):
+        given = with_named_files(opened.records(), checked).digests()
+        refuse_other_inputs(opened, opened.digests, opened.digests | given, "given now")
     with _session(store, checked.plugin, progress, notify) as listeners, lease(store, notify):
         _check_plugin(checked)
         _go_on(Run(store), checked, listeners)
@@ -133,20 +139,20 @@ def _begin(run: Run, job: Job, inputs: Inputs, listeners: Listeners, retried: bo
 
 
 def _go_on(run: Run, job: Job, listeners: Listeners) -> None:
-    _refuse_other_settings(run, run.settings, recording.kept_settings(job))
+    refuse_other_settings(run, run.settings, recording.kept_settings(job))
     present = {name: digest(run.store.read(name)) for name in run.digests}
-    _refuse_other_inputs(run, run.digests, present, "in {}")
+    refuse_other_inputs(run, run.digests, present, "in {}")
     state = checkpoints.load(run.store, listeners.notify)
     if state is not None:
-        _refuse_other_settings(run, note(state, "settings"), run.settings)
-        _refuse_other_inputs(run, note(state, "digests"), present, "in {}")
+        refuse_other_settings(run, note(state, "settings"), run.settings)
+        refuse_other_inputs(run, note(state, "digests"), present, "in {}")
         reached, wanted = note(state, "generation"), job.search.generations
         if wanted is not None and wanted < reached:
             raise PlansmithError(
                 f"{run.store}: the run is at generation {reached}, past --generations {wanted}"
             )
         status = run.status()
-        stopping = {name: getattr(job.search, name) for name in _STOPPING}
+        stopping = {name: getattr(job.search, name) for name in STOPPING}
         unchanged = stopping.items() <= run.settings["search"].items()
         if (
             unchanged
@@ -156,7 +162,7 @@ def _go_on(run: Run, job: Job, listeners: Listeners) -> None:
         ):
             listeners.notify(f"The search finished at generation {reached}. --generations extends it.")
             return
-        listeners.notify(f"Resuming after generation {reached}" if reached >= 0 else "Resuming")
+        listeners.notify(f"Resuming at generation {reached + 1}, with the run's own copy of the corpus")
     _search(recording.change_settings(run, job), job, None, state, listeners)
 
 
@@ -186,37 +192,6 @@ def _backend(problem: Problem, job: Job, listeners: Listeners) -> Backend:
 def _check_plugin(job: Job) -> None:
     if job.plugin is not None:
         Plugin(job.plugin)
-
-
-def _refuse_other_inputs(run: Run, old: Mapping[str, str], new: Mapping[str, str], where: str) -> None:
-    """Both give the digest of each input file."""
-    for name, what in NAMES.items():
-        if old.get(name) != new.get(name):
-            raise PlansmithError(
-                f"{run.store}: {what} {where.format(name)} is not the one that the run began with. "
-                "Restore it, or learn into a new --out."
-            )
-
-
-def _refuse_other_settings(run: Run, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
-    if old["plugin"] and not new["plugin"]:
-        raise PlansmithError(
-            f"{run.store}: the run uses the plug-in {old['plugin']}, which is loaded only when you name it: "
-            "add --plugin"
-        )
-    if changed := differences(_decisive(old), _decisive(new)):
-        raise PlansmithError(
-            f"{run.store}: the run began with other settings: {'; '.join(changed)}. "
-            "Restore them, or learn into a new --out."
-        )
-
-
-def _decisive(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings that decide a search. Files count by their contents, wherever they are now."""
-    kept = {name: value for name, value in settings.items() if name not in (*PATH_SETTINGS, "reading")}
-    search = {name: value for name, value in settings["search"].items() if name not in _STOPPING}
-    plugin = settings["plugin"] and Path(settings["plugin"]).name.replace(".py:", ":")
-    return kept | {"search": search, "plugin": plugin}
 
 
 def _model(store: Store, job: Job, notify: Notify) -> Model:

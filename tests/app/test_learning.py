@@ -184,6 +184,10 @@ def test_changes_are_refused_by_name(run_copy, tmp_path):
         resume(run_copy, seed=1, population=31)
     with pytest.raises(PlansmithError, match="scoring.gap_open"):
         resume(run_copy, tmp_path / "job.toml")
+    with pytest.raises(PlansmithError, match="the text of `background` given now"):
+        resume(run_copy, background=tmp_path / "job.toml")
+    with pytest.raises(PlansmithError, match="reading.ignore"):
+        resume(run_copy, ignore=["river"])
     with pytest.raises(PlansmithError, match="at generation 3, past --generations 2"):
         resume(run_copy, generations=2)
     assert contents(run_copy) == before
