@@ -8,6 +8,7 @@ import hashlib
 import importlib
 import io
 import os
+import pickle
 import sys
 import tempfile
 import zipfile
@@ -53,13 +54,11 @@ def note_interpreter() -> None:
 class PlansmithWorker:
     """The Ray actor: a shell around `worker.Worker`, which cannot be imported before the code is here."""
 
-    def start(self, archive: bytes, parcel: list[Any], home: str | None) -> None:
+    def start(self, archive: bytes, contents: bytes, home: str | None) -> None:
         if home is not None:
             os.environ["HOME"] = home  # A private Ray hides it, but a user's realizer may need it.
         use_plansmith(archive)
-        # Ray fetches a reference that is an argument, but not one in a list: unpickling has to wait.
-        contents = importlib.import_module("ray").get(parcel[0])
-        self._worker = importlib.import_module("plansmith.cluster.worker").Worker(*contents)
+        self._worker = importlib.import_module("plansmith.cluster.worker").Worker(*pickle.loads(contents))
 
     def call(self, method: str, *arguments: Any) -> Any:
         return getattr(self._worker, method)(*arguments)

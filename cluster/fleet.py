@@ -1,6 +1,7 @@
 """The dispatcher's workers as Ray actors, one CPU each."""
 
 import json
+import pickle
 import time
 import uuid
 from typing import Any
@@ -27,8 +28,9 @@ class RayFleet:
         """`contents` are the arguments of each `Worker`. Without `most`, ask for every CPU there is."""
         ray.cloudpickle.register_pickle_by_value(arrival)  # type: ignore[no-untyped-call]
         self._class: Any = ray.remote(num_cpus=1)(arrival.PlansmithWorker)
-        # Put once: Ray copies them once to each node, whose actors share the arrays.
-        self._start_arguments = (ray.put(plansmith_archive()), [ray.put(contents)], home)
+        # What is put travels once to each node. Pickled by Ray, the contents would be opened before their
+        # code has arrived, and their arrays made read-only, for which every kernel would be compiled again.
+        self._start_arguments = (ray.put(plansmith_archive()), ray.put(pickle.dumps(contents)), home)
         self._least, self._most = least, most
         self._name = uuid.uuid4().hex
         self._actors: dict[int, Any] = {}

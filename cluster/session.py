@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from plansmith.corpus.errors import PlansmithError
@@ -62,7 +63,9 @@ def connected(address: str, cpus: int) -> Iterator[None]:
         if address == LOCAL:
             folder = stack.enter_context(short_temp_folder())
             stack.callback(_disconnect)
-            with _process_kept(private_environment(Path(folder))), _constant("ENABLE_RAY_CLUSTER", False):
+            # Ray reads that variable on import, which the caller's program may have done long ago.
+            loopback = patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
+            with _process_kept(private_environment(Path(folder))), loopback:
                 _init(address, num_cpus=cpus, num_gpus=0, include_dashboard=False, _temp_dir=folder)
         else:
             _check_reachable(address)
@@ -77,8 +80,12 @@ def _init(address: str, **options: Any) -> None:
 
     _forget_token()
     try:
-        # Under `uv run`, Ray would upload the working folder and build an environment for each worker.
-        with _constant("RAY_ENABLE_UV_RUN_RUNTIME_ENV", False):
+        with (
+            # Under `uv run`, Ray would upload the working folder and build an environment for each worker.
+            patch("ray._private.ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
+            # No setting stops Ray from printing, on standard output, the deaths that the dispatcher handles.
+            patch("ray._private.worker.listen_error_messages"),
+        ):
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
     except ray.exceptions.AuthenticationError as error:
         raise PlansmithError(
@@ -122,19 +129,6 @@ def _check_reachable(address: str) -> None:
     except OSError as error:
         cause = error.strerror or error
         raise PlansmithError(f"--cluster {address}: cannot reach a Ray head there: {cause}") from error
-
-
-@contextmanager
-def _constant(name: str, value: bool) -> Iterator[None]:
-    """Ray reads some variables on import, which the caller's program may have done long ago."""
-    from ray._private import ray_constants
-
-    before = getattr(ray_constants, name)
-    setattr(ray_constants, name, value)
-    try:
-        yield
-    finally:
-        setattr(ray_constants, name, before)
 
 
 @contextmanager

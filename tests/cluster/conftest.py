@@ -1,11 +1,13 @@
-"""Servers that the tests of this folder share."""
+"""Servers and reference runs that the tests of this folder share."""
 
 import uuid
 from contextlib import closing
+from functools import cache
 
 import pytest
 
-from tests.cluster.rigs import S3
+from tests.cluster import searches
+from tests.cluster.rigs import S3, Cluster
 
 
 @pytest.fixture(scope="session")
@@ -22,3 +24,27 @@ def s3_url(s3, monkeypatch):
     for name, value in s3.environment.items():
         monkeypatch.setenv(name, value)
     return f"s3://runs/{uuid.uuid4().hex}"
+
+
+@pytest.fixture(scope="module")
+def cluster(s3, unbroken):
+    """A head with two CPUs, which can reach the S3 server."""
+    with closing(Cluster(cpus=2, environment=s3.environment)) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def briefings(tmp_path_factory):
+    return searches.write_corpus(tmp_path_factory.mktemp("corpus") / "briefings.jsonl")
+
+
+@pytest.fixture(scope="session")
+def unbroken(briefings, tmp_path_factory):
+    """The plan and history of a one-process run of so many generations."""
+
+    @cache
+    def outcome(generations, **settings):
+        return searches.unbroken(briefings, tmp_path_factory.mktemp("unbroken"), generations, **settings)
+
+    outcome(1)  # Compiles the kernels once, for all the processes to come.
+    return outcome

@@ -20,6 +20,18 @@ from plansmith.corpus.errors import PlansmithError
 DEADLINE = 400
 FAKE_HEAD_ID = "f" * 51 + "0" * 5
 
+# Where Ray keeps to loopback, `ray start` adds no nodes. Ray's own test clusters add them like this.
+_NODE = """
+import signal, sys
+from ray._private.node import Node
+from ray._private.parameter import RayParams
+
+ports = dict(min_worker_port=0, max_worker_port=0, node_manager_port=0, dashboard_agent_listen_port=None)
+sizes = dict(num_cpus=1, num_gpus=0, object_store_memory=200_000_000)
+node = Node(RayParams(gcs_address=sys.argv[1], include_log_monitor=False, **ports, **sizes))
+signal.pause()
+"""
+
 
 def wait_for(condition, what, seconds=DEADLINE):
     deadline = time.monotonic() + seconds
@@ -123,6 +135,8 @@ class Cluster:
         self.address, self.api = f"127.0.0.1:{port}", f"http://127.0.0.1:{api_port}"
         self.head = Head(self.api, self.token)
         options = [
+            *(f"--num-cpus={cpus}", "--num-gpus=0", "--object-store-memory=200000000"),
+            *("--min-worker-port=0", "--max-worker-port=0"),
             *("--head", f"--port={port}", f"--dashboard-port={api_port}", f"--temp-dir={self.home}"),
             *(f"--ray-client-server-port={client_port}", f"--dashboard-agent-listen-port={agent_port}"),
         ]
@@ -136,7 +150,7 @@ class Cluster:
                 "RAY_CLOUD_INSTANCE_ID": FAKE_HEAD_ID,
                 "RAY_OVERRIDE_NODE_ID_FOR_TESTING": FAKE_HEAD_ID,
             }
-        head = self._start(cpus, options, variables)
+        head = self._start(["-m", "ray.scripts.scripts", "start", "--block", *options], variables)
         try:
             wait_for(
                 lambda: head.poll() is not None or (listening(agent_port) and self._answers()), "the head"
@@ -146,8 +160,9 @@ class Cluster:
             self.close()
             raise
 
-    def add_node(self, cpus=1):
-        return self._start(cpus, [f"--address={self.address}", "--dashboard-agent-listen-port=0"], {})
+    def add_node(self):
+        """Another node, with one CPU."""
+        return self._start(["-c", _NODE, self.address], {})
 
     def actors(self, node=None):
         """The processes of Plansmith's workers."""
@@ -159,17 +174,10 @@ class Cluster:
             kill_tree(node)
         self._folder.cleanup()
 
-    def _start(self, cpus, options, variables):
-        command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", f"--num-cpus={cpus}"]
-        common = [
-            "--num-gpus=0",
-            "--min-worker-port=0",
-            "--max-worker-port=0",
-            "--object-store-memory=200000000",
-        ]
+    def _start(self, arguments, variables):
         with (self.home / "nodes.log").open("a") as log:
             node = subprocess.Popen(
-                [*command, *common, *options],
+                [sys.executable, *arguments],
                 env=self.environment | variables,
                 cwd=self.home,
                 stdout=log,

@@ -1,0 +1,76 @@
+"""`--cluster local`: the same result as in one process, from a Ray that talks to nobody."""
+
+import ipaddress
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from plansmith.cluster.session import connected
+from plansmith.corpus.errors import PlansmithError
+from tests.cluster.rigs import DEADLINE, free_ports, plain_environment
+from tests.cluster.searches import PLANSMITH, POPULATION, outcome
+
+CALLER = """
+import os, signal, sys, psutil, plansmith, ray
+
+def state():
+    return dict(os.environ), signal.getsignal(signal.SIGTERM), sys.excepthook, os.getpgrp()
+
+plansmith.learn(sys.argv[1], "threads", generations=0, population=8)
+before = state()
+plansmith.learn(sys.argv[1], "ray", generations=0, population=8, cluster="local", workers=1)
+assert state() == before
+assert not ray.is_initialized()
+assert not psutil.wait_procs(psutil.Process().children(recursive=True), timeout=60)[1]
+"""
+
+
+def learn_locally(briefings, folder, tracer=()):
+    flags = ["--generations=6", f"--population={POPULATION}", "--cluster=local", "--workers=2"]
+    command = [*tracer, *PLANSMITH, "learn", briefings, "--out", folder / "run", *flags]
+    done = subprocess.run(command, env=plain_environment(), capture_output=True, text=True, timeout=DEADLINE)
+    assert done.returncode == 0, done.stderr
+    return outcome(folder / "run")
+
+
+def test_two_local_workers_give_the_same_plan_and_history(briefings, unbroken, tmp_path):
+    assert learn_locally(briefings, tmp_path) == unbroken(6)
+
+
+def test_a_local_cluster_neither_listens_on_nor_tries_anything_but_loopback(briefings, unbroken, tmp_path):
+    trace = tmp_path / "trace"
+    tracer = [
+        "strace",
+        "-f",
+        "--seccomp-bpf",
+        "-e",
+        "trace=bind,connect,sendto,sendmsg,sendmmsg",
+        "-o",
+        trace,
+    ]
+    if not shutil.which("strace") or subprocess.run([*tracer, "true"], capture_output=True).returncode:
+        pytest.skip("strace is not installed, or may not trace here")
+    assert learn_locally(briefings, tmp_path, tracer) == unbroken(6)
+    pattern = r'port=htons\((\d+)\).*?(?:inet_addr\(|inet_pton\(AF_INET6, )"(?:::ffff:)?([^"]+)"'
+    calls = [(line, found) for line in trace.read_text().splitlines() if (found := re.search(pattern, line))]
+    assert len(calls) > 20
+    # A name server on loopback would pass the question on.
+    outward = [
+        line for line, found in calls if found[1] == "53" or not ipaddress.ip_address(found[2]).is_loopback
+    ]
+    assert outward == []
+
+
+def test_a_local_cluster_leaves_the_calling_program_as_it_was(briefings, unbroken, tmp_path):
+    command = [sys.executable, "-c", CALLER, briefings]
+    subprocess.run(command, env=plain_environment(), cwd=tmp_path, check=True, timeout=DEADLINE)
+    assert outcome(tmp_path / "ray") == outcome(tmp_path / "threads")
+
+
+def test_a_head_that_is_not_there_is_named_at_once():
+    address = f"127.0.0.1:{free_ports(1)[0]}"
+    with pytest.raises(PlansmithError, match=f"{address}: cannot reach a Ray head"), connected(address, 1):
+        pass
