@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind
@@ -22,6 +23,26 @@ def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
     _negated_values(fields, language)
     _other_fields(fields, language)
     _names_and_numbers(drafts, language)
+    for draft in drafts:
+        _parts_of_values(draft, language)
+
+
+@lru_cache(maxsize=1 << 14)
+def _value_words(spelt: str, slot: Slot) -> frozenset[str]:
+    words = [fold(token) for token in tokenize(spelt)]
+    return frozenset(w for w in words if len(words) > 1 and len(w) > 3 and not names_slot(w, slot))
+
+
+def _parts_of_values(draft: Draft, language: Language) -> None:
+    """Words of a triple's value that no mention spells out, such as "the rupee" for `Indian_rupee`."""
+    facts = draft.facts
+    if any(facts.linked):
+        spelt = {mention.entity for mention in draft.mentions if mention.kind == Kind.LITERAL}
+        for entity in range(1, len(facts.spelt)):
+            if entity not in spelt:
+                words = _value_words(facts.spelt[entity], facts.slots[entity]) - language.function_words
+                for i in [i for i, key in enumerate(draft.keys) if key in words and not draft.taken[i]]:
+                    draft.reject(i, i + 1)
 
 
 def _other_values(drafts: Sequence[Draft], language: Language) -> None:

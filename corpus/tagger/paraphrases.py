@@ -19,7 +19,7 @@ from plansmith.corpus.tagger.cues import (
     free_runs,
     learn_cues,
 )
-from plansmith.corpus.tagger.draft import Draft, Slot
+from plansmith.corpus.tagger.draft import Draft, Facts, Slot
 from plansmith.corpus.tagger.spelling import names_slot, share_stem, slot_words
 from plansmith.corpus.tokens import fold, tokenize
 
@@ -89,6 +89,8 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
                     for entity, slot in enumerate(draft.facts.slots)
                     if slot == phrase.slot and fact(draft.facts, entity)[1] in phrase.values
                 ]
+                if entities and _is_about_another(words, draft.facts, entities[0]):
+                    entities = []
                 seen[words] += 1
                 agreed[words] += bool(entities)
                 found.append((draft, start, phrase, words, entities))
@@ -105,6 +107,14 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
     free = Counter(chain.from_iterable(compress(d.keys, d.taken.translate(_INVERT)) for d in drafts))
     claimed = _grow(_grow(claimed, free, clauses), free, clauses)
     _record(claimed, drafts, clauses)
+
+
+def _is_about_another(words: Words, facts: Facts, entity: int) -> bool:
+    """Whether a phrase names another field and not its own: "high-priced" for a rating that is high."""
+    if isinstance(facts.senses[entity], bool) or len(words) == 1:
+        return False
+    named = [slot for slot in facts.slots if any(names_slot(word, slot) for word in words)]
+    return bool(named) and facts.slots[entity] not in named
 
 
 def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> None:

@@ -73,7 +73,8 @@ def _place_triples(
     for number in triples:
         subject, thing = facts.graph.arguments[number]
         pairs = [(_nearest(of[subject], i, sentence), i) for i in of[thing][:_PAIRS_TRIED]]
-        if pairs and of[subject] and all(a < 0 for a, _ in pairs) and of[subject][0] > pairs[0][1]:
+        apart = pairs and of[subject] and all(a < 0 for a, _ in pairs)
+        if apart and of[subject][0] > pairs[0][1] and len(facts.messages[thing]) > 1:
             # The object came first, in another role; the triple is said where its subject comes in.
             pairs = [(of[subject][0], -1)]
         if len(pairs) == 1:

@@ -55,6 +55,12 @@ def test_another_name_or_a_rounded_number_is_foreign_and_never_literal(value, wr
     assert tokenize(written)[0] in " ".join(tagged.foreign())
 
 
+def test_a_word_of_a_value_that_is_not_spelt_out_is_foreign():
+    assert Tagged(triples("Goa pays with the rupee.", ("Goa", "currency", "Indian_rupee"))).foreign() == [
+        "rupee"
+    ]
+
+
 def test_a_qualifier_is_given_up_to_an_entity_that_has_no_other_mention():
     facts = ("Zork", "city", "Albany,_Oregon"), ("Albany,_Oregon", "state", "Oregon")
     assert Tagged(triples("Zork is in Albany, Oregon.", *facts)).said() == [
