@@ -6,8 +6,8 @@ facts. `few` is `short` with 12 texts a record, which leaves most of a vector em
 scores are remembered. The scoring is the product's default, and nothing is remembered.
 
 Ours starts from word numbers, and pays for sorting, packing and its call from Python. Each peer gets
-sorted and encoded input, prepared profiles and its fastest variant. A peer with too few symbols is timed on the same
-lengths with words merged. Every score of every peer is checked against ours on what the peer was given.
+sorted and encoded input, prepared profiles and its fastest variant. A peer with too few symbols is timed
+on the same lengths with words merged. Every score of a peer is checked against ours on what it was given.
 """
 
 import json

@@ -230,7 +230,7 @@ def main() -> None:
     parser.add_argument("--plain-population", type=int, default=PAPER.population)
     parser.add_argument("--plain-generations", type=int, default=1)
     options = parser.parse_args()
-    corpus, scoring = tag_corpus(simulate(), TOPIC), Scoring(align_violators=True)
+    corpus, scoring = tag_corpus(simulate(), TOPIC), Scoring(align_violators=True, same_order=0)
     start = prepare(corpus, PAPER)
     problem = build_problem(
         corpus, start.plan, start.constraints, learn_realizers(corpus, RealizerSettings())[1], scoring

@@ -13,6 +13,7 @@ from plansmith.corpus.tokens import words
 from plansmith.fitness.alignment import Texts, join
 from plansmith.fitness.groups import Members, Requests, cut_groups, to_requests
 from plansmith.fitness.memo import Memo
+from plansmith.fitness.orders import OrderTable
 from plansmith.fitness.plugin import Plugin, group_key, with_topic
 from plansmith.fitness.problem import Problem, Shard
 from plansmith.fitness.scores import UNKNOWN, Regenerations, score_regenerations
@@ -136,6 +137,8 @@ class _Regenerator:
         problem = self._problem = evaluator.problem
         self._realize, self._cache_bytes = evaluator.realize, cache_bytes
         self._shapes = _shapes(problem, shard)
+        orders = [[problem.orders[record] for record in shape] for shape in shard.shapes]
+        self._orders = OrderTable(self._shapes.encoded, orders)
         self._unconstrained = np.empty((0, 0), np.int64)
         numbers = list(chain.from_iterable(shard.shapes))
         self._numbers = np.array(numbers, np.int32)
@@ -175,7 +178,7 @@ class _Regenerator:
             caches.add_pieces(self._say(to_requests(executions, groups, unsaid, self._members)))
         runs = Texts(2 * pieces + groups.opens, groups.starts)
         regenerations = Regenerations(caches.pieces, runs, self._numbers[groups.records])
-        scores = np.zeros(len(asked), np.int64)
+        scores = self._orders.bonuses(executions, asked)
         np.add.at(scores, groups.executions, score_regenerations(regenerations, self._problem.references))
         return scores
 

@@ -14,6 +14,7 @@ from plansmith.corpus.tagged import TaggedCorpus
 from plansmith.corpus.tokens import text_words, words
 from plansmith.fitness.constraints import Constraint, constraint_table
 from plansmith.fitness.information import Information
+from plansmith.fitness.orders import Bonuses, written_orders
 from plansmith.fitness.scores import References, encode_references
 from plansmith.fitness.settings import Scoring
 from plansmith.fitness.shapes import group_by_shape
@@ -54,6 +55,7 @@ class Problem:
     constraints: NDArray[np.int64]
     references: References
     word_numbers: dict[str, int]
+    orders: tuple[Bonuses, ...]
     scoring: Scoring
     folds: tuple[Realizer, ...]
     """`folds[i % len(folds)]` never saw record `i`."""
@@ -107,6 +109,7 @@ def build_problem(
         table,
         references,
         numbers,
+        tuple(written_orders(corpus, plan, scoring.same_order)),
         scoring,
         tuple(folds),
         plugin,

@@ -27,5 +27,7 @@ class Scoring(BaseModel):
     """The share of its score that each regenerated break costs, so that guessing breaks does not pay."""
     references: Literal["mean", "best"] = "mean"
     """How a record with several texts is scored."""
+    same_order: float = Field(default=100.0, ge=0, le=1000)
+    """What a record gains if its messages come in just the order of its texts; a share for some of them."""
     align_violators: bool = False
     """Whether planners that violate an order constraint get F_A too."""

@@ -1,4 +1,4 @@
-"""Vectors as wide as the CPU's, for Numba kernels: their instructions, and laying texts across their lanes."""
+"""Vectors as wide as the CPU's, for Numba kernels: their instructions, and laying texts across lanes."""
 
 from collections.abc import Callable
 from typing import Any, cast

@@ -32,6 +32,14 @@ def record_score(text, references, information):
     return (score - sum(map(information.toll, text))) * UNIT
 
 
+def share_in_order(record, paragraphs, texts):
+    """The share of the tagged texts that say the same types in the same order, if there are two or more."""
+    planned = [record.messages[m].type for groups in paragraphs for group in groups for m in group]
+    said = [dict.fromkeys(said.message for sentence in text for said in sentence.said) for text in texts]
+    same = sum([record.messages[m].type for m in messages] == planned for messages in said)
+    return same / len(texts) if len(planned) > 1 else 0
+
+
 def violations(plan, record, topic, constraints):
     """How many constrained pairs of types the plan says in the wrong order."""
     paragraphs, _ = plan.arrange(record, graph(record, topic))

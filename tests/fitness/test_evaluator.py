@@ -55,7 +55,8 @@ def by_hand(corpus, plan, scoring, held_back):
             paragraphs, _ = plan.arrange(record, graph(record, corpus.topic))
             # A record that has only its topic gives a planner nothing to do, and the fitness nothing to say.
             text = assemble(record.id, writer.write(record, paragraphs)).text if paragraphs else ""
-            scores.append(naive.record_score(words(text), [text_words(t) for t in texts], information))
+            alignment = naive.record_score(words(text), [text_words(t) for t in texts], information)
+            scores.append(alignment + scoring.same_order * naive.share_in_order(record, paragraphs, texts))
     return np.mean(scores)
 
 
@@ -73,6 +74,12 @@ def test_fitness_equals_the_twin(corpus, rows, paragraphs, references, part):
     ]
     expected = [by_hand(corpus, plan, problem.scoring, part == "held_back") for plan in plans[:8]]
     assert fitnesses.alignment[:8] == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_writers_order_earns_its_bonus(corpus, rows):
+    with_it, without = (score(problem_of(corpus, same_order=bits), rows, "held_back") for bits in (100, 0))
+    gains = with_it.alignment - without.alignment
+    assert 0 < gains.min() < gains.max() < 100
 
 
 def test_a_planner_scores_the_same_alone_and_in_a_crowd(corpus):
