@@ -21,6 +21,7 @@ _CONTEXT = 36
 _ADVICE = (
     "If writers say it in words of their own, mark those in a few texts: [{} the words].",
     "If the data has a code or another unit than the texts, put into the data what writers say.",
+    "If a cell holds several values, give --lists with its column's name.",
     "If it is an id or a timestamp, do nothing. What is practically never found is left unsaid, and listed "
     "under `unsaid` in plan.yaml. To have it said anyway, move it into the plan there.",
     "If it should not be read at all, give --ignore with its name.",

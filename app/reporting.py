@@ -29,6 +29,7 @@ _SIGNATURE = b'<meta name="generator" content="Plansmith">'
 _EXAMPLES = 40
 _COLUMNS = 14_000
 _RULES = 200
+_SMALL_PLAN = 24
 
 
 class Rule(NamedTuple):
@@ -51,6 +52,7 @@ class Page(NamedTuple):
     figures: Sequence[tuple[str, str, str]]
     """Each with its label, its value and a word of explanation."""
     trees: Sequence[Tree] = ()
+    small: bool = False
     edited: bool = False
     plugin: bool = False
     unsaid: Sequence[str] = ()
@@ -111,6 +113,7 @@ def _page(run: Run) -> Page:
             *_search_figures(history[-1], baselines, len(rules)),
         ],
         trees(plan),
+        plan.starts[-1] <= _SMALL_PLAN,
         run.store.read(layout.PLAN) != run.store.read(layout.LEARNED),
         run.job.plugin is not None,
         plan.unsaid,
@@ -146,7 +149,7 @@ def _search_figures(
         if fitness is not None:
             levels = _levels(baselines, part)
             rival = max(levels, key=levels.__getitem__, default=None)
-            lead = f"{fitness - levels[rival]:+z.2f} against {rival}" if rival else ""
+            lead = f"{fitness - levels[rival]:+z.2f} vs {rival}" if rival else ""
             yield f"{label} fitness", f"{fitness:z,.2f}".replace("-", "−"), lead.replace("-", "−")
 
 

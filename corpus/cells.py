@@ -11,7 +11,7 @@ from typing import Any
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.json_rows import DECODER
 from plansmith.corpus.options import ReadOptions
-from plansmith.corpus.values import MONTHS, read_date
+from plansmith.corpus.values import MONTHS, read_date, read_number
 
 Converter = Callable[[str], Any]
 
@@ -23,7 +23,7 @@ _SPACES = "\u00a0\u202f\u2009'’"
 
 def _number_pattern(groups: str, point: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+|0|[1-9]\d*"
-    return re.compile(rf"([-+]?[$€£]? ?)({whole})(?:[{point}](\d+))?(\s?[%$€£]|)", re.ASCII)
+    return re.compile(rf"({whole})(?:[{point}](\d+))?", re.ASCII)
 
 
 _NUMBERS = {
@@ -36,6 +36,7 @@ _YEAR_LAST = re.compile(rf"(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{{4}}|\d\d){_MIDNIGHT}"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})([/.-])(\d\d?)\2(\d\d?){_MIDNIGHT}", re.ASCII)
 _NAMED_MONTH = re.compile(r"(\d\d?)[-/ ]([^\W\d]+)\.?[-/ ](\d{4}|\d\d)")
 _DIGIT = re.compile(r"\d")
+_NUMERIC = re.compile(rf"(\D{{0,3}})(\d(?:[\d., {_SPACES}]*\d)?)(\D*)")
 _SHORT_YEAR = "short year"
 
 
@@ -68,12 +69,24 @@ def _date_readings(cell: str) -> dict[str, date]:
 
 def _number_readings(cell: str) -> dict[str, str]:
     """A cell as plain digits, under each decimal mark that makes it a number."""
+    if (parts := _split_unit(cell)) is None:
+        return {}
+    before, digits, after = parts
     readings = {}
     for mark, pattern in _NUMBERS.items():
-        if match := pattern.fullmatch(cell):
-            before, whole, decimals, after = match.groups("")
+        if match := pattern.fullmatch(digits):
+            whole, decimals = match.groups("")
             readings[mark] = before + re.sub(r"\D", "", whole) + (decimals and "." + decimals) + after
     return readings
+
+
+def _split_unit(cell: str) -> tuple[str, ...] | None:
+    """What stands before a cell's digits, those with their separators, and what follows.
+
+    None unless texts would spell it as a number. Anything else is said as written, and so stays true.
+    """
+    match = _NUMERIC.fullmatch(cell)
+    return match.groups() if match and read_number(f"{match[1]}1{match[3]}") else None
 
 
 def _json_list(cell: str) -> Any:
@@ -84,26 +97,23 @@ def _json_list(cell: str) -> Any:
 
 
 class _Readings:
-    """The conventions under which every cell of a column so far can be read."""
+    """What the cells of a column show about the convention in which they are written."""
 
     def __init__(self, read: Callable[[str], dict[str, Any]]) -> None:
         self.read = read
         self.fits = True
-        self.proofs: dict[str, tuple[str, str]] = {}
-        """For each convention, the place and text of a cell that can be read in no other."""
-        self.doubt: tuple[str, str] | None = None
+        self.proven: set[str] = set()
+        """Conventions that are the only one in which some cell can be read."""
+        self.doubtful = ""
         """A cell that means something else in each convention."""
 
-    def see(self, place: str, cell: str) -> None:
+    def see(self, cell: str) -> None:
         readings = self.read(cell)
         self.fits = bool(readings)
         if len(readings) == 1:
-            self.proofs.setdefault(next(iter(readings)), (place, cell))
-        elif self.doubt is None and len(set(readings.values())) > 1:
-            self.doubt = place, cell
-
-    def converter(self, convention: str) -> Converter:
-        return lambda cell: str(self.read(cell).get(convention, cell))
+            self.proven.update(readings)
+        elif not self.doubtful and len(set(readings.values())) > 1:
+            self.doubtful = cell
 
 
 class _Column:
@@ -113,32 +123,35 @@ class _Column:
         self.numbers = _Readings(_number_readings)
         self.dates = _Readings(_date_readings)
 
-    def see(self, place: str, cell: str) -> None:
+    def see(self, cell: str) -> None:
         self.boolean = self.boolean and (cell.lower() in _BOOLEANS or cell in ("NA", "N/A", "n/a", "-"))
         self.lists = self.lists and _json_list(cell) is not None
-        # A cell without digits, such as NA, says nothing about how numbers are spelt.
+        # A cell such as NA or "about 5" says nothing about how numbers are spelt.
         if (self.numbers.fits or self.dates.fits) and _DIGIT.search(cell):
-            if self.numbers.fits and not cell.isdigit():
-                self.numbers.see(place, cell)
+            if self.numbers.fits and not cell.isdigit() and _split_unit(cell):
+                self.numbers.see(cell)
                 self.maybe_listed = self.maybe_listed and _MAYBE_A_LIST.fullmatch(cell) is not None
             if self.dates.fits:
-                self.dates.see(place, cell)
+                self.dates.see(cell)
+
+    def unclear(self, cell: str, problem: str) -> PlansmithError:
+        return PlansmithError(f"{cell!r} in column {self.name!r} {problem}")
 
 
 def converters(
-    names: Sequence[str], rows: Iterable[tuple[str, Sequence[Any]]], options: ReadOptions, delimiter: str
+    names: Sequence[str], rows: Iterable[Sequence[Any]], options: ReadOptions, delimiter: str
 ) -> list[Converter | None]:
     """For each column, what turns its text cells into values; None to take them as written.
 
-    Columns whose name is empty are not looked at.
+    A converter raises for a cell that stays unclear. Columns whose name is empty are not looked at.
     """
     columns = [_Column(name) for name in names]
-    for place, cells in rows:
+    for cells in rows:
         for column, cell in zip(columns, cells, strict=False):
             if column.name and cell and type(cell) is str:
-                column.see(place, cell)
-    marks = {mark for column in columns if column.numbers.fits for mark in column.numbers.proofs}
-    orders = {order for column in columns if column.dates.fits for order in column.dates.proofs}
+                column.see(cell)
+    marks = {mark for column in columns if column.numbers.fits for mark in column.numbers.proven}
+    orders = {order for column in columns if column.dates.fits for order in column.dates.proven}
 
     def converter(column: _Column) -> Converter | None:
         if not column.name:
@@ -148,58 +161,60 @@ def converters(
         if column.lists:
             return _json_list
         if column.dates.fits and options.dates != "keep":
-            return column.dates.converter(_date_order(column, options, orders))
-        if column.numbers.fits and (mark := _decimal_mark(column, options, marks, delimiter)):
-            return column.numbers.converter(mark)
-        return None
+            return _dates(column, options.dates, orders)
+        return _numbers(column, options.decimal, marks, delimiter) if column.numbers.fits else None
 
     return [converter(column) for column in columns]
 
 
-def _unclear(column: _Column, example: tuple[str, str], problem: str) -> PlansmithError:
-    place, cell = example
-    return PlansmithError(f"{place}: {cell!r} in column {column.name!r} {problem}")
+def _only(conventions: set[str]) -> str | None:
+    return min(conventions) if len(conventions) == 1 else None
 
 
-def _date_order(column: _Column, options: ReadOptions, in_table: set[str]) -> str:
-    proofs, doubt = column.dates.proofs, column.dates.doubt
+def _dates(column: _Column, given: str | None, in_table: set[str]) -> Converter:
+    order = given or _only(column.dates.proven - {_SHORT_YEAR} or in_table - {_SHORT_YEAR})
     keep = "--dates keep to say dates as they are written"
-    if _SHORT_YEAR in proofs:
-        raise _unclear(column, proofs[_SHORT_YEAR], f"has no century; write the year out, or give {keep}")
-    if options.dates:
-        for order in proofs.keys() - {options.dates}:
-            if "." not in proofs[order][1]:
-                raise _unclear(column, proofs[order], f"is no date in the order {options.dates}")
-            return order
-        return options.dates
-    if len(proofs) > 1:
-        problem = f"has the month first, but {proofs['dmy'][1]!r} the day; correct one, or give {keep}"
-        raise _unclear(column, proofs["mdy"], problem)
-    if len(settled := set(proofs) or in_table) == 1:
-        return min(settled)
-    if doubt:
-        raise _unclear(column, doubt, f"has the day or the month first; give --dates dmy or mdy, or {keep}")
-    return "dmy"
+
+    def convert(cell: str) -> str:
+        readings = _date_readings(cell)
+        if _SHORT_YEAR in readings:
+            raise column.unclear(cell, f"has no century; write the year out, or give {keep}")
+        if order in readings:
+            return readings[order].isoformat()
+        if given and readings and "." not in cell:
+            raise column.unclear(cell, f"is no date in the order {given}")
+        if len(set(readings.values())) > 1:
+            raise column.unclear(cell, f"has the day or the month first; give --dates dmy or mdy, or {keep}")
+        return min(readings.values()).isoformat() if readings else cell
+
+    return convert
 
 
-def _decimal_mark(column: _Column, options: ReadOptions, in_table: set[str], delimiter: str) -> str | None:
-    proofs, doubt = column.numbers.proofs, column.numbers.doubt
+def _decimal_mark(numbers: _Readings, in_table: set[str], delimiter: str) -> str | None:
+    """The mark that the column shows or else the table, or that goes with the delimiter."""
+    # Only in a file whose delimiter makes room for it is a comma between digits sure to be a decimal mark.
+    if delimiter in (",", ""):
+        return None if "comma" in numbers.proven else "point"
+    if numbers.proven or in_table:
+        return _only(numbers.proven or in_table)
+    return None if delimiter == ";" or "," in numbers.doubtful else "point"
+
+
+def _numbers(column: _Column, given: str | None, in_table: set[str], delimiter: str) -> Converter | None:
+    mark = given or _decimal_mark(column.numbers, in_table, delimiter)
     fix = "give --decimal comma or --decimal point"
-    if options.decimal:
-        mark: str = options.decimal
-    elif "comma" in proofs and delimiter in (",", "") and not column.maybe_listed:
-        raise _unclear(column, proofs["comma"], f"has a decimal comma or is a list; {fix}, or --lists")
-    elif len(proofs) > 1 and doubt:
-        raise _unclear(column, doubt, f"is unclear, as the column has both decimal marks; {fix}")
-    elif proofs:
-        mark = min(proofs)
-    elif doubt is None or delimiter in (",", ""):
-        mark = "point"
-    elif len(in_table) == 1:
-        mark = min(in_table)
-    elif delimiter != ";" and "," not in doubt[1] and not in_table:
-        mark = "point"
-    else:
-        raise _unclear(column, doubt, f"could have decimals or thousands; {fix}")
     # 101,102 may be two room numbers, and is true as written either way.
-    return None if column.maybe_listed and (mark == "point" or doubt is None) else mark
+    if column.maybe_listed and (mark == "point" or not column.numbers.doubtful):
+        return None
+
+    def convert(cell: str) -> str:
+        readings = _number_readings(cell)
+        if mark or not readings:
+            return readings.get(mark or "", cell)
+        if len(set(readings.values())) > 1:
+            raise column.unclear(cell, f"could have decimals or thousands; {fix}")
+        if "point" not in readings and delimiter in (",", ""):
+            raise column.unclear(cell, f"has a decimal comma or is a list; {fix}, or --lists")
+        return min(readings.values())
+
+    return convert

@@ -80,6 +80,8 @@ def _clean_foreign(value: Any, depth: int) -> Any:
     if kind in ("float32", "float16"):
         # Widening would turn 0.1 into 0.10000000149011612.
         return clean(float(str(value)))
+    if kind == "UUID":
+        return str(value)
     if kind == "datetime64":
         return clean(value.astype("datetime64[us]").item())
     if hasattr(value, "tolist") and kind != "timedelta64":

@@ -10,12 +10,21 @@ from plansmith.corpus.records import Record
 Known = Collection[str] | Mapping[str, Collection[str]]
 """The message types of a training corpus, or better `schema` of it, which also has their slots."""
 
-# A table with both a "description" and a "ref" means a reference number by the latter.
-_TEXT_COLUMNS = (
-    {"text", "texts", "texte", "texto", "textos"},
-    {"description", "descriptions", "beschreibung", "descripción", "descripcion"},
-    {"ref", "refs", "reference", "references", "report", "summary", "bericht", "informe", "resumen"},
-)
+PROSE = 3
+"""The words from which a cell looks like a text. A `ref` with fewer is a reference number."""
+_TEXT = {"text", "texts", "texte", "texto", "textos"}
+_DESCRIPTION = {"description", "descriptions", "beschreibung", "descripción", "descripcion"}
+_TEXT_IF_PROSE = {
+    "ref",
+    "refs",
+    "reference",
+    "references",
+    "report",
+    "summary",
+    "bericht",
+    "informe",
+    "resumen",
+}
 
 
 def tidy(name: object) -> str:
@@ -71,18 +80,27 @@ class Names:
         return self._slots.get((kind, name_key(name))) or tidy(name)
 
 
-def text_columns(columns: Iterable[str], named: str | None) -> list[str]:
-    """The columns that hold texts: the one `named` or else one with a usual name, numbered or not."""
-    stems = {column: name_key(column).rstrip("0123456789") for column in columns}
-    if named is not None and (
-        found := [c for c, stem in stems.items() if name_key(named) in (stem, name_key(c))]
-    ):
-        return found
-    for usual in _TEXT_COLUMNS[: None if named is None else 1]:
-        found = [column for column, stem in stems.items() if stem in usual]
-        if usual is not _TEXT_COLUMNS[0] and len({stems[column].rstrip("s") for column in found}) > 1:
-            listed = " and ".join(map(repr, found))
-            raise PlansmithError(f"{listed} could each hold the texts; name one with --text-column")
-        if found:
+def text_columns(words: Mapping[str, float], named: str | None) -> list[str]:
+    """The columns that hold texts: the one `named` or else one with a usual name, numbered or not.
+
+    `words` has the length of each column's cells.
+    """
+    stems = {column: name_key(column).rstrip("0123456789") for column in words}
+    if named is not None:
+        found = [column for column, stem in stems.items() if name_key(named) in (stem, name_key(column))]
+        return found or [column for column, stem in stems.items() if stem in _TEXT]
+    for usual in _TEXT, _DESCRIPTION:
+        if found := [column for column, stem in stems.items() if stem in usual]:
             return found
-    return []
+    found = [column for column, stem in stems.items() if stem in _TEXT_IF_PROSE and words[column] >= PROSE]
+    if len({stems[column].rstrip("s") for column in found}) > 1:
+        listed = " and ".join(map(repr, found))
+        raise PlansmithError(f"{listed} could each hold the texts; name one with --text-column")
+    return found
+
+
+def count_words(cell: object) -> int:
+    """The words in a cell that holds a text, or a list of texts."""
+    if isinstance(cell, list | tuple):
+        return sum(len(text.split()) for text in cell if isinstance(text, str))
+    return len(cell.split()) if isinstance(cell, str) else 0

@@ -1,13 +1,12 @@
 """Records from users' files: a whole corpus to learn from, or a stream of inputs to write about."""
 
 import re
-from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
 from plansmith.corpus import limits
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.names import Known, name_key, schema, text_columns
+from plansmith.corpus.names import PROSE, Known, count_words, name_key, schema, text_columns
 from plansmith.corpus.options import DEFAULT_OPTIONS, ReadOptions
 from plansmith.corpus.records import Record
 from plansmith.corpus.rows import RecordParser, Row, Withdrawn, is_native, to_row
@@ -56,6 +55,8 @@ def read_corpus(
             merged.setdefault(_facts(record), (record, []))[1].extend(record.texts)
     if not merged:
         raise PlansmithError(f"{', '.join(names) or 'the corpus'}: there are no records")
+    if parser.unmet and not known_types:
+        raise PlansmithError(f"{', '.join(names)}: no record has the field {min(parser.unmet.values())!r}")
     records = [record._replace(texts=tuple(texts)) for record, texts in merged.values()]
     bare = [record for record in records if not record.texts]
     if texts_required and bare:
@@ -97,23 +98,22 @@ def _text_columns(name: str, rows: list[Row], options: ReadOptions, known: Known
     """Settled once for a file, or a row that lacks its description would offer its `ref` as a text."""
     mappings = [row for _, row in rows if isinstance(row, Mapping)]
     left_out = {name_key(column) for column in (*options.ignore, *known)} - {"text", "texts"}
-    columns = [
-        c for c in dict.fromkeys(str(k) for row in mappings for k in row) if name_key(c) not in left_out
-    ]
+    words: dict[str, float] = {}
+    for row in mappings:
+        for column, cell in row.items():
+            if name_key(str(column)) not in left_out:
+                words[str(column)] = words.get(str(column), 0) + count_words(cell) / len(mappings)
     try:
-        found = text_columns(columns, options.text_column)
+        found = text_columns(words, options.text_column)
     except PlansmithError as error:
         raise PlansmithError(f"{name}: {error}") from None
-    if found or not needed or not mappings or is_native(mappings[0]):
+    if found or not needed or not words or is_native(mappings[0]):
         return found
-    words: Counter[str] = Counter()
-    for row in mappings:
-        words.update({str(k): len(cell.split()) for k, cell in row.items() if isinstance(cell, str)})
     wanted = f"no column {options.text_column!r}" if options.text_column else "no column of texts"
-    shown = ", ".join(map(repr, columns[:12])) + (", ..." if len(columns) > 12 else "")
-    likely = max(columns, key=words.__getitem__, default="")
-    example = f", as in --text-column {likely!r}" if words[likely] >= 4 * len(mappings) else ""
-    raise PlansmithError(f"{name}: {wanted} among {shown}; name it with --text-column{example}")
+    shown = ", ".join(map(repr, list(words)[:12])) + (", ..." if len(words) > 12 else "")
+    likely = max(words, key=words.__getitem__)
+    example = f"perhaps --text-column {likely!r}" if words[likely] >= PROSE else "--text-column"
+    raise PlansmithError(f"{name}: {wanted} among {shown}; give {example}")
 
 
 def _texts_say_id(rows: list[Row], columns: list[str], options: ReadOptions) -> bool:

@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from plansmith.corpus import limits
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.fields import clean, field_messages
-from plansmith.corpus.names import Known, Names, name_key, text_columns
+from plansmith.corpus.names import Known, Names, count_words, name_key, text_columns
 from plansmith.corpus.options import DEFAULT_OPTIONS, ReadOptions
 from plansmith.corpus.records import Message, Record
 
@@ -76,6 +76,15 @@ class RecordParser:
         self._id = name_key(options.id_column)
         self._ignored = {name_key(name) for name in options.ignore}
         self._lists = {name_key(name) for name in options.lists}
+        named = [*options.ignore, *options.lists, *{options.id_column} - {DEFAULT_OPTIONS.id_column}]
+        self.unmet = {name_key(name): name for name in named}
+        """The fields that the options name and that no row has had so far."""
+
+    def _among(self, keys: Collection[str], name: object) -> bool:
+        key = name_key(str(name))
+        if key in keys:
+            self.unmet.pop(key, None)
+        return key in keys
 
     def record(
         self,
@@ -107,14 +116,15 @@ class RecordParser:
             raise row
         if not isinstance(row, Mapping):
             raise PlansmithError(f"a record must be an object with named fields, not {_brief(row)}")
-        fields = {str(key): value for key, value in row.items() if name_key(str(key)) not in self._ignored}
+        fields = {str(key): value for key, value in row.items() if not self._among(self._ignored, key)}
         if texts_in is None:
-            texts_in = text_columns((n for n in fields if not self._names.knows(n)), self._text_column)
+            words = {n: count_words(cell) for n, cell in fields.items() if not self._names.knows(n)}
+            texts_in = text_columns(words, self._text_column)
         native: dict[str, Any] = {"texts": []}
         for column in texts_in:
             native["texts"] += _listed(fields.pop(column, None))
         nested = is_native(fields)
-        for name in [name for name in fields if name_key(name) == self._id][:1]:
+        for name in [name for name in fields if self._among((self._id,), name)][:1]:
             native["id"] = clean(fields[name])
             if nested or not (id_is_fact or self._names.knows(name)):
                 del fields[name]
@@ -124,23 +134,21 @@ class RecordParser:
 
     def _messages(self, data: dict[Any, Any] | None, triples: list[Any] | None) -> tuple[Message, ...]:
         if data and (self._ignored or self._lists):
-            keyed = ((name_key(str(name)), name, value) for name, value in data.items())
-            data = {
-                n: _split(v) if key in self._lists else v for key, n, v in keyed if key not in self._ignored
-            }
+            kept = ((name, value) for name, value in data.items() if not self._among(self._ignored, name))
+            data = {name: _split(value) if self._among(self._lists, name) else value for name, value in kept}
         messages = field_messages(data, self._names) if data else []
         exact = self._names.exact
         for subject, predicate, value in triples or ():
             if predicate not in exact:
                 # Vocabularies of predicates do tell `leader` from `Leader`, so training keeps both.
                 predicate = normalize("NFC", predicate) if self._learning else self._names.type(predicate)
-            if self._ignored and name_key(predicate) in self._ignored:
-                continue
             slots = (
                 ("subject", normalize("NFC", subject) if type(subject) is str else subject),
                 ("object", normalize("NFC", value) if type(value) is str else value),
             )
             messages.append(Message(predicate, slots, True))
+        if self._ignored:
+            messages = [message for message in messages if not self._among(self._ignored, message.type)]
         if not messages:
             raise PlansmithError("the record has no data")
         if len(messages) > limits.RECORD_MESSAGES:

@@ -26,7 +26,7 @@ def _pieces(number_format: str) -> tuple[tuple[str, str], ...]:
 
 
 def shown(value: Any, number_format: str) -> Any:
-    """The value that a cell shows. Thousands separators and the layout of a whole date carry no meaning."""
+    """The value that a cell shows. A bare number's grouping and a whole date's layout carry no meaning."""
     if isinstance(value, bool) or not isinstance(value, int | float | date | timedelta):
         return value
     pieces = _pieces(number_format)
@@ -73,6 +73,10 @@ def _number(value: float, pieces: tuple[tuple[str, str], ...]) -> float | str:
     decimals = decimals.rstrip("0").ljust(fraction.count("0"), "0")
     end = min(point, places[-1] + 1)
     after = "".join(code + literal for code, literal in pieces[places[-1] + 1 :] if code != ".")
+    # With a currency or a unit it is no longer a number that a text could group in its own way.
+    if "," in codes[places[0] : end] and any(literal.strip() or code == "$" for code, literal in pieces):
+        whole = f"{int(whole):,}"
+        pieces = tuple(piece for index, piece in enumerate(pieces[:end]) if not places[0] < index < end)
     text = _fill(whole, pieces[:end]) + (decimals and "." + decimals) + after
     return ("-" if number < 0 else "") + text.strip()
 

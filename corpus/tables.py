@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from statistics import median_low
 from typing import Any
 
-from plansmith.corpus.cells import converters
+from plansmith.corpus.cells import Converter, converters
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.names import name_key, text_columns, tidy
+from plansmith.corpus.names import name_key, tidy
 from plansmith.corpus.options import ReadOptions
 from plansmith.corpus.rows import Row
 
@@ -33,7 +34,6 @@ def table_rows(
         if isinstance(cells, PlansmithError):
             raise cells
         names = _column_names(cells)
-        verbatim = _verbatim(names, options)
     except PlansmithError as error:
         raise PlansmithError(f"{prefix}{top}: {error}") from None
 
@@ -42,18 +42,26 @@ def table_rows(
         rows = ((n, row) for n, row in lines() if n > top and row != cells and _filled(row))
         return ((f"{prefix}{n}", _fitted(row, names, delimiter)) for n, row in rows)
 
-    sound = ((place, row) for place, row in body() if isinstance(row, list))
-    convert = converters(["" if name in verbatim else name for name in names], sound, options, delimiter)
+    as_written = {name_key(name) for name in (options.id_column, *options.ignore, *options.lists)}
+    looked_at = ["" if name_key(name) in as_written else name for name in names]
+    convert = converters(looked_at, (row for _, row in body() if isinstance(row, list)), options, delimiter)
     for place, row in body():
-        if isinstance(row, PlansmithError):
-            yield place, row
-            continue
-        fields = {
-            name: read(cell) if read and cell and type(cell) is str else cell
-            for name, read, cell in zip(names, convert, row, strict=False)
-            if name
-        }
-        yield place, _with_attributes(fields)
+        yield place, row if isinstance(row, PlansmithError) else _fields(names, convert, row)
+
+
+def _fields(
+    names: list[str], convert: list[Converter | None], row: list[Any]
+) -> dict[str, Any] | PlansmithError:
+    fields: dict[str, Any] = {}
+    try:
+        for name, read, cell in zip(names, convert, row, strict=False):
+            if name:
+                fields[name] = (
+                    cell if type(cell) is not str else read(cell) if read and cell else cell or None
+                )
+        return _with_attributes(fields)
+    except PlansmithError as error:
+        return error
 
 
 def _filled(row: list[Any] | PlansmithError) -> int:
@@ -68,15 +76,21 @@ def _header(lines: Iterable[Line], given: int | None) -> Line | None:
         return next((line for line in lines if line[0] >= given), None)
     top = list(islice((line for line in lines if _filled(line[1])), _TITLE_ROWS))
     widths = [_filled(row) for _, row in top]
-    # The median, so that one row with stray delimiters cannot make the header look narrow.
-    usual = sorted(widths)[len(widths) // 2] if widths else 0
+    first_wide = next((index for index, width in enumerate(widths) if width > 1), 0)
+    # The median, so that a row with stray delimiters cannot make the header look narrow.
+    usual = median_low(widths[first_wide:] or [0])
     for index, (number, row) in enumerate(top[:-1]):
-        width, below = widths[index], max(widths[index + 1 : index + 6])
-        set_apart = top[index + 1][0] > number + 1 and width < widths[index + 1]
-        title = width == 1 < below or 2 * width <= usual or set_apart
-        if isinstance(row, PlansmithError) or not title:
+        if isinstance(row, PlansmithError) or _over_row_numbers(row, top[index + 1][1]):
             return number, row
-    return top[-1] if top else None
+        set_apart = top[index + 1][0] > number + 1 and widths[index] < widths[index + 1]
+        if 2 * widths[index] > usual and not set_apart:
+            return number, row
+    return top[0] if top else None
+
+
+def _over_row_numbers(row: list[Any], below: list[Any] | PlansmithError) -> bool:
+    """pandas and R write their row numbers first, under no name."""
+    return row[0] == "" and isinstance(below, list) and str(below[0]) in ("0", "1")
 
 
 def _column_names(cells: list[Any]) -> list[str]:
@@ -92,13 +106,6 @@ def _column_names(cells: list[Any]) -> list[str]:
     return names
 
 
-def _verbatim(names: list[str], options: ReadOptions) -> set[str]:
-    """The columns that hold no single values, and so no numbers or dates to be read."""
-    keys = {name_key(name) for name in (options.id_column, *options.ignore, *options.lists)}
-    texts = [name for name in text_columns(names, options.text_column) if name_key(name) != "texts"]
-    return {name for name in names if name_key(name) in keys}.union(texts)
-
-
 def _fitted(row: list[Any] | PlansmithError, names: list[str], delimiter: str) -> list[Any] | PlansmithError:
     """The row, unless its cells may have slipped into the wrong columns."""
     if isinstance(row, PlansmithError):
@@ -111,28 +118,28 @@ def _fitted(row: list[Any] | PlansmithError, names: list[str], delimiter: str) -
         return PlansmithError(f"the header has {named} cells, but this row has {len(row)}; {fix}")
     for index, cell in enumerate(row):
         unnamed = index >= len(names) or not names[index]
-        # pandas and R write their row numbers first, under no name.
-        if unnamed and _filled([cell]) and not (index == 0 and str(cell).isdigit()):
+        row_number = index == 0 and str(cell).isdigit()
+        if unnamed and _filled([cell]) and not row_number:
             return PlansmithError(
                 f"column {index + 1} holds {str(cell)[:40]!r} but has no name; name it, or give --header-row"
             )
     return row
 
 
-def _with_attributes(fields: dict[str, Any]) -> dict[str, Any] | PlansmithError:
+def _with_attributes(fields: dict[str, Any]) -> dict[str, Any]:
     """Open E2E's `mr` column, `name[The Vaults], eatType[pub]`, into fields."""
     column = next((name for name in fields if name.lower() == "mr"), None)
-    cell = str(fields.get(column or "", ""))
+    cell = str(fields.get(column or "") or "")
     if column is None or ("[" not in cell and "ref" not in map(str.lower, fields)):
         return fields
     if rest := _ATTRIBUTE.sub("", cell).strip():
-        return PlansmithError(f"{rest[:40]!r} in column {column!r} is not of the form name[value]")
+        raise PlansmithError(f"{rest[:40]!r} in column {column!r} is not of the form name[value]")
     attributes: dict[str, list[Any]] = {}
     for name, value in _ATTRIBUTE.findall(cell):
         attributes.setdefault(name.strip(), []).append(value)
-    others = {name: value for name, value in fields.items() if name != column}
+    others = {"text" if name.lower() == "ref" else name: v for name, v in fields.items() if name != column}
     if twice := sorted(attributes.keys() & others.keys()):
-        return PlansmithError(f"{twice[0]!r} is both a column and a name in column {column!r}")
+        raise PlansmithError(f"{twice[0]!r} is both a column and a name in column {column!r}")
     return attributes | others
 
 
@@ -153,4 +160,5 @@ def _frame_column(column: Any) -> list[Any]:
     # One empty cell is enough for pandas to turn a column of integers into floats.
     if column.dtype.kind == "f" and all(c == "" or (c.is_integer() and abs(c) < 2**53) for c in cells):
         return [cell if cell == "" else int(cell) for cell in cells]
+    cells = [list(cell) if getattr(cell, "ndim", 0) else cell for cell in cells]
     return [cell.strip() if isinstance(cell, str) else cell for cell in cells]

@@ -3,11 +3,13 @@
 import zipfile
 from datetime import datetime, time, timedelta
 
+import pandas as pd
 import pytest
 
+from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.reading import ReadOptions, read_corpus, read_inputs
 from plansmith.corpus.sheet_formats import shown
-from tests.corpus.files import read, refusal, saved, workbook
+from tests.corpus.files import facts, read, refusal, saved, workbook
 
 
 def column(folder, cells, delimiter=","):
@@ -40,9 +42,9 @@ def test_values_stay_as_written(tmp_path, cells):
     ("cells", "delimiter", "options", "expected"),
     [
         (["1,234", "5,50", "NA"], ";", {}, ["1.234", "5.50", "NA"]),
-        (["1.234", "5,5"], ";", {}, ["1234", "5.5"]),
+        (["1.234", "5,5", "about 5"], ";", {}, ["1234", "5.5", "about 5"]),
         (["1.234", "5.5"], ";", {}, ["1.234", "5.5"]),
-        (["-3,5 %", "12,00 €"], ";", {}, ["-3.5 %", "12.00 €"]),
+        (["-3,5 kg", "1,234 kg", "1,5 or more"], ";", {}, ["-3.5 kg", "1.234 kg", "1,5 or more"]),
         (["1,234"], ";", {"decimal": "point"}, ["1234"]),
         (["1,234"], ";", {"decimal": "comma"}, ["1.234"]),
         (["4,5"], ",", {"decimal": "comma"}, ["4.5"]),
@@ -65,9 +67,9 @@ def test_column_or_option_settles_a_spelling(tmp_path, cells, delimiter, options
         (["7", "1,234"], ";", {}, 3, "--decimal"),
         (["1.234"], ";", {}, 2, "--decimal"),
         (["4,5"], ",", {}, 2, "--lists"),
-        (["4,5", "4.5", "1.234"], ";", {}, 4, "both decimal marks"),
+        (["4,5", "4.5", "1.234"], ";", {}, 4, "decimals or thousands"),
         (["01/01/2024", "03/04/2024"], ",", {}, 3, "--dates dmy or mdy"),
-        (["13/04/2024", "04/13/2024"], ",", {}, 3, "month first"),
+        (["13/04/2024", "04/13/2024", "03/04/2024"], ",", {}, 4, "month first"),
         (["13/04/2024"], ",", {"dates": "mdy"}, 2, "no date in the order mdy"),
         (["13/04/24"], ",", {}, 2, "no century"),
     ],
@@ -88,14 +90,50 @@ def test_unclear_spelling_is_refused_with_its_cell(tmp_path, cells, delimiter, o
         ("a,,text\n1,2,Fine.\n", "a.csv:2: column 2 holds '2' but has no name"),
         ("a,text\n1,Fine.\n2,\n", "a.csv:3: the record has no text"),
         ("a,text\n,Fine.\n", "a.csv:2: the record has no data"),
+        ("ref,blurb\nA7,This is the text.\n", "perhaps --text-column 'blurb'"),
         ("a,text\n", "a.csv: there are no records"),
-        ("a,blurb\n1,This is the longest column.\n", "as in --text-column 'blurb'"),
-        ("a,report,summary\n1,One.,Two.\n", "'report' and 'summary' could each hold the texts"),
+        ("a,blurb\n1,This is the longest column.\n", "perhaps --text-column 'blurb'"),
+        ("a,report,summary\n1,It is one.,It is two.\n", "'report' and 'summary' could each hold the texts"),
         ('mr,ref\n"name[X], pub",One.\n', "a.csv:2: 'pub' in column 'mr'"),
     ],
 )
 def test_bad_table(tmp_path, content, cause):
     assert cause in refusal(saved(tmp_path, "a.csv", content))
+
+
+def test_unclear_cell_costs_only_its_row(tmp_path):
+    found = read_inputs(column(tmp_path, ["4.5", "4,5", "7"]))
+    assert [isinstance(item, PlansmithError) for item in found] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("name\nAnn\nBo\n", ["Ann", "Bo"]),
+        (",name\n0,Ann\n1,Bo\n", ["Ann", "Bo"]),
+        ("name\nLee, Ann\nBo\n", [None, "Bo"]),
+        ("name\nLee, Ann\n", [None]),
+        ("Guests\nin May\nby the desk\nid,name\n7,Ann\n", ["Ann"]),
+    ],
+)
+def test_header_of_a_narrow_table_is_not_taken_for_a_title(tmp_path, content, expected):
+    found = read_inputs(saved(tmp_path, "a.csv", content))
+    assert [None if isinstance(r, PlansmithError) else dict(facts(r))["name"] for r in found] == expected
+
+
+@pytest.mark.parametrize("option", [{"ignore": ["y"]}, {"lists": ["y"]}, {"id_column": "y"}])
+def test_option_that_names_no_field_is_refused(tmp_path, option):
+    assert "no record has the field 'y'" in refusal(column(tmp_path, ["1"]), **option)
+
+
+def test_nested_fields_and_predicates_can_be_ignored():
+    row = {"data": {"a": {"b": 1, "c": [2]}}, "triples": [["s", "p", "o"]], "texts": ["One."]}
+    assert values([row], ignore=["a.c", "p"]) == ["1"]
+
+
+def test_native_rows_in_a_data_frame():
+    rows = [{"data": {"a": 1}, "texts": ["One."]}, {"triples": [["s", "p", "o"]], "texts": ["Two."]}]
+    assert read(pd.DataFrame(rows)) == read(rows)
 
 
 def test_text_columns(tmp_path):
@@ -108,7 +146,7 @@ def test_text_columns(tmp_path):
 
 def test_inputs_keep_a_field_that_has_the_name_of_a_text_column(tmp_path):
     path = saved(tmp_path, "a.csv", "ref,summary,description\nA7,short,One.\n")
-    (record,) = read_inputs(path, ReadOptions(), ["ref", "summary"])
+    (record,) = read_inputs(path, ReadOptions(), ["summary"])
     assert [m.type for m in record.messages] == ["ref", "summary"]
 
 
@@ -144,9 +182,10 @@ def test_e2e(tmp_path):
         (0.1 + 0.2, "General", 0.3),
         (0.155, "0.0%", "15.5%"),
         (1234.5, "#,##0.00", "1234.50"),
-        (-1234.5, '"$"#,##0.00_);[Red]\\("$"#,##0.00\\)', "-$1234.50"),
+        (-1234.5, '"$"#,##0.00_);[Red]\\("$"#,##0.00\\)', "-$1,234.50"),
         (9.9, "#,##0.00\\ [$€-407]", "9.90 €"),
         (3, '0" kg"', "3 kg"),
+        (1234567, '#,##0" kg"', "1,234,567 kg"),
         (3.5, 'General" kg"', "3.5 kg"),
         (5551234, "000\\-0000", "555-1234"),
         (123456, "0.00E+00", 123456),
