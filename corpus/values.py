@@ -4,8 +4,8 @@ A style is one of:
 
 - `""`: the value as it stands;
 - `number|GROUP|POINT|PLACES|UNIT`: the separators; the least number of decimals, or nothing to keep the
-  value's own; and for a value like `12.0 (metres)` or `12 m`, `+` to write the unit after the number,
-  `()` to keep its brackets, or `=metres` to leave that one unit to the sentence's words;
+  value's own; and for a value like `12.0 (metres)`, `12 m` or `$12`, `+` to write its unit, `()` to keep
+  the brackets too, or `=metres` to leave that one unit to the sentence's own words;
 - `word`, `ordinal` or `ordinal word`: "four", "4th", "fourth";
 - `date|LAYOUT`, with the fields `{d}`, `{dd}`, `{dth}`, `{m}`, `{mm}`, `{month}`, `{mon}` and `{year}`.
 """
@@ -25,6 +25,8 @@ _NUMBER = re.compile(
     r"(-?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?"
     r"(?: ?\(([^()]+)\)| ([a-z°µ][a-zA-Z²³/]*))?"
 )
+_SIGNED = re.compile(r"([$€£¥₹]\s?)?(-?[0-9][0-9.,]*)(\s?[$€£¥₹%])?")
+_DECIMAL_COMMA = re.compile(r"[^,]+,[0-9][0-9]?")
 _QUOTED = re.compile(r'"(.+)" ?(\([^()]+\))?', re.DOTALL)
 _ISO_DATE = re.compile(r"(?P<year>\d{4})([-/])(?P<month>\d\d)\2(?P<day>\d\d)(?:[T ]00:00:00)?")
 _DATES = (
@@ -50,6 +52,8 @@ class Number(NamedTuple):
     whole: str
     decimals: str
     unit: str = ""
+    frame: str = ""
+    """Where a sign such as $ or % stands, with `{}` for the digits."""
 
 
 def plain(value: Value, linked: bool) -> str:
@@ -80,6 +84,12 @@ def value_key(value: Value) -> str:
 def read_number(text: str) -> Number | None:
     """The number that a plainly spelt value is, if it is one."""
     match = _NUMBER.fullmatch(text)
+    if not match and (signed := _SIGNED.fullmatch(text)) and bool(signed[1]) != bool(signed[3]):
+        before, digits, after = signed.groups("")
+        if _DECIMAL_COMMA.fullmatch(digits):
+            digits = digits.replace(".", "").replace(",", ".")
+        number = read_number(digits)
+        return number and number._replace(unit=(before + after).strip(), frame=before + "{}" + after)
     return (
         Number(match[1], match[2].replace(",", ""), match[3] or "", match[4] or match[5] or "")
         if match
@@ -148,7 +158,7 @@ def _spell_date(day: date, layout: str, language: Language) -> str | None:
 
 
 def _spell_digits(number: Number, group: str, point: str, places: str, unit: str) -> str | None:
-    sign, whole, decimals, own_unit = number
+    sign, whole, decimals, own_unit, frame = number
     if bool(unit) != bool(own_unit) or (unit.startswith("=") and unit[1:] != own_unit):
         return None
     if group:
@@ -156,6 +166,8 @@ def _spell_digits(number: Number, group: str, point: str, places: str, unit: str
     if places:
         decimals = decimals.rstrip("0").ljust(int(places), "0")
     digits = sign + whole + (point + decimals if decimals else "")
+    if frame and unit in ("+", "()"):
+        return frame.format(digits)
     return digits + {"+": f" {own_unit}", "()": f" ({own_unit})"}.get(unit, "")
 
 

@@ -67,15 +67,21 @@ def match_number(
             if ending.isalpha() and ending in language.ordinal_endings:
                 yield Match(at, stop + 1, (entity,), style="ordinal")
                 continue
-            last, unit = _unit(draft, stop, number.unit)
+            if number.unit and number.frame.startswith(number.unit) and keys[max(0, at - 1)] == number.unit:
+                first, last, unit = at - 1, stop, "+"
+            else:
+                first, (last, unit) = at, _unit(draft, stop, number)
             group = draft.source(at, stop)[-4 - places - bool(places)] if group else ""
-            yield Match(at, last, (entity,), style=f"number|{group}|{point}|{places}|{unit}")
+            yield Match(first, last, (entity,), style=f"number|{group}|{point}|{places}|{unit}")
 
 
-def _unit(draft: Draft, at: int, unit: str) -> tuple[int, str]:
+def _unit(draft: Draft, at: int, number: Number) -> tuple[int, str]:
     """Where a value's unit ends after its number, and the style's mark for it."""
+    unit = number.unit
     if not unit:
         return at, ""
+    if number.frame.startswith(unit):
+        return at, f"={unit}"
     own = [fold(token) for token in tokenize(unit)]
     bracket = draft.keys[at : at + 1] == ("(",)
     written = draft.keys[at + bracket : at + bracket + len(own)]

@@ -35,6 +35,9 @@ def style_of(value, written, language):
         ("de", 1533.5, "1.533,5", -20000.75, "-20.000,75"),
         ("es", 25000, "25 000", 1000, "1 000"),
         ("en", "250,000", "250000", "1,000", "1000"),
+        ("en", "$3789.90", "$3,789.90", "£1200", "£1,200.00"),
+        ("de", "9.90 €", "9,90 €", "1.200,5 €", "1200,50 €"),
+        ("en", "15%", "15%", "2.5%", "2.5%"),
         ("en", 4, "four", 12, "twelve"),
         ("en", 4, "four", 4.5, None),
         ("de", 5, "fünf", 3, "drei"),
@@ -59,6 +62,12 @@ def test_a_writers_style_carries_over_exactly_or_not_at_all(language, value, wri
 def test_a_unit_left_to_the_sentence_fits_only_that_unit():
     style = Tagged(fields("It is 42 metres high.", height="42 m")).sentences[0].mentions[-1].style
     assert (spell("7 m", style, "en"), spell("7 ft", style, "en")) == ("7", None)
+
+
+def test_a_sign_may_be_written_as_a_word():
+    tagged = Tagged(fields("Es kostet 9,90 Euro.", preis="9.90 €"), language="de")
+    assert tagged.mentions() == [("9,90", "9.90 €")]
+    assert spell("$5", tagged.sentences[0].mentions[-1].style, "de") is None
 
 
 def test_a_small_number_takes_the_grouping_of_its_field():
