@@ -54,7 +54,7 @@ class Page(NamedTuple):
     trees: Sequence[Tree] = ()
     small: bool = False
     edited: bool = False
-    plugin: bool = False
+    fitness_note: str = ""
     unsaid: Sequence[str] = ()
     patterns: Mapping[str, str] = {}
     charts: Sequence[Chart] = ()
@@ -101,7 +101,8 @@ def _page(run: Run) -> Page:
     if not history:
         return Page(name, "starting", False, settings, list(_corpus_figures(run, run.records())))
     status, plan, corpus = run.status(), run.plan(), run.tagged()
-    rules, baselines = list(_rules(run)), baseline_fitness(run, corpus)
+    aligned = history[-1]["stage"] == "F_A"
+    rules, baselines = list(_rules(run)), baseline_fitness(run, corpus) if aligned else {}
     sample, examples = _examples(run, plan, corpus)
     return Page(
         name,
@@ -115,7 +116,7 @@ def _page(run: Run) -> Page:
         trees(plan),
         plan.starts[-1] <= _SMALL_PLAN,
         run.store.read(layout.PLAN) != run.store.read(layout.LEARNED),
-        run.job.plugin is not None,
+        _fitness_note(aligned, run.job.plugin),
         plan.unsaid,
         plan.patterns,
         [drawn for drawn in _charts(history, baselines) if drawn],
@@ -153,6 +154,13 @@ def _search_figures(
             yield f"{label} fitness", f"{fitness:z,.2f}".replace("-", "−"), lead.replace("-", "−")
 
 
+def _fitness_note(aligned: bool, plugin: str | None) -> str:
+    if not aligned:
+        return "Texts are scored only for planners that keep every constraint, and none has so far."
+    baselines = "Baselines would need the job's plug-in." if plugin else "Dashed lines need no search."
+    return f"How well regenerated texts match the corpus, in bits. Higher is better. {baselines}"
+
+
 def _levels(baselines: Mapping[str, Any], part: str) -> dict[str, float]:
     return {name: scores[part] for name, scores in baselines.items() if scores.get(part) is not None}
 
@@ -168,7 +176,7 @@ def _charts(history: Sequence[Mapping[str, Any]], baselines: Mapping[str, Any]) 
     held_back = {"best": curve("held_back", history)}
     yield chart("Held-back records", held_back, _levels(baselines, "held_back"), last)
     if any(entry["violations"] for entry in history):
-        title = "Violated constraints, which come first"
+        title = "Violated constraints: fewer is better"
         yield chart(title, {"best": curve("violations", history)}, {}, last, whole=True)
 
 

@@ -138,6 +138,15 @@ def test_running_job(run):
     assert "No plan yet" in plansmith.report(run).read_text("utf-8")
 
 
+def test_plug_in_is_never_run(run, tmp_path):
+    (tmp_path / "mine.py").write_text("raise SystemExit('loaded')")
+    manifest = json.loads((run / "run.json").read_text())
+    manifest["settings"]["plugin"] = f"{tmp_path / 'mine.py'}:say"
+    (run / "run.json").write_text(json.dumps(manifest))
+    html = plansmith.report(run).read_text("utf-8")
+    assert "written by the built-in realizer" in html and "pair counts" not in html
+
+
 def test_edited_plan_is_the_one_shown(run):
     plan = {"plan": [["people"], ["county"]], "unsaid": ["serial", FIELD]}
     (run / "plan.yaml").write_text(json.dumps(plan))
