@@ -169,10 +169,7 @@ def _go_on(run: Run, job: Job, listeners: Listeners) -> None:
 def _search(run: Run, job: Job, inputs: Inputs | None, state: State | None, listeners: Listeners) -> None:
     prepared = prepare_search(run, job, inputs, listeners.notify)
     listeners.check_stopped()
-    constraints = len(prepared.start.constraints)
-    listeners.notify(
-        f"Searching with {job.search.population:,} planners under {constraints:,} order constraints"
-    )
+    listeners.notify(f"Searching for a plan, under {len(prepared.start.constraints):,} order constraints")
     with closing(_backend(prepared.problem, job, listeners)) as backend:
         Driver(run, prepared, backend, state, listeners).run()
 

@@ -24,6 +24,8 @@ PATH_SETTINGS = ("start_plan", "background", "textless")
 """Settings that name local files. A run keeps its own copy of each."""
 MACHINE_SETTINGS = ("cluster", "workers", "min_workers")
 """Settings that say where a search runs. They cannot change its result, and a run does not keep them."""
+PAPER_PRESET: dict[str, dict[str, Any]] = {"search": PAPER, "scoring": {"break_cost": 0.0, "same_order": 0.0}}
+"""The paper's search, with an F_A that is alignment alone."""
 _SHORTCUTS = {"generations": "search", "population": "search"} | dict.fromkeys(
     ReadOptions.model_fields, "reading"
 )
@@ -40,7 +42,7 @@ class Job(BaseModel):
 
     seed: int = Field(default=0, ge=0, lt=2**63)
     preset: Literal["default", "paper"] = "default"
-    """Where the `search` settings that are not given come from."""
+    """Where the `search` and `scoring` settings that are not given come from."""
     language: str | None = None
     """The language of the texts. None: find out."""
     topic: str | None = None
@@ -68,13 +70,14 @@ class Job(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _with_preset(cls, given: Any) -> Any:
-        if isinstance(given, Mapping) and given.get("preset") == "paper":
-            search = given.get("search", {})
-            if isinstance(search, SearchSettings):
-                search = search.model_dump(exclude_unset=True)
-            if isinstance(search, Mapping):
-                return {**given, "search": {**PAPER, **search}}
-        return given
+        if not isinstance(given, Mapping) or given.get("preset") != "paper":
+            return given
+        tables = {}
+        for name, preset in PAPER_PRESET.items():
+            own = given.get(name, {})
+            own = own.model_dump(exclude_unset=True) if isinstance(own, BaseModel) else own
+            tables[name] = {**preset, **own} if isinstance(own, Mapping) else own
+        return {**given, **tables}
 
     @field_validator("language")
     @classmethod

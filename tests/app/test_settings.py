@@ -21,6 +21,7 @@ def test_flags_override_the_file_and_the_file_overrides_the_preset(job_file):
     job = make_job(file, preset="paper", population=60, seed=None)
     assert (job.seed, job.search.population, job.search.mutation) == (4, 60, 0.5)
     assert (job.search.generations, job.search.replaced) == (20, 0.25)
+    assert job.scoring.same_order == 0 < Job().scoring.same_order
 
 
 def test_zero_and_empty_are_overrides_too(job_file):
