@@ -9,8 +9,8 @@ from plansmith.corpus.records import Message, Record
 from plansmith.realizer.chart import END, FOUND, MAX_UNITS, START, Chart, fill_chart
 from plansmith.realizer.ranker import MAX_SYMBOLS
 from plansmith.realizer.realizer import Realizer
+from plansmith.realizer.references import NAMELESS, write_sentence
 from plansmith.realizer.scene import Scene, Stage
-from plansmith.realizer.sentences import NAMELESS, write_sentence
 from plansmith.realizer.surface import fill, make_outline
 from plansmith.realizer.tables import OBJECT, SUBJECT, Ints, Search
 
@@ -46,7 +46,7 @@ class Bag:
         self._group = np.array(group, np.int32)
         self._units: Ints = self._arrays.messages[self._group, : OBJECT + 1].copy()
         entities, numbers = np.unique(self._units[:, SUBJECT:], return_inverse=True)
-        self._entities, self._units[:, SUBJECT:] = entities, numbers.reshape(-1, 2)
+        self._entities, self._units[:, SUBJECT:] = entities.astype(np.int64), numbers.reshape(-1, 2)
         self._focus = 0 if entities[0] == 0 and self._arrays.known[0] & NAMELESS else -1
 
     def search(self, search: Search) -> Chart:

@@ -12,8 +12,9 @@ from plansmith.realizer import tune as T
 from plansmith.realizer.extraction import SENTENCE, Category, Rule, Unit
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.lexicon import Lexicon
+from plansmith.realizer.references import BINDING, DETERMINER, VERB
 from plansmith.realizer.selection import extend_hash
-from plansmith.realizer.sentences import BINDING, DETERMINER, VERB, Prose
+from plansmith.realizer.sentences import Prose
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.symbols import LABEL, MENTION, unpack
 from plansmith.realizer.tables import (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.compiled import kernel
+from plansmith.corpus.compiled import kernel, subroutine
 from plansmith.realizer.ranker import (
     DOT,
     EXCESS,
@@ -22,7 +22,7 @@ from plansmith.realizer.ranker import (
     make_ranker,
 )
 from plansmith.realizer.selection import select_instances, select_rules
-from plansmith.realizer.symbols import CONJUNCTION, LABEL, MENTION, OPEN, TAG, VALUE, packed, unpacked
+from plansmith.realizer.symbols import CONJUNCTION, LABEL, MENTION, OPEN, TAG, VALUE, pack, unpack
 from plansmith.realizer.tables import (
     ANY_TYPE,
     CHOICES,
@@ -81,14 +81,14 @@ class Chart(NamedTuple):
     """How many similarities were computed, by the length of the edge."""
 
 
-@kernel
+@subroutine
 def _before(scores: Floats, one: int, other: int) -> bool:
     return scores[one, BOUND] > scores[other, BOUND] or (
         scores[one, BOUND] == scores[other, BOUND] and one < other
     )
 
 
-@kernel
+@subroutine
 def _push(agenda: Ints, scores: Floats, size: int, edge: int) -> None:
     while size and _before(scores, edge, agenda[(size - 1) >> 1]):
         agenda[size] = agenda[(size - 1) >> 1]
@@ -96,7 +96,7 @@ def _push(agenda: Ints, scores: Floats, size: int, edge: int) -> None:
     agenda[size] = edge
 
 
-@kernel
+@subroutine
 def _pop(agenda: Ints, scores: Floats, size: int) -> int:
     top, moved, place = agenda[0], agenda[size - 1], 0
     while 2 * place + 1 < size - 1:
@@ -111,14 +111,14 @@ def _pop(agenda: Ints, scores: Floats, size: int) -> int:
     return int(top)
 
 
-@kernel
+@subroutine
 def _fit(units: Ints, symbols: Ints, focus: int) -> float:
     """How well a sentence suits its place: 0 if it leaves open whom a message is about."""
     known = 1 << focus if focus >= 0 else 0
     needed, fit, opening = 0, 1.0, True
     for symbol in symbols:
         if symbol < 0:
-            role, index, _ = unpacked(symbol)
+            role, index, _ = unpack(symbol)
             if role == TAG:
                 needed |= 1 << units[index, SUBJECT]
             elif role in (MENTION, VALUE):
@@ -129,7 +129,7 @@ def _fit(units: Ints, symbols: Ints, focus: int) -> float:
     return 0.0 if needed & ~known else fit
 
 
-@kernel
+@subroutine
 def _nominate(chart: Chart, edge: int, instance: int, score: float, similarity: float) -> None:
     """Enter a candidate in the ranking, once for each wording. Of equals, the earlier stays ahead."""
     edges, candidates, ranking = chart.edges, chart.candidates, chart.ranking
@@ -157,7 +157,7 @@ def _nominate(chart: Chart, edge: int, instance: int, score: float, similarity: 
     ranking[place, 0], ranking[place, 1] = score, similarity
 
 
-@kernel
+@subroutine
 def _rank(grammar: Grammar, base: Instances, ranker: Ranker, chart: Chart, search: Search) -> None:
     """Score the edge just written, and put it on the agenda if any instance is still relevant."""
     edge = chart.counts[EDGES]
@@ -192,7 +192,7 @@ def _rank(grammar: Grammar, base: Instances, ranker: Ranker, chart: Chart, searc
             _nominate(chart, edge, nearest, prior * best * fit, similarity)
 
 
-@kernel
+@subroutine
 def _combine(grammar: Grammar, chart: Chart, search: Search, rule: int, parts: Ints, bound: Ints) -> bool:
     """Write the edge that a rule makes of these parts, unless it cannot reach the threshold."""
     edges, rules, symbols, relevant = chart.edges, grammar.rules, chart.symbols, chart.relevant
@@ -234,13 +234,13 @@ def _combine(grammar: Grammar, chart: Chart, search: Search, rule: int, parts: I
     for at in range(rules[rule, SYMBOLS], rules[rule + 1, SYMBOLS]):
         symbol = grammar.symbols[at]
         if symbol < 0:
-            role, index, slot = unpacked(symbol)
+            role, index, slot = unpack(symbol)
             if role == TAG:
                 for copied in range(edges[parts[index], START], edges[parts[index], END]):
                     symbols[end] = symbols[copied]
                     end += 1
                 continue
-            symbol = packed(role, edges[parts[index], FIRST] if role in (LABEL, OPEN) else bound[index], slot)
+            symbol = pack(role, edges[parts[index], FIRST] if role in (LABEL, OPEN) else bound[index], slot)
         symbols[end] = symbol
         end += 1
     edges[edge, END] = end
@@ -255,12 +255,12 @@ def _combine(grammar: Grammar, chart: Chart, search: Search, rule: int, parts: I
     return True
 
 
-@kernel
+@subroutine
 def _may_follow(categories: Ints, units: Ints, unit: int, follows: int) -> bool:
     return follows < 0 or (unit >= 0 and (follows == ANY_TYPE or categories[units[unit, 0], TYPE] == follows))
 
 
-@kernel
+@subroutine
 def _seed(grammar: Grammar, ranker: Ranker, chart: Chart) -> None:
     """Put an edge for each tag of each unit on the agenda, ahead of all that is built of them."""
     units, edges = chart.units, chart.edges
@@ -273,7 +273,7 @@ def _seed(grammar: Grammar, ranker: Ranker, chart: Chart) -> None:
                 edges[edge, HEAD], edges[edge, TAIL] = units[unit, SUBJECT], units[unit, OBJECT]
                 edges[edge, COVERS], edges[edge, FIRST], edges[edge, LAST] = 1 << unit, unit, unit
                 edges[edge, START], edges[edge, END] = edge, edge + 1
-                chart.symbols[edge] = packed(np.int64(TAG), unit, choice)
+                chart.symbols[edge] = pack(TAG, unit, choice)
                 chart.scores[edge, PRIOR], chart.scores[edge, BOUND] = prior, 2.0
                 for column in range(len(ranker.factors)):
                     chart.relevant[edge, column] = ranker.factors[column] * SLACK
@@ -361,7 +361,7 @@ def fill_chart(
                     coherent = at == place or edges[part, COVERS] & covered[at] == 0
                     if coherent and at:
                         last = edges[parts[at - 1], LAST]
-                        coherent = _may_follow(grammar.categories, units, last + 0, edges[part, FOLLOWS])
+                        coherent = _may_follow(grammar.categories, units, last, edges[part, FOLLOWS])
                         coherent &= not search.ordered or edges[part, FIRST] == last + 1
                         if edges[part, FOLLOWS] >= 0 and edges[part, FRAME] >= 0:
                             coherent &= edges[part, FRAME] == edges[parts[at - 1], FRAME]

@@ -115,7 +115,10 @@ def _learn_articles(naming: Naming, seen: dict[Entity, Counter[bool]]) -> None:
     names: dict[str, Counter[bool]] = defaultdict(Counter)
     for entity, counts in seen.items():
         names[entity.text] += counts
-    takes = {text: counts[True] > max(1, T.ART * counts[False]) for text, counts in names.items()}
+    takes = {
+        text: counts[True] > max(1, counts[False] / (2 if text.islower() else 1))
+        for text, counts in names.items()
+    }
     words: dict[str, Counter[bool]] = defaultdict(Counter)
     roles: dict[str, Counter[bool]] = defaultdict(Counter)
     for text, answer in takes.items():
@@ -181,7 +184,9 @@ def _learn_topic(naming: Naming, records: Iterable[tuple[Record, Counter[str]]],
         naming.gender = usual if sure else PERSON if genders["n"] < count else ""
 
 
-def learn_naming(corpus: TaggedCorpus, graphs: Sequence[Graph], verbs: frozenset[str]) -> Naming:
+def learn_naming(
+    corpus: TaggedCorpus, graphs: Sequence[Graph], verbs: frozenset[str], ends_name: Container[str]
+) -> Naming:
     """How the corpus's writers spell values and refer to entities."""
     naming, idiom, language = Naming(corpus.language), IDIOMS[corpus.language], LANGUAGES[corpus.language]
     names: dict[Entity, Counter[str]] = defaultdict(Counter)
@@ -190,7 +195,6 @@ def learn_naming(corpus: TaggedCorpus, graphs: Sequence[Graph], verbs: frozenset
     things: dict[str, Counter[bool]] = defaultdict(Counter)
     roles_of: dict[str, set[str]] = defaultdict(set)
     plurals: dict[str, Counter[bool]] = defaultdict(Counter)
-    ends_name = verbs | language.function_words
     descriptions = Counter[str]()
     topics = []
     for (record, texts), entities in zip(corpus.records, graphs, strict=True):

@@ -28,7 +28,7 @@ from plansmith.realizer.symbols import UNUSABLE
 from plansmith.realizer.tables import Floats, Longs
 from plansmith.realizer.templates import Abstractor, Example, Leaves
 from plansmith.realizer.typicality import expected_matches
-from plansmith.realizer.verbs import find_verbs
+from plansmith.realizer.verbs import find_openers, find_verbs
 
 K = TypeVar("K", bound=Hashable)
 
@@ -177,8 +177,8 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     records = [record for record, _ in corpus.records]
     graphs = [graph(record, corpus.topic) for record in records]
     verbs = find_verbs(corpus)
-    ends_name = verbs | language.function_words
-    naming = learn_naming(corpus, graphs, verbs)
+    ends_name = verbs | language.function_words | find_openers(corpus)
+    naming = learn_naming(corpus, graphs, verbs, ends_name)
     lexicon = Lexicon(idiom.genitive, language.conjunction)
     tagset, closed = learn_kinds(corpus), closed_values(corpus)
 

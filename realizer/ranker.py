@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.compiled import kernel
+from plansmith.corpus.compiled import kernel, subroutine
 from plansmith.realizer.selection import lower_bound
-from plansmith.realizer.symbols import LABEL, MENTION, TAG, unpacked
+from plansmith.realizer.symbols import LABEL, MENTION, TAG, unpack
 from plansmith.realizer.tables import (
     BIGRAMS,
     FIRST_TAG_TOKEN,
@@ -70,7 +70,7 @@ def make_ranker(base: Instances, instances: Ints) -> Ranker:
     return Ranker(rows, weights, factors, sums, np.empty(2 * MAX_SYMBOLS, np.int64))
 
 
-@kernel
+@subroutine
 def compare(base: Instances, ranker: Ranker, units: Ints, symbols: Ints, relevant: Floats) -> int:
     """Fill in DOT and EXCESS for the instances that are still relevant; return the edge's ‖e‖²."""
     keys, sums, weights = ranker.keys, ranker.sums, ranker.weights
@@ -79,7 +79,7 @@ def compare(base: Instances, ranker: Ranker, units: Ints, symbols: Ints, relevan
         if symbol >= 0:
             token = base.word_tokens[symbol]
         else:
-            role, index, slot = unpacked(symbol)
+            role, index, slot = unpack(symbol)
             if role == TAG:
                 token = FIRST_TAG_TOKEN + units[index, slot]
             elif role == MENTION:
@@ -122,13 +122,13 @@ def compare(base: Instances, ranker: Ranker, units: Ints, symbols: Ints, relevan
     return square
 
 
-@kernel
+@subroutine
 def expectation(square: int, excess: int) -> float:
     """The best cosine that any extension of an edge can have with an instance."""
     return math.sqrt(square / (square + excess))
 
 
-@kernel
+@subroutine
 def cosine(dot: int, edge_square: int, square: int) -> float:
     """The bounded cosine; exactly 1 for equal vectors."""
     return math.sqrt((dot / edge_square) * (dot / square)) if dot else 0.0

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.realizer.naming import Naming
-from plansmith.realizer.sentences import Prose, Shapes, new_shapes
+from plansmith.realizer.sentences import Prose
+from plansmith.realizer.shapes import Shapes, new_shapes
 from plansmith.realizer.tables import Floats, Grammar, Instances, Longs, Search
 from plansmith.realizer.tagset import Tagset
 

@@ -14,7 +14,7 @@ from plansmith.realizer.idiom import Form, Label, name_words, spaced
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.naming import role_of, shape_of
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.sentences import BINDING, HAS_POSSESSIVE, HAS_PRONOUN, KIND, NAMELESS, VERB, Scenes
+from plansmith.realizer.references import BINDING, HAS_POSSESSIVE, HAS_PRONOUN, KIND, NAMELESS, VERB, Scenes
 from plansmith.realizer.tagset import BOOLEANS, LIST, PATTERN_TAGS, own_key, signature
 
 NO_NAME = "-"

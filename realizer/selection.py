@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from plansmith.corpus.compiled import kernel
+from plansmith.corpus.compiled import kernel, subroutine
 from plansmith.realizer.tables import (
     CHOICES,
     DAUGHTERS,
@@ -21,15 +21,13 @@ from plansmith.realizer.tables import (
 HASH_PRIME = (1 << 31) - 1
 
 
+@subroutine
 def extend_hash(sequence_hash: int, tag: int) -> int:
     """The hash of a sequence of tags with one more tag."""
     return (sequence_hash * 1_000_003 + tag + 1) % HASH_PRIME
 
 
-_extend_hash = kernel(extend_hash)
-
-
-@kernel
+@subroutine
 def lower_bound(keys: Longs, key: int) -> int:
     """The first place in the sorted `keys` whose key is not below `key`."""
     low, high = 0, len(keys)
@@ -49,7 +47,7 @@ def select_instances(base: Instances, units: Ints, search: Search) -> Ints:
     shared = np.zeros(count, np.int32)
     planned = 0
     for unit in range(len(units)):
-        planned = _extend_hash(planned, units[unit, 0])
+        planned = extend_hash(planned, units[unit, 0])
         for choice in range(CHOICES):
             tag = units[unit, choice]
             if tag >= 0:

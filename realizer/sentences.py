@@ -1,35 +1,30 @@
-"""From a group of messages to sentences: lists, where to break, and where a pronoun is safe.
-
-A sentence is realized by its shape (its tags, its links and what is in focus), which is cached.
-"""
+"""Divide a group of messages into sentences."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.compiled import kernel
-from plansmith.realizer.chart import END, FOUND, START, fill_chart
+from plansmith.corpus.compiled import kernel, subroutine
+from plansmith.realizer.chart import fill_chart
 from plansmith.realizer.ranker import MAX_SYMBOLS
+from plansmith.realizer.references import (
+    HAS_PRONOUN,
+    KIND,
+    LIST_TAGS,
+    NAMELESS,
+    Scenes,
+    next_focus,
+    write_sentence,
+)
+from plansmith.realizer.shapes import LEAST, Shapes, find_slot, remember, shape_of_units
 from plansmith.realizer.symbols import (
-    BARE,
-    COMMA,
-    CONJUNCTION,
-    GENITIVE,
-    MENTION,
-    OPEN,
-    POSSESSIVE,
-    PRONOUN,
     STOP,
-    TAG,
-    VALUE,
-    packed,
-    unpacked,
+    pack,
 )
 from plansmith.realizer.tables import (
     CHOICES,
     OBJECT,
     SUBJECT,
-    Floats,
     Grammar,
     Instances,
     Ints,
@@ -37,19 +32,11 @@ from plansmith.realizer.tables import (
     Search,
 )
 
-# A message's row starts like a unit's. Then come the tags for a list of its like, and its type.
-LIST_TAGS = OBJECT + 1
-KIND = LIST_TAGS + CHOICES
-# What is known of an entity.
-HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS = 1, 2, 4
-
-# What is known of a word: a name after it has no article of its own; a name after it is no subject.
-DETERMINER, BINDING, VERB = 1, 2, 4
-
 CARRY_ON = -2
 """In place of a focus: whatever the group before left in focus."""
 
-_SLOTS = 1 << 17
+# Columns of a sentence that is being considered. After its symbols come its entities.
+_START, _END, _FOCUS, _LENGTH, _NEAREST, _SENTENCE = range(6)
 
 
 class Prose(NamedTuple):
@@ -66,93 +53,7 @@ class Prose(NamedTuple):
     """What a break inside a group costs: one sentence must be this much worse than two to lose."""
 
 
-class Scenes(NamedTuple):
-    """Records as the kernels see them."""
-
-    messages: Ints
-    known: Ints
-    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE and NAMELESS."""
-    starts: Ints
-    """Each record's first message and first entity."""
-
-
-class Shapes(NamedTuple):
-    """The best sentence for each shape met so far, in an open hash table that empties when full."""
-
-    keys: Longs
-    scores: Floats
-    places: Ints
-    """Where the sentence's symbols start and end, and its nearest instance."""
-    symbols: Ints
-    used: Longs
-
-
-def new_shapes() -> Shapes:
-    """An empty cache. It serves one realizer, and one thread at a time."""
-    return Shapes(
-        np.zeros(_SLOTS, np.int64),
-        np.zeros(_SLOTS, np.float64),
-        np.zeros((_SLOTS, 3), np.int32),
-        np.zeros(_SLOTS * 12, np.int32),
-        np.zeros(2, np.int64),
-    )
-
-
-@kernel
-def _number(entities: Ints, entity: int) -> int:
-    """An entity's number in the shape. The last place of `entities` counts those numbered so far."""
-    for number in range(entities[-1]):
-        if entities[number] == entity:
-            return number
-    entities[entities[-1]] = entity
-    entities[-1] += 1
-    return int(entities[-1] - 1)
-
-
-@kernel
-def _best(
-    prose: Prose, shapes: Shapes, units: Ints, focus: int, floor: float, shape: Ints, entities: Ints
-) -> int:
-    """The cache slot of the best sentence for these units. `entities` gets those of its shape."""
-    entities[-1] = 0
-    key = 0
-    for unit in range(len(units)):
-        for column in range(OBJECT + 1):
-            value = units[unit, column] if column < CHOICES else _number(entities, units[unit, column])
-            shape[unit, column] = value
-            key = (key + value + 2) * 0x2545F4914F6CDD1D
-            key ^= (key >> 32) & 0xFFFFFFFF
-    in_focus = -1
-    for number in range(entities[-1]):
-        if entities[number] == focus:
-            in_focus = number
-    key = (key + in_focus + 2) * 0x2545F4914F6CDD1D | 1
-
-    slot = (key >> 40) & (_SLOTS - 1)
-    while shapes.keys[slot] and shapes.keys[slot] != key:
-        slot = (slot + 1) & (_SLOTS - 1)
-    if shapes.keys[slot]:
-        return slot
-    if 3 * shapes.used[0] > 2 * _SLOTS or shapes.used[1] + MAX_SYMBOLS > len(shapes.symbols):
-        for other in range(_SLOTS):
-            shapes.keys[other] = 0
-        shapes.used[0] = shapes.used[1] = 0
-        slot = (key >> 40) & (_SLOTS - 1)
-
-    chart = fill_chart(prose.grammar, prose.base, shape[: len(units)], in_focus, floor, prose.search)
-    shapes.keys[slot], shapes.scores[slot], shapes.places[slot, 0] = key, -1.0, shapes.used[1]
-    shapes.used[0] += 1
-    if chart.counts[FOUND]:
-        edge = chart.candidates[0, 0]
-        for at in range(chart.edges[edge, START], chart.edges[edge, END]):
-            shapes.symbols[shapes.used[1]] = chart.symbols[at]
-            shapes.used[1] += 1
-        shapes.scores[slot], shapes.places[slot, 2] = chart.ranking[0, 0], chart.candidates[0, 1]
-    shapes.places[slot, 1] = shapes.used[1]
-    return slot
-
-
-@kernel
+@subroutine
 def _gather(messages: Ints, group: Ints, units: Ints, firsts: Ints) -> int:
     """Make one unit of each message, or of each run that forms a list; return how many."""
     count = at = 0
@@ -178,173 +79,109 @@ def _gather(messages: Ints, group: Ints, units: Ints, firsts: Ints) -> int:
     return count
 
 
-@kernel
-def _next_focus(sentence: Ints, entities: Ints, known: Ints) -> int:
-    """The entity that a pronoun would stand for after this sentence, or -1."""
-    if entities[0] == 0:
-        return 0
-    role, index, _ = unpacked(sentence[0])
-    if sentence[0] < 0 and role == MENTION and known[entities[index]] & HAS_PRONOUN:
-        return int(entities[index])
-    return -1
+@subroutine
+def _keep(shapes: Shapes, slot: int, entities: Ints, known: Ints, start: int, row: Ints) -> None:
+    """Copy a sentence out of the cache, which may be emptied before the group is done."""
+    sentence = shapes.symbols[shapes.places[slot, 0] : shapes.places[slot, 1]]
+    row[_START], row[_FOCUS] = start, next_focus(sentence, entities, known)
+    row[_LENGTH], row[_NEAREST] = len(sentence), shapes.places[slot, 2]
+    for at in range(len(sentence)):
+        row[_SENTENCE + at] = sentence[at]
+    for at in range(entities[-1]):
+        row[_SENTENCE + len(sentence) + at] = entities[at]
 
 
-@kernel
-def write_sentence(
-    classes: Ints,
-    sentence: Ints,
-    entities: Ints,
-    messages: Ints,
-    known: Ints,
-    group: Ints,
-    firsts: Ints,
-    focus: int,
-    out: Ints,
-    size: int,
+@subroutine
+def _write_group(
+    classes: Ints, last: Ints, messages: Ints, known: Ints, group: Ints, firsts: Ints, out: Ints, size: int
 ) -> int:
-    """Append a sentence to `out` in the record's own entities and messages; return the new size.
-
-    The slot of a tag or a label counts on past CHOICES where it stands for a list.
-    """
-    opening, subject, core, item, at = size, -1, 0, 0, 0
-    while at < len(sentence):
-        symbol = sentence[at]
-        at += 1
-        if symbol < 0:
-            role, index, slot = unpacked(symbol)
-            if role in (MENTION, VALUE):
-                entity = entities[index]
-                if entity < 0:
-                    ahead = at
-                    while sentence[ahead] >= 0 or unpacked(sentence[ahead])[0] != TAG:
-                        ahead += 1
-                    entity = messages[group[firsts[unpacked(sentence[ahead])[1]] + item], OBJECT]
-                    core = core or at
-                owner = at < len(sentence) and sentence[at] == GENITIVE
-                given = (
-                    entity == (subject if subject >= 0 else focus if size == opening or entity == 0 else -1)
-                    or known[entity] & NAMELESS != 0
-                )
-                before = classes[out[size - 1]] if size > opening and out[size - 1] >= 0 else 0
-                verb = at < len(sentence) and sentence[at] >= 0 and classes[sentence[at]] & VERB != 0
-                joined = size == opening or out[size - 1] == CONJUNCTION or (verb and not before & BINDING)
-                if size == opening or entity == 0:
-                    subject = entity
-                if given and owner and known[entity] & HAS_POSSESSIVE:
-                    role = POSSESSIVE
-                    at += 1
-                elif given and joined and not owner and known[entity] & HAS_PRONOUN:
-                    role = PRONOUN
-                elif before & DETERMINER:
-                    role = BARE
-                else:
-                    role = VALUE
-                symbol = packed(role, entity + 0, slot)
-            else:
-                many = firsts[index + 1] - firsts[index]
-                symbol = packed(role, group[firsts[index] + item] + 0, slot + CHOICES * (many > 1))
-                if role == OPEN:
-                    core = at
-                elif role == TAG and item + 1 < many:
-                    item += 1
-                    out[size] = symbol
-                    size += 1
-                    symbol = CONJUNCTION if item + 1 == many else COMMA
-                    at = core - 1
-                elif role == TAG:
-                    item = core = 0
-        out[size] = symbol
+    """Append the best way through a group to `out`; return the new size."""
+    end = len(last) - 1
+    while end:
+        last[last[end, _START], _END] = end
+        end = last[end, _START]
+    while end < len(last) - 1:
+        start, end = end, last[end, _END]
+        sentence, entities = (
+            last[end, _SENTENCE:][: last[end, _LENGTH]],
+            last[end, _SENTENCE:][last[end, _LENGTH] :],
+        )
+        focus = last[start, _FOCUS]
+        size = write_sentence(
+            classes, sentence, entities, messages, known, group, firsts[start:], focus, out, size
+        )
+        out[size] = pack(STOP, last[end, _NEAREST], 0)
         size += 1
     return size
-
-
-@kernel
-def _say_group(
-    prose: Prose, shapes: Shapes, messages: Ints, known: Ints, group: Ints, focus: int, out: Ints
-) -> tuple[int, int]:
-    """Write a group to `out` in the sentences that score best together, keeping its order.
-
-    `out` needs room for MAX_SYMBOLS a message. Returns how much of it is used, and the new focus.
-    """
-    units = np.empty((len(group) + prose.longest, OBJECT + 1), np.int32)
-    shape = units[len(group) :]
-    marks = np.empty((4, max(len(group) + 1, 2 * prose.longest + 1)), np.int32)
-    firsts, links, foci, entities = marks[0], marks[1], marks[2], marks[3]
-    count = _gather(messages, group, units, firsts)
-    if known[0] & NAMELESS:
-        focus = 0
-    elif focus > 0 and not known[focus] & HAS_PRONOUN:
-        focus = -1
-
-    # Row 0: what each unit scores alone. Row 1: the best way to each place, relative to those.
-    scores = np.zeros((2, count + 1), np.float64)
-    scores[1, 0], foci[0] = 1.0, focus
-    for end in range(1, count + 1):
-        alone = _best(prose, shapes, units[end - 1 : end], np.int64(-1), 0.0, shape, entities)
-        scores[0, end - 1] = max(shapes.scores[alone], 1e-30) * prose.parting
-        scores[1, end] = -1.0
-        apart = 1.0
-        for start in range(end - 1, max(end - prose.longest, 0) - 1, -1):
-            apart *= scores[0, start]
-            floor = apart / prose.parting if start < end - 1 else 0.0
-            slot = _best(prose, shapes, units[start:end], foci[start] + 0, floor, shape, entities)
-            score = scores[1, start] * max(shapes.scores[slot], 1e-30) * prose.parting / apart
-            if shapes.scores[slot] >= 0 and score > scores[1, end]:
-                sentence = shapes.symbols[shapes.places[slot, 0] : shapes.places[slot, 1]]
-                scores[1, end], links[end], foci[end] = score, start, _next_focus(sentence, entities, known)
-
-    # Turn the links round, so that each start leads to its end.
-    end, start = count, links[count]
-    while end:
-        earlier = links[start]
-        links[start] = end
-        end, start = start, earlier
-    size = start = 0
-    while start < count:
-        end, floor = links[start], 1.0
-        for unit in range(end - 1, start - 1, -1):
-            floor *= scores[0, unit]
-        floor = floor / prose.parting if start < end - 1 else 0.0
-        focus = foci[start] + 0
-        slot = _best(prose, shapes, units[start:end], focus, floor, shape, entities)
-        sentence = shapes.symbols[shapes.places[slot, 0] : shapes.places[slot, 1]]
-        size = write_sentence(
-            prose.classes, sentence, entities, messages, known, group, firsts[start:], focus, out, size
-        )
-        out[size] = packed(np.int64(STOP), shapes.places[slot, 2] + 0, np.int64(0))
-        size += 1
-        start = end
-    return size, foci[count] + 0
 
 
 @kernel
 def say_groups(
     prose: Prose, shapes: Shapes, scenes: Scenes, requests: Ints, offsets: Longs, members: Ints
 ) -> tuple[Ints, Longs]:
-    """The symbols of many groups, and where each group's begin.
+    """Say each group, in its order, in the sentences that score best together.
 
     A request is a record and the entity in focus, which may be CARRY_ON. Its group is
-    `members[offsets[g]:offsets[g + 1]]`.
+    `members[offsets[g]:offsets[g + 1]]`. Returns the symbols, and where each group's begin.
     """
-    out = np.empty(16 * len(members) + MAX_SYMBOLS, np.int32)
-    ends = np.zeros(len(requests) + 1, np.int64)
+    most = 0
+    for request in range(len(requests)):
+        most = max(most, offsets[request + 1] - offsets[request])
+    units, firsts = np.empty((most, OBJECT + 1), np.int32), np.empty(most + 1, np.int32)
+    shape, entities = (
+        np.empty((prose.longest, OBJECT + 1), np.int32),
+        np.empty(2 * prose.longest + 1, np.int32),
+    )
+    # The best way to say the units before each place: its last sentence, and its score against `alone`.
+    last = np.empty((most + 1, _SENTENCE + MAX_SYMBOLS + len(entities)), np.int32)
+    scores, alone = np.empty(most + 1, np.float64), np.empty(most, np.float64)
+    out, ends = np.empty(16 * len(members) + MAX_SYMBOLS, np.int32), np.zeros(len(requests) + 1, np.int64)
     focus = -1
     for request in range(len(requests)):
-        record, size = requests[request, 0], ends[request]
-        group = members[offsets[request] : offsets[request + 1]]
+        record, group = requests[request, 0], members[offsets[request] : offsets[request + 1]]
+        messages, known = (
+            scenes.messages[scenes.starts[record, 0] :],
+            scenes.known[scenes.starts[record, 1] :],
+        )
+        count = _gather(messages, group, units, firsts)
+        focus = focus if requests[request, 1] == CARRY_ON else requests[request, 1]
+        if known[0] & NAMELESS:
+            focus = 0
+        elif focus > 0 and not known[focus] & HAS_PRONOUN:
+            focus = -1
+        scores[0], last[0, _FOCUS] = 1.0, focus
+        for end in range(1, count + 1):
+            scores[end], apart = -1.0, 1.0
+            # The first round scores the last unit alone and out of context. That gives a longer
+            # sentence a score to beat which depends on its shape only, as the cache requires.
+            for length in range(min(end, prose.longest) + 1):
+                start = end - max(length, 1)
+                apart *= alone[start] if length else 1.0
+                key, in_focus = shape_of_units(
+                    units[start:end], last[start, _FOCUS] if length else -1, shape, entities
+                )
+                slot = find_slot(shapes, key)
+                if not shapes.keys[slot]:
+                    floor = apart / prose.parting if length > 1 else 0.0
+                    chart = fill_chart(
+                        prose.grammar, prose.base, shape[: end - start], in_focus, floor, prose.search
+                    )
+                    remember(shapes, slot, key, chart)
+                score = shapes.scores[slot] * prose.parting
+                if not length:
+                    alone[start] = max(score, LEAST)
+                elif score > 0 and scores[start] * (score / apart) > scores[end]:
+                    scores[end] = scores[start] * (score / apart)
+                    _keep(shapes, slot, entities, known, start, last[end])
+
+        size = ends[request]
         if size + MAX_SYMBOLS * len(group) > len(out):
             larger = np.empty(2 * size + MAX_SYMBOLS * len(group), np.int32)
             for at in range(size):
                 larger[at] = out[at]
             out = larger
-        if requests[request, 1] != CARRY_ON:
-            focus = requests[request, 1] + 0
-        used = 0
-        if len(group):
-            messages, known = (
-                scenes.messages[scenes.starts[record, 0] :],
-                scenes.known[scenes.starts[record, 1] :],
-            )
-            used, focus = _say_group(prose, shapes, messages, known, group, focus + 0, out[size:])
-        ends[request + 1] = size + used
+        focus = last[count, _FOCUS]
+        ends[request + 1] = _write_group(
+            prose.classes, last[: count + 1], messages, known, group, firsts, out, size
+        )
     return out[: ends[-1]], ends

@@ -13,7 +13,7 @@ from plansmith.realizer.idiom import TIGHT
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.scene import Stage
 from plansmith.realizer.sentences import say_groups
-from plansmith.realizer.symbols import BARE, LABEL, POSSESSIVE, STOP, VALUE, unpacked
+from plansmith.realizer.symbols import BARE, LABEL, POSSESSIVE, STOP, VALUE, unpack
 from plansmith.realizer.tables import Ints, Longs
 
 
@@ -35,7 +35,7 @@ def _spell(
         size = 0
         for group in range(len(records)):
             for symbol in symbols[places[group, 0] : places[group, 1]]:
-                role, index, slot = unpacked(symbol)
+                role, index, slot = unpack(symbol)
                 if symbol >= 0:
                     text = symbol + 1
                 elif role == STOP:

@@ -5,7 +5,7 @@ index and a slot. In a rule the index is a daughter or a variable; in an edge it
 input or an entity.
 """
 
-from plansmith.corpus.compiled import kernel
+from plansmith.corpus.compiled import subroutine
 
 TAG = 0
 """In a rule, a daughter. In an edge, where a unit is said; the slot tells by which of its tags."""
@@ -31,16 +31,14 @@ SLOT_SHIFT, INDEX_SHIFT = 4, 12
 GENITIVE, UNUSABLE, COMMA, CONJUNCTION = range(4)
 
 
+@subroutine
 def pack(role: int, index: int, slot: int = 0) -> int:
     """The symbol with these parts."""
     return -1 - (role | slot << SLOT_SHIFT | index << INDEX_SHIFT)
 
 
+@subroutine
 def unpack(symbol: int) -> tuple[int, int, int]:
     """The role, index and slot of a symbol that is no word."""
     code = -1 - symbol
     return code & 15, code >> INDEX_SHIFT, code >> SLOT_SHIFT & 255
-
-
-packed = kernel(pack)
-unpacked = kernel(unpack)

@@ -1,4 +1,4 @@
-"""Find a corpus's finite verbs, which tell where a predicate begins."""
+"""Find the words that show where a phrase begins: finite verbs, and prepositions."""
 
 from collections import Counter
 
@@ -31,3 +31,16 @@ def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
         if word.isalpha() and word.islower() and count >= _SHARE * everywhere[word]
     }
     return idiom.verbs | (found - language.function_words - idiom.hedges - idiom.pointing - idiom.neutral)
+
+
+def find_openers(corpus: TaggedCorpus) -> frozenset[str]:
+    """The words that mostly have an article or a name after them, as prepositions do and nouns do not."""
+    articles = LANGUAGES[corpus.language].articles
+    everywhere, opening = Counter[str](), Counter[str]()
+    for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
+        tokens = sentence.tokens
+        everywhere.update(tokens)
+        starts = {mention.start for mention in sentence.mentions}
+        starts.update([at for at, token in enumerate(tokens) if token in articles])
+        opening.update([tokens[at - 1] for at in starts if at])
+    return frozenset(word for word, count in opening.items() if 2 * count > everywhere[word] + 2)

@@ -1,0 +1,101 @@
+"""The cache of sentences by shape: the tags of their units, their links, and what is in focus."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plansmith.corpus.compiled import subroutine
+from plansmith.realizer.chart import END, FOUND, START, Chart
+from plansmith.realizer.ranker import MAX_SYMBOLS
+from plansmith.realizer.tables import (
+    CHOICES,
+    OBJECT,
+    Floats,
+    Ints,
+    Longs,
+)
+
+LEAST = 1e-30
+"""The score of a sentence that has no likeness to any instance."""
+_MIX = 0x2545F4914F6CDD1D
+_SLOTS = 1 << 17
+
+
+class Shapes(NamedTuple):
+    """The best sentence for each shape met so far, in an open hash table that empties when full."""
+
+    keys: Longs
+    scores: Floats
+    places: Ints
+    """Where the sentence's symbols start and end, and its nearest instance."""
+    symbols: Ints
+    used: Longs
+
+
+def new_shapes() -> Shapes:
+    """An empty cache. It serves one realizer, and one thread at a time."""
+    return Shapes(
+        np.zeros(_SLOTS, np.int64),
+        np.zeros(_SLOTS, np.float64),
+        np.zeros((_SLOTS, 3), np.int32),
+        np.zeros(_SLOTS * 12, np.int32),
+        np.zeros(2, np.int64),
+    )
+
+
+@subroutine
+def _number(entities: Ints, entity: int) -> int:
+    """An entity's number in the shape. The last place of `entities` counts those numbered so far."""
+    for number in range(entities[-1]):
+        if entities[number] == entity:
+            return number
+    entities[entities[-1]] = entity
+    entities[-1] += 1
+    return int(entities[-1] - 1)
+
+
+@subroutine
+def shape_of_units(units: Ints, focus: int, shape: Ints, entities: Ints) -> tuple[int, int]:
+    """Number the entities of some units from 0. Returns the key of that shape, and the focus in it."""
+    entities[-1] = 0
+    key = 0
+    for unit in range(len(units)):
+        for column in range(OBJECT + 1):
+            value = units[unit, column] if column < CHOICES else _number(entities, units[unit, column])
+            shape[unit, column] = value
+            key = (key + value + 2) * _MIX
+            key ^= (key >> 32) & 0xFFFFFFFF
+    in_focus = -1
+    for number in range(entities[-1]):
+        if entities[number] == focus:
+            in_focus = number
+    return (key + in_focus + 2) * _MIX | 1, in_focus
+
+
+@subroutine
+def find_slot(shapes: Shapes, key: int) -> int:
+    """Where a key is in the cache or, if it is not, where there is room for it."""
+    slot = (key >> 40) & (_SLOTS - 1)
+    while shapes.keys[slot] and shapes.keys[slot] != key:
+        slot = (slot + 1) & (_SLOTS - 1)
+    full = 3 * shapes.used[0] > 2 * _SLOTS or shapes.used[1] + MAX_SYMBOLS > len(shapes.symbols)
+    if shapes.keys[slot] or not full:
+        return slot
+    for other in range(_SLOTS):
+        shapes.keys[other] = 0
+    shapes.used[0] = shapes.used[1] = 0
+    return (key >> 40) & (_SLOTS - 1)
+
+
+@subroutine
+def remember(shapes: Shapes, slot: int, key: int, chart: Chart) -> None:
+    """Keep a chart's best sentence, or a score of -1 if it has none."""
+    shapes.keys[slot], shapes.scores[slot], shapes.places[slot, 0] = key, -1.0, shapes.used[1]
+    shapes.used[0] += 1
+    if chart.counts[FOUND]:
+        edge = chart.candidates[0, 0]
+        for at in range(chart.edges[edge, START], chart.edges[edge, END]):
+            shapes.symbols[shapes.used[1]] = chart.symbols[at]
+            shapes.used[1] += 1
+        shapes.scores[slot], shapes.places[slot, 2] = max(chart.ranking[0, 0], LEAST), chart.candidates[0, 1]
+    shapes.places[slot, 1] = shapes.used[1]
