@@ -118,7 +118,7 @@ def runtime_environment(given: Mapping[str, Any] | Location | None) -> dict[str,
             f"{place}: expected keys such as `pip` (a list) and `env_vars` (names to strings)"
         )
     if taken := [key for key in _OWN_KEYS if key in environment]:
-        raise PlansmithError(f"{place}: Plansmith sets {taken[0]} itself. Add files with --ship.")
+        raise PlansmithError(f"{place}: Plansmith uses {taken[0]} itself. To add files, use --ship.")
     return environment
 
 

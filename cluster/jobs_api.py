@@ -61,17 +61,14 @@ class Head:
         name = f"_ray_pkg_{hashlib.sha256(package).hexdigest()[:40]}.zip"
         self._request("PUT", f"packages/gcs/{name}", package)
         variables = {"RAY_JOB_STOP_WAIT_TIME_S": str(_STOP_SECONDS), **runtime_env.get("env_vars", {})}
+        # The documented `worker_process_setup_hook` does not reach the process that runs the command.
+        variables["__RAY_WORKER_PROCESS_SETUP_HOOK_ENV_VAR"] = f"{script}.note_interpreter"
         request = {
             "submission_id": job,
             # A shell runs this, so nothing of the user's is in it.
             "entrypoint": f'exec "${{{arrival.INTERPRETER_VARIABLE}:-python}}" {script}.py {module}',
             "metadata": dict(metadata),
-            "runtime_env": {
-                **runtime_env,
-                "working_dir": f"gcs://{name}",
-                "worker_process_setup_hook": f"{script}.note_interpreter",
-                "env_vars": variables,
-            },
+            "runtime_env": {**runtime_env, "working_dir": f"gcs://{name}", "env_vars": variables},
         }
         self._request("POST", "jobs/", json.dumps(request).encode())
 
