@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import chain, islice
 
+from plansmith.corpus.answers import find_answers
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.languages import LANGUAGES, detect
 from plansmith.corpus.records import Record
@@ -11,7 +12,7 @@ from plansmith.corpus.tagged import TaggedCorpus, TaggedRecord
 from plansmith.corpus.tagger.aliases import tag_aliases
 from plansmith.corpus.tagger.anaphora import Anaphora
 from plansmith.corpus.tagger.contexts import Contexts
-from plansmith.corpus.tagger.draft import Draft, Facts, find_flags
+from plansmith.corpus.tagger.draft import Draft, Facts
 from plansmith.corpus.tagger.foreign import mark_foreign
 from plansmith.corpus.tagger.literals import Literals
 from plansmith.corpus.tagger.markup import Mark, Markup, apply_marks
@@ -34,14 +35,14 @@ def tag_corpus(
         raise PlansmithError(f"language: {language!r} is not one of {', '.join(LANGUAGES)}")
     if topic:
         check_topic(records, topic)
-    flags = find_flags(records)
-    drafts, marks = _read_texts([Facts(record, topic or None, flags) for record in records])
+    answers = find_answers(records)
+    drafts, marks = _read_texts([Facts(record, topic or None, answers) for record in records])
     sample = drafts[:: len(drafts) // _SAMPLE + 1]
     language = language or detect(token.lower() for draft in sample for token in draft.tokens)
     tables = LANGUAGES[language]
     literals = Literals(Spellings(chain.from_iterable(draft.keys for draft in drafts), tables))
     if topic is None and (topic := find_topic(sample, [literals.find(draft) for draft in sample])):
-        renumbered = {id(record): Facts(record, topic, flags) for record in records}
+        renumbered = {id(record): Facts(record, topic, answers) for record in records}
         for draft in drafts:
             draft.facts = renumbered[id(draft.facts.record)]
 

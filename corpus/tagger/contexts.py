@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import islice
 from math import log
 
+from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagger.draft import Draft, Match, Slot
+from plansmith.corpus.tagger.draft import Draft, Match
 from plansmith.corpus.tagger.spelling import names_slot, slot_words
 from plansmith.corpus.tokens import STOPS
 

@@ -7,9 +7,10 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
+from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind
-from plansmith.corpus.tagger.draft import Draft, Facts, Slot
+from plansmith.corpus.tagger.draft import Draft, Facts
 from plansmith.corpus.tagger.spelling import names_slot, share_stem, slot_words
 from plansmith.corpus.tokens import fold, tokenize
 

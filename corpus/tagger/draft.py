@@ -2,23 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from sys import intern
 from typing import NamedTuple
 
+from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
 from plansmith.corpus.records import Record, graph
 from plansmith.corpus.tagged import Kind, Mention
 from plansmith.corpus.tokens import find_paragraphs, fold, locate_tokens, sentence_ends
-from plansmith.corpus.values import plain, truth
+from plansmith.corpus.values import plain
 
-Slot = tuple[str, str]
-"""A message type and the name of one of its slots."""
-
-_CODES = ({"1", "0"}, {"y", "n"}, {"j", "n"}, {"t", "f"})
-_NO = ("0", "n", "f")
 _SPACED = re.compile(r"[A-Z] [A-Z]\b(?<!\w[A-Z] [A-Z])")
 _DOTTED = re.compile(r"\.(?<=\b[^\W\d]\.) ?[^\W\d]\b")
 
@@ -28,7 +23,7 @@ class Facts:
 
     __slots__ = ("graph", "linked", "messages", "record", "senses", "slots", "spelt")
 
-    def __init__(self, record: Record, topic: str | None, flags: Container[Slot]) -> None:
+    def __init__(self, record: Record, topic: str | None, answers: Mapping[Slot, Mapping[str, bool]]) -> None:
         self.record = record
         self.graph = graph(record, topic)
         count = len(self.graph.values)
@@ -47,22 +42,11 @@ class Facts:
             "" if value is None else plain(value, linked)
             for value, linked in zip(self.graph.values, self.linked, strict=True)
         ]
-        self.senses: list[str | bool] = []
+        self.senses: list[str | bool] = [
+            answers[slot].get(spelt.lower(), spelt) if slot in answers else spelt
+            for slot, spelt in zip(self.slots, self.spelt, strict=True)
+        ]
         """For each entity, its spelling, or the answer that it gives to a yes-or-no question."""
-        for slot, spelt in zip(self.slots, self.spelt, strict=True):
-            answer = spelt.lower() not in _NO if slot in flags else truth(spelt)
-            self.senses.append(spelt if answer is None else answer)
-
-
-def find_flags(records: Iterable[Record]) -> set[Slot]:
-    """The slots that answer yes or no in a code, such as 1 and 0 or Y and N."""
-    values: defaultdict[Slot, set[str]] = defaultdict(set)
-    for record in records:
-        for kind, slots, linked in record.messages:
-            for name, value in () if linked else slots:
-                if len(values[kind, name]) <= 2:
-                    values[kind, name].add(plain(value, False).lower())
-    return {slot for slot, seen in values.items() if seen in _CODES}
 
 
 class Match(NamedTuple):

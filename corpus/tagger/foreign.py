@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
+from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind
-from plansmith.corpus.tagger.draft import Draft, Slot, fold_tokens
+from plansmith.corpus.tagger.draft import Draft, fold_tokens
 from plansmith.corpus.tagger.spelling import names_slot
 from plansmith.corpus.tokens import fold, tokenize
 

@@ -21,26 +21,25 @@ class Literals:
     def __init__(self, spellings: Spellings) -> None:
         self._spellings = spellings
         self._language = spellings.language
-        self._values: dict[str, Name | Number | date | None] = {}
+        self._values: dict[str, Name | Number | date] = {}
         self._facts: Facts | None = None
         self._names: dict[str, list[_Named]] = {}
         self._numbers: dict[str, list[tuple[int, Number]]] = {}
         self._words: dict[str, list[tuple[int, str]]] = {}
         self._dates: list[tuple[int, date]] = []
 
-    def _read(self, spelt: str) -> Name | Number | date | None:
+    def _read(self, spelt: str) -> Name | Number | date:
         if spelt not in self._values:
-            wordless = not spelt or truth(spelt) is not None
-            self._values[spelt] = (
-                None if wordless else read_number(spelt) or read_date(spelt) or Name(spelt, self._spellings)
-            )
+            self._values[spelt] = read_number(spelt) or read_date(spelt) or Name(spelt, self._spellings)
         return self._values[spelt]
 
     def _prepare(self, facts: Facts) -> None:
         self._facts, self._names, self._numbers, self._words, self._dates = facts, {}, {}, {}, []
         named: dict[Name, tuple[int, ...]] = {}
         for entity, spelt in enumerate(facts.spelt):
-            value = self._read(spelt)
+            # A code such as 1 or Y may be written as it stands; "yes" and "no" are ordinary words.
+            answer = isinstance(facts.senses[entity], bool) and truth(spelt) is not None
+            value = self._read(spelt) if spelt and not answer else None
             if isinstance(value, Name):
                 named[value] = (*named.get(value, ()), entity)
             elif isinstance(value, Number):

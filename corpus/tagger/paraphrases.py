@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, compress
 from typing import NamedTuple
 
+from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind
 from plansmith.corpus.tagger.cues import (
@@ -19,7 +20,7 @@ from plansmith.corpus.tagger.cues import (
     free_runs,
     learn_cues,
 )
-from plansmith.corpus.tagger.draft import Draft, Facts, Slot
+from plansmith.corpus.tagger.draft import Draft, Facts
 from plansmith.corpus.tagger.spelling import names_slot, share_stem, slot_words
 from plansmith.corpus.tokens import fold, tokenize
 

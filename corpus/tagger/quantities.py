@@ -7,8 +7,9 @@ from datetime import date
 from functools import lru_cache
 from itertools import permutations
 
+from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagger.draft import Draft, Match, Slot
+from plansmith.corpus.tagger.draft import Draft, Match
 from plansmith.corpus.tagger.spelling import share_stem
 from plansmith.corpus.tokens import fold, tokenize
 from plansmith.corpus.values import MONTHS, Number, spell

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
+from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagged import Kind
-from plansmith.corpus.tagger.draft import Draft, Slot
+from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.quantities import read_digits
 from plansmith.corpus.values import read_date, read_number
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from os.path import commonprefix
 
+from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagger.draft import Slot
 from plansmith.corpus.tokens import fold
 
 _NAME_WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
