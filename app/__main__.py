@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 
-from plansmith.cli import app
 from plansmith.corpus.errors import PlansmithError
 
 
@@ -19,6 +18,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        from plansmith.cli import app  # Here, so that an early Ctrl-C is quiet too.
+
         try:
             app(prog_name="plansmith")
         finally:

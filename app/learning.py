@@ -2,7 +2,8 @@
 
 import shlex
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from threading import Thread
 from typing import Any
 
 from plansmith import checkpoints, recording
@@ -170,8 +171,14 @@ def _search(run: Run, job: Job, inputs: Inputs | None, state: State | None, list
     prepared = prepare_search(run, job, inputs, listeners.notify)
     listeners.check_stopped()
     listeners.notify(f"Searching for a plan, under {len(prepared.start.constraints):,} order constraints")
-    with closing(_backend(prepared.problem, job, listeners)) as backend:
-        Driver(run, prepared, backend, state, listeners).run()
+    with ExitStack() as stack:
+        backend = stack.enter_context(closing(_backend(prepared.problem, job, listeners)))
+        try:
+            Driver(run, prepared, backend, state, listeners).run()
+        except Stopped:
+            if job.cluster is None:  # A thread that is compiling cannot be interrupted, so do not wait.
+                Thread(target=stack.pop_all().close).start()
+            raise
 
 
 def _backend(problem: Problem, job: Job, listeners: Listeners) -> Backend:

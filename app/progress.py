@@ -76,6 +76,9 @@ def stoppable() -> Iterator[Callable[[], None]]:
     previous = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield check
+    except Exception:
+        check()  # The compiler fails in its own way once its callback has been cut short.
+        raise
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler or signal.SIG_DFL)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -48,12 +49,19 @@ def describe(progress: Progress) -> str:
 @contextmanager
 def watching() -> Iterator[dict[str, Any]]:
     """The `progress` and `notify` of a search: a live bar on a terminal, and plain lines elsewhere."""
+    sys.unraisablehook = _unraisable
     try:
         with _bar() if sys.stderr.isatty() else _log() as listeners:
             yield listeners
     except Stopped as stop:
         say(str(stop))
-        raise SystemExit(128 + stop.signal_number) from None
+        sys.stdout.flush()
+        os._exit(128 + stop.signal_number)  # Python itself would wait for a thread that is still compiling.
+
+
+def _unraisable(event: sys.UnraisableHookArgs) -> None:
+    if not isinstance(event.exc_value, Stopped):
+        sys.__unraisablehook__(event)
 
 
 @contextmanager
