@@ -13,7 +13,7 @@ from plansmith.realizer.idiom import Form, Idiom
 from plansmith.realizer.lexicon import Lexicon, written
 from plansmith.realizer.symbols import LABEL, MENTION, VALUE, pack
 from plansmith.realizer.tables import ANY_TYPE, Floats
-from plansmith.realizer.tagset import ANY_KIND, LIST, PATTERN_TAGS, Tagset
+from plansmith.realizer.tagset import ANY_KIND, LIST, PATTERN_TAGS, Tagset, slots_of
 from plansmith.realizer.templates import OPENING
 
 _BORROWED = 1.0
@@ -86,6 +86,14 @@ def for_lists(
             yield Wording(_retag(wording.phrase, tag), wording.costs + _BORROWED, wording.source)
 
 
+def unlist_objects(wordings: Sequence[Wording], tagset: Tagset) -> None:
+    """Where no wording lists several objects of a type, each is said by itself."""
+    worded = {unit.tag for _, unit in _singles(wordings)}
+    for name, keys in tagset.classes.items():
+        if slots_of(name) and keys[LIST] not in worded:
+            del keys[LIST]
+
+
 def from_names(
     wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, idiom: Idiom, folds: int
 ) -> Iterator[Wording]:
@@ -96,7 +104,7 @@ def from_names(
     types: dict[Form, dict[Node, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for wording, unit in _singles(wordings):
         name, keys = classes[tagset.types[unit.tag]]
-        numeric = all(key.endswith("#number") for key, tag in keys.items() if tag == unit.tag)
+        numeric = all(key.endswith(("#number", "#measure")) for key, tag in keys.items() if tag == unit.tag)
         form, text, *_ = idiom.label(name.partition("\t")[0], None, "number" if numeric else "text")
         children, words = wording.phrase.children, text.lower().split()
         found = [

@@ -167,6 +167,12 @@ class Bracketer:
         tail = numbers.get(_last_mention(phrase), -1) if self._syntax.linked[units[-1].tag] else -1
         return Node(label, tuple(children), numbers[head], tail, follows, frame, general=True)
 
+    def framed(self, phrase: Node) -> Node:
+        """A phrase that was not cut from a sentence, with the frame that it would have had."""
+        return (
+            phrase._replace(frame=self._frame(tuple(leaves(phrase)))) if phrase.label in STANDING else phrase
+        )
+
     def object_of(self, phrase: Node) -> Node | None:
         """The direct object that says a phrase's one message, for use after the same verb."""
         own = tuple(leaves(phrase))

@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
+from plansmith.corpus.answers import find_answers
 from plansmith.corpus.tagged import Kind, TaggedCorpus
 from plansmith.corpus.values import plain
+from plansmith.realizer import tune as T
 from plansmith.realizer.naming import shape_of
-from plansmith.realizer.tagset import ANY_KIND, BOOLEANS, LIST, Tagset, own_key, signature
+from plansmith.realizer.tagset import ANY_KIND, BOOLEANS, LIST, Tagset, is_linked, signature
 
 K = TypeVar("K")
 
@@ -68,15 +70,23 @@ def learn_kinds(corpus: TaggedCorpus) -> Tagset:
         subject: {name: math.log(1 + len(types) / subjects[name]) for name in types[subject]}
         for subject in sorted(types, key=lambda subject: -len(types[subject]))
     }
-    tagset = Tagset()
-    for kind, members in enumerate(_cluster(vectors, _SAME_KIND)):
+    records = [record for record, _ in corpus.records]
+    answering = {name for name, _ in find_answers(records)}
+    fields = {
+        message.type: message.type in answering
+        for record in records
+        for message in record.messages
+        if not message.linked
+    }
+    tagset = Tagset(answers=fields)
+    for kind, members in enumerate(_cluster(vectors, T.KIND)):
         tagset.kinds |= dict.fromkeys(members, str(kind))
         for name in dict.fromkeys(name for subject in members for name in types[subject]):
             tagset.kinds_by_type.setdefault(name, []).append(str(kind))
     return tagset
 
 
-def closed_values(corpus: TaggedCorpus) -> Closed:
+def closed_values(corpus: TaggedCorpus, tagset: Tagset) -> Closed:
     """Find the fields' frequent values, and those that have no literal form."""
     counts: dict[Key, list[int]] = defaultdict(lambda: [0, 0])
     for record, texts in corpus.records:
@@ -85,14 +95,16 @@ def closed_values(corpus: TaggedCorpus) -> Closed:
             if not message.linked and len(message.slots) == 1:
                 value = message.slots[0][1]
                 text = plain(value, False)
-                if shape_of(text) == "text" or text == "0":
-                    keys[at] = Key(signature(message), own_key(value))
+                if shape_of(text) == "text" or text in ("0", "1"):
+                    keys[at] = Key(signature(message), tagset.own_key(message))
         for sentence in (sentence for text in texts for sentence in text):
             for said in sentence.said:
                 if said.message in keys and said.mentions[-1] >= 0:
                     counts[keys[said.message]][sentence.mentions[said.mentions[-1]].kind != Kind.LITERAL] += 1
     return Closed(
-        frozenset(key for key, (literal, _) in counts.items() if literal >= _OWN_CLASS),
+        frozenset(
+            key for key, (literal, _) in counts.items() if literal >= _OWN_CLASS and not key.key[1:].isdigit()
+        ),
         frozenset(
             key
             for key, (literal, phrased) in counts.items()
@@ -108,11 +120,13 @@ def learn_classes(tagset: Tagset, contexts: Mapping[Key, Counter[Hashable]], clo
         by_signature[name][key] = counts
 
     for number, (name, keys) in enumerate(by_signature.items()):
-        linked = name.endswith("\t>")
+        linked = is_linked(name)
         families: dict[str, dict[str, Counter[Hashable]]] = defaultdict(dict)
         for key, counts in keys.items():
             apart = key in (LIST, "#one") or Key(name, key) in closed.phrased
-            families[key if apart else "date" if key.endswith("#date") else ""][key] = counts
+            families[key if apart else key[key.find("#") :] if key.endswith(("#date", "#number")) else ""][
+                key
+            ] = counts
         alike = _SAME_WORDING if linked else _SAME_CONTEXT
         groups = [group for family in families.values() for group in _cluster(family, alike)]
         if LIST not in keys:
@@ -132,7 +146,7 @@ def learn_classes(tagset: Tagset, contexts: Mapping[Key, Counter[Hashable]], clo
 
 def _serve_any_kind(groups: list[list[str]]) -> None:
     """A subject of unknown kind gets a predicate's only class or, if there are several, one of its own."""
-    for shape in ("#text", "#number", "#date"):
+    for shape in ("#text", "#number", "#measure", "#date"):
         holders: Sequence[list[str]] = [
             group for group in groups if any(key.endswith(shape) for key in group)
         ]

@@ -111,6 +111,8 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
     if last in _PREPOSITIONS and first not in _PREPOSITIONS:
         if first.endswith("s") and len(words) == 2:
             return words
+        if _is_participle(words[-2]) and len(words) > 2 and not re.fullmatch(r"first|last|\w+ly", first):
+            return ["has", *words]
         if _is_participle(words[-2]):
             past = first not in _PREDICATIVE and (
                 last == "by" or shape in ("date", "year") or first == "born"
@@ -119,7 +121,7 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
         return ["is", *words] if first in _PREDICATIVE or last != "of" else ["is", "a", *words]
     if words[:-1] in ([], ["first"], ["last"]) and _is_participle(last) and shape in ("date", "year"):
         return ["was", *words, "on" if shape == "date" else "in"]
-    if len(words) == 1 and _is_participle(first) and shape != "number" and first not in _PREDICATIVE:
+    if len(words) == 1 and _is_participle(first) and shape == "text" and first not in _PREDICATIVE:
         return words
     return ["is", first] if words == ["near"] else None
 
@@ -157,6 +159,8 @@ class English(Idiom):
             for form in (Form.NOUN, Form.AMOUNT, Form.NOUNS)
             for label, text, cost in T.PATS
         ],
+        Pattern(Form.OBJECT, "CL.", "the LABEL of SUBJECT has VALUE"),
+        Pattern(Form.OBJECT, "CL.", "SUBJECT 's LABEL has VALUE", 0.1),
         *T.PATS2,
         Pattern(Form.COUNT, "VP", "has VALUE LABEL"),
         Pattern(Form.VERB, "VP", "LABEL VALUE"),
@@ -165,6 +169,8 @@ class English(Idiom):
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
         words = [word if word.isupper() and len(word) > 1 else word.lower() for word in name_words(name)]
+        if shape == "object":
+            return Label(Form.OBJECT, _inflect(words, _singular), _inflect(words, _plural))
         if holds is not None:
             claim = _claim(words, holds)
             return Label(Form.CLAIM, claim, claim)
@@ -186,7 +192,7 @@ class English(Idiom):
             return _count(words[:-1], shape)
         if numeric and not unit and _is_plural(words[_head(words)]):
             return _count(words, shape)
-        form = Form.AMOUNT if shape in ("number", "one") else Form.NOUN
+        form = Form.AMOUNT if shape in ("number", "one", "measure") else Form.NOUN
         return Label(form, _inflect(words, _singular), _inflect(words, _plural), unit)
 
     def singular_verb(self, verb: str, verbs: Container[str]) -> str:

@@ -19,6 +19,8 @@ class Form(StrEnum):
     AMOUNT = "amount"
     """A noun whose value is a number."""
     NOUNS = "nouns"
+    OBJECT = "object"
+    """A noun whose value is an object, said slot by slot."""
     COUNT = "count"
     """What a number counts."""
     VERB = "verb"

@@ -20,15 +20,16 @@ from plansmith.realizer.extraction import SENTENCE, Node, Unit, extract, units_o
 from plansmith.realizer.habits import learn_naming
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.joins import joins
+from plansmith.realizer.landmarks import find_conjunction, find_openers, find_verbs
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.licence import Licence
 from plansmith.realizer.realizer import Realizer, Sources
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.symbols import UNUSABLE
 from plansmith.realizer.tables import Floats, Longs
+from plansmith.realizer.tagset import is_linked
 from plansmith.realizer.templates import Abstractor, Example, Leaves
 from plansmith.realizer.typicality import expected_matches
-from plansmith.realizer.verbs import find_openers, find_verbs
 
 K = TypeVar("K", bound=Hashable)
 
@@ -174,13 +175,15 @@ def _instances(
 def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[Realizer, list[Realizer]]:
     """The realizer of a corpus, and its folds: `folds[i % len(folds)]` has no rule or instance from record i."""
     idiom, language = IDIOMS[corpus.language], LANGUAGES[corpus.language]
+    language = language._replace(conjunction=language.conjunction or find_conjunction(corpus))
     records = [record for record, _ in corpus.records]
     graphs = [graph(record, corpus.topic) for record in records]
     verbs = find_verbs(corpus)
     ends_name = verbs | language.function_words | find_openers(corpus)
     naming = learn_naming(corpus, graphs, verbs, ends_name)
     lexicon = Lexicon(idiom.genitive, language.conjunction)
-    tagset, closed = learn_kinds(corpus), closed_values(corpus)
+    tagset = learn_kinds(corpus)
+    closed = closed_values(corpus, tagset)
 
     abstractor = Abstractor(corpus, lexicon, tagset, closed, naming, ends_name)
     examples = [
@@ -200,7 +203,7 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     folds = _fold_count(len(records))
     first, counts = _fold_counts(examples, folds)
     sentences, texts = list(first), [examples[at].text for at in first.values()]
-    linked = [name.endswith("\t>") for name in tagset.classes]
+    linked = [is_linked(name) for name in tagset.classes]
     syntax = Syntax(lexicon, idiom, language, verbs, [kind >= 0 and linked[kind] for kind in tagset.types])
     bracketer = Bracketer(syntax, tagset.types)
     licence = Licence(examples, records, tagset, lexicon, idiom, language)
@@ -219,7 +222,10 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     wordings += [
         *borrowing.for_any_kind(wordings, tagset, lexicon, idiom),
         *borrowing.for_lists(wordings, tagset, lexicon, idiom, language),
-        *borrowing.from_names(wordings, tagset, lexicon, idiom, folds + 1),
+        *[
+            w._replace(phrase=bracketer.framed(w.phrase))
+            for w in borrowing.from_names(wordings, tagset, lexicon, idiom, folds + 1)
+        ],
     ]
     objects = [(bracketer.object_of(wording.phrase), wording) for wording in wordings]
     wordings += [wording._replace(phrase=phrase) for phrase, wording in objects if phrase]
@@ -235,6 +241,7 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
         w._replace(costs=c) for w, c in zip(cheapest.values(), costs.T, strict=True) if c.min() < np.inf
     ]
 
+    borrowing.unlist_objects(wordings, tagset)
     trees = [(wording.phrase, wording.costs) for wording in wordings]
     trees += [(tree, np.full(folds + 1, cost)) for tree, cost in joins(lexicon, idiom, language)]
     rules = sorted([(extract(tree)[0], cost) for tree, cost in trees], key=lambda pair: rule_key(pair[0]))

@@ -4,23 +4,26 @@ import re
 from dataclasses import dataclass, field
 
 from plansmith.corpus.records import Record, Value
-from plansmith.corpus.values import plain, read_date, read_number, spell, truth
+from plansmith.corpus.values import plain, read_date, read_number, spell
 from plansmith.realizer.idioms import IDIOMS
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
+_DIGIT = re.compile(r"\d")
 PLURAL = "pl"
 PERSON = "person"
 """The gender of an entity that is no thing, but whose record does not say "he" or "she"."""
 
 
 def shape_of(text: str) -> str:
-    """What a plainly spelt value is: "date", "year", "one", "number" or "text"."""
-    if not (text[:1].isdigit() or text[-1:].isdigit()):
+    """What a plainly spelt value is: "date", "year", "one", "number", "measure" (a number with its unit) or "text"."""
+    if not _DIGIT.search(text):
         return "text"
     if text.isascii() and text.isdigit():
         return "one" if text == "1" else "year" if len(text) == 4 and "1" <= text < "21" else "number"
-    return "number" if read_number(text) else "date" if read_date(text) else "text"
+    if number := read_number(text):
+        return "measure" if number.unit else "number"
+    return "date" if read_date(text) else "text"
 
 
 def broad(shape: str) -> str:
@@ -69,7 +72,7 @@ class Naming:
                     return spelt, spelt
             return text, text
         if not linked:
-            holds = truth(text)
+            holds = value if isinstance(value, bool) else {"true": True, "false": False}.get(text.lower())
             name = self.spellings.get(text, text) if holds is None else IDIOMS[self.language].booleans[holds]
         elif (name := self.names.get(text, "")) == "":
             name = text

@@ -15,7 +15,7 @@ from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.naming import role_of, shape_of
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.references import BINDING, HAS_POSSESSIVE, HAS_PRONOUN, KIND, NAMELESS, VERB, Scenes
-from plansmith.realizer.tagset import BOOLEANS, LIST, PATTERN_TAGS, own_key, signature
+from plansmith.realizer.tagset import BOOLEANS, LIST, PATTERN_TAGS, signature, slots_of
 
 NO_NAME = "-"
 """Added to the gender of a topic that can be called nothing else than a pronoun."""
@@ -62,17 +62,17 @@ class Stage:
         self._name = lru_cache(maxsize=1 << 14, typed=True)(self._make_name)
 
     def _make_variant(self, name: str, value: str, shape: str, kind: str) -> Variant:
-        message_type, *slots = name.removesuffix("\t>").split("\t")
+        message_type, slots = name.partition("\t")[0], slots_of(name)
         holds = BOOLEANS.get(value)
-        label = self.idiom.label(message_type, holds, shape)
-        if slots and label.form != Form.NOUN:
-            label = Label(Form.NOUN, *[spaced(name_words(message_type)).lower()] * 2)
-        many = Form.VERB if label.form == Form.VERB else Form.NOUNS
+        label = self.idiom.label(message_type, holds, "object" if slots else shape)
         own_list = self._tagset.classes.get(name, {}).get(LIST, -1)
+        listed = _padded(own_list, PATTERN_TAGS[Form.VERB if label.form == Form.VERB else Form.NOUNS])
+        if holds is not None or (slots and own_list < 0):
+            listed = _padded()
         return Variant(
             name,
             _padded(*self._tagset.tags(name, value, shape, kind), PATTERN_TAGS[label.form]),
-            _padded() if holds is not None else _padded(own_list, PATTERN_TAGS[many]),
+            listed,
             label,
             tuple(spaced(name_words(slot)).lower() for slot in slots),
             shape == "one",
@@ -90,7 +90,7 @@ class Stage:
         name = signature(message)
         if name != message.type:
             return self._variant(name, "", "text", "")
-        key = own_key(message.slots[0][1])
+        key = self._tagset.own_key(message)
         known = key in BOOLEANS or key in self._tagset.classes.get(name, ())
         return self._variant(name, key if known else "", shape, "")
 

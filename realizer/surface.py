@@ -72,7 +72,8 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
         elif index in by_name and by_name[index].slots:
             # A pattern has one place for all the slots of an object.
             for offset, name in enumerate(by_name[index].slots):
-                yield from (_COMMA, name) if offset else (name,)
+                joint = stage.words[CONJUNCTION] if offset + 1 == len(by_name[index].slots) else _COMMA
+                yield from (joint, name) if offset else (name,)
                 yield Hole(index + offset, bare=True)
         else:
             yield Hole(index + slot, role == BARE)

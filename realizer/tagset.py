@@ -8,8 +8,8 @@ from" where a building "is in").
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from plansmith.corpus.records import Message, Value
-from plansmith.corpus.values import value_key
+from plansmith.corpus.records import Message
+from plansmith.corpus.values import plain, value_key
 from plansmith.realizer.idiom import Form
 from plansmith.realizer.naming import broad
 
@@ -27,9 +27,14 @@ def signature(message: Message) -> str:
     return "\t".join([message.type, *[name for name, _ in message.slots]])
 
 
-def own_key(value: Value) -> str:
-    """The key of a field's value among its type's classes."""
-    return "=" + value_key(value)
+def is_linked(message_signature: str) -> bool:
+    """Whether a signature is a triple's."""
+    return message_signature.endswith("\t>")
+
+
+def slots_of(message_signature: str) -> list[str]:
+    """The slots in an object's signature; none for a field or a triple."""
+    return [] if is_linked(message_signature) else message_signature.split("\t")[1:]
 
 
 def shape_key(shape: str, kind: str = "") -> str:
@@ -45,10 +50,22 @@ class Tagset:
     """A signature -> a key -> its tag."""
     types: list[int] = field(default_factory=lambda: [-1] * len(PATTERN_TAGS))
     """For each tag, the place of its signature in `classes`."""
+    answers: dict[str, bool] = field(default_factory=dict)
+    """A field of the corpus -> whether it answers yes or no."""
     kinds: dict[str, str] = field(default_factory=dict)
     """A subject of the corpus's triples -> its kind."""
     kinds_by_type: dict[str, list[str]] = field(default_factory=dict)
     """A predicate -> the kinds that its subjects come in."""
+
+    def own_key(self, message: Message) -> str:
+        """The key of a field's value among its type's classes."""
+        value = message.slots[0][1]
+        text = plain(value, False)
+        answers = self.answers.get(message.type)
+        if answers is None:
+            # With no examples to go by, "NO" and "Si" are more likely codes than answers.
+            answers = text.lower() in ("true", "false") or text in ("yes", "no", "Yes", "No")
+        return "=" + value_key(value) if answers or isinstance(value, bool) else "~" + text.casefold()
 
     def kind(self, subject: str, types: Iterable[str]) -> str:
         """The kind of a subject that has these predicates, or ANY_KIND if they leave it open."""
@@ -64,11 +81,12 @@ class Tagset:
         classes = self.classes.get(message_signature, {})
         if kind:
             keys = [shape_key(shape, kind), shape_key(shape, ANY_KIND)]
+            # Wording for a number may bring a unit, so it never serves anything else.
             if shape != "date" and keys[1] not in classes:
-                keys.append(shape_key("number" if shape == "text" else "text", ANY_KIND))
+                keys.append(shape_key("text", ANY_KIND))
         elif value in classes or value in BOOLEANS:
             keys = [value]
         else:
-            keys = [shape_key(shape), shape_key(broad(shape))]
+            keys = [shape_key(shape), shape_key("text" if shape == "measure" else broad(shape))]
         first, second, *_ = [*dict.fromkeys(classes[key] for key in keys if key in classes), -1, -1]
         return first, second

@@ -16,7 +16,7 @@ from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.lexicon import Lexicon, written
 from plansmith.realizer.naming import Naming, role_of, shape_of
 from plansmith.realizer.symbols import CONJUNCTION, GENITIVE, MENTION, OPEN, UNUSABLE, VALUE, pack
-from plansmith.realizer.tagset import LIST, Tagset, own_key, shape_key, signature
+from plansmith.realizer.tagset import LIST, Tagset, is_linked, shape_key, signature
 
 Leaves = tuple[Unit | int, ...]
 """Words and symbols, with each tag after the mention that completes its message."""
@@ -87,7 +87,7 @@ class Abstractor:
         text = plain(value, message.linked)
         if message.linked:
             return Key(name, shape_key(shape_of(text), self._tagset.kinds[str(message.slots[0][1])]))
-        key = Key(name, own_key(value))
+        key = Key(name, self._tagset.own_key(message))
         if key in self._closed.frequent or key in self._closed.phrased:
             return key
         return Key(name, shape_key(shape_of(text) if len(message.slots) == 1 else "text"))
@@ -96,7 +96,7 @@ class Abstractor:
         """Where each message is completed; messages that are only listed share one run."""
         single = []
         for said in sentence.said:
-            linked = keys[said.message].signature.endswith("\t>")
+            linked = is_linked(keys[said.message].signature)
             own = [sentence.mentions[at] for at in ([max(said.mentions)] if linked else said.mentions[1:])]
             end = max([mention.end for mention in own])
             single.append(_Run(min([mention.start for mention in own]), end, (said,), end))
@@ -242,7 +242,7 @@ class Abstractor:
             return [self._lexicon.lower[leaf] if leaf > UNUSABLE else "" for leaf in found]
 
         counts = self.contexts[key]
-        if key.signature.endswith("\t>"):
+        if is_linked(key.signature):
             counts.update(
                 [
                     word

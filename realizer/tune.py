@@ -36,3 +36,4 @@ PATS = [
 ]
 PATS2 = []
 globals().update(json.loads(os.environ.get("TUNE", "{}")))
+KIND = 0.45

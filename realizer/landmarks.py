@@ -1,6 +1,7 @@
-"""Find the words that show where a phrase begins: finite verbs, and prepositions."""
+"""Find the words that show where a phrase begins: finite verbs, prepositions and the conjunction."""
 
 from collections import Counter
+from itertools import pairwise
 
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.tagged import Kind, TaggedCorpus
@@ -44,3 +45,19 @@ def find_openers(corpus: TaggedCorpus) -> frozenset[str]:
         starts.update([at for at, token in enumerate(tokens) if token in articles])
         opening.update([tokens[at - 1] for at in starts if at])
     return frozenset(word for word, count in opening.items() if 2 * count > everywhere[word] + 2)
+
+
+def find_conjunction(corpus: TaggedCorpus) -> str:
+    """The word that most often stands alone between two items of a list, if one does."""
+    between = Counter[str]()
+    for record, texts in corpus.records:
+        for sentence in (sentence for text in texts for sentence in text):
+            for one, other in pairwise(sentence.said):
+                if record.messages[one.message].type == record.messages[other.message].type:
+                    end, start = (
+                        sentence.mentions[one.mentions[-1]].end,
+                        sentence.mentions[other.mentions[-1]].start,
+                    )
+                    gap = [token for token in sentence.tokens[end:start] if token.isalpha()]
+                    between.update(gap if len(gap) == 1 else ())
+    return next((word for word, count in between.most_common(1) if count > 1), "")
