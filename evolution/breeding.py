@@ -72,7 +72,8 @@ class Breeder:
 
     def first_population(self) -> Rows:
         """Random trees, or variants of the starting plan. That plan comes first, if it is there at all."""
-        start, settings, size = self._start, self._settings, self._settings.population
+        start, settings = self._start, self._settings
+        size = settings.planners(start.plan.starts[-1])
         if settings.first_population == "random":
             rows = random_rows(start.plan, size, settings.first_mutations, self._random)
             if start.given:

@@ -17,6 +17,8 @@ _MOST_TESTS = 100
 _DENSE = 0.75
 _CONTAINED = 0.9
 _SIGNIFICANT = 3.0
+_WORTH_READING = 0.2
+"""The share of its entities' votes that a test must turn right, to be worth one more tree in the plan."""
 
 
 def trees_of(cases: Sequence[Case], entities: Sequence[Entity]) -> Ints:
@@ -32,7 +34,7 @@ def _kinds(seen: Observations) -> Iterator[Condition]:
     """
     number = {kind: i for i, kind in enumerate(seen.types)}
     met = np.zeros((len(number), len(number)))
-    for types, count in Counter(entity.types for entity in seen.entities if len(entity.types) > 1).items():
+    for types, count in Counter(entity.placed for entity in seen.entities if len(entity.placed) > 1).items():
         own = [number[kind] for kind in types if kind in number]
         met[np.ix_(own, own)] += count
     counts, meets = met.diagonal().copy(), met > 0
@@ -59,7 +61,7 @@ def _simple_tests(seen: Observations) -> Iterator[tuple[Condition, Mask]]:
     """Tests of one field's presence or value, or of one link, with the entities that pass them."""
     passing = defaultdict(list)
     for number, entity in enumerate(seen.entities):
-        if len(entity.types) > 1:
+        if len(entity.placed) > 1:
             for part, found in enumerate((entity.types, entity.values, entity.links)):
                 for item in found:
                     passing[part, item].append(number)
@@ -108,7 +110,8 @@ class _Trial:
                 turn = np.sign(margins + 2.5 * np.sign(whole))[:, ::-1] - np.sign(whole)[:, ::-1]
                 gain += float((turn * margins).sum()) / 2
                 changed += float((np.abs(turn) * counts).sum()) / 2
-        return gain if gain > _SIGNIFICANT * changed**0.5 else 0.0
+        fewer = min(np.count_nonzero((among & side)[self._entity]) for side in (inside, ~inside))
+        return gain if gain > max(_SIGNIFICANT * changed**0.5, _WORTH_READING * fewer) else 0.0
 
     def _tally(self, votes: NDArray[np.float64], mask: Mask) -> NDArray[np.float64]:
         return np.bincount(self._cell, votes * mask[self._entity], self._cells).reshape(-1, 2)
@@ -116,7 +119,7 @@ class _Trial:
 
 def choose_cases(seen: Observations, most: int) -> list[Case]:
     """At most this many cases, in the order in which they are tested."""
-    left = np.array([len(entity.types) > 1 for entity in seen.entities], np.bool_)
+    left = np.array([len(entity.placed) > 1 for entity in seen.entities], np.bool_)
     if not most or left.sum() < 2 * _FEWEST_ENTITIES:
         return []
     conditions: list[Condition] = []
@@ -127,7 +130,8 @@ def choose_cases(seen: Observations, most: int) -> list[Case]:
     for condition in _kinds(seen):
         mask = np.array([condition.holds(entity) for entity in seen.entities])
         if len(conditions) < most and is_large(mask):
-            conditions.append(condition)
+            # An entity with a type that its kind never had may be of another kind, and gets the main tree.
+            conditions.append(condition._replace(only_listed=True))
             left &= ~mask
     trial, tests = _Trial(seen), list(_simple_tests(seen))
     while len(conditions) < most:
@@ -139,11 +143,13 @@ def choose_cases(seen: Observations, most: int) -> list[Case]:
         condition, mask = tests[gains.index(max(gains))]
         conditions.append(condition)
         left &= ~mask
-    cases = [Case((), condition) for condition in (Condition(), *conditions)]
-    listed: list[set[str]] = [set() for _ in cases]
+    listed: list[set[str]] = [set() for _ in conditions]
     for entity in seen.entities:
-        listed[tree_for(cases, entity)] |= entity.types
+        for types, condition in zip(listed, conditions, strict=True):
+            if condition.holds(entity):
+                types |= entity.placed
+                break
     return [
-        Case(tuple(sorted(types.intersection(seen.types))), case.when)
-        for case, types in zip(cases, listed, strict=True)
-    ][1:]
+        Case(tuple(sorted(types.intersection(seen.types))), when)
+        for types, when in zip(listed, conditions, strict=True)
+    ]

@@ -1,13 +1,13 @@
 """What the tagged texts show about order and grouping, as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.records import Graph
-from plansmith.corpus.tagged import TaggedRecord
+from plansmith.corpus.records import graph
+from plansmith.corpus.tagged import TaggedCorpus
 from plansmith.planner.cases import Entity, describe_entities
 
 Ints = NDArray[np.int64]
@@ -55,18 +55,20 @@ class Observations(NamedTuple):
         return np.bincount(cells, minlength=size * size).reshape(size, size)
 
 
-def observe(records: Sequence[TaggedRecord], graphs: Sequence[Graph], types: tuple[str, ...]) -> Observations:
+def observe(corpus: TaggedCorpus, types: tuple[str, ...], unsaid: Container[str]) -> Observations:
     """Collect the sayings of `types`, from an even sample of the records where they are very many."""
+    records = corpus.records
     numbers = {kind: number for number, kind in enumerate(types)}
     sizes = [(len(tagged.texts), len(tagged.record.messages)) for tagged in records]
     share = _MOST_PAIRS / max(sum(texts * size * min(size // 2, _WINDOW) for texts, size in sizes), 1)
     entities: list[Entity] = []
     lines: list[int] = []
     text_number = 0
-    for number, ((record, texts), graph) in enumerate(zip(records, graphs, strict=True)):
+    for number, (record, texts) in enumerate(records):
         if not texts or (number and int(number * share) == int((number - 1) * share)):
             continue
-        described = describe_entities(record, graph)
+        links = graph(record, corpus.topic)
+        described = describe_entities(record, links, unsaid)
         index = {entity: len(entities) + i for i, entity in enumerate(described)}
         entities += described.values()
         facts = [
@@ -75,7 +77,7 @@ def observe(records: Sequence[TaggedRecord], graphs: Sequence[Graph], types: tup
                 numbers.get(message.type, -1),
                 index.get(about[1], -1) if message.linked else -1,
             )
-            for message, about in zip(record.messages, graph.arguments, strict=True)
+            for message, about in zip(record.messages, links.arguments, strict=True)
         ]
         for text in texts:
             pairs, kinds = set(), set()

@@ -1,7 +1,6 @@
 """Orders of types from the texts: by mean position, and by which of two comes first."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plansmith.evolution.observation import Ints, Observations
 
@@ -20,7 +19,14 @@ def by_mean_position(seen: Observations) -> list[int]:
     return list(np.argsort(mean, kind="stable").tolist())
 
 
-def by_pair_counts(margins: NDArray[np.int64], start: list[int]) -> list[int]:
+def best_place(margins: Ints, near: int) -> int:
+    """Where a type goes among others, given how many more texts say it before each than after."""
+    gains = np.concatenate(([0], np.cumsum(-margins)))
+    best = np.flatnonzero(gains == gains.max())
+    return int(best[np.argmin(np.abs(best - near))])
+
+
+def by_pair_counts(margins: Ints, start: list[int]) -> list[int]:
     """Improve an order by moving one type at a time to where most pairs agree with it.
 
     `margins[a, b]` is how many more texts say `a` before `b` than after it. A type moves no further than
@@ -32,10 +38,9 @@ def by_pair_counts(margins: NDArray[np.int64], start: list[int]) -> list[int]:
         for kind in start:
             at = int(np.argmax(order == kind))
             others = np.delete(order, at)
-            gains = np.concatenate(([0], np.cumsum(-margins[kind, others])))
-            if gains[at] < gains.max():
-                best = np.flatnonzero(gains == gains.max())
-                order = np.insert(others, best[np.argmin(np.abs(best - at))], kind)
+            best = best_place(margins[kind, others], at)
+            if best != at:
+                order = np.insert(others, best, kind)
                 moved = True
         if not moved:
             break

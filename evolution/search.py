@@ -148,7 +148,7 @@ class Search:
         self._log()
 
     def _next_generation(self, evaluate: Evaluate) -> list[Planner]:
-        toolbox, size = self._toolbox, self.settings.population
+        toolbox, size = self._toolbox, self.settings.planners(self.start.plan.starts[-1])
         if not self.population:
             return list(toolbox.select(self._score(toolbox.populate(), evaluate), size))
         survivors = self.population[: max(1, round(size * (1 - self.settings.replaced)))]

@@ -1,5 +1,6 @@
 """Planners made without a search: the one that corpus statistics suggest, and the baselines."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,14 +9,13 @@ from plansmith.evolution.grouping import PairCounts, count_pairs, grow_tree
 from plansmith.evolution.links import follow_links
 from plansmith.evolution.observation import Ints, Observations
 from plansmith.evolution.operators import INSERT, SHUFFLE, mutate
-from plansmith.evolution.ordering import by_mean_position, by_pair_counts
+from plansmith.evolution.ordering import best_place, by_mean_position, by_pair_counts
 from plansmith.planner.cases import Case
+from plansmith.planner.editing import renumbered
 from plansmith.planner.plan import Plan
-from plansmith.planner.tree import DEPTH, SHARED, Node, Rows, table, to_row
+from plansmith.planner.tree import DEPTH, SHARED, Rows, table, to_row
 
-
-def _shifted(node: Node, by: int) -> Node:
-    return [_shifted(child, by) if isinstance(child, list) else child + by for child in node]
+_RARE = 0.002
 
 
 class Statistics:
@@ -27,8 +27,23 @@ class Statistics:
         self._size = len(seen.types)
         self._counts = count_pairs(seen, self._first, self._second, np.arange(self._size + 1), self._size + 1)
         self._mean_order = by_mean_position(seen)
-        self._order = [*by_pair_counts(self._counts.order, self._mean_order), self._size]
+        self._order = by_pair_counts(self._counts.order, self._mean_order)
+        self._place_unseen()
         self._links, self._usual = follow_links(seen, self._first, self._second, np.argsort(self._order))
+
+    def _place_unseen(self) -> None:
+        """Put the leaf of unseen types where the rarest types go, their nearest likes; without any, last."""
+        seen, other = self._seen, self._size
+        holders = Counter(kind for entity in seen.entities for kind in entity.types)
+        rare = np.array(
+            [holders[kind] <= max(2, _RARE * len(seen.entities)) for kind in seen.types], np.bool_
+        )
+        pooled = count_pairs(
+            seen, self._first, self._second, np.where(rare, other, np.arange(other)), other + 1
+        )
+        self._order.insert(best_place(pooled.order[other, self._order], other), other)
+        for own, counts in zip(self._counts, pooled, strict=True):
+            own[other], own[:, other] = np.sign(counts[other]), np.sign(counts[:, other])
 
     def mean_position_row(self) -> Rows:
         """A flat tree in the order of mean position."""
@@ -52,7 +67,8 @@ class Statistics:
             first, second = self._first[own], self._second[own]
             counts = self._with_prior(count_pairs(seen, first, second, leaves, len(types)), types)
             order = by_pair_counts(counts.order, np.argsort(np.argsort(self._order)[types]).tolist())
-            roots.append(_shifted(grow_tree(order, counts, paragraphs), len(links)))
+            shifted = {leaf: [len(links) + leaf] for leaf in order}
+            roots.append(renumbered(grow_tree(order, counts, paragraphs), shifted))
             own_links, _ = follow_links(seen, first, second, np.argsort(order)[leaves], self._usual)
             links += [*own_links[types[:-1]].tolist(), self._usual]
         return to_row(roots, links)

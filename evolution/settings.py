@@ -10,6 +10,7 @@ PAPER: dict[str, Any] = {
     "replaced": 0.25,
     "mutation": 0.4,
     "small_moves": 0.0,
+    "shuffle": 0.6,
     "crossover": "subtrees",
     "tournament": 2,
     "pooled": 0,
@@ -25,8 +26,8 @@ class SearchSettings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    population: int = Field(default=240, ge=2, le=100_000)
-    """The number of planners."""
+    population: int | None = Field(default=None, ge=2, le=100_000)
+    """The number of planners. If unset, 80 and one more for each leaf, up to 600."""
     generations: int | None = Field(default=None, ge=0)
     """Run exactly this many generations. If unset, stop when the held-back records stop gaining."""
     patience: int = Field(default=5, ge=1)
@@ -42,13 +43,13 @@ class SearchSettings(BaseModel):
     """The share of the children that mutation makes. Crossover makes the rest."""
     small_moves: float = Field(default=0.95, ge=0, le=1)
     """The share of the mutations that move, split or merge groups, or change how a link is followed."""
-    shuffle: float = Field(default=0.6, ge=0, le=1)
+    shuffle: float = Field(default=1.0, ge=0, le=1)
     """The share of the other mutations that shuffle a node. The rest insert or delete one."""
     crossover: Literal["subtrees", "graft"] = "graft"
     """The paper's crossover, or one subtree of a parent grafted into the other."""
     tournament: int = Field(default=8, ge=1)
     """Each parent is the best of this many survivors."""
-    pooled: int = Field(default=12, ge=0)
+    pooled: int = Field(default=20, ge=0)
     """How many children of each generation combine the mutations that gained in it."""
 
     first_population: Literal["statistics", "random"] = "statistics"
@@ -62,6 +63,10 @@ class SearchSettings(BaseModel):
     """The share of the texts that must obey a precedence for it to be a constraint."""
     significance: float = Field(default=0.01, ge=0, le=1)
     """The level of the sign test that a constraint must also pass. At 0, none is mined."""
+
+    def planners(self, leaves: int) -> int:
+        """The size of the population."""
+        return self.population or min(80 + leaves, 600)
 
     @classmethod
     def preset(cls, name: Literal["default", "paper"], **changes: object) -> Self:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from plansmith.corpus.records import graph
 from plansmith.corpus.tagged import TaggedCorpus
 from plansmith.evolution.conditions import choose_cases, trees_of
 from plansmith.evolution.content import by_priority, mention_rates, unsaid_types
@@ -74,7 +73,7 @@ def prepare(
     unsaid = tuple(sorted(silent.difference(hard.said()).union(hard.never)))
     types = tuple(sorted({*known, *(own_plan.types if own_plan else ())}.difference(unsaid)))
     records = [tagged.record for tagged in corpus.records]
-    seen = observe(corpus.records, [graph(record, corpus.topic) for record in records], types)
+    seen = observe(corpus, types, frozenset(unsaid))
     statistics = Statistics(seen)
     priority = by_priority([kind for kind in types if kind in rates], rates)
     flat = Plan((Case(types),), statistics.pair_count_row(), unsaid=unsaid, priority=priority)

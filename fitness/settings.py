@@ -13,21 +13,21 @@ class Scoring(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    mismatch: float = Field(default=1.0, ge=0, le=100, multiple_of=UNIT)
+    mismatch: float = Field(default=6.0, ge=0, le=100, multiple_of=UNIT)
     """What it costs to align two different words."""
-    gap_open: float = Field(default=2.0, ge=0, le=100, multiple_of=UNIT)
+    gap_open: float = Field(default=5.0, ge=0, le=100, multiple_of=UNIT)
     """What each gap costs, besides its words."""
-    gap_extend: float = Field(default=0.5, ge=0, le=100, multiple_of=UNIT)
+    gap_extend: float = Field(default=3.0, ge=0, le=100, multiple_of=UNIT)
     """What each word in a gap costs."""
     sentence_break: float = Field(default=10.0, ge=0, le=100, multiple_of=UNIT)
     """What two aligned sentence ends score, in place of their information content."""
     paragraph_break: float = Field(default=20.0, ge=0, le=100, multiple_of=UNIT)
     """What two aligned paragraph ends score."""
-    break_cost: float = Field(default=0.5, ge=0, le=1)
+    break_cost: float = Field(default=0.0, ge=0, le=1)
     """The share of its score that each regenerated break costs, so that guessing breaks does not pay."""
-    references: Literal["mean", "best"] = "mean"
+    references: Literal["mean", "best"] = "best"
     """How a record with several texts is scored."""
-    same_order: float = Field(default=100.0, ge=0, le=1000)
+    same_order: float = Field(default=200.0, ge=0, le=1000)
     """What a record gains if its messages come in just the order of its texts; a share for some of them."""
     align_violators: bool = False
     """Whether planners that violate an order constraint get F_A too."""

@@ -1,6 +1,6 @@
 """The cases of a plan: which entities each of its trees is for, and which types the tree lists."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from plansmith.corpus.records import Graph, Message, Record
@@ -16,6 +16,8 @@ class Entity(NamedTuple):
     """Each of those types with its value, as `value_of` spells it."""
     links: frozenset[str]
     """The types of the messages that lead to it."""
+    placed: frozenset[str]
+    """Those of its types that a tree has to place: not the topic, and not the unsaid."""
 
 
 class Condition(NamedTuple):
@@ -29,6 +31,8 @@ class Condition(NamedTuple):
     """It has each of these types, with this value."""
     object_of: tuple[str, ...] = ()
     """A message of at least one of these types leads to it."""
+    only_listed: bool = False
+    """The tree lists every type that is to be said of it. `tree_for` checks this part."""
 
     def holds(self, entity: Entity) -> bool:
         """Whether the entity passes."""
@@ -49,7 +53,10 @@ class Case(NamedTuple):
 
 def tree_for(cases: Sequence[Case], entity: Entity) -> int:
     """The first case after the main one whose test the entity passes, or else the main one."""
-    return next((tree for tree in range(1, len(cases)) if cases[tree].when.holds(entity)), 0)
+    for tree, (types, when) in enumerate(cases):
+        if tree and when.holds(entity) and (not when.only_listed or entity.placed.issubset(types)):
+            return tree
+    return 0
 
 
 def value_of(message: Message) -> str:
@@ -65,7 +72,7 @@ def messages_by_entity(graph: Graph, messages: Iterable[int]) -> dict[int, list[
     return about
 
 
-def describe_entities(record: Record, graph: Graph) -> dict[int, Entity]:
+def describe_entities(record: Record, graph: Graph, unsaid: Container[str]) -> dict[int, Entity]:
     """Each entity that some message is about."""
     messages = record.messages
     links: dict[int, set[str]] = {}
@@ -77,6 +84,9 @@ def describe_entities(record: Record, graph: Graph) -> dict[int, Entity]:
             frozenset([messages[m].type for m in about]),
             frozenset([(messages[m].type, value_of(messages[m])) for m in about]),
             frozenset(links.get(entity, ())),
+            frozenset(
+                [messages[m].type for m in about if m != graph.topic and messages[m].type not in unsaid]
+            ),
         )
         for entity, about in messages_by_entity(graph, range(len(messages))).items()
     }

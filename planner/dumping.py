@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import yaml
 
 from plansmith.planner.cases import Condition
+from plansmith.planner.editing import renumbered
 from plansmith.planner.plan import Plan
 from plansmith.planner.tree import JOINED, LAST, LATER, LINK, NOW, Node, table, to_roots
 
@@ -76,6 +77,8 @@ def _condition(when: Condition, indent: str) -> Iterator[str]:
     for key, types in (("has", when.has), ("lacks", when.lacks), ("object of", when.object_of)):
         if types:
             yield from _types(f"{indent}{key}: ", types)
+    if when.only_listed:
+        yield f"{indent}only listed types: true"
     if when.values:
         yield f"{indent}values:"
         yield from (_entry(indent + "  ", _scalar(kind), _scalar(value)) for kind, value in when.values)
@@ -89,7 +92,10 @@ def dump_plan(plan: Plan) -> str:
 
     def tree(number: int, indent: str) -> list[str]:
         label = "paragraph" if plan.paragraphs else "topic"
-        return [f"{indent}plan:", *_children(roots[number], names, indent + "  ", label)]
+        root = roots[number]
+        if plan.cases[number].when.only_listed:
+            root = renumbered(root, {leaf: [leaf] for leaf in plan.leaves[number].values()})
+        return [f"{indent}plan:", *_children(root, names, indent + "  ", label)]
 
     def follow(number: int, indent: str) -> list[str]:
         first, other = plan.starts[number], plan.starts[number + 1] - 1

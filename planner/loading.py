@@ -6,7 +6,7 @@ from difflib import get_close_matches
 import yaml
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.values import value_key
+from plansmith.corpus.values import truth, value_key
 from plansmith.planner.cases import Case, Condition
 from plansmith.planner.dumping import LINK_NAMES, OTHER
 from plansmith.planner.plan import Plan
@@ -45,6 +45,12 @@ class _Reader:
                 node, "expected a single name or text here; put it in quotes if it has { } [ ] or :"
             )
         return str(node.value)
+
+    def flag(self, parts: dict[str, yaml.Node], key: str) -> bool:
+        answer = truth(self.text(parts[key])) if key in parts else False
+        if answer is None:
+            raise self.error(parts[key], f"`{key}` is either true or false")
+        return answer
 
     def items(self, node: yaml.Node | None) -> list[yaml.Node]:
         if node is None or _is_empty(node):
@@ -124,12 +130,13 @@ class _Reader:
         return children
 
     def condition(self, node: yaml.Node) -> Condition:
-        parts = self.sections(node, ("has", "lacks", "values", "object of"))
+        parts = self.sections(node, ("has", "lacks", "values", "object of", "only listed types"))
         values = tuple((self.kind(k), value_key(self.text(v))) for k, v in self.pairs(parts.get("values")))
         has, lacks, object_of = (self.kinds(parts.get(key), {}) for key in ("has", "lacks", "object of"))
-        if not (has or lacks or values or object_of):
-            raise self.error(node, "`when` needs a test: has, lacks, values or object of")
-        return Condition(has, lacks, values, object_of)
+        when = Condition(has, lacks, values, object_of, self.flag(parts, "only listed types"))
+        if when == Condition():
+            raise self.error(node, "`when` needs a test: has, lacks, values, object of, or only listed types")
+        return when
 
     def links(self, node: yaml.Node | None, types: tuple[str, ...]) -> list[int]:
         given: dict[str | None, int] = {}
@@ -197,8 +204,7 @@ def load_plan(text: str, place: str, types: Collection[str] | None = None) -> Pl
     if missing := [repr(kind) for kind in types or () if kind not in main]:
         cause = f"the plan lacks {', '.join(missing)}; put each type in `plan` or in `unsaid`"
         raise reader.error(top["plan"], cause)
-    paragraphs = reader.text(top["paragraphs"]).lower() if "paragraphs" in top else "false"
-    if paragraphs not in ("true", "false"):
-        raise reader.error(top["paragraphs"], "`paragraphs` is either true or false")
     priority = reader.kinds(top.get("priority"), {})
-    return Plan(tuple(cases), to_row(roots, links), paragraphs == "true", unsaid, patterns, priority)
+    return Plan(
+        tuple(cases), to_row(roots, links), reader.flag(top, "paragraphs"), unsaid, patterns, priority
+    )

@@ -119,7 +119,7 @@ class Plan:
         """The lines of `Encoded.messages` for these messages of a record."""
         about, target, roots = find_links(record, graph, kept)
         first = dict(zip(about, accumulate(map(len, about.values()), initial=0), strict=False))
-        described = describe_entities(record, graph) if len(self.cases) > 1 else {}
+        described = describe_entities(record, graph, self._unsaid) if len(self.cases) > 1 else {}
         main, ranks = self.leaves[0], self.ranks
         lines = []
         for entity, own in about.items():
