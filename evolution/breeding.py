@@ -110,9 +110,12 @@ class Breeder:
         Most decisions of a large planner touch different records. One child for each would add one gain
         a generation, and lose the others.
         """
+        # Of hundreds of moves many gain a little by chance. The losses show how large chance is here.
+        losses = np.sort(-gains[np.isfinite(gains) & (gains < 0)])
+        hurdle = losses[len(losses) // 4] if len(losses) else 0
         useful = []
         touched: set[tuple[bool, int]] = set()
-        for number in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > 0)].tolist():
+        for number in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > hurdle)].tolist():
             kind, first, second = mutations[number, [KIND, FIRST, SECOND]].tolist()
             leaves = {(kind == FOLLOW, first), (kind == FOLLOW, second)}
             if kind > SHUFFLE and touched.isdisjoint(leaves):

@@ -27,7 +27,7 @@ class Scoring(BaseModel):
     """The share of its score that each regenerated break costs, so that guessing breaks does not pay."""
     references: Literal["mean", "best"] = "best"
     """How a record with several texts is scored."""
-    same_order: float = Field(default=200.0, ge=0, le=1000)
+    same_order: float = Field(default=150.0, ge=0, le=1000)
     """What a record gains if its messages come in just the order of its texts; a share for some of them."""
     align_violators: bool = False
     """Whether planners that violate an order constraint get F_A too."""
