@@ -31,7 +31,7 @@ from benchmarks.alignment_peers import SCALAR, Batch, Run, Variant, by_length, i
 from benchmarks.public import webnlg
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import words
-from plansmith.fitness.alignment import align, align_texts, join, make_room
+from plansmith.fitness.alignment import align_from_python, align_texts, join, make_room
 from plansmith.fitness.information import Information
 from plansmith.fitness.settings import Scoring
 from plansmith.fitness.sweep import TILE, to_gains
@@ -88,7 +88,7 @@ def ours(batches: Sequence[Batch]) -> list[Run]:
     lines = [len(batch.references.starts) - 1 for batch in batches]
     out = np.empty((max(lines), count), np.int64)
     return [
-        partial(align, batch.texts, count, batch.references, 0, last, gains, room, out)
+        partial(align_from_python, batch.texts, count, batch.references, 0, last, gains, room, out)
         for batch, last in zip(batches, lines, strict=True)
     ]
 

@@ -121,7 +121,7 @@ class PlainFitness:
         costs = information.mismatch, information.gap_open, information.gap_extend
         self._aligner = biopython_aligner(Batch(references.texts, references.texts, match, *costs))
         self._references = [references.texts.words[a:b] for a, b in pairwise(references.texts.starts)]
-        self._tolls = references.tolls
+        self._tolls = np.array([information.toll(word) for word in numbers])
         self._messages: list[dict[Any, list[int]]] = [{} for _ in problem.records]
         for messages, (a, b) in zip(self._messages, pairwise(problem.encoded.starts), strict=True):
             for line in problem.encoded.messages[a:b].tolist():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.compiled import kernel
+from plansmith.corpus.compiled import kernel, subroutine
 from plansmith.fitness.sweep import TILE, Gains, sweep
 from plansmith.fitness.vectors import NARROWEST, WIDEST, Cells, add_vector, count_lanes, transpose
 
@@ -74,11 +74,11 @@ def align_texts(texts: Texts, references: Texts, gains: Gains) -> NDArray[np.int
     count, lines = len(texts.starts) - 1, len(references.starts) - 1
     room = make_room(gains, count, int(np.diff(texts.starts).max(initial=0)), len(references.words))
     scores = np.empty((lines, count), np.int64)
-    align(texts, count, references, 0, lines, gains, room, scores)
+    align_from_python(texts, count, references, 0, lines, gains, room, scores)
     return scores
 
 
-@kernel
+@subroutine
 def align(
     texts: Texts,
     count: int,
@@ -91,8 +91,8 @@ def align(
 ) -> None:
     """Set `out[r - first, t]` for the first `count` texts and the references from `first` up to `last`.
 
-    It is one function because Numba compiles a callee again inside each caller, and counts references
-    to every array that it passes. Unsigned indices spare it the test for negative ones.
+    It is one function because Numba compiles a callee again inside each caller. Unsigned indices spare
+    it the test for negative ones.
     """
     words, starts = texts
     symbols, scores, gaps, page, symbol_of, spelt, lane_starts, tally, order, totals = room
@@ -177,3 +177,6 @@ def align(
                 if length:
                     score += scores[np.uint64((length - 1) * lanes + lane)] - corner
                 out[np.uint64(reference - first), np.uint64(text)] = score
+
+
+align_from_python = kernel(align)

@@ -119,15 +119,20 @@ class _Caches:
         self.executions, self.groups = Memo(), Memo()
         self.scores = np.empty(0, np.int64)
         self.pieces = join([])
+        """Its `words` have room to spare at the end, or each generation would copy them all."""
 
     @property
     def nbytes(self) -> int:
         return sum(part.nbytes for part in (self.executions, self.groups, self.scores, *self.pieces))
 
     def add_pieces(self, pieces: Texts) -> None:
-        old = self.pieces
-        starts = np.concatenate([old.starts, pieces.starts[1:] + old.starts[-1]])
-        self.pieces = Texts(np.concatenate([old.words, pieces.words]), starts)
+        stored, starts = self.pieces
+        used, needed = starts[-1], starts[-1] + len(pieces.words)
+        if needed > len(stored):
+            stored = np.empty(2 * needed, np.int32)
+            stored[:used] = self.pieces.words[:used]
+        stored[used:needed] = pieces.words
+        self.pieces = Texts(stored, np.concatenate([starts, pieces.starts[1:] + used]))
 
 
 class _Regenerator:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.compiled import kernel
+from plansmith.corpus.compiled import kernel, subroutine
 
 Keys = NDArray[np.uint64]
 
@@ -11,7 +11,7 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
 
-@kernel
+@subroutine
 def digest(key: np.uint64, item: int) -> np.uint64:
     """The digest of a sequence with one more item. Each step is one-to-one in either argument."""
     key = (key + np.uint64(item) + _GOLDEN) * _GOLDEN

@@ -14,8 +14,8 @@ from plansmith.fitness.information import Information
 from plansmith.fitness.settings import UNIT
 from plansmith.fitness.sweep import Gains
 
-UNKNOWN, PARAGRAPH = 0, 1
-"""The numbers of any word that is in no reference, and of `PARAGRAPH_END`."""
+UNKNOWN, PARAGRAPH, SENTENCE = 0, 1, 2
+"""The numbers of any word that is in no reference, and of the two breaks."""
 _PARTS = 840
 """A mean over a record's texts is kept in this many parts of a unit: exactly, for up to eight texts."""
 BITS = UNIT / _PARTS
@@ -29,7 +29,8 @@ class References(NamedTuple):
     first: NDArray[np.int64]
     """Record `r` has the texts from `first[r]` to `first[r + 1]`."""
     gains: Gains
-    tolls: NDArray[np.int32]
+    tolls: tuple[int, int]
+    """What a regenerated paragraph end and sentence end cost."""
     best: bool
 
 
@@ -54,7 +55,7 @@ def encode_references(
         join([numbers[word] for word in text] for text in texts),
         np.fromiter(accumulate(map(len, records), initial=0), np.int64),
         information.gains(vocabulary),
-        np.fromiter(map(information.toll, vocabulary), np.int32),
+        (information.toll(PARAGRAPH_END), information.toll(SENTENCE_END)),
         information.scoring.references == "best",
     )
     return references, numbers
@@ -113,22 +114,23 @@ def _score(
     scores: NDArray[np.int64],
 ) -> None:
     pieces, runs, records = regenerations
-    tolls = references.tolls
     begin = size = 0
     for text in range(len(records)):
-        toll = 0
+        start = size
         for at in range(runs.starts[text], runs.starts[text + 1]):
             if runs.words[at] & 1:
                 texts.words[size] = PARAGRAPH
-                toll += tolls[PARAGRAPH]
                 size += 1
             piece = runs.words[at] >> 1
-            for source in range(pieces.starts[piece], pieces.starts[piece + 1]):
-                word = pieces.words[np.uint64(source)]
-                texts.words[np.uint64(size)] = word
-                toll += tolls[np.uint32(word)]
-                size += 1
-        scores[text] = -toll * _PARTS
+            source, length = pieces.starts[piece], pieces.starts[piece + 1] - pieces.starts[piece]
+            for offset in range(length):
+                texts.words[np.uint64(size + offset)] = pieces.words[np.uint64(source + offset)]
+            size += length
+        paragraphs = sentences = 0
+        for at in range(start, size):
+            paragraphs += texts.words[np.uint64(at)] == PARAGRAPH
+            sentences += texts.words[np.uint64(at)] == SENTENCE
+        scores[text] = -(paragraphs * references.tolls[0] + sentences * references.tolls[1]) * _PARTS
         count = text + 1 - begin
         texts.starts[count] = size
         if text + 1 < len(records) and records[text + 1] == records[text]:

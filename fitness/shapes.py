@@ -105,7 +105,7 @@ def _relations(lines: list[list[int]]) -> list[tuple[int, int]]:
 
 
 def execute_all(rows: Rows, shapes: Shapes, constraints: NDArray[np.int64]) -> Executions:
-    """Execute each planner on each shape, and count what it violates of `constraints`, which may be empty."""
+    """Execute each planner on each shape. Notes the violations or, given no constraints, steps and keys."""
     count, most = len(rows), len(rows) * len(shapes.wide)
     which = np.empty((len(shapes.wide), count), np.int32)
     distinct = np.empty((2, most), np.int32)
@@ -189,6 +189,7 @@ def _execute(
         size = execute(rows[of_row[number]], encoded, shape, work)
         if len(constraints):
             out.violations[number] = count_violations(constraints, encoded, work, size)
+            continue
         key = digest(np.uint64(0), shape)
         for at in range(size):
             step = (work[SLOT, at] - encoded.starts[shape] << BREAK_BITS) + work[BREAK, at]
