@@ -114,7 +114,8 @@ class _Trial:
         return gain if gain > max(_SIGNIFICANT * changed**0.5, _WORTH_READING * fewer) else 0.0
 
     def _tally(self, votes: NDArray[np.float64], mask: Mask) -> NDArray[np.float64]:
-        return np.bincount(self._cell, votes * mask[self._entity], self._cells).reshape(-1, 2)
+        sums = np.bincount(self._cell, votes * mask[self._entity], self._cells)
+        return np.asarray(sums, np.float64).reshape(-1, 2)
 
 
 def choose_cases(seen: Observations, most: int) -> list[Case]:
@@ -129,7 +130,9 @@ def choose_cases(seen: Observations, most: int) -> list[Case]:
 
     for condition in _kinds(seen):
         mask = np.array([condition.holds(entity) for entity in seen.entities])
-        if len(conditions) < most and is_large(mask):
+        # Once there is one kind, another needs no remainder to differ from.
+        is_another = bool(conditions) and (left & mask).sum() >= _FEWEST_ENTITIES
+        if len(conditions) < most and (is_large(mask) or is_another):
             # An entity with a type that its kind never had may be of another kind, and gets the main tree.
             conditions.append(condition._replace(only_listed=True))
             left &= ~mask

@@ -4,10 +4,12 @@ A mutation is a line of integers that names leaves and not positions, so one tha
 can be applied again to another. All chance comes from the integers that the caller draws.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.compiled import kernel
+from plansmith.corpus.compiled import kernel, subroutine
 from plansmith.planner.tree import DEPTH, LEAF, LINK, MAX_DEPTH, RANK, SHARED, Rows, index_leaves, table
 
 Mutations = NDArray[np.int64]
@@ -25,16 +27,14 @@ side after FIRST where AMOUNT is odd."""
 FOLLOW = 8
 """Follow FIRST's link in the way AMOUNT."""
 
-_ROOT = np.int64(1)
 
-
-@kernel
+@subroutine
 def _next(luck: int) -> int:
     """One step of the Park-Miller generator."""
     return (luck % 2147483646 + 1) * 48271 % 2147483647
 
 
-@kernel
+@subroutine
 def _extent(tree: Rows, at: int, level: int) -> tuple[int, int]:
     """The positions under the node on this level above `at`: 1 is the root, and past its parent, itself."""
     start, end = at, at + 1
@@ -45,7 +45,7 @@ def _extent(tree: Rows, at: int, level: int) -> tuple[int, int]:
     return start, end
 
 
-@kernel
+@subroutine
 def _deepen(tree: Rows, start: int, end: int, levels: int) -> None:
     for at in range(start, end):
         tree[at, DEPTH] += levels
@@ -53,7 +53,7 @@ def _deepen(tree: Rows, start: int, end: int, levels: int) -> None:
             tree[at, SHARED] += levels
 
 
-@kernel
+@subroutine
 def _exchange(tree: Rows, start: int, middle: int, end: int) -> None:
     """Swap two neighbouring stretches of positions, by three reversals."""
     for turn in range(3):
@@ -66,9 +66,11 @@ def _exchange(tree: Rows, start: int, middle: int, end: int) -> None:
             high -= 1
 
 
-@kernel
-def _mutate_node(tree: Rows, kind: int, leaf_at: int, luck: int) -> None:
-    first, last = _extent(tree, leaf_at, _ROOT)
+@subroutine
+def _mutate_node(
+    tree: Rows, kind: int, leaf_at: int, luck: int, before: Rows, room: NDArray[np.int64]
+) -> None:
+    first, last = _extent(tree, leaf_at, 1)
     nodes = deepest = 0
     for at in range(first, last):
         nodes += tree[at, DEPTH] - tree[at, SHARED]
@@ -85,11 +87,11 @@ def _mutate_node(tree: Rows, kind: int, leaf_at: int, luck: int) -> None:
     level = tree[start, SHARED] + 1 + node
     start, end = _extent(tree, start, level)
     if kind == DELETE:
-        _deepen(tree, start, end, -_ROOT)
+        _deepen(tree, start, end, -1)
         return
     outside = tree[start, SHARED]
     tree[start, SHARED] = level
-    bounds = np.empty(end - start + 1, np.int64)
+    bounds, order = room[0], room[1]
     children = 0
     for at in range(start, end):
         if tree[at, SHARED] == level:
@@ -97,8 +99,9 @@ def _mutate_node(tree: Rows, kind: int, leaf_at: int, luck: int) -> None:
             children += 1
     bounds[children] = end
     if kind == SHUFFLE:
-        before = tree.copy()
-        order = np.empty(children, np.int64)
+        for at in range(start, end):
+            for field in range(LINK):
+                before[at, field] = tree[at, field]
         for i in range(children):
             luck = _next(luck)
             order[i] = i
@@ -111,11 +114,11 @@ def _mutate_node(tree: Rows, kind: int, leaf_at: int, luck: int) -> None:
                 to += 1
     elif deepest < MAX_DEPTH:
         one, other = _next(luck) % children, _next(_next(luck)) % children
-        _deepen(tree, bounds[min(one, other)], bounds[max(one, other) + 1], _ROOT)
+        _deepen(tree, bounds[min(one, other)], bounds[max(one, other) + 1], 1)
     tree[start, SHARED] = outside
 
 
-@kernel
+@subroutine
 def _relocate(tree: Rows, kind: int, at: int, target: int, amount: int) -> None:
     levels = amount // 2 + 1 if kind == CARRY else 0
     level = max(tree[at, DEPTH] + 1 - levels, 2)
@@ -144,7 +147,7 @@ def _relocate(tree: Rows, kind: int, at: int, target: int, amount: int) -> None:
         _exchange(tree, start, end, gap)
 
 
-@kernel
+@subroutine
 def _regroup(tree: Rows, kind: int, at: int, amount: int) -> None:
     level = tree[at, DEPTH] - amount // 2
     if level < 2 and kind == SPLIT and amount < 2:
@@ -163,17 +166,20 @@ def _regroup(tree: Rows, kind: int, at: int, amount: int) -> None:
 
 
 @kernel
-def _mutate(trees: Rows, owners: NDArray[np.int64], mutations: Mutations) -> None:
+def _mutate(
+    trees: Rows, owners: NDArray[np.int64], mutations: Mutations, before: Rows, room: NDArray[np.int64]
+) -> None:
     for i in range(len(owners)):
         tree = trees[owners[i]]
         kind, leaf, amount = mutations[i, KIND], mutations[i, FIRST], mutations[i, AMOUNT]
-        at = np.int64(tree[leaf, RANK])
+        # Adding 0 widens the positions, so that each part is compiled for one type.
+        at, target = tree[leaf, RANK] + 0, tree[mutations[i, SECOND], RANK] + 0
         if kind <= SHUFFLE:
-            _mutate_node(tree, kind, int(at), amount)
+            _mutate_node(tree, kind, at, amount, before, room)
         elif kind <= CARRY:
-            _relocate(tree, kind, int(at), int(np.int64(tree[mutations[i, SECOND], RANK])), amount)
+            _relocate(tree, kind, at, target, amount)
         elif kind <= MERGE:
-            _regroup(tree, kind, int(at), amount)
+            _regroup(tree, kind, at, amount)
         else:
             tree[leaf, LINK] = amount
         index_leaves(tree)
@@ -183,31 +189,34 @@ def mutate(parents: Rows, mutations: Mutations, owners: NDArray[np.int64] | None
     """Copies of the parents, each with its own mutation; or with those that `owners` gives it, in turn."""
     children = np.array(parents, np.int16, order="C")
     owners = np.arange(len(children)) if owners is None else owners
-    _mutate(table(children), np.array(owners, np.int64), np.array(mutations, np.int64).reshape(-1, 4))
+    trees = table(children)
+    scratch = np.empty(trees.shape[1:], np.int16), np.empty((2, trees.shape[1] + 1), np.int64)
+    _mutate(trees, np.array(owners, np.int64), np.array(mutations, np.int64).reshape(-1, 4), *scratch)
     return children
 
 
 @kernel
-def _cross(mothers: Rows, fathers: Rows, lucks: NDArray[np.int64], children: Rows) -> None:
+def _cross(
+    mothers: Rows, fathers: Rows, lucks: NDArray[np.int64], children: Rows, room: NDArray[np.int64]
+) -> None:
     size = children.shape[1]
     # The leaves that are still in the parents, and where each stands in that list.
-    waiting = np.empty(size, np.int64)
-    places = np.empty(size, np.int64)
+    waiting, places = room[0], room[1]
     for i in range(len(children)):
         child, luck = children[i], lucks[i]
         to = 0
         while to < size:
-            first, last = _extent(mothers[i], to, _ROOT)
+            first, last = _extent(mothers[i], to, 1)
             for leaf in range(first, last):
                 waiting[leaf] = places[leaf] = leaf
             while to < last:
                 luck = _next(luck)
                 parent = mothers[i] if luck & 64 else fathers[i]
                 luck = _next(luck)
-                picked = np.int64(parent[waiting[to + luck % (last - to)], RANK])
+                picked = parent[waiting[to + luck % (last - to)], RANK] + 0
                 luck = _next(luck)
                 level = 2 + luck % max(parent[picked, DEPTH] - 1, 1)
-                start, end = _extent(parent, int(picked), level)
+                start, end = _extent(parent, picked, level)
                 shared = level - 1
                 for at in range(start, end):
                     leaf = parent[at, LEAF]
@@ -233,7 +242,8 @@ def cross(mothers: Rows, fathers: Rows, random: np.random.Generator) -> Rows:
     """
     children = np.empty(mothers.shape, np.int16)
     mothers, fathers = (table(np.array(rows, np.int16, order="C")) for rows in (mothers, fathers))
-    _cross(mothers, fathers, random.integers(2**31, size=len(children)), table(children))
+    room = np.empty((2, mothers.shape[1]), np.int64)
+    _cross(mothers, fathers, random.integers(2**31, size=len(children)), table(children), room)
     return children
 
 
@@ -246,13 +256,13 @@ def graft(mothers: Rows, fathers: Rows, random: np.random.Generator) -> Rows:
         if not len(differing):
             continue
         at = int(random.choice(differing))
-        start, end = _extent(np.array(father), at, int(father[at, DEPTH]))
+        start, end = _extent(father, at, int(father[at, DEPTH]))
         leaves = father[start:end, LEAF].tolist()
         if father[start, SHARED] > 0:
             mutations.append((PART, leaves[0], int(father[start - 1, LEAF]), 1))
         elif end < len(father) and father[end, SHARED] > 0:
             mutations.append((PART, leaves[0], int(father[end, LEAF]), 0))
-        mutations += [(JOIN, leaf, before, 1) for before, leaf in zip(leaves, leaves[1:], strict=False)]
+        mutations += [(JOIN, leaf, before, 1) for before, leaf in pairwise(leaves)]
         mutations += [(FOLLOW, leaf, leaf, int(father[leaf, LINK])) for leaf in leaves]
         owners += [number] * (len(mutations) - len(owners))
     return mutate(mothers, np.array(mutations), np.array(owners))

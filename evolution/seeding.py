@@ -29,7 +29,7 @@ class Statistics:
         self._mean_order = by_mean_position(seen)
         self._order = by_pair_counts(self._counts.order, self._mean_order)
         self._place_unseen()
-        self._links, self._usual = follow_links(seen, self._first, self._second, np.argsort(self._order))
+        _, self._usual = follow_links(seen, self._first, self._second, np.argsort(self._order))
 
     def _place_unseen(self) -> None:
         """Put the leaf of unseen types where the rarest types go, their nearest likes; without any, last."""
@@ -57,25 +57,31 @@ class Statistics:
         """A tree for each case, from the texts about the entities that `tree_of` gives it."""
         seen = self._seen
         number = {kind: i for i, kind in enumerate(seen.types)}
-        roots = [grow_tree(self._order, self._counts, paragraphs)]
-        links = [*self._links.tolist(), self._usual]
-        for tree, case in enumerate(cases[1:], 1):
+        # The main tree also learns from the known kinds of entity, since it has to serve the unknown ones.
+        general = np.array([not tree or case.when.only_listed for tree, case in enumerate(cases)])
+        trees = tree_of[seen.said.entity[self._first]]
+        roots: list[Node] = []
+        links: list[int] = []
+        for tree, case in enumerate(cases):
             types = [*(number[kind] for kind in case.types), self._size]
             leaves = np.full(self._size + 1, len(types) - 1)
             leaves[types] = np.arange(len(types))
-            own = tree_of[seen.said.entity[self._first]] == tree
+            own = trees == tree if tree else general[trees]
             first, second = self._first[own], self._second[own]
-            counts = self._with_prior(count_pairs(seen, first, second, leaves, len(types)), types)
-            order = by_pair_counts(counts.order, np.argsort(np.argsort(self._order)[types]).tolist())
+            order, counts = np.argsort(np.argsort(self._order)[types]).tolist(), self._counts.among(types)
+            if not own.all():
+                counts = _with_prior(count_pairs(seen, first, second, leaves, len(types)), counts)
+                order = by_pair_counts(counts.order, order)
             shifted = {leaf: [len(links) + leaf] for leaf in order}
             roots.append(renumbered(grow_tree(order, counts, paragraphs), shifted))
             own_links, _ = follow_links(seen, first, second, np.argsort(order)[leaves], self._usual)
             links += [*own_links[types[:-1]].tolist(), self._usual]
         return to_row(roots, links)
 
-    def _with_prior(self, own: PairCounts, types: list[int]) -> PairCounts:
-        """Let the whole corpus count as two more texts, so that it decides what a case leaves open."""
-        return PairCounts(*(a + 2 * np.sign(b) for a, b in zip(own, self._counts.among(types), strict=True)))
+
+def _with_prior(own: PairCounts, whole: PairCounts) -> PairCounts:
+    """Let the whole corpus count as two more texts, so that it decides what a case leaves open."""
+    return PairCounts(*(counts + 2 * np.sign(prior) for counts, prior in zip(own, whole, strict=True)))
 
 
 def random_rows(plan: Plan, count: int, mutations: int, random: np.random.Generator) -> Rows:

@@ -21,7 +21,8 @@ SAID, BREAK, SLOT = 0, 1, 2
 in the record, the break before it (the first has NEW_PARAGRAPH), and its line in `Encoded.messages`."""
 SPARE = 3
 """A line that is free between executions, with at least a bit for each type of the records."""
-_SEEN, _KEYS, _STACK = SPARE, 4, 5
+_SEEN, _KEYS, _STACK, _COPY = SPARE, 4, 5, 6
+_COUNTED = 256
 
 
 class Encoded(NamedTuple):
@@ -36,7 +37,7 @@ def workspace(records: Encoded) -> NDArray[np.int64]:
     """Room in which one thread can execute a planner on any of these records."""
     stack = 2 * int(np.diff(records.starts).max(initial=0))
     type_words = int(records.messages[:, TYPE].max(initial=0)) // 64
-    return np.zeros((6, max(stack, type_words) + 1), np.int64)
+    return np.zeros((7, max(stack, type_words) + 1), np.int64)
 
 
 @kernel
@@ -93,9 +94,19 @@ def execute(row: Rows, records: Encoded, record: int, work: NDArray[np.int64]) -
                 if target >= 0 and row[leaf + LINK] & LAST and not work[_SEEN, target]:
                     key += 1 << 48
                 work[_KEYS, i] = key
-            # Shell's sort: most records are short or nearly in order, and none costs quadratic time.
-            gap = 1
-            while gap * 16 < count:
+            if count <= _COUNTED:
+                # Counting the smaller keys has no branch to mispredict, and is vectorised.
+                for i in range(count):
+                    work[_COPY, i] = work[_KEYS, i]
+                for i in range(count):
+                    key = work[_COPY, i]
+                    place = 0
+                    for j in range(count):
+                        place += work[_COPY, j] < key
+                    work[_KEYS, place] = key
+            # Shell's sort for the rest, so that no record costs quadratic time.
+            gap = int(count > _COUNTED)
+            while 0 < gap * 16 < count:
                 gap = gap * 4 + 1
             while gap:
                 for i in range(gap, count):

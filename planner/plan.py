@@ -121,7 +121,7 @@ class Plan:
         first = dict(zip(about, accumulate(map(len, about.values()), initial=0), strict=False))
         described = describe_entities(record, graph, self._unsaid) if len(self.cases) > 1 else {}
         main, ranks = self.leaves[0], self.ranks
-        lines = []
+        lines: list[tuple[int, ...]] = []
         for entity, own in about.items():
             tree = tree_for(self.cases, described[entity]) if described else 0
             leaves, other = self.leaves[tree], self.starts[tree + 1] - 1

@@ -13,7 +13,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.compiled import kernel
+from plansmith.corpus.compiled import subroutine
 
 Rows: TypeAlias = NDArray[np.int16]
 """One planner, or a population with a planner in each row."""
@@ -37,7 +37,7 @@ def table(rows: Rows) -> Rows:
     return rows.reshape(*rows.shape[:-1], rows.shape[-1] // FIELDS, FIELDS)
 
 
-@kernel
+@subroutine
 def index_leaves(tree: Rows) -> None:
     """Derive each leaf's position, its run of sibling leaves, and the root's child that holds it."""
     group = paragraph = 0

@@ -25,7 +25,7 @@ AWKWARD = ["no", "0171", "(other types)", "a: b", "[x], y", "# c", "*", "größe
 @given(st.lists(st.text() | st.sampled_from(AWKWARD), unique=True, max_size=12), st.randoms())
 def test_any_plan_with_any_names_reads_back_the_same(names, random):
     types, unsaid = sorted(names[2:]), tuple(names[:2])
-    patterns = {kind: "It's {value}: # ok" for kind in types[:2]}
+    patterns = dict.fromkeys(types[:2], "It's {value}: # ok")
     plan = replace(
         naive.random_plan(types, random), unsaid=unsaid, patterns=patterns, priority=tuple(names[2:])
     )

@@ -1,0 +1,35 @@
+"""A corpus that is tagged and given its realizer once, and then searched as `learn` would, many times."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+
+from plansmith.corpus.records import Record
+from plansmith.corpus.tagging import tag_corpus
+from plansmith.evolution.search import Search
+from plansmith.evolution.start import prepare
+from plansmith.fitness.backend import ThreadBackend
+from plansmith.fitness.problem import build_problem
+from plansmith.fitness.stages import Stages
+from plansmith.realizer.learning import learn_realizers
+from plansmith.settings import Job
+
+
+class Learner:
+    """What does not depend on the search's settings or seed."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.corpus = tag_corpus(records)
+        self.realizer, self._folds = learn_realizers(self.corpus, Job().realizer)
+
+    def generations(self, job: Job, seeds: Sequence[int]) -> Iterator[Search]:
+        """Each seed's search, after each of its generations. They share caches, which change no result."""
+        start = prepare(self.corpus, job.search)
+        problem = build_problem(
+            self.corpus, start.plan, start.constraints, self._folds, job.scoring, start.held_back
+        )
+        with closing(ThreadBackend(problem)) as backend:
+            for seed in seeds:
+                search = Search(start, job.search, seed)
+                while not search.done:
+                    search.step(Stages(problem, backend))
+                    yield search
