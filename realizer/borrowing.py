@@ -120,7 +120,12 @@ def from_names(
                 children=(*children[: found[0]], label, *children[found[-1] + 1 :]), frame=-1
             )
             # A phrase that puts the value first could turn the relation round for another type.
-            if phrase.children[-1] == unit and mentioned(phrase.children[-2]) == unit.object:
+            # One with nothing between name and value, "has the ground Italy", suits only some names.
+            if (
+                phrase.children[-1] == unit
+                and mentioned(phrase.children[-2]) == unit.object
+                and phrase.children[-3] != label
+            ):
                 types[form][_retag(phrase, PATTERN_TAGS[form])._replace(tail=unit.object)][name] = (
                     wording.source
                 )
@@ -135,11 +140,7 @@ def from_names(
     symbols = {"SUBJECT": pack(MENTION, 0), "VALUE": pack(VALUE, 1), "LABEL": label}
     for form, kind, pattern, cost in idiom.patterns:
         leaves = [symbols.get(word) or lexicon.number(written(word)) for word in pattern.split()]
-        # The value comes first in a predicate that is about it, and then the subject completes the message.
-        reversed_ = "VALUE" not in pattern and "SUBJECT" in pattern
-        if reversed_:
-            leaves[leaves.index(symbols["SUBJECT"])] = pack(VALUE, 0)
         children = (*leaves, Unit(PATTERN_TAGS[form], 0, 1))
         follows = ANY_TYPE if kind not in STANDING else -1
-        phrase = Node(kind, children, int(reversed_), mentioned(leaves[-1]), follows, general=True)
+        phrase = Node(kind, children, 0, mentioned(leaves[-1]), follows, general=True)
         yield Wording(phrase, np.full(folds, _FROM_NAME + _BUILT_IN + cost), "")

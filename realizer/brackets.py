@@ -31,6 +31,8 @@ class Phrase(StrEnum):
     NEXT = "NEXT"
     """Goes on about the entity just named: ", Denmark"."""
     CLOSED_NEXT = "NEXT."
+    FURTHER = "CL+"
+    """A clause whose subject is understood from the clause before: "the capital is Lima"."""
     OBJECT = "OBJ"
     """One more object for the same verb."""
 

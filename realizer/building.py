@@ -170,4 +170,6 @@ def build_prose(
             for word in lexicon.lower
         ]
     )
-    return Prose(grammar, base, search, marks, longest, round(math.exp(-T.PART), 3))
+    return Prose(
+        grammar, base, search, marks, longest, round(math.exp(-T.PART), 3), np.zeros((0, 0), np.bool_)
+    )

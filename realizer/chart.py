@@ -49,8 +49,8 @@ MAX_UNITS = 30
 """The most tags in one input, and the most daughters in one rule."""
 BACKOFF = 0.02
 """What each step down a unit's choice of tags costs."""
-REPEATED = 0.6
-"""What it costs to name an entity again where no pronoun can stand for it."""
+REPEATED, RENAMED = 0.4, 0.65
+"""What it costs to name an entity again where no pronoun can stand for it, and where one perhaps can."""
 SLACK = 1 + 1e-12
 """Covers the rounding by which a cosine may exceed its bound."""
 
@@ -122,8 +122,8 @@ def _fit(units: Ints, symbols: Ints, focus: int) -> float:
             if role == TAG:
                 needed |= 1 << units[index, SUBJECT]
             elif role in (MENTION, VALUE):
-                if known >> index & 1 and not opening:
-                    fit *= REPEATED
+                if known >> index & 1 and not (opening and index == focus):
+                    fit *= RENAMED if opening else REPEATED
                 known |= 1 << index
         opening = symbol == CONJUNCTION
     return 0.0 if needed & ~known else fit

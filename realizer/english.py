@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Container
 
-from plansmith.realizer import tune as T
 from plansmith.realizer.idiom import Form, Idiom, Label, Pattern, name_words, spaced
 
 _PREPOSITIONS = frozenset("of by in at on to for from with as into under after before".split())
@@ -22,6 +21,7 @@ _IRREGULAR = {"child": "children", "person": "people", "man": "men", "woman": "w
 _SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
 _MANY = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _ONE = {many: one for one, many in _MANY.items()}
+_THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{3,}\b")
 _MEASURED = re.compile(
     r"(?P<name>.+?) (?:\((?:in )?(?P<unit>[^()]+)\)|(?:in )?(?P<bare>mm|cm|km|kg|mg|ml|kmh|mph|kwh|percent|(?<=in )\w+s))"
 )
@@ -157,11 +157,15 @@ class English(Idiom):
         *[
             Pattern(form, label, text.replace("is ", "are ") if form == Form.NOUNS else text, cost)
             for form in (Form.NOUN, Form.AMOUNT, Form.NOUNS)
-            for label, text, cost in T.PATS
+            for label, text, cost in (
+                ("CL", "the LABEL of SUBJECT is VALUE", 0.0),
+                ("CL", "SUBJECT 's LABEL is VALUE", 0.1),
+                ("CL+", "the LABEL is VALUE", -1.0),
+                ("NEXT.", ", whose LABEL is VALUE", -1.5),
+            )
         ],
         Pattern(Form.OBJECT, "CL.", "the LABEL of SUBJECT has VALUE"),
         Pattern(Form.OBJECT, "CL.", "SUBJECT 's LABEL has VALUE", 0.1),
-        *T.PATS2,
         Pattern(Form.COUNT, "VP", "has VALUE LABEL"),
         Pattern(Form.VERB, "VP", "LABEL VALUE"),
         Pattern(Form.CLAIM, "VP", "LABEL"),
@@ -194,6 +198,9 @@ class English(Idiom):
             return _count(words, shape)
         form = Form.AMOUNT if shape in ("number", "one", "measure") else Form.NOUN
         return Label(form, _inflect(words, _singular), _inflect(words, _plural), unit)
+
+    def names_thing(self, name: str) -> bool:
+        return bool(_THING.search(name))
 
     def singular_verb(self, verb: str, verbs: Container[str]) -> str:
         return _ONE.get(verb) or (

@@ -101,6 +101,10 @@ class Idiom:
         text = spaced(name_words(name))
         return Label(Form.NOUN, text, text)
 
+    def names_thing(self, name: str) -> bool:
+        """Whether a name is plainly no person's: "Apollo 8", "NASA", "Bakewell tart"."""
+        return False
+
     def singular_verb(self, verb: str, verbs: Container[str]) -> str:
         """A verb as it goes with one subject, given the corpus's verbs."""
         return verb

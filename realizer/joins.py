@@ -44,6 +44,9 @@ def joins(lexicon: Lexicon, idiom: Idiom, language: Language) -> Iterator[tuple[
         for last in map(_any, CLAUSES):
             yield _tree(SENTENCE, _SUBJECT, predicate, CONJUNCTION, last), T.CAND
             yield _tree(SENTENCE, clause, CONJUNCTION, last), T.CAND
+        further = _any(Phrase.FURTHER)
+        yield _tree(SENTENCE, clause, CONJUNCTION, further), T.FUR
+        yield _tree(SENTENCE, clause, COMMA, further, CONJUNCTION, further), T.FUR * 2
         yield _tree(SENTENCE, clause, CONJUNCTION, _SUBJECT, predicate), T.CAND + 0.5
     if idiom.relative:
         which = lexicon.number(idiom.relative)

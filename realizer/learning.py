@@ -20,6 +20,7 @@ from plansmith.realizer.extraction import SENTENCE, Node, Unit, extract, units_o
 from plansmith.realizer.habits import learn_naming
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.joins import joins
+from plansmith.realizer.joints import kept_apart
 from plansmith.realizer.landmarks import find_conjunction, find_openers, find_verbs
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.licence import Licence
@@ -143,7 +144,9 @@ def _costs(phrases: Sequence[Node], counts: Longs, gains: Floats, tags: int) -> 
         )
         best = np.full(tags, -1e3)
         np.maximum.at(best, tag, np.where(count > 0, worth / sizes, -1e3)[owner])
-        costs[fold] = np.where(count > 0, np.bincount(owner, best[tag], len(phrases)) - worth, np.inf)
+        # Beside a usual way to say one message, a very rare one is more likely a slip than a variant.
+        usable = (count > 0) & ((sizes > 1) | (count >= T.RARE * most[group]))
+        costs[fold] = np.where(usable, np.bincount(owner, best[tag], len(phrases)) - worth, np.inf)
     return costs
 
 
@@ -259,6 +262,8 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     lengths = sorted(len(example.subjects) for example in examples)
     longest = min(_MOST_UNITS, max([2, *lengths[len(lengths) * T.PCT // 100 :][:1]]))
     prose = build_prose(grammar, base, lexicon, corpus.language, settings, longest, verbs)
+    if language.conjunction:
+        prose = prose._replace(apart=kept_apart(examples, tagset.types))
     realizer = Realizer(
         corpus.topic, prose, lexicon.words, tagset, naming, Sources.of([i.text for i in instances])
     )

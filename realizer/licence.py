@@ -16,12 +16,12 @@ from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.values import plain, read_number
 from plansmith.realizer import tune as T
-from plansmith.realizer.extraction import Node, Unit, units_of
+from plansmith.realizer.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.idiom import Idiom, name_words
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.symbols import CONJUNCTION
 from plansmith.realizer.tagset import Tagset
-from plansmith.realizer.templates import OPENING, Example
+from plansmith.realizer.templates import OPENING, Example, Leaves
 
 _MOST_VALUES = 12
 """A field with more values than this is not searched for one that a word depends on."""
@@ -118,6 +118,7 @@ class Licence:
 
         # Sentences are counted by subject, so that what is true of one subject shows as such.
         self._sentences, self._with_word = Counter[str](), Counter[tuple[str, int]]()
+        self._bare = Counter[int]()
         self._with_type = Counter[tuple[str, int]]()
         self._subjects: dict[int, Counter[str]] = defaultdict(Counter)
         self._with_both: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
@@ -128,6 +129,7 @@ class Licence:
                 for leaf in leaves
                 if isinstance(leaf, int) and leaf >= 0 and leaf not in self._free
             }
+            self._bare.update(self._without_words(leaves))
             said = {(subject, unit.tag) for subject, unit in zip(subjects, units_of(leaves), strict=True)}
             for subject in set(subjects):
                 self._sentences[subject] += 1
@@ -142,6 +144,17 @@ class Licence:
                     self._records[tag, word].append(record)
         if not idiom.neutral:
             self._free |= self._widespread(len(examples))
+
+    def _without_words(self, leaves: Leaves) -> Iterator[int]:
+        """The tags that a sentence says by position alone, as "Paris, France" does, or by a paraphrase."""
+        worded = False
+        for at, leaf in enumerate(leaves):
+            if isinstance(leaf, Unit):
+                if not worded or not any(mentioned(before) >= 0 for before in leaves[at - 1 : at]):
+                    yield leaf.tag
+                worded = False
+            else:
+                worded |= leaf >= 0 and leaf not in self._free
 
     def _widespread(self, sentences: int) -> frozenset[int]:
         """In an unknown language, the short words that are frequent with many types claim nothing."""
@@ -158,16 +171,20 @@ class Licence:
         )
 
     def allows(self, phrase: Node) -> bool:
-        """Whether every word of a phrase will be true wherever its tags are."""
+        """Whether every word of a phrase will be true wherever its tags are, and no relation is lost."""
         tags = [unit.tag for unit in units_of(phrase.children)]
+        unsaid = {tag for tag in tags if self._bare[tag] < T.BARE * len(self._records[tag, -1])}
         classifying, previous = False, -1
         for leaf in _outside_paraphrases(phrase):
             if leaf in self._free:
                 classifying = leaf in self._indefinite and previous in self._copulas
-            elif leaf >= 0 and not any(self._says(self._tokens[leaf], tag, classifying) for tag in tags):
-                return False
+            elif leaf >= 0:
+                said = [tag for tag in tags if self._says(self._tokens[leaf], tag, classifying)]
+                if not said:
+                    return False
+                unsaid.difference_update(said)
             previous = leaf
-        return True
+        return not unsaid
 
     def _says(self, word: int, tag: int, classifying: bool) -> bool:
         decided = self._decided.get((word, tag, classifying))

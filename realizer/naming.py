@@ -106,6 +106,8 @@ class Naming:
         thing = self.things.get(text)
         if thing is None:
             votes = {self.things.get(role) for role in roles} - {None}
+            if not votes and IDIOMS[self.language].names_thing(text):
+                return "n"
             thing = votes.pop() if len(votes) == 1 else None
         return "" if thing is None else "n" if thing else PERSON
 

@@ -2,7 +2,6 @@
 
 import io
 import json
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from plansmith.realizer.naming import Naming
 from plansmith.realizer.sentences import Prose
-from plansmith.realizer.shapes import Shapes, new_shapes
+from plansmith.realizer.shapes import Caches
 from plansmith.realizer.tables import Floats, Grammar, Instances, Longs, Search
 from plansmith.realizer.tagset import Tagset
 
@@ -34,14 +33,6 @@ class Sources(NamedTuple):
         return self.utf8[self.starts[instance] : self.starts[instance + 1]].tobytes().decode() or None
 
 
-class _PerThread(threading.local):
-    def __init__(self) -> None:
-        self.shapes: Shapes | None = None
-
-    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
-        return type(self), ()
-
-
 @dataclass(frozen=True, eq=False)
 class Realizer:
     """A grammar, an instance base, and the writers' habits of naming."""
@@ -52,18 +43,11 @@ class Realizer:
     tagset: Tagset
     naming: Naming
     sources: Sources
-    _cache: _PerThread = field(default_factory=_PerThread, init=False, repr=False)
+    caches: Caches = field(default_factory=Caches, init=False, repr=False)
 
     @property
     def language(self) -> str:
         return self.naming.language
-
-    @property
-    def shapes(self) -> Shapes:
-        """This thread's cache of sentences. The kernels hold no lock, so threads do not share one."""
-        if self._cache.shapes is None:
-            self._cache.shapes = new_shapes()
-        return self._cache.shapes
 
     def reweighted(self, rules: Floats, instances: Floats) -> Self:
         """The same realizer with other weights; what has weight 0 is not in it."""
@@ -87,7 +71,7 @@ class Realizer:
         for name, part in (("grammar", prose.grammar), ("base", prose.base), ("sources", self.sources)):
             arrays |= {f"{name}.{key}": array for key, array in part._asdict().items()}
         buffer = io.BytesIO()
-        np.savez_compressed(buffer, classes=prose.classes, **arrays)
+        np.savez_compressed(buffer, classes=prose.classes, apart=prose.apart, **arrays)
         return buffer.getvalue()
 
     @classmethod
@@ -103,6 +87,7 @@ class Realizer:
                 archive["classes"],
                 header["longest"],
                 header["parting"],
+                archive["apart"],
             )
             sources = Sources(*[archive[f"sources.{key}"] for key in Sources._fields])
         return cls(

@@ -18,6 +18,8 @@ from plansmith.realizer.references import (
 )
 from plansmith.realizer.shapes import LEAST, Shapes, find_slot, remember, shape_of_units
 from plansmith.realizer.symbols import (
+    COMMA,
+    CONJUNCTION,
     STOP,
     pack,
 )
@@ -25,6 +27,8 @@ from plansmith.realizer.tables import (
     CHOICES,
     OBJECT,
     SUBJECT,
+    TYPE,
+    Flags,
     Grammar,
     Instances,
     Ints,
@@ -36,7 +40,7 @@ CARRY_ON = -2
 """In place of a focus: whatever the group before left in focus."""
 
 # Columns of a sentence that is being considered. After its symbols come its entities.
-_START, _END, _FOCUS, _LENGTH, _NEAREST, _SENTENCE = range(6)
+_START, _END, _FOCUS, _LENGTH, _NEAREST, _JOINT, _SENTENCE = range(7)
 
 
 class Prose(NamedTuple):
@@ -51,6 +55,8 @@ class Prose(NamedTuple):
     """The most units in a sentence."""
     parting: float
     """What a break inside a group costs: one sentence must be this much worse than two to lose."""
+    apart: Flags
+    """For two types, whether writers keep them apart. Where a plan joins them, "and" joins whole clauses."""
 
 
 @subroutine
@@ -100,8 +106,13 @@ def _write_group(
     while end:
         last[last[end, _START], _END] = end
         end = last[end, _START]
+    joined = False
     while end < len(last) - 1:
         start, end = end, last[end, _END]
+        joined = last[start, _JOINT] != 0 and not joined
+        if joined:
+            out[size - 1], out[size] = COMMA, CONJUNCTION
+            size += 1
         sentence, entities = (
             last[end, _SENTENCE:][: last[end, _LENGTH]],
             last[end, _SENTENCE:][last[end, _LENGTH] :],
@@ -150,11 +161,17 @@ def say_groups(
         elif focus > 0 and not known[focus] & HAS_PRONOUN:
             focus = -1
         scores[0], last[0, _FOCUS] = 1.0, focus
+        joint, kind = 0, -1
         for end in range(1, count + 1):
+            before, kind = kind, prose.grammar.categories[units[end - 1, 0], TYPE]
+            last[end - 1, _JOINT] = (
+                0 <= before < len(prose.apart) and 0 <= kind < len(prose.apart) and prose.apart[before, kind]
+            )
+            joint = end - 1 if last[end - 1, _JOINT] else joint
             scores[end], apart = -1.0, 1.0
             # The first round scores the last unit alone and out of context. That gives a longer
             # sentence a score to beat which depends on its shape only, as the cache requires.
-            for length in range(min(end, prose.longest) + 1):
+            for length in range(min(end - joint, prose.longest) + 1):
                 start = end - max(length, 1)
                 apart *= alone[start] if length else 1.0
                 key, in_focus = shape_of_units(

@@ -1,6 +1,10 @@
 """The cache of sentences by shape: the tags of their units, their links, and what is in focus."""
 
-from typing import NamedTuple
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from queue import LifoQueue
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -33,7 +37,7 @@ class Shapes(NamedTuple):
 
 
 def new_shapes() -> Shapes:
-    """An empty cache. It serves one realizer, and one thread at a time."""
+    """An empty cache."""
     return Shapes(
         np.zeros(_SLOTS, np.int64),
         np.zeros(_SLOTS, np.float64),
@@ -41,6 +45,37 @@ def new_shapes() -> Shapes:
         np.zeros(_SLOTS * 12, np.int32),
         np.zeros(2, np.int64),
     )
+
+
+class Caches:
+    """The caches of one realizer, lent to one thread at a time because the kernels hold no lock.
+
+    There is one for every two cores. With two folds or more that keeps all cores busy, and a shape
+    is seldom realized twice.
+    """
+
+    def __init__(self) -> None:
+        self._idle: LifoQueue[Shapes | None] = LifoQueue()
+        for _ in range(((os.cpu_count() or 1) + 1) // 2):
+            self._idle.put(None)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        return type(self), ()
+
+    @property
+    def busy(self) -> bool:
+        """Whether `borrow` would wait just now."""
+        return self._idle.empty()
+
+    @contextmanager
+    def borrow(self) -> Iterator[Shapes]:
+        """The cache that was used last, of those that are free."""
+        shapes = self._idle.get()
+        try:
+            shapes = shapes or new_shapes()
+            yield shapes
+        finally:
+            self._idle.put(shapes)
 
 
 @subroutine

@@ -105,15 +105,19 @@ class Speaker:
         places = np.zeros((len(record), 2), np.int64)
         lengths, folds = np.diff(offsets), self._fold_of[record]
         said, size = [np.empty(0, np.int32)], 0
-        for fold in np.unique(folds).tolist():
+        waiting = np.unique(folds).tolist()
+        while waiting:
+            fold = min(waiting, key=lambda fold: self._folds[fold].caches.busy)
+            waiting.remove(fold)
             ours, realizer = folds == fold, self._folds[fold]
             members = messages[offsets[0] : offsets[-1]][np.repeat(ours, lengths)].astype(
                 np.int32, copy=False
             )
             starts = np.concatenate([[0], np.cumsum(lengths[ours])])
-            symbols, ends = say_groups(
-                realizer.prose, realizer.shapes, self._scenes, requests[ours], starts, members
-            )
+            with realizer.caches.borrow() as shapes:
+                symbols, ends = say_groups(
+                    realizer.prose, shapes, self._scenes, requests[ours], starts, members
+                )
             places[ours, 0], places[ours, 1] = size + ends[:-1], size + ends[1:]
             said.append(symbols)
             size += len(symbols)

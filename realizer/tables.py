@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 # Columns of `Grammar.rules`. A last row holds only the ends of the two ranges.
 MOTHER, HEAD, TAIL, FOLLOWS, FRAME, SYMBOLS, DAUGHTERS = range(7)

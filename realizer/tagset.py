@@ -5,7 +5,7 @@ the shape of the value ("in 1932", but "on 15 March 1932"), or by the kind of su
 from" where a building "is in").
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from plansmith.corpus.records import Message
@@ -67,13 +67,13 @@ class Tagset:
             answers = text.lower() in ("true", "false") or text in ("yes", "no", "Yes", "No")
         return "=" + value_key(value) if answers or isinstance(value, bool) else "~" + text.casefold()
 
-    def kind(self, subject: str, types: Iterable[str]) -> str:
+    def kind(self, subject: str, types: Sequence[str]) -> str:
         """The kind of a subject that has these predicates, or ANY_KIND if they leave it open."""
         kind = self.kinds.get(subject)
         if kind is not None:
             return kind
         known = [kinds for name in types if (kinds := self.kinds_by_type.get(name))]
-        possible = set(known[0]).intersection(*known[1:]) if known else set()
+        possible = set(known[0]).intersection(*known[1:]) if 2 * len(known) > len(types) else set()
         return possible.pop() if len(possible) == 1 else ANY_KIND
 
     def tags(self, message_signature: str, value: str, shape: str, kind: str) -> tuple[int, int]:

@@ -37,3 +37,9 @@ PATS = [
 PATS2 = []
 globals().update(json.loads(os.environ.get("TUNE", "{}")))
 KIND = 0.45
+KEEP = 0
+BARE = 0.15
+RARE = 0.03
+FUR = 0.5
+CAND = 2.5
+FUR = 0.2

@@ -105,14 +105,13 @@ class Writer:
         if not groups:
             return
         realizer = self._realizer
-        symbols, _ = say_groups(
-            realizer.prose,
-            realizer.shapes,
-            self._stage.arrays([scene]),
-            np.array([(0, CARRY_ON)] * len(groups), np.int32),
-            np.array([0, *accumulate(map(len, groups))], np.int64),
-            np.array([at for group in groups for at in group], np.int32),
-        )
+        requests = np.array([(0, CARRY_ON)] * len(groups), np.int32)
+        offsets = np.array([0, *accumulate(map(len, groups))], np.int64)
+        members = np.array([at for group in groups for at in group], np.int32)
+        with realizer.caches.borrow() as shapes:
+            symbols, _ = say_groups(
+                realizer.prose, shapes, self._stage.arrays([scene]), requests, offsets, members
+            )
         sentence: list[int] = []
         for symbol in symbols.tolist():
             role, instance, _ = unpack(symbol)
