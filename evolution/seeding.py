@@ -13,7 +13,7 @@ from plansmith.evolution.ordering import best_place, by_mean_position, by_pair_c
 from plansmith.planner.cases import Case
 from plansmith.planner.editing import renumbered
 from plansmith.planner.plan import Plan
-from plansmith.planner.tree import DEPTH, SHARED, Rows, table, to_row
+from plansmith.planner.tree import DEPTH, SHARED, Node, Rows, table, to_row
 
 _RARE = 0.002
 

@@ -118,7 +118,8 @@ def dump_plan(plan: Plan) -> str:
     patterns = [_entry("  ", _scalar(kind), _scalar(text)) for kind, text in plan.patterns.items()]
     sections = {
         "paragraphs": [f"paragraphs: {str(plan.paragraphs).lower()}"],
-        "plan": tree(0, ""),
+        "plan": ["# An entity that passes a test under `cases` does not use this tree."] * bool(cases)
+        + tree(0, ""),
         "follow": follow(0, ""),
         "cases": ["cases:", *cases] if cases else [],
         "unsaid": list(_types("unsaid: ", plan.unsaid)),
