@@ -1,16 +1,13 @@
 """`generate` for an input of any size: in input order, in flat memory and on every core."""
 
-import io
 import os
 import select
-import signal
 import stat
 import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.options import ReadOptions
@@ -18,15 +15,19 @@ from plansmith.corpus.rows import RecordParser, Row
 from plansmith.corpus.sources import parts
 from plansmith.model import Model
 from plansmith.realizer.text import Text
-from plansmith.writing import Format, text_writer
+from plansmith.writing import Format, json_line, text_writer
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
-
-# Enough records to pay for sending them to another process, and few enough to stay small when they are wide.
-BATCH = 500
+# Enough records to pay for sending them to other processes, and few enough to stay small when they are wide.
+BATCH = 1000
+_BATCHES_AHEAD = 4
 # One process reads the input, and cannot feed more.
 _MOST_WORKERS = 12
+
+_Batch = list[tuple[int, Row]]
+"""Rows, each with its number in the whole input."""
+_Result = bytes | Text | PlansmithError
+"""A row's line of JSON, its text for another format, or what is wrong with it."""
+_Written = list[_Result]
 
 
 class Output(NamedTuple):
@@ -35,42 +36,6 @@ class Output(NamedTuple):
     stream: IO[bytes]
     format: Format
     complain: Callable[[PlansmithError], None]
-
-
-class _Batch(NamedTuple):
-    first: int
-    """The number of its first row in the whole input."""
-    rows: list[Row]
-
-
-class _Written(NamedTuple):
-    lines: bytes
-    """The texts as JSON Lines, which the process that wrote them encodes too."""
-    texts: list[Text]
-    """For the other formats."""
-    errors: list[PlansmithError]
-
-
-class _Task(NamedTuple):
-    model: Model
-    parser: RecordParser
-    format: Format
-    max_messages: int | None
-
-    def __call__(self, batch: _Batch) -> _Written:
-        lines, texts, errors = io.BytesIO(), [], []
-        encode = text_writer(lines, "json")
-        for number, (place, row) in enumerate(batch.rows, batch.first):
-            try:
-                text = self.model.write(self.parser.record(row, place, number), self.max_messages)
-            except PlansmithError as error:
-                errors.append(error)
-            else:
-                if self.format == "json":
-                    encode(text)
-                else:
-                    texts.append(text._replace(sentences=()))
-        return _Written(lines.getvalue(), texts, errors)
 
 
 def write_all(
@@ -82,7 +47,19 @@ def write_all(
     workers: int | None = None,
 ) -> int:
     """Write a text for each record of a file, a folder or "-". Returns the number of bad records."""
-    task = _Task(model, RecordParser(model.run.schema, options), output.format, max_messages)
+    parser = RecordParser(model.run.schema, options)
+
+    def task(batch: _Batch) -> _Written:
+        written: _Written = []
+        for number, (place, row) in batch:
+            try:
+                text = model.write(parser.record(row, place, number), max_messages)
+            except PlansmithError as error:
+                written.append(error)
+            else:
+                written.append(json_line(text) if output.format == "json" else text._replace(sentences=()))
+        return written
+
     rows = (row for _, found in parts(source, options) for row in found)
     write = text_writer(output.stream, output.format)
     # Forked workers inherit the loaded model and its compiled kernels. Only Linux forks safely.
@@ -90,83 +67,98 @@ def write_all(
     failures = 0
     with closing(_in_order(task, _batches(rows, _waits(source)), workers)) as results:
         for written in results:
-            output.stream.write(written.lines)
-            for text in written.texts:
-                write(text)
+            output.stream.write(b"".join([item for item in written if isinstance(item, bytes)]))
+            for item in written:
+                if isinstance(item, Text):
+                    write(item)
+                elif isinstance(item, PlansmithError):
+                    output.complain(item)
+                    failures += 1
             output.stream.flush()
-            for error in written.errors:
-                output.complain(error)
-            failures += len(written.errors)
     return failures
 
 
-def _waits(source: str) -> Callable[[], bool]:
-    """A test of whether reading on would block: the program at the other end may be waiting for its text."""
+def _waits(source: str) -> Callable[[float], bool]:
+    """A test of whether nothing comes for some seconds: the sender may be waiting for its text."""
     if source != "-" or stat.S_ISREG(os.fstat(0).st_mode):
-        return lambda: False
-    return lambda: os.name == "nt" or not select.select([0], [], [], 0)[0]
+        return lambda _: False
+    return lambda seconds: os.name == "nt" or not select.select([0], [], [], seconds)[0]
 
 
-def _batches(rows: Iterable[Row], waits: Callable[[], bool]) -> Iterator[_Batch]:
+def _batches(rows: Iterable[Row], waits: Callable[[float], bool]) -> Iterator[_Batch]:
     """A batch that is not full, even an empty one, means that all before it must be written now."""
-    batch = _Batch(1, [])
+    batch: _Batch = []
+    unbroken = 0
     try:
-        for row in rows:
-            batch.rows.append(row)
-            if len(batch.rows) == BATCH:
+        for row in enumerate(rows, 1):
+            batch.append(row)
+            if len(batch) == BATCH:
                 yield batch
-                batch = _Batch(batch.first + BATCH, [])
-            if waits():
+                batch = []
+            unbroken += 1
+            # A program that sends rows in bulk gets a moment to catch up; one that converses gets none.
+            if waits(0.05 if unbroken > 20 else 0):
                 yield batch
-                batch = _Batch(batch.first + len(batch.rows), [])
+                batch, unbroken = [], 0
     except PlansmithError:
         yield batch
         raise
     yield batch
 
 
-def _in_order(task: _Task, batches: Iterable[_Batch], workers: int) -> Generator[_Written, None, None]:
-    pending: deque[Future[_Written]] = deque()
-    pool = None
+def _in_order(
+    task: Callable[[_Batch], _Written], batches: Iterable[_Batch], workers: int
+) -> Generator[_Written, None, None]:
+    pending: deque[Iterator[_Result]] = deque()
+    forks = None
     with ExitStack() as stack:
         for batch in batches:
-            # The first batch is written here, so that workers start with the kernels loaded.
-            if workers > 1 and batch.first > 1 and len(batch.rows) == BATCH:
-                pool = pool or _fork(task, workers, stack)
-                pending.append(pool.submit(_work, batch))
-                if len(pending) > 2 * workers:
-                    yield pending.popleft().result()
-            else:
+            if workers == 1 or len(batch) < BATCH:
                 while pending:
-                    yield pending.popleft().result()
+                    yield list(pending.popleft())
                 yield task(batch)
+                continue
+            if forks is None:
+                from plansmith.forks import Forks
+
+                # A few texts are written here first, so that the workers start with the kernels loaded.
+                yield task(batch[:10])
+                batch = batch[10:]
+                forks = stack.enter_context(closing(Forks(task, workers)))
+            shares, owners = _divide(batch, workers)
+            pending.append(_merged([forks.submit(*share).result for share in enumerate(shares)], owners))
+            if len(pending) > _BATCHES_AHEAD:
+                yield list(pending.popleft())
 
 
-_inherited: list[_Task] = []
-"""In a worker, its task."""
+def _divide(batch: _Batch, workers: int) -> tuple[list[_Batch], list[int]]:
+    """Each worker's rows, and each row's worker.
+
+    A new shape of record costs many times what a known one does, so rows with the same types go to the
+    same worker, as long as it does not get much more than its share.
+    """
+    shares: list[_Batch] = [[] for _ in range(workers)]
+    owners = []
+    most = len(batch) * 1.1 / workers
+    for item in batch:
+        worker = _shape(item[1][1]) % workers
+        while len(shares[worker]) > most:
+            worker = (worker + 1) % workers
+        shares[worker].append(item)
+        owners.append(worker)
+    return shares, owners
 
 
-def _fork(task: _Task, workers: int, stack: ExitStack) -> "Executor":
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _begin, (task,))
-    stack.callback(pool.shutdown, cancel_futures=True)
-    return pool
-
-
-def _begin(task: _Task) -> None:
-    from multiprocessing import parent_process
-
-    def end_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    _inherited.append(task)
+def _shape(row: Any) -> int:
+    """A hash of the types of a row that has not been checked yet."""
+    try:
+        if "triples" in row:
+            return hash(tuple([triple[1] for triple in row["triples"]]))
+        return hash(tuple(row.get("data") or row))
+    except (TypeError, LookupError, AttributeError):
+        return 0
 
 
-def _work(batch: _Batch) -> _Written:
-    return _inherited[0](batch)
+def _merged(results: list[Callable[[], _Written]], owners: list[int]) -> Iterator[_Result]:
+    shares = [iter(result()) for result in results]
+    yield from [next(shares[worker]) for worker in owners]

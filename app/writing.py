@@ -33,6 +33,10 @@ def to_dict(text: Text) -> dict[str, Any]:
     return {"id": text.id, "text": text.text, "omitted": omitted, "sentences": sentences}
 
 
+def json_line(text: Text) -> bytes:
+    return to_json(to_dict(text)) + b"\n"
+
+
 def printable(text: str) -> str:
     """Text with the characters that would steer a terminal written out as escapes."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
@@ -41,8 +45,7 @@ def printable(text: str) -> str:
 def text_writer(stream: IO[bytes], format: Format) -> Callable[[Text], object]:
     """A function that writes one text after another to a binary stream, in UTF-8. The caller flushes."""
     if format == "json":
-        write = stream.write
-        return lambda text: write(to_json(to_dict(text)) + b"\n")
+        return lambda text: stream.write(json_line(text))
     return _csv_writer(stream) if format == "csv" else _plain_writer(stream)
 
 

@@ -49,7 +49,7 @@ def test_formats_from_standard_input(cli, towns_run):
 
 @pytest.mark.parametrize("source", ["many.jsonl", "-"])
 def test_a_large_input_keeps_its_order_and_a_bad_record_stops_no_other(cli, towns_run, tmp_path, source):
-    rows = [{"town": f"Town{n}", "people": n} for n in range(1, 8 * BATCH + 10)]
+    rows = [{"town": f"Town{n}", "people": n} for n in range(1, 7 * BATCH + 10)]
     lines, bad = [json.dumps(row) for row in rows], 3 * BATCH + 7
     lines[bad - 1] = '{"town": '
     (tmp_path / "many.jsonl").write_text("\n".join(lines))
