@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.compiled import kernel, subroutine
+from plansmith.realizer.outside import AFTER, BEFORE, may_follow, outside_bounds
 from plansmith.realizer.ranker import (
     DOT,
     EXCESS,
@@ -24,7 +25,7 @@ from plansmith.realizer.ranker import (
 from plansmith.realizer.selection import select_instances, select_rules
 from plansmith.realizer.symbols import CONJUNCTION, LABEL, MENTION, OPEN, TAG, VALUE, pack, unpack
 from plansmith.realizer.tables import (
-    ANY_TYPE,
+    BACKOFF,
     CHOICES,
     DAUGHTERS,
     FOLLOWS,
@@ -36,7 +37,6 @@ from plansmith.realizer.tables import (
     SUBJECT,
     SYMBOLS,
     TAIL,
-    TYPE,
     Floats,
     Grammar,
     Instances,
@@ -47,17 +47,16 @@ from plansmith.realizer.tables import (
 
 MAX_UNITS = 30
 """The most tags in one input, and the most daughters in one rule."""
-BACKOFF = 0.02
-"""What each step down a unit's choice of tags costs."""
 REPEATED, RENAMED = 0.4, 0.65
 """What it costs to name an entity again where no pronoun can stand for it, and where one perhaps can."""
 SLACK = 1 + 1e-12
-"""Covers the rounding by which a cosine may exceed its bound."""
+"""Covers the rounding by which a score may exceed its bound."""
 
 # Columns of `Chart.edges`, after MOTHER, HEAD, TAIL, FOLLOWS and FRAME.
 COVERS, FIRST, LAST, START, END, NEXT = range(5, 11)
-# Columns of `Chart.scores`.
-PRIOR, BOUND = range(2)
+# Columns of `Chart.scores`: the product of an edge's rule weights, that with the bound on the rest of
+# the sentence, and that with its best expectation.
+PRIOR, HOPE, BOUND = range(3)
 # Places in `Chart.counts`.
 EDGES, WAITING, FOUND, FOCUS = range(4)
 
@@ -71,6 +70,7 @@ class Chart(NamedTuple):
     symbols: Ints
     relevant: Floats
     """For each edge, its weighted expectation with each instance; 0 once that is of no use."""
+    outside: Floats
     agenda: Ints
     counts: Longs
     candidates: Ints
@@ -162,19 +162,17 @@ def _rank(grammar: Grammar, base: Instances, ranker: Ranker, chart: Chart, searc
     """Score the edge just written, and put it on the agenda if any instance is still relevant."""
     edge = chart.counts[EDGES]
     symbols = chart.symbols[chart.edges[edge, START] : chart.edges[edge, END]]
-    relevant, prior, sums = chart.relevant[edge], chart.scores[edge, PRIOR], ranker.sums
+    relevant, hope, sums = chart.relevant[edge], chart.scores[edge, HOPE], ranker.sums
     threshold = chart.ranking[-1, 0] if search.prune else 0.0
     square = compare(base, ranker, chart.units, symbols, relevant)
     candidate = grammar.categories[chart.edges[edge, MOTHER], GOAL] != 0
-    if search.complete and chart.edges[edge, COVERS] != (1 << len(chart.units)) - 1:
-        candidate = False
     bound, best, nearest, similarity = 0.0, -1.0, 0, 0.0
     for column in range(len(relevant)):
         if relevant[column] > 0:
             chart.computations[len(symbols)] += 1
             factor = ranker.factors[column]
             relevant[column] = factor * expectation(sums[SQUARE, column], sums[EXCESS, column]) * SLACK
-            if prior * relevant[column] < threshold:
+            if hope * relevant[column] < threshold:
                 relevant[column] = 0.0
                 continue
             bound = max(bound, relevant[column])
@@ -183,13 +181,13 @@ def _rank(grammar: Grammar, base: Instances, ranker: Ranker, chart: Chart, searc
                 if factor * value > best:
                     best, nearest, similarity = factor * value, column, value
     if bound > 0:
-        chart.scores[edge, BOUND] = prior * bound
+        chart.scores[edge, BOUND] = hope * bound
         _push(chart.agenda, chart.scores, chart.counts[WAITING], edge)
         chart.counts[WAITING] += 1
         chart.counts[EDGES] += 1
         fit = _fit(chart.units, symbols, chart.counts[FOCUS]) if candidate else 0.0
         if fit > 0:
-            _nominate(chart, edge, nearest, prior * best * fit, similarity)
+            _nominate(chart, edge, nearest, chart.scores[edge, PRIOR] * best * fit, similarity)
 
 
 @subroutine
@@ -215,8 +213,16 @@ def _combine(grammar: Grammar, chart: Chart, search: Search, rule: int, parts: I
         prior *= chart.scores[part, PRIOR]
         covers |= edges[part, COVERS]
         length += edges[part, END] - edges[part, START]
+    goal = grammar.categories[rules[rule, MOTHER], GOAL]
+    if goal and search.complete and covers != (1 << len(chart.units)) - 1:
+        return False
+    hope = (
+        prior
+        * chart.outside[BEFORE, edges[parts[0], FIRST]]
+        * chart.outside[AFTER, edges[parts[count - 1], LAST] + 1]
+    )
     end = edges[edge - 1, END]
-    if length >= MAX_SYMBOLS or end + length > len(symbols):
+    if hope == 0 or length >= MAX_SYMBOLS or end + length > len(symbols):
         return False
 
     threshold = chart.ranking[-1, 0] if search.prune else 0.0
@@ -225,11 +231,14 @@ def _combine(grammar: Grammar, chart: Chart, search: Search, rule: int, parts: I
         lowest = relevant[parts[0], column]
         for at in range(1, count):
             lowest = min(lowest, relevant[parts[at], column])
-        relevant[edge, column] = lowest if prior * lowest >= threshold else 0.0
+        relevant[edge, column] = lowest if hope * lowest >= threshold else 0.0
         useful |= relevant[edge, column] > 0
     if not useful:
         return False
 
+    start = edges[parts[0], FIRST]
+    if search.ordered and not may_follow(grammar.categories, chart.units, start - 1, rules[rule, FOLLOWS]):
+        return False
     edges[edge, START] = end
     for at in range(rules[rule, SYMBOLS], rules[rule + 1, SYMBOLS]):
         symbol = grammar.symbols[at]
@@ -251,13 +260,29 @@ def _combine(grammar: Grammar, chart: Chart, search: Search, rule: int, parts: I
         edges[edge, column] = max(rules[rule, column], edges[parts[0], column])
     edges[edge, COVERS] = covers
     edges[edge, FIRST], edges[edge, LAST] = edges[parts[0], FIRST], edges[parts[count - 1], LAST]
-    chart.scores[edge, PRIOR] = prior
+    chart.scores[edge, PRIOR], chart.scores[edge, HOPE] = prior, hope
     return True
 
 
 @subroutine
-def _may_follow(categories: Ints, units: Ints, unit: int, follows: int) -> bool:
-    return follows < 0 or (unit >= 0 and (follows == ANY_TYPE or categories[units[unit, 0], TYPE] == follows))
+def _may_stand(edges: Ints, edge: int, place: int, count: int, units: int, whole: bool) -> bool:
+    """Whether, in a planned order, an edge leaves room for the other daughters, and no more if `whole`."""
+    before, after = edges[edge, FIRST] - place, units - edges[edge, LAST] - count + place
+    return (
+        before >= 0
+        and after >= 0
+        and not (whole and ((before > 0 and place == 0) or (after > 0 and place + 1 == count)))
+    )
+
+
+@subroutine
+def _may_join(categories: Ints, units: Ints, edges: Ints, left: int, right: int, ordered: bool) -> bool:
+    """Whether one edge may come straight after another."""
+    if ordered and edges[left, LAST] + 1 != edges[right, FIRST]:
+        return False
+    if edges[right, FOLLOWS] >= 0 and 0 <= edges[right, FRAME] != edges[left, FRAME]:
+        return False
+    return may_follow(categories, units, edges[left, LAST], edges[right, FOLLOWS])
 
 
 @subroutine
@@ -283,6 +308,60 @@ def _seed(grammar: Grammar, ranker: Ranker, chart: Chart) -> None:
     chart.counts[EDGES] = chart.counts[WAITING] = edge
 
 
+@subroutine
+def _work(
+    grammar: Grammar,
+    base: Instances,
+    ranker: Ranker,
+    chart: Chart,
+    search: Search,
+    latest: Ints,
+    uses: Ints,
+    room: Ints,
+) -> None:
+    """Move the best edge from the agenda to the chart and apply every rule to it, until none can win."""
+    edges, counts, units, categories = chart.edges, chart.counts, chart.units, grammar.categories
+    rules, daughters = grammar.rules, grammar.daughters
+    parts, covered, bound = room[0], room[1], room[2]
+    while counts[WAITING] and counts[EDGES] < len(edges):
+        edge = _pop(chart.agenda, chart.scores, counts[WAITING])
+        counts[WAITING] -= 1
+        if search.prune and chart.scores[edge, BOUND] < chart.ranking[-1, 0]:
+            break
+        edges[edge, NEXT] = latest[edges[edge, MOTHER], 0] - 1
+        latest[edges[edge, MOTHER], 0] = edge + 1
+        use = latest[edges[edge, MOTHER], 1]
+        while use:
+            rule, place, use = uses[use, 0], uses[use, 1], uses[use, 2]
+            first = rules[rule, DAUGHTERS]
+            count = rules[rule + 1, DAUGHTERS] - first
+            whole = search.ordered and search.complete and categories[rules[rule, MOTHER], GOAL] != 0
+            if search.ordered and not _may_stand(edges, edge, place, count, len(units), whole):
+                continue
+            # Backtrack through every way to fill the other daughters from the chart.
+            covered[0] = edges[edge, COVERS]
+            at, part = 0, edge if place == 0 else latest[daughters[first, MOTHER], 0] - 1
+            while counts[EDGES] < len(edges) and (at or part >= 0):
+                if part < 0:
+                    at -= 1
+                    part = parts[at]
+                elif (
+                    (at == place or edges[part, COVERS] & covered[at] == 0)
+                    and (not search.ordered or _may_stand(edges, part, at, count, len(units), whole))
+                    and (not search.ordered or at + 1 != place or edges[part, LAST] + 1 == edges[edge, FIRST])
+                    and (at == 0 or _may_join(categories, units, edges, parts[at - 1], part, search.ordered))
+                ):
+                    parts[at] = part
+                    if at + 1 < count:
+                        covered[at + 1] = covered[at] | edges[part, COVERS]
+                        at += 1
+                        part = edge if at == place else latest[daughters[first + at, MOTHER], 0] - 1
+                        continue
+                    if _combine(grammar, chart, search, rule, parts, bound):
+                        _rank(grammar, base, ranker, chart, search)
+                part = -1 if at == place else edges[part, NEXT]
+
+
 @kernel
 def fill_chart(
     grammar: Grammar, base: Instances, units: Ints, focus: int, floor: float, search: Search
@@ -298,16 +377,17 @@ def fill_chart(
     chart = Chart(
         units,
         np.empty((room, NEXT + 1), np.int32),
-        np.empty((room, 2), np.float64),
+        np.empty((room, 3), np.float64),
         np.empty(room * 48 + MAX_SYMBOLS, np.int32),
         np.empty((room, len(instances)), np.float64),
+        outside_bounds(grammar, units, selected, search.ordered and search.complete),
         np.empty(room, np.int32),
         np.zeros(4, np.int64),
         np.zeros((search.best, 2), np.int32),
         np.empty((search.best, 2), np.float64),
         np.zeros(MAX_SYMBOLS, np.int64),
     )
-    edges, counts, rules, daughters = chart.edges, chart.counts, grammar.rules, grammar.daughters
+    counts, rules, daughters = chart.counts, grammar.rules, grammar.daughters
     for rank in range(search.best):
         chart.ranking[rank, 0] = floor
     counts[FOCUS] = focus
@@ -326,58 +406,7 @@ def fill_chart(
             uses[size, 2] = latest[daughters[at, MOTHER], 1]
             latest[daughters[at, MOTHER], 1] = size
 
-    parts = np.empty(MAX_UNITS, np.int32)
-    covered = np.zeros(MAX_UNITS + 1, np.int32)
-    bound = np.empty(2 * MAX_UNITS + 2, np.int32)
-    while counts[WAITING] and counts[EDGES] < room:
-        edge = _pop(chart.agenda, chart.scores, counts[WAITING])
-        counts[WAITING] -= 1
-        if search.prune and chart.scores[edge, BOUND] < chart.ranking[-1, 0]:
-            break
-        if search.ordered and not _may_follow(
-            grammar.categories, units, edges[edge, FIRST] - 1, edges[edge, FOLLOWS]
-        ):
-            continue
-        edges[edge, NEXT] = latest[edges[edge, MOTHER], 0] - 1
-        latest[edges[edge, MOTHER], 0] = edge + 1
-
-        use = latest[edges[edge, MOTHER], 1]
-        while use:
-            rule, place, use = uses[use, 0], uses[use, 1], uses[use, 2]
-            first = rules[rule, DAUGHTERS]
-            count = rules[rule + 1, DAUGHTERS] - first
-            if search.ordered and not place <= edges[edge, FIRST] <= len(units) - count + place:
-                continue
-            # Backtrack through every way to fill the other daughters from the chart.
-            covered[0] = edges[edge, COVERS]
-            at, part = 0, edge if place == 0 else latest[daughters[first, MOTHER], 0] - 1
-            while counts[EDGES] < room:
-                if part < 0:
-                    at -= 1
-                    if at < 0:
-                        break
-                    part = parts[at]
-                else:
-                    coherent = at == place or edges[part, COVERS] & covered[at] == 0
-                    if coherent and at:
-                        last = edges[parts[at - 1], LAST]
-                        coherent = _may_follow(grammar.categories, units, last, edges[part, FOLLOWS])
-                        coherent &= not search.ordered or edges[part, FIRST] == last + 1
-                        if edges[part, FOLLOWS] >= 0 and edges[part, FRAME] >= 0:
-                            coherent &= edges[part, FRAME] == edges[parts[at - 1], FRAME]
-                    if coherent and search.ordered and at + 1 == place:
-                        coherent = edges[part, LAST] + 1 == edges[edge, FIRST]
-                    if coherent:
-                        parts[at] = part
-                        if at + 1 < count:
-                            covered[at + 1] = covered[at] | edges[part, COVERS]
-                            at += 1
-                            part = edge if at == place else latest[daughters[first + at, MOTHER], 0] - 1
-                            continue
-                        if _combine(grammar, chart, search, rule, parts, bound):
-                            _rank(grammar, base, ranker, chart, search)
-                part = -1 if at == place else edges[part, NEXT]
-
+    _work(grammar, base, ranker, chart, search, latest, uses, np.empty((3, 2 * MAX_UNITS + 2), np.int32))
     for rank in range(counts[FOUND]):
         chart.candidates[rank, 1] = instances[chart.candidates[rank, 1]]
     return chart

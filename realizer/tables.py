@@ -19,6 +19,8 @@ ANY_TYPE = 1 << 30
 # Columns of an input: the tags that may say a unit, best first (-1 for none), then its entities.
 CHOICES = 3
 SUBJECT, OBJECT = CHOICES, CHOICES + 1
+BACKOFF = 0.02
+"""What each step down a unit's choice of tags costs."""
 
 UNIGRAMS, BIGRAMS = 1, 2
 PAIR = 1 << 24
