@@ -72,8 +72,8 @@ class Bracketer:
 
     def phrases(self, sentence: Leaves) -> list[Node]:
         """The clauses and predicates of a sentence, whole and in parts. Only the whole may lack a verb."""
-        whole, *parts = self._syntax.parts(sentence)
-        found = [self._phrase(part) for part in (whole, *filter(self._has_verb, parts))]
+        parts = self._syntax.parts(sentence)
+        found = [self._phrase(part) for part in parts if part.leaves == sentence or self._has_verb(part)]
         return list(dict.fromkeys(filter(None, found)))
 
     def _has_verb(self, part: Part) -> bool:
@@ -107,7 +107,13 @@ class Bracketer:
 
     def _missing(self, phrase: Leaves, units: Sequence[Unit]) -> set[int] | None:
         """The entities that a phrase needs from outside; None if it says too little or too much."""
-        if not units or len(phrase) > MAX_LEAVES or not _connected(units) or self._runs_on(phrase):
+        if (
+            not units
+            or len(phrase) > MAX_LEAVES
+            or not _connected(units)
+            or self._runs_on(phrase)
+            or self._relates_siblings(phrase)
+        ):
             return None
         mentions = [
             unpack(leaf)[1:] for leaf in phrase if isinstance(leaf, int) and leaf < 0 and mentioned(leaf) >= 0
@@ -119,6 +125,22 @@ class Bracketer:
         if len(set(mentions)) < len(mentions) or not named <= needed | {unit.object for unit in units}:
             return None
         return needed - named
+
+    def _relates_siblings(self, phrase: Leaves) -> bool:
+        """Whether one object is said to belong to another, "the X region of Y", as no triple states."""
+        previous, gap = None, list[int]()
+        for leaf in phrase:
+            if not isinstance(leaf, Unit):
+                gap.append(leaf)
+                continue
+            if self._syntax.linked[leaf.tag] and 2 <= len(gap) <= 3 and gap[-2] in self._syntax.genitives:
+                # A continuation cannot know what comes before it, so it may not begin that way.
+                if (previous is None or previous.subject == leaf.subject) and mentioned(
+                    gap[-1]
+                ) == leaf.object:
+                    return previous is not None or len(gap) == 2 or gap[0] not in self._syntax.verbs
+            previous, gap = leaf, []
+        return False
 
     def _runs_on(self, phrase: Leaves) -> bool:
         """Whether a second verb comes with nothing to open its clause, as where a writer lost a comma."""

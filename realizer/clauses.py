@@ -30,7 +30,9 @@ class Syntax:
         linked: Sequence[bool],
     ) -> None:
         singulars = {verb: idiom.singular_verb(verb, verbs) for verb in sorted(verbs)}
-        self._singular = {lexicon.number(verb): lexicon.number(singulars[verb]) for verb in singulars}
+        self._singular: dict[Unit | int, Unit | int] = {
+            lexicon.number(verb): lexicon.number(singulars[verb]) for verb in singulars
+        }
         self.verbs = lexicon.among(verbs)
         self.relatives = lexicon.among(language.relatives | idiom.subject_relatives)
         self.joints = lexicon.among([",", ";", lexicon.lower[CONJUNCTION]])
@@ -40,6 +42,8 @@ class Syntax:
         self.knows_verbs = bool(idiom.verbs)
         self._subject_relatives = lexicon.among(idiom.subject_relatives)
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
+        self._definite = lexicon.among(language.definite)
+        self.genitives = lexicon.among(idiom.belonging)
         self._binding = lexicon.among(language.function_words) - self.joints
 
     def first_verb(self, leaves: Leaves) -> int:
@@ -61,8 +65,16 @@ class Syntax:
         for part in self._clauses(leaves):
             if part.predicate:
                 first = part.leaves[0]
+                # "are the tenants of" has no singular to be had by changing the verb.
+                if (
+                    first in self._copulas
+                    and self._singular.get(first, first) != first
+                    and part.leaves[1:2]
+                    and part.leaves[1] in self._definite
+                ):
+                    continue
                 part = Part(
-                    (self._singular.get(first, first) if isinstance(first, int) else first, *part.leaves[1:]),
+                    (self._singular.get(first, first), *part.leaves[1:]),
                     True,
                 )
             yield part

@@ -146,6 +146,7 @@ class English(Idiom):
     relative = "which"
     article = "the"
     genitive = "'s"
+    belonging = frozenset(("of",))
     agreeing = frozenset(("a", "an", "the"))
     pronouns = {"m": ("he", "his"), "f": ("she", "her"), "n": ("it", "its")}
     genders = dict.fromkeys("male m man boy mr he he/him".split(), "m") | dict.fromkeys(

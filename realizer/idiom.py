@@ -85,6 +85,8 @@ class Idiom:
     article = ""
     """The article that some names bring with them."""
     genitive = ""
+    belonging: frozenset[str] = frozenset()
+    """The prepositions that make one thing part of another."""
     agreeing: frozenset[str] = frozenset()
     """The words whose form depends on what follows them."""
     pronouns: Mapping[str, tuple[str, str]] = {}
@@ -140,6 +142,7 @@ class German(Idiom):
     pointing = _words("auch aber doch jedoch außerdem zudem dort dieser diese dieses")
     hedges = _words("nur noch sehr etwa rund fast knapp ca ungefähr leider über unter")
     verbs = _words("ist sind war waren wird werden wurde wurden hat haben hatte hatten")
+    belonging = _words("von")
     pronouns = {"m": ("er", ""), "f": ("sie", ""), "n": ("es", "")}
     genders = _genders(m="männlich mann herr m", f="weiblich frau w f")
     nameless = "der Eintrag"
@@ -163,6 +166,7 @@ class Spanish(Idiom):
     subject_relatives = _words("que quien")
     relative = "que"
     agreeing = _words("y e")
+    belonging = _words("de del")
     pronouns = {"m": ("él", ""), "f": ("ella", "")}
     genders = _genders(m="masculino hombre varón sr h", f="femenino mujer sra f")
     nameless = "el registro"

@@ -9,6 +9,7 @@ from plansmith.realizer.idioms import IDIOMS
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
+_PADDED_DAY = re.compile(r"^0|[- ]0\d(?![-\d])")
 _DIGIT = re.compile(r"\d")
 PLURAL = "pl"
 PERSON = "person"
@@ -68,6 +69,8 @@ class Naming:
         if shape != "text":
             kind = broad(shape)
             for style in (*self.styles.get(f"{role}\t{kind}", ()), *self.styles.get(f"\t{kind}", ())):
+                if "{mon" in style and not _PADDED_DAY.search(text):
+                    style = style.replace("{dd}", "{d}")
                 if spelt := spell(value, style, self.language) if style else text:
                     return spelt, spelt
             return text, text

@@ -33,7 +33,7 @@ class Sources(NamedTuple):
         return self.utf8[self.starts[instance] : self.starts[instance + 1]].tobytes().decode() or None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Realizer:
     """A grammar, an instance base, and the writers' habits of naming."""
 

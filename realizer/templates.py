@@ -132,12 +132,21 @@ class Abstractor:
             return before.first_end - max(sentence.mentions[at].end for at in before.messages[0].mentions[1:])
         return len(gap) if gap == list(sentence.tokens[run.end : run.end + len(gap)]) else -1
 
+    def _is_common(self, tokens: Sequence[str], at: int) -> bool:
+        """Whether a word has its capital only from opening the sentence, or by a slip."""
+        upper, lower = self._inner[tokens[at]], self._inner[tokens[at].lower()]
+        if at:
+            return lower > 3 * upper and not any(
+                word.istitle() for word in (tokens[at - 1], *tokens[at + 1 : at + 2])
+            )
+        known = lower > 0 or tokens[0].lower() in self._language.function_words
+        return upper <= lower and (known or not self._language.capital_nouns)
+
     def _word(self, sentence: Sentence, at: int) -> int:
         tokens, starts = sentence.tokens, sentence.starts
         token = tokens[at]
-        if at == 0 and self._inner[token] <= self._inner[token.lower()] and not token[1:].isupper():
-            if self._inner[token.lower()] or not self._language.capital_nouns:
-                token = token.lower()
+        if token.istitle() and self._is_common(tokens, at):
+            token = token.lower()
         left = at > 0 and starts[at] == starts[at - 1] + len(tokens[at - 1])
         if token[0].isalnum():
             left, right = left and tokens[at - 1][-1].isdigit(), False

@@ -35,10 +35,10 @@ def _to_node(tree: Tree, lexicon: Lexicon, tagset: Tagset) -> Node:
         if part.tag not in tagset.classes:
             # No input can ask for additional information, so the rules that hold it never fire.
             shapes = () if part.tag.startswith(ADDITIONAL) else ("text", "number", "date")
-            tagset.classes[part.tag] = {key: len(tagset.types) for key in ("", *map(shape_key, shapes))}
+            tagset.classes[part.tag] = {key: len(tagset.types) for key in ("tag", *map(shape_key, shapes))}
             tagset.types.append(len(tagset.classes) - 1)
         variable = next(variables)
-        return Node(part.label, (pack(VALUE, variable), Unit(tagset.classes[part.tag][""], 0, variable)))
+        return Node(part.label, (pack(VALUE, variable), Unit(tagset.classes[part.tag]["tag"], 0, variable)))
 
     return Node(SENTENCE, (convert(tree, ""),))
 
