@@ -6,11 +6,13 @@ import secrets
 import signal
 import site
 import socket
+import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -63,16 +65,26 @@ def connected(address: str, cpus: int) -> Iterator[None]:
         if address == LOCAL:
             folder = stack.enter_context(short_temp_folder())
             stack.callback(_disconnect)
-            # Ray reads that variable on import, which the caller's program may have done long ago.
-            loopback = patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
-            with _process_kept(private_environment(Path(folder))), loopback:
-                _init(address, num_cpus=cpus, num_gpus=0, include_dashboard=False, _temp_dir=folder)
+            _start_private(folder, cpus)
         else:
             _check_reachable(address)
             stack.callback(_disconnect)
             with _process_kept({}):
                 _init(address)
         yield
+
+
+def _start_private(folder: str, cpus: int) -> None:
+    # `timeout` and the like signal the whole process group, and a driver whose Ray has died cannot stop
+    # cleanly. Only Linux ends processes outside the group along with their parent.
+    apart = partial(subprocess.Popen, start_new_session=True)
+    with (
+        _process_kept(private_environment(Path(folder))),
+        # Ray reads this from the environment on import, which the caller's program may have done long ago.
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        patch("ray._private.services.ConsolePopen", apart) if sys.platform == "linux" else nullcontext(),
+    ):
+        _init(LOCAL, num_cpus=cpus, num_gpus=0, include_dashboard=False, _temp_dir=folder)
 
 
 def _init(address: str, **options: Any) -> None:
@@ -85,6 +97,7 @@ def _init(address: str, **options: Any) -> None:
             patch("ray._private.ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
             # No setting stops Ray from printing, on standard output, the deaths that the dispatcher handles.
             patch("ray._private.worker.listen_error_messages"),
+            patch("ray._private.utils.set_sigterm_handler"),
         ):
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
     except ray.exceptions.AuthenticationError as error:

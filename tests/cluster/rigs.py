@@ -77,6 +77,12 @@ def kill_tree(process):
     process.wait()
 
 
+def alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def descendants(process, title):
     """The live descendants whose command line has `title` in it."""
     found = []
@@ -194,6 +200,7 @@ class Cluster:
         provider = {
             "type": "external",
             "module": "ray.autoscaler._private.fake_multi_node.node_provider.FakeMultiNodeProvider",
+            "gcs_address": self.address,
             "head_node_id": FAKE_HEAD_ID,
             "use_node_id_as_ip": True,
             "disable_node_updaters": True,
@@ -201,7 +208,7 @@ class Cluster:
             "launch_multiple": True,
         }
         node_types = {
-            "head": {"resources": {"CPU": 0}, "node_config": {}, "max_workers": 0},
+            "ray.head.default": {"resources": {"CPU": 0}, "node_config": {}, "max_workers": 0},
             "worker": {
                 "resources": {"CPU": 1, "object_store_memory": 200_000_000},
                 "node_config": {},
@@ -216,7 +223,7 @@ class Cluster:
             "idle_timeout_minutes": 0.1,
             "provider": provider,
             "available_node_types": node_types,
-            "head_node_type": "head",
+            "head_node_type": "ray.head.default",
             "auth": {},
             "docker": {},
             "file_mounts": {},

@@ -26,7 +26,8 @@ plansmith.learn(*sys.argv[1:3], resume=True, progress=progress, notify=notify, *
 """
 
 
-def write_corpus(path, records=6):
+def write_corpus(path, records=14):
+    """Enough briefings for order constraints and a held-back part."""
     path.write_text("".join(json.dumps(row) + "\n" for row in simulate_rows(0, records)), encoding="utf-8")
     return path
 

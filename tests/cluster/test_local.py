@@ -1,16 +1,28 @@
 """`--cluster local`: the same result as in one process, from a Ray that talks to nobody."""
 
 import ipaddress
+import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from plansmith.cluster.session import connected
 from plansmith.corpus.errors import PlansmithError
-from tests.cluster.rigs import DEADLINE, free_ports, plain_environment
+from tests.cluster.rigs import (
+    DEADLINE,
+    alive,
+    descendants,
+    free_ports,
+    kill_tree,
+    plain_environment,
+    wait_for,
+)
 from tests.cluster.searches import PLANSMITH, POPULATION, outcome
 
 CALLER = """
@@ -68,6 +80,26 @@ def test_a_local_cluster_leaves_the_calling_program_as_it_was(briefings, unbroke
     command = [sys.executable, "-c", CALLER, briefings]
     subprocess.run(command, env=plain_environment(), cwd=tmp_path, check=True, timeout=DEADLINE)
     assert outcome(tmp_path / "ray") == outcome(tmp_path / "threads")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=["SIGTERM", "SIGKILL"])
+def test_a_signal_to_the_process_group_ends_the_local_cluster(briefings, unbroken, tmp_path, number):
+    flags = ["--out", tmp_path, "--generations=100000", "--cluster=local", "--workers=1"]
+    options = {"env": plain_environment(), "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    with subprocess.Popen([*PLANSMITH, "learn", briefings, *flags], **options) as driver:
+        try:
+            wait_for((tmp_path / "checkpoints").exists, "the search to begin")
+            ray = descendants(driver, "gcs_server") + descendants(driver, "ray::PlansmithWorker")
+            agents = descendants(driver, "Agent")  # Ray lets these wait a minute for their node.
+            os.killpg(driver.pid, number)
+            driver.wait(DEADLINE)
+        finally:
+            kill_tree(driver)
+        wait_for(lambda: not any(map(alive, ray)), "Ray's processes to end")
+        for agent in agents:
+            with suppress(psutil.NoSuchProcess):
+                agent.kill()
+        assert ("Go on with: plansmith resume" in driver.stderr.read()) == (number == signal.SIGTERM)
 
 
 def test_a_head_that_is_not_there_is_named_at_once():
