@@ -14,7 +14,7 @@ from plansmith.fitness.alignment import Texts, join
 from plansmith.fitness.groups import Members, Requests, cut_groups, to_requests
 from plansmith.fitness.memo import Memo
 from plansmith.fitness.orders import OrderTable
-from plansmith.fitness.plugin import Plugin, group_key, with_topic
+from plansmith.fitness.plugin import Realizations, group_key, with_topic
 from plansmith.fitness.problem import Problem, Shard
 from plansmith.fitness.scores import UNKNOWN, Regenerations, score_regenerations
 from plansmith.fitness.shapes import Executions, Shapes, execute_all, prepare_shapes, select
@@ -33,7 +33,8 @@ class Evaluator:
 
     def __init__(self, problem: Problem, cache_bytes: int = CACHE_BYTES) -> None:
         self.problem = problem
-        self.realizations: dict[str, str] = {}
+        self._plugin = Realizations(problem.plugin or "")
+        self.realizations = self._plugin.texts
         """The plug-in's text for each `group_key`."""
         self._share = cache_bytes // max(
             1, len(problem.shards_of("training") + problem.shards_of("held_back"))
@@ -62,25 +63,20 @@ class Evaluator:
 
     def realize(self, key: str) -> str:
         """The plug-in's text for a group."""
-        if key not in self.realizations:
-            self.realizations[key] = self._plugin.realize(key)
-        return self.realizations[key]
+        return self._plugin.realize(key)
 
     def add_realizations(self, realizations: Mapping[str, str]) -> None:
         """Take over texts that the plug-in wrote elsewhere, or before a checkpoint."""
         self.realizations.update(realizations)
-
-    @cached_property
-    def _plugin(self) -> Plugin:
-        assert self.problem.plugin is not None
-        return Plugin(self.problem.plugin)
 
     def _state(self, number: int) -> "_Checker | _Regenerator":
         if number not in self._states:
             shard = self.problem.shards[number]
             checks = shard.task == "constraints"
             self._states[number] = (
-                _Checker(self.problem, shard) if checks else _Regenerator(self, shard, self._share)
+                _Checker(self.problem, shard)
+                if checks
+                else _Regenerator(self.problem, shard, self._plugin, self._share)
             )
         return self._states[number]
 
@@ -138,9 +134,8 @@ class _Caches:
 class _Regenerator:
     """F_A on one shard."""
 
-    def __init__(self, evaluator: Evaluator, shard: Shard, cache_bytes: int) -> None:
-        problem = self._problem = evaluator.problem
-        self._realize, self._cache_bytes = evaluator.realize, cache_bytes
+    def __init__(self, problem: Problem, shard: Shard, plugin: Realizations, cache_bytes: int) -> None:
+        self._problem, self._realize, self._cache_bytes = problem, plugin.realize, cache_bytes
         self._shapes = _shapes(problem, shard)
         orders = [[problem.orders[record] for record in shape] for shape in shard.shapes]
         self._orders = OrderTable(self._shapes.encoded, orders)

@@ -8,7 +8,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -99,6 +99,24 @@ class Plugin:
     def _failure(self, key: str, cause: str) -> PlansmithError:
         types = ", ".join(dict.fromkeys(message["type"] for message in json.loads(key)))
         return PlansmithError(f"realizer {self._spec} failed on the group [{types}]: {cause}")
+
+
+class Realizations:
+    """All that a plug-in has written in a search. It is loaded only when a text is lacking."""
+
+    def __init__(self, spec: str) -> None:
+        self._spec = spec
+        self.texts: dict[str, str] = {}
+
+    def realize(self, key: str) -> str:
+        """The text for the group of a `group_key`."""
+        if key not in self.texts:
+            self.texts[key] = self._plugin.realize(key)
+        return self.texts[key]
+
+    @cached_property
+    def _plugin(self) -> Plugin:
+        return Plugin(self._spec)
 
 
 class PluginWriter:
