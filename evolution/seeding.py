@@ -16,6 +16,7 @@ from plansmith.planner.plan import Plan
 from plansmith.planner.tree import DEPTH, SHARED, Node, Rows, table, to_row
 
 _RARE = 0.002
+_CLEARLY = 4
 
 
 class Statistics:
@@ -32,18 +33,18 @@ class Statistics:
         _, self._usual = follow_links(seen, self._first, self._second, np.argsort(self._order))
 
     def _place_unseen(self) -> None:
-        """Put the leaf of unseen types where the rarest types go, their nearest likes; without any, last."""
+        """Put the leaf of unseen types last, unless the rarest types clearly go elsewhere."""
         seen, other = self._seen, self._size
         holders = Counter(kind for entity in seen.entities for kind in entity.types)
         rare = np.array(
             [holders[kind] <= max(2, _RARE * len(seen.entities)) for kind in seen.types], np.bool_
         )
-        pooled = count_pairs(
-            seen, self._first, self._second, np.where(rare, other, np.arange(other)), other + 1
+        first, second = seen.said.type[self._first], seen.said.type[self._second]
+        before, after = (
+            np.bincount(common[rare[one] & ~rare[common]], minlength=other)[self._order]
+            for one, common in ((first, second), (second, first))
         )
-        self._order.insert(best_place(pooled.order[other, self._order], other), other)
-        for own, counts in zip(self._counts, pooled, strict=True):
-            own[other], own[:, other] = np.sign(counts[other]), np.sign(counts[:, other])
+        self._order.insert(best_place(before - _CLEARLY * after, other), other)
 
     def mean_position_row(self) -> Rows:
         """A flat tree in the order of mean position."""

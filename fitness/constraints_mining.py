@@ -26,7 +26,7 @@ def precedences(before: NDArray[np.int64], obeyed: float, significance: float) -
     total = before + before.T
     found: NDArray[np.bool_] = (before > 0) & (before >= obeyed * total)
     counts = zip(before[found].tolist(), total[found].tolist(), strict=True)
-    found[found.copy()] = [_chance(agreeing, texts) <= significance for agreeing, texts in counts]
+    found[found.copy()] = [_chance(agreeing, texts) < significance for agreeing, texts in counts]
     return found
 
 

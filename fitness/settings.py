@@ -19,7 +19,7 @@ class Scoring(BaseModel):
     """What each gap costs, besides its words."""
     gap_extend: float = Field(default=3.0, ge=0, le=100, multiple_of=UNIT)
     """What each word in a gap costs."""
-    sentence_break: float = Field(default=10.0, ge=0, le=100, multiple_of=UNIT)
+    sentence_break: float = Field(default=5.0, ge=0, le=100, multiple_of=UNIT)
     """What two aligned sentence ends score, in place of their information content."""
     paragraph_break: float = Field(default=20.0, ge=0, le=100, multiple_of=UNIT)
     """What two aligned paragraph ends score."""
