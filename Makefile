@@ -47,8 +47,10 @@ lint: install
 bench-alignment: install .venv/peers
 	$(BIN)/python -m benchmarks.alignment
 
+# The public corpora must be in ../shared/data. `make bench BENCHMARKS=commands` runs one beside the aligner's.
+BENCHMARKS ?= commands tagging realizer search plain_deap scaling soak
 bench: bench-alignment
-	$(BIN)/python -m benchmarks.commands
+	set -e; for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name; done
 
 # Needs the network, and python3.11, python3.12 and python3.13 on the PATH or in pyenv.
 test-install: install

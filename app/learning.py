@@ -113,16 +113,18 @@ def _session(
 
 @contextmanager
 def _leased(store: Store, notify: Notify) -> Iterator[None]:
-    """A lease that takes back the folder it made, if no run came of it."""
-    made = store.folder if store.folder and not store.folder.exists() else None
+    """A lease that takes back the folders that it made, if no run came of it."""
+    folders = (store.folder, *store.folder.parents) if store.folder else ()
+    made = [folder for folder in folders if not folder.exists()]
     try:
         with lease(store, notify):
             yield
     except PlansmithError as error:
         if made and not isinstance(error, LeaseError) and not store.names():
             with suppress(OSError):
-                (made / LEASE).unlink(missing_ok=True)
-                made.rmdir()
+                (made[0] / LEASE).unlink(missing_ok=True)
+                for folder in made:
+                    folder.rmdir()
         raise
 
 
@@ -184,10 +186,8 @@ def _search(run: Run, job: Job, inputs: Inputs | None, state: State | None, list
 def _backend(problem: Problem, job: Job, listeners: Listeners) -> Backend:
     if job.cluster is None:
         return ThreadBackend(problem, job.workers)
-    try:
-        from plansmith.cluster.backend import RayBackend
-    except ModuleNotFoundError as error:
-        raise PlansmithError(f"--cluster needs {error.name}: install Plansmith's `cluster` extra") from error
+    from plansmith.cluster.backend import RayBackend
+
     return RayBackend(
         problem, job.cluster, job.min_workers, job.workers, listeners.notify, listeners.check_stopped
     )

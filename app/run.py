@@ -17,13 +17,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.options import ReadOptions
-from plansmith.corpus.records import Record
+from plansmith.corpus.records import Message, Record
 from plansmith.corpus.rows import RecordParser
 from plansmith.corpus.tagged import TaggedCorpus
 from plansmith.files import Location, decode, read_text
 from plansmith.planner.loading import load_plan
 from plansmith.planner.plan import Plan
 from plansmith.realizer.realizer import Realizer
+from plansmith.realizer.writer import Writer
 from plansmith.store import Store
 
 if TYPE_CHECKING:  # Generating needs none of these, and has to start quickly.
@@ -166,7 +167,21 @@ class Run:
                 text, place = decode(data, self.store.place(PLAN)), self.store.place(PLAN)
         else:
             text, place = read_text(file), str(file)
-        return load_plan(text, place, self.types)
+        plan = load_plan(text, place, self.types)
+        for kind, pattern in plan.patterns.items():
+            try:
+                self._try_pattern(kind, pattern)
+            except PlansmithError as error:
+                line = text.count("\n", 0, max(text.rfind(pattern), text.find("\npatterns") + 1)) + 1
+                raise PlansmithError(f"{place}:{line}: {error}") from None
+        return plan
+
+    def _try_pattern(self, kind: str, pattern: str) -> None:
+        """Find a mistake once, not at every record. Objects differ in their slots, so they have to wait."""
+        slots = self.schema.get(kind)
+        if slots in (["value"], ["subject", "object"]) and kind in self.types:
+            message = Message(kind, tuple((slot, slot) for slot in slots), len(slots) == 2)
+            Writer(self._realizer, {kind: pattern}).write(Record(0, (message,)), [[[0]]])
 
     def history(self) -> list[dict[str, Any]]:
         """One entry for each generation so far."""

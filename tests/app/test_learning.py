@@ -165,8 +165,8 @@ def test_bad_input_leaves_no_run(tmp_path, monkeypatch, corpus, settings, cause)
     (tmp_path / "start.yaml").write_text("plan: [county, people, rivr]")
     (tmp_path / "failing.py").write_text("def say(messages):\n    return 1 / 0\n")
     with pytest.raises(PlansmithError, match=cause):
-        learn(towns.rows() if corpus is None else corpus, "run", **settings)
-    assert not (tmp_path / "run").exists()
+        learn(towns.rows() if corpus is None else corpus, "runs/new", **settings)
+    assert not (tmp_path / "runs").exists()
 
 
 def test_learn_may_go_on_with_the_same_corpus_and_settings(towns_run, tmp_path):

@@ -99,6 +99,15 @@ def test_an_edited_plan_is_used_and_its_mistakes_are_named(run_copy):
         plansmith.load(run_copy)
 
 
+def test_a_mistake_in_a_pattern_is_named_before_any_record_is_written(run_copy):
+    plan = (
+        'plan: [county, people, river]\npatterns:\n  people: "{value} live there."\n  river: "On the {valu}."'
+    )
+    (run_copy / "plan.yaml").write_text(plan)
+    with pytest.raises(PlansmithError, match="plan.yaml:4: the pattern for 'river'"):
+        plansmith.load(run_copy)
+
+
 def test_a_run_of_format_1_still_generates_evaluates_and_resumes(tmp_path):
     run = shutil.copytree(Path(__file__).with_name("run-format-1"), tmp_path / "run")
     assert json.loads((run / "run.json").read_text())["format"] == 1

@@ -49,4 +49,4 @@ def test_the_demo_runs_beside_the_users_own_modules(version, source, wheel, tmp_
     assert (folder / run(programs / "plansmith", "report", "runs/demo", cwd=folder).stdout.strip()).is_file()
     assert list((tmp_path / "venv").glob("lib/*/site-packages/plansmith/py.typed"))
     without_ray = [programs / "plansmith", "resume", "runs/demo", "--generations", "99", "--cluster", "local"]
-    assert "`cluster` extra" in subprocess.run(without_ray, cwd=folder, capture_output=True, text=True).stderr
+    assert "needs Ray" in subprocess.run(without_ray, cwd=folder, capture_output=True, text=True).stderr
