@@ -1,5 +1,6 @@
 """Making planners: the first population, each generation's children, and the pooling of their gains."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from plansmith.evolution.operators import (
     FIRST,
     FOLLOW,
     KIND,
+    PART,
     SECOND,
     SHUFFLE,
     Mutations,
@@ -23,7 +25,7 @@ from plansmith.evolution.seeding import random_rows
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import Start
 from plansmith.planner.plan import Plan
-from plansmith.planner.tree import LINK, Node, Rows, leaves_under, table, to_roots, to_row
+from plansmith.planner.tree import LEAF, LINK, RANK, Node, Rows, leaves_under, table, to_roots, to_row
 
 _DRAWS = 4
 """Small moves often ask for what is so already, so this many are drawn for each one that is needed."""
@@ -61,6 +63,26 @@ def _ungrouped(plan: Plan) -> Rows:
     return to_row(roots, table(plan.row)[:, LINK].tolist())
 
 
+def _anchor_unseen(plan: Plan, rows: Rows) -> Rows:
+    """Put each tree's leaf of other types back where the plan has it: first, last or after some leaf.
+
+    No training record has such a type, so the fitness would let that leaf drift with its neighbours.
+    """
+    start, trees = table(plan.row), table(rows)
+    owners, mutations = [], []
+    for first, end in pairwise(plan.starts):
+        at = int(start[end - 1, RANK])
+        if at in (first, end - 1):
+            moved, anchors = trees[:, at, LEAF] != end - 1, trees[:, at, LEAF]
+        else:
+            anchors = np.full(len(rows), start[at - 1, LEAF])
+            moved = trees[:, end - 1, RANK] != trees[:, start[at - 1, LEAF], RANK] + 1
+        for row in np.flatnonzero(moved).tolist():
+            owners.append(row)
+            mutations.append((PART, end - 1, int(anchors[row]), int(at > first)))
+    return mutate(rows, np.array(mutations), np.array(owners)) if owners else rows
+
+
 class Breeder:
     """The operators of one search, with the random state that they draw on."""
 
@@ -68,7 +90,11 @@ class Breeder:
         self._start = start
         self._settings = settings
         self._random = random
-        self._enforce = Enforcer(start.plan, start.hard)
+        self._enforcer = Enforcer(start.plan, start.hard)
+
+    def _enforce(self, rows: Rows) -> Rows:
+        aided = self._start.given or self._settings.first_population == "statistics"
+        return self._enforcer(_anchor_unseen(self._start.plan, rows) if aided else rows)
 
     def first_population(self) -> Rows:
         """Random trees, or variants of the starting plan. That plan comes first, if it is there at all."""

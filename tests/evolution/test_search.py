@@ -14,7 +14,7 @@ from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import prepare
 from plansmith.fitness.stages import Fitnesses
 from plansmith.planner.tree import RANK, count_nodes, table
-from tests.evolution.rigs import corpus_of, finished, habitual, likeness, tagged
+from tests.evolution.rigs import corpus_of, finished, habitual, likeness, said_types, tagged
 from tests.planner.naive import fields, outline, plan_of
 
 START = prepare(habitual("a b. c d e. f. g h"), SearchSettings())
@@ -56,6 +56,12 @@ def test_the_held_back_records_choose_and_the_start_is_among_their_choices():
     search = finished(START, SearchSettings(generations=6), likeness(TARGET, START.plan.row))
     assert search.history[-1]["best"] > search.history[0]["best"]
     assert np.array_equal(search.best_plan().row, START.plan.row)
+
+
+def test_the_place_of_unseen_types_does_not_drift():
+    drifted = plan_of("plan: [[(other types), h, g], [a, b], [c, d, e], [f]]").row
+    plan = finished(START, SearchSettings(), likeness(drifted)).best_plan()
+    assert said_types(plan, fields(new=1, **dict.fromkeys("abcdefgh", 1))) == [*"hgabcdef", "new"]
 
 
 def test_of_equals_the_smallest_is_returned():
