@@ -49,6 +49,8 @@ MAX_UNITS = 30
 """The most tags in one input, and the most daughters in one rule."""
 REPEATED, RENAMED = 0.4, 0.65
 """What it costs to name an entity again where no pronoun can stand for it, and where one perhaps can."""
+_STEPS_AN_EDGE = 1000
+"""The edges that may be tried as daughters, for each that may be built: pruned ones cost time too."""
 SLACK = 1 + 1e-12
 """Covers the rounding by which a score may exceed its bound."""
 
@@ -58,7 +60,7 @@ COVERS, FIRST, LAST, START, END, NEXT = range(5, 11)
 # the sentence, and that with its best expectation.
 PRIOR, HOPE, BOUND = range(3)
 # Places in `Chart.counts`.
-EDGES, WAITING, FOUND, FOCUS = range(4)
+EDGES, WAITING, FOUND, FOCUS, STEPS = range(5)
 
 
 class Chart(NamedTuple):
@@ -323,7 +325,7 @@ def _work(
     edges, counts, units, categories = chart.edges, chart.counts, chart.units, grammar.categories
     rules, daughters = grammar.rules, grammar.daughters
     parts, covered, bound = room[0], room[1], room[2]
-    while counts[WAITING] and counts[EDGES] < len(edges):
+    while counts[WAITING] and counts[EDGES] < len(edges) and counts[STEPS] > 0:
         edge = _pop(chart.agenda, chart.scores, counts[WAITING])
         counts[WAITING] -= 1
         if search.prune and chart.scores[edge, BOUND] < chart.ranking[-1, 0]:
@@ -341,7 +343,8 @@ def _work(
             # Backtrack through every way to fill the other daughters from the chart.
             covered[0] = edges[edge, COVERS]
             at, part = 0, edge if place == 0 else latest[daughters[first, MOTHER], 0] - 1
-            while counts[EDGES] < len(edges) and (at or part >= 0):
+            while counts[EDGES] < len(edges) and counts[STEPS] > 0 and (at or part >= 0):
+                counts[STEPS] -= 1
                 if part < 0:
                     at -= 1
                     part = parts[at]
@@ -382,7 +385,7 @@ def fill_chart(
         np.empty((room, len(instances)), np.float64),
         outside_bounds(grammar, units, selected, search.ordered and search.complete),
         np.empty(room, np.int32),
-        np.zeros(4, np.int64),
+        np.zeros(5, np.int64),
         np.zeros((search.best, 2), np.int32),
         np.empty((search.best, 2), np.float64),
         np.zeros(MAX_SYMBOLS, np.int64),
@@ -390,7 +393,7 @@ def fill_chart(
     counts, rules, daughters = chart.counts, grammar.rules, grammar.daughters
     for rank in range(search.best):
         chart.ranking[rank, 0] = floor
-    counts[FOCUS] = focus
+    counts[FOCUS], counts[STEPS] = focus, _STEPS_AN_EDGE * room
     _seed(grammar, ranker, chart)
 
     # Two linked lists a category, counted from 1: its edges in the chart, and its uses as a daughter.

@@ -174,6 +174,7 @@ class English(Idiom):
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
         words = [word if word.isupper() and len(word) > 1 else word.lower() for word in name_words(name)]
+        words = [words[0].upper()] if len(name) == 1 else words
         if shape == "object":
             return Label(Form.OBJECT, _inflect(words, _singular), _inflect(words, _plural))
         if holds is not None:
