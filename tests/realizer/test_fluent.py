@@ -1,0 +1,122 @@
+"""Agreement, lists, sentences from a type's name, users' patterns, and other languages."""
+
+import pytest
+
+from plansmith.corpus.errors import PlansmithError
+from plansmith.realizer.english import English
+from tests.realizer.corpora import flats, learn, names, write
+
+
+def hut(realizer, patterns=None, **data):
+    return write(realizer, {"data": {"name": "Zed", **data}}, patterns=patterns).text
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    ["an apple", "a pear", "an hour", "a university", "an unusual", "a European", "an 8", "an 11", "a 110"]
+    + ["an 18,000", "a one-off", "an MRI", "a NASA", "a UK", "an Élan"],
+)
+def test_indefinite_article(phrase):
+    article, filler = phrase.split()
+    assert English().agree("a", filler) == article
+
+
+def test_one_takes_the_singular(cabin_realizer):
+    assert hut(cabin_realizer, bedrooms=1) == "Zed has 1 bedroom."
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 40, 700])
+def test_lists_of_any_length(cabin_realizer, count):
+    items = [f"item{chr(97 + n % 26)}{n}" for n in range(count)]
+    joined = " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    assert hut(cabin_realizer, features=items) == f"Zed offers {joined}."
+
+
+def test_a_list_of_objects_repeats_its_words():
+    name, rows = names(4), []
+    for at in range(24):
+        drugs = [{"drug": next(name).lower(), "dose": 10 * at + n + 2} for n in range(1 + at % 3)]
+        parts = [f"{one['dose']} mg of {one['drug']}" for one in drugs]
+        said = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+        rows.append(
+            {"data": {"name": (who := next(name)), "given": drugs}, "texts": [f"{who} received {said}."]}
+        )
+    given = [{"drug": drug, "dose": dose} for dose, drug in enumerate(["ab", "cd", "ef", "gh"], 5)]
+    assert (
+        hut(learn(rows)[0], given=given) == "Zed received 5 mg of ab, 6 mg of cd, 7 mg of ef and 8 mg of gh."
+    )
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "sentence"),
+    [
+        ("roofColour", "red", "The roof colour of Zed is red."),
+        ("owners", ["Al", "Bo"], "The owners of Zed are Al and Bo."),
+        ("built_by", "Al", "Zed was built by Al."),
+        ("isPartOf", "Ub", "Zed is part of Ub."),
+        ("renovated", 1999, "Zed was renovated in 1999."),
+        ("numberOfStoves", 2, "Zed has 2 stoves."),
+        ("stoves", 1, "Zed has 1 stove."),
+        ("altitude (in metres)", 900, "The altitude of Zed is 900 metres."),
+        ("hasWifi", False, "Zed has no wifi."),
+        ("accessible", False, "Zed is not accessible."),
+        ("sauna", True, "Zed has sauna."),
+        ("roof", {"age": 3, "kind": "slate"}, "The roof of Zed has age 3 and kind slate."),
+    ],
+)
+def test_a_type_never_seen_is_said_by_its_name(cabin_realizer, field, value, sentence):
+    assert hut(cabin_realizer, **{field: value}) == sentence
+
+
+def test_the_pattern_for_unseen_types_is_learned():
+    name, rows = names(5), []
+    for field in ("colour", "shape", "flavour", "texture") * 6:
+        triple = [next(name), field, next(name)]
+        rows.append({"triples": [triple], "texts": ["For {}, the {} is {}.".format(*triple)]})
+    (sentence,) = write(learn(rows)[0], {"triples": [["Zed", "aroma", "Mint"]]}).sentences
+    assert sentence.text == "For Zed, the aroma is Mint."
+    assert sentence.nearest.startswith("For ")
+
+
+def test_a_user_s_pattern_has_the_last_word(cabin_realizer):
+    patterns = {"price": "A night at {subject} is {{only}} €{value}"}
+    text = hut(cabin_realizer, patterns, price=90, bedrooms=2)
+    assert text == "A night at Zed is {only} €90. Zed has 2 bedrooms."
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cause"), [("It is {cost}.", "only {subject}, {value}"), ("Cheap.", "leaves out")]
+)
+def test_a_wrong_pattern_is_named(cabin_realizer, pattern, cause):
+    with pytest.raises(PlansmithError, match=f"'price'.*{cause}"):
+        hut(cabin_realizer, {"price": pattern}, price=90)
+
+
+def test_a_name_keeps_its_case_at_the_start(cabin_realizer):
+    assert hut(cabin_realizer, name="iHut", bedrooms=2) == "iHut has 2 bedrooms."
+
+
+@pytest.mark.parametrize(
+    ("language", "parts"),
+    [
+        (
+            "de",
+            [
+                "Zed liegt in Ulm und hat 3 Zimmer",
+                "die Miete beträgt 1200,50 Euro",
+                "Aa und Ib",
+                "ist nicht vorhanden",
+            ],
+        ),
+        (
+            "es",
+            ["Zed está en Ulm y tiene 3 habitaciones", "es de 1200,50 euros", "Aa e Ib", "o hay ascensor"],
+        ),
+        ("it", ["Zed si trova a Ulm e ha 3 stanze", "è di 1200,50 euro", "Aa e Ib", "olo scale"]),
+    ],
+)
+def test_another_language_gives_text_in_that_language(language, parts):
+    data = {"ort": "Ulm", "zimmer": 3, "miete": 1200.5, "extras": ["Aa", "Ib"], "lift": False, "etage": 4}
+    text = hut(learn(flats(language))[0], **data)
+    assert [part for part in [*parts, "tage: 4"] if part not in text] == []
+    assert not {"the", "is", "and", "of"} & set(text.lower().split())

@@ -1,0 +1,71 @@
+"""The realizer as the rest of the product uses it: stored, in folds, in batches and from threads."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
+
+import numpy as np
+
+from plansmith.corpus.reading import to_record
+from plansmith.corpus.tokens import words
+from plansmith.realizer.realizer import Realizer
+from plansmith.realizer.speaker import Speaker
+from plansmith.realizer.writer import Writer
+from tests.realizer.corpora import cabins, learn, write
+
+ROWS = cabins(30)
+
+
+def shuffled_groups(records):
+    rng = random.Random(0)
+    return [rng.sample(range(1, len(record.messages)), 4) for record in records]
+
+
+def test_a_stored_realizer_writes_the_same(cabin_realizer):
+    copy = Realizer.from_bytes(cabin_realizer.to_bytes())
+    assert [write(copy, row) for row in ROWS] == [write(cabin_realizer, row) for row in ROWS]
+
+
+def test_each_sentence_names_a_training_sentence(cabin_realizer):
+    corpus = " ".join(row["texts"][0] for row in cabins())
+    assert all(sentence.nearest in corpus for sentence in write(cabin_realizer, ROWS[1]).sentences)
+
+
+def test_a_fold_has_no_wording_from_its_own_records():
+    rows = cabins()
+    for at in (0, 8, 16):
+        rows[at]["data"]["sauna"] = f"barrel{at}"
+        rows[at]["texts"][0] += f" Guests sweat in barrel{at}."
+    final, folds = learn(rows)
+    row = {"data": {"name": "Zed", "bedrooms": 2, "sauna": "tent"}}
+    assert len(folds) == 8
+    assert ["sweat" in write(one, row).text for one in (final, *folds[:2])] == [True, False, True]
+
+
+def test_the_fitness_sees_the_words_that_generate_writes(cabin_realizers):
+    folds, records = cabin_realizers[1], [to_record(row) for row in ROWS]
+    groups, vocabulary = shuffled_groups(records), {}
+    fold_of = [at % len(folds) for at in range(len(records))]
+    speaker = Speaker(folds, records, fold_of, lambda word: vocabulary.setdefault(word, len(vocabulary)))
+    tokens, ends = speaker.say(
+        np.arange(len(records), dtype=np.int32),
+        np.full(len(records), -1, np.int32),
+        np.array([0, *accumulate(map(len, groups))]),
+        np.array(groups, np.int32).ravel(),
+    )
+    known = list(vocabulary)
+    for at, (row, group) in enumerate(zip(ROWS, groups, strict=True)):
+        written = words(write(folds[fold_of[at]], row, [group]).text.replace(" an ", " a "))
+        assert [known[token] for token in tokens[ends[at] : ends[at + 1]]] == written
+
+
+def test_neither_threads_nor_a_full_cache_change_a_text(cabin_realizer):
+    records = [to_record(row) for row in ROWS]
+    plans = [[[group]] for group in shuffled_groups(records)]
+    expected = list(map(Writer(cabin_realizer).write, records, plans))
+    fresh = Realizer.from_bytes(cabin_realizer.to_bytes())
+    with fresh.caches.borrow() as shapes:
+        shapes.used[1] = len(shapes.symbols) - 600
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(Writer(fresh).write, records, plans)) == expected
+    assert shapes.used[1] < len(shapes.symbols) // 2
