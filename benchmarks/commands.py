@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from itertools import cycle, islice, product
 from pathlib import Path
 from random import Random
@@ -22,6 +23,7 @@ import plansmith
 from benchmarks import public
 from plansmith.corpus.reading import to_row
 from plansmith.simulator import simulate_rows
+from tests.cluster.rigs import Cluster
 
 Figures = dict[str, Any]
 
@@ -154,6 +156,17 @@ class Bench:
                 }
         return figures
 
+    def submit(self) -> Figures:
+        """Until `job submit` returns, on a private head that has no CPU to search with."""
+        figures = {}
+        with tempfile.TemporaryDirectory() as scratch, closing(Cluster()) as cluster:
+            for name in ("briefings", "webnlg"):
+                options = "--out", Path(scratch, name), "--shared", "--address", cluster.api
+                figures[name] = timed(
+                    "job", "submit", self.corpus(name, "train"), *options, RAY_AUTH_TOKEN=cluster.token
+                )
+        return figures
+
     def demo(self) -> Figures:
         """The first demo compiles every kernel, as after installing."""
         with tempfile.TemporaryDirectory() as scratch:
@@ -179,7 +192,7 @@ class Bench:
         return figures
 
 
-PARTS = ("learn", "startup", "generate", "others", "demo", "growth")
+PARTS = ("learn", "startup", "generate", "others", "submit", "demo", "growth")
 
 
 def main() -> None:
