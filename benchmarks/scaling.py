@@ -5,9 +5,8 @@ import json
 import os
 import tempfile
 import time
-from collections.abc import Sequence
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +19,9 @@ from plansmith.driver import Driver
 from plansmith.fitness.backend import ThreadBackend
 from plansmith.inputs import read_all
 from plansmith.planner.tree import Rows
-from plansmith.preparation import prepare_search
+from plansmith.preparation import Prepared, prepare_search
 from plansmith.progress import Listeners, ignore
+from plansmith.run import HISTORY, Run
 from plansmith.settings import Job, make_job
 from plansmith.simulator import simulate_rows
 from plansmith.store import Store
@@ -42,7 +42,6 @@ class TimedBackend(RayBackend):
 class Timing(NamedTuple):
     """Seconds. The search includes its first population and its checkpoints."""
 
-    preparing: float
     starting: float
     searching: float
     serial: float
@@ -50,44 +49,53 @@ class Timing(NamedTuple):
     history: bytes
 
 
-def measure(records: int, job: Job, actors: int | None) -> Timing:
-    """One search, on so many actors or else on two threads."""
+@contextmanager
+def briefings(records: int, job: Job) -> Iterator[tuple[Run, Prepared]]:
     with tempfile.TemporaryDirectory() as folder:
-        begun = time.perf_counter()
         inputs = read_all(simulate_rows(0, records), job)
         run = recording.create(Store(folder), job, inputs)
-        prepared = prepare_search(run, job, inputs, ignore)
-        problem, made = prepared.problem, time.perf_counter()
-        backend = TimedBackend(problem, "local", actors, actors) if actors else ThreadBackend(problem, 2)
-        with closing(backend):
-            # Scoring one planner lets all actors start and load their kernels.
-            while True:
-                ready = backend.workers >= (actors or 0)
-                backend.run(prepared.start.plan.row[None], problem.shards_of("training"))
-                if ready:
-                    break
-                time.sleep(0.2)
-            known, waited = len(backend.realizations), getattr(backend, "waiting", 0.0)
-            started = time.perf_counter()
-            Driver(run, prepared, backend, None, Listeners(ignore, ignore, lambda: None)).run()
-            searching = time.perf_counter() - started
-            serial = searching - (getattr(backend, "waiting", 0.0) - waited)
-            realizations = len(backend.realizations) - known
-        history = Path(folder, "history.jsonl").read_bytes()
-    return Timing(made - begun, started - made, searching, serial, realizations, history)
+        yield run, prepare_search(run, job, inputs, ignore)
+
+
+def measure(run: Run, prepared: Prepared, actors: int | None) -> Timing:
+    """One search, on so many actors or else on two threads."""
+    problem, begun = prepared.problem, time.perf_counter()
+    backend = TimedBackend(problem, "local", actors, actors) if actors else ThreadBackend(problem, 2)
+    with closing(backend):
+        # Scoring one planner on a few shards lets all actors start, and load their kernels.
+        shards, ready = problem.shards_of("training")[: actors or 2], False
+        while not ready:
+            time.sleep(0.2)
+            ready = backend.workers >= (actors or 0)
+            backend.run(prepared.start.plan.row[None], shards)
+        known, waited = len(backend.realizations), getattr(backend, "waiting", 0.0)
+        started = time.perf_counter()
+        Driver(run, prepared, backend, None, Listeners(ignore, ignore, lambda: None)).run()
+        searching = time.perf_counter() - started
+        serial = searching - (getattr(backend, "waiting", 0.0) - waited)
+        realizations = len(backend.realizations) - known
+    return Timing(started - begun, searching, serial, realizations, run.store.read(HISTORY))
+
+
+def warm_up() -> None:
+    """Compile, or load, the kernels that the driver uses."""
+    with briefings(14, make_job(population=16, generations=2)) as search:
+        measure(*search, None)
 
 
 def cpu_bound(records: int, population: int, generations: int) -> dict[str, object]:
-    job = make_job(population=population, generations=generations)
-    measure(23, make_job(population=16, generations=2), None)  # Compiles, or loads, the driver's kernels.
-    threads, one, two = (measure(records, job, actors) for actors in (None, 1, 2))
+    begun = time.perf_counter()
+    with briefings(records, make_job(population=population, generations=generations)) as search:
+        preparing = time.perf_counter() - begun
+        # Threads go last, since they alone leave caches in this process.
+        one, two, threads = (measure(*search, actors) for actors in (1, 2, None))
     assert threads.history == one.history == two.history
     share = one.serial / one.searching
     return {
         "seconds_one_actor": round(one.searching, 2),
         "seconds_two_actors": round(two.searching, 2),
         "seconds_two_threads": round(threads.searching, 2),
-        "seconds_to_prepare": round(two.preparing, 2),
+        "seconds_to_prepare": round(preparing, 2),
         "seconds_to_start_ray": round(two.starting, 2),
         "speedup_two_actors": round(one.searching / two.searching, 2),
         "serial_share": round(share, 4),
@@ -100,9 +108,11 @@ def waiting_plugin(actors: int, population: int, generations: int, wait: float) 
     """The paper's 23 briefings. One actor would need at least the sum of the waits, each group once."""
     os.environ[scaling_plugin.WAIT_VARIABLE] = str(wait)
     job = make_job(population=population, generations=generations, plugin=f"{scaling_plugin.__file__}:say")
-    timing = measure(23, job, actors)
+    with briefings(23, job) as search:
+        timing = measure(*search, actors)
     return {
         "actors": actors,
+        "seconds_a_group": wait,
         "realizations": timing.realizations,
         "seconds_of_waiting": round(timing.realizations * wait, 1),
         "seconds": round(timing.searching, 2),
@@ -114,12 +124,13 @@ def waiting_plugin(actors: int, population: int, generations: int, wait: float) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["cpu", "plugin"])
-    parser.add_argument("--records", type=int, default=500, help="briefings in the CPU-bound job")
-    parser.add_argument("--population", type=int, default=500)
-    parser.add_argument("--generations", type=int, default=10)
+    parser.add_argument("--records", type=int, default=1000, help="briefings in the CPU-bound job")
+    parser.add_argument("--population", type=int, default=300)
+    parser.add_argument("--generations", type=int, default=12)
     parser.add_argument("--actors", type=int, default=20, help="for the plug-in that waits")
     parser.add_argument("--wait", type=float, default=0.2, help="its seconds for each group")
     options = parser.parse_args()
+    warm_up()
     results = {}
     if options.only != "plugin":
         results["cpu_bound"] = cpu_bound(options.records, options.population, options.generations)

@@ -1,6 +1,6 @@
 """The fitness's back end on Ray. Its sums equal those of threads, whatever happens to the actors."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.cluster.dispatcher import Dispatcher
-from plansmith.cluster.scheduling import Piece
+from plansmith.cluster.scheduling import SHORTEST_CALL, Piece
 from plansmith.cluster.session import LOCAL, connected
 from plansmith.cluster.worker import ShippedPlugin
 from plansmith.fitness.backend import usable_cores
@@ -18,7 +18,6 @@ from plansmith.planner.tree import Rows
 
 # With fewer shards than this for each worker, their rows are divided too, so that all finish together.
 _PIECES_PER_WORKER = 4
-_LEAST_ROWS = 16
 # Bounds the queue that the schedule looks through for every call.
 _GROUPS_PER_WORKER = 64
 
@@ -66,7 +65,8 @@ class RayBackend:
         total = np.zeros(len(rows), np.int64)
         if not len(rows) or not shards:
             return total
-        spans = self._divide(len(rows), shards)
+        task = self._problem.shards[shards[0]].task
+        spans = self._divide(len(rows), shards, (task, False))
         shared = self._fleet.share(rows)
         # The pieces still to score, each with the plug-in's texts that it was found to need.
         needs: dict[Piece, list[str]] = {piece: [] for piece in spans}
@@ -76,7 +76,7 @@ class RayBackend:
             return "score", shared, [(piece.shard, spans[piece]) for piece in pieces], texts
 
         while needs:
-            kind = self._problem.shards[shards[0]].task, any(needs.values())
+            kind = task, any(needs.values())
             unfinished: dict[Piece, list[str]] = {}
             for pieces, (sums, lacking) in self._dispatcher.run(kind, list(needs), request):
                 total += sums
@@ -91,12 +91,20 @@ class RayBackend:
         """End the actors, and with them the demand for nodes."""
         self._resources.close()
 
-    def _divide(self, rows: int, shards: Sequence[int]) -> dict[Piece, slice]:
+    def _divide(self, rows: int, shards: Sequence[int], kind: Hashable) -> dict[Piece, slice]:
+        """Each part of a shard needs caches of its own, so only long work is divided.
+
+        With a plug-in none is: the long work is then the realizing, which is shared out by group.
+        """
+        weights = {shard: self._problem.shards[shard].weight for shard in shards}
+        seconds = (
+            0.0 if self._problem.plugin else self._dispatcher.seconds(kind, rows * max(weights.values()))
+        )
         wanted = -(-_PIECES_PER_WORKER * self._fleet.capacity // len(shards))
-        parts = max(1, min(wanted, rows // _LEAST_ROWS))
+        parts = max(1, min(wanted, rows, int(seconds / SHORTEST_CALL)))
         spans = [slice(rows * part // parts, rows * (part + 1) // parts) for part in range(parts)]
         return {
-            Piece(shard, part, self._problem.shards[shard].weight * (span.stop - span.start)): span
+            Piece(shard, part, weights[shard] * (span.stop - span.start)): span
             for shard in shards
             for part, span in enumerate(spans)
         }

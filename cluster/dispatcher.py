@@ -76,6 +76,10 @@ class Dispatcher:
     def workers(self) -> int:
         return len(self._ready)
 
+    def seconds(self, kind: Hashable, weight: float) -> float:
+        """How long a worker has lately needed for so much work; 0 if there has been none."""
+        return weight * self._schedule.usual_pace(kind)
+
     def run(
         self, kind: Hashable, pieces: Sequence[Piece], request: Request
     ) -> Iterator[tuple[tuple[Piece, ...], Any]]:

@@ -54,6 +54,7 @@ class Schedule:
         self._workers: dict[int, _Worker] = {}
         self._homes: dict[tuple[int | None, int], int] = {}
         self._kind: Hashable = None
+        self._shards: set[int] = set()
         self._queue: list[Piece] = []
         # The pieces that are out, as they were sent together, with each call that is on them.
         self._out: dict[tuple[Piece, ...], list[Call]] = {}
@@ -65,6 +66,7 @@ class Schedule:
     def begin(self, kind: Hashable, pieces: Sequence[Piece]) -> None:
         """Start a round. Calls left from earlier rounds keep their workers busy, and count for nothing."""
         self._kind, self._queue, self._out = kind, list(pieces), {}
+        self._shards = {piece.shard for piece in pieces if piece.shard is not None}
 
     def join(self, worker: int) -> None:
         self._workers[worker] = _Worker()
@@ -76,6 +78,11 @@ class Schedule:
 
     def call_of(self, worker: int) -> Call | None:
         return self._workers[worker].call
+
+    def usual_pace(self, kind: Hashable) -> float:
+        """Seconds for one unit of weight; 0 until some work of this kind has been done."""
+        paces = [worker.pace[kind] for worker in self._workers.values() if kind in worker.pace]
+        return statistics.median_low(paces) if paces else 0.0
 
     def needed(self, call: Call) -> bool:
         """Whether the round still waits for this call's pieces."""
@@ -114,7 +121,7 @@ class Schedule:
         return calls
 
     def _send(self, worker: int, pieces: tuple[Piece, ...], now: float) -> Call:
-        call = Call(worker, self._kind, pieces, now, _weight(pieces) * self._usual_pace())
+        call = Call(worker, self._kind, pieces, now, _weight(pieces) * self.usual_pace(self._kind))
         self._workers[worker].call = call
         self._out.setdefault(pieces, []).append(call)
         taken = set(pieces)
@@ -127,11 +134,17 @@ class Schedule:
 
     def _homeless(self, worker: int, now: float) -> list[Piece]:
         pool = self._queued_for(None)
-        if pool and pool[0].shard is not None:
-            mine = self._workers[worker].shards
+        if pool and self._shards:
+            mine = self._shards & self._workers[worker].shards
             begun = {piece.shard for pieces in self._out for piece in pieces}
-            begun.update(*(other.shards for other in self._workers.values()))
-            pool.sort(key=lambda piece: (piece.shard not in mine, piece.shard in begun))
+            others = self._shards & begun.union(*(other.shards for other in self._workers.values()))
+
+            def preference(piece: Piece) -> tuple[bool, bool, int]:
+                """Neighbouring shards have like sentences: grow one's own stretch, or begin far from all."""
+                gap = min((abs((piece.shard or 0) - shard) for shard in mine or others), default=0)
+                return piece.shard not in mine, piece.shard in others, gap if mine else -gap
+
+            pool.sort(key=preference)
         return self._batch(worker, pool, _weight(pool) / (2 * len(self._workers)))
 
     def _stolen(self, thief: int, now: float) -> list[Piece]:
@@ -152,9 +165,9 @@ class Schedule:
 
     def _overdue(self, worker: int, now: float) -> list[Piece]:
         # Until something has finished, there is no telling a late call from a long one.
-        if self._usual_pace():
+        if pace := self.usual_pace(self._kind):
             for pieces, calls in self._out.items():
-                expected = _weight(pieces) * self._usual_pace()
+                expected = _weight(pieces) * pace
                 # Each further copy waits twice as long, so that long work does not draw in everyone.
                 if now - calls[-1].sent > (LATE_FACTOR * expected + GRACE) * 2 ** (len(calls) - 1):
                     return list(pieces)
@@ -184,11 +197,7 @@ class Schedule:
         return [piece for piece in self._queue if self._homes.get((piece.shard, piece.part)) == worker]
 
     def _pace(self, worker: int) -> float:
-        return self._workers[worker].pace.get(self._kind) or self._usual_pace()
-
-    def _usual_pace(self) -> float:
-        paces = [worker.pace[self._kind] for worker in self._workers.values() if self._kind in worker.pace]
-        return statistics.median_low(paces) if paces else 0.0
+        return self._workers[worker].pace.get(self._kind) or self.usual_pace(self._kind)
 
 
 def _weight(pieces: Sequence[Piece]) -> float:

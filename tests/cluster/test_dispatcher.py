@@ -84,6 +84,13 @@ def test_shards_stay_with_their_workers_although_costs_vary():
     assert len(caches) <= 64 * 1.25
 
 
+def test_a_worker_gets_neighbouring_shards():
+    fleet = SimulatedFleet(2)
+    fleet.round(shards(32))
+    owners = [worker for worker, _ in sorted(places(fleet), key=lambda place: place[1])]
+    assert owners in (sorted(owners), sorted(owners, reverse=True))
+
+
 def test_small_pieces_travel_together():
     fleet = SimulatedFleet(2, lambda worker, pieces: (0.001 * len(pieces), "done"))
     fleet.round(shards(128))
@@ -165,7 +172,8 @@ def test_many_workers_lost_at_once_are_one_failure():
 def test_workers_that_cannot_start_end_the_job_only_if_none_can():
     fleet = SimulatedFleet(2)
     fleet.start_ends = lambda worker: "ready" if worker == 1 else "raised"
-    fleet.round(shards(2000))
+    for _ in range(100):
+        fleet.round(shards(20))
     assert fleet.started < 15
     fleet = SimulatedFleet(2)
     fleet.start_ends = lambda worker: "raised"
