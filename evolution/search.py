@@ -77,6 +77,14 @@ def _planners(rows: Rows, values: NDArray[np.float64]) -> list[Planner]:
     return [Planner(row.copy(), tuple(pair)) for row, pair in zip(rows, values.tolist(), strict=True)]
 
 
+def _distinct(planners: list[Planner]) -> list[Planner]:
+    """The first planner of each fitness. Its equals nearly always write the same texts."""
+    firsts: dict[tuple[float, ...], Planner] = {}
+    for planner in planners:
+        firsts.setdefault(planner.fitness.wvalues, planner)
+    return list(firsts.values())
+
+
 class Search:
     """A search that can be saved after any generation, and goes on from there as if it never stopped."""
 
@@ -151,7 +159,8 @@ class Search:
         toolbox, size = self._toolbox, self.settings.planners(self.start.plan.starts[-1])
         if not self.population:
             return list(toolbox.select(self._score(toolbox.populate(), evaluate), size))
-        survivors = self.population[: max(1, round(size * (1 - self.settings.replaced)))]
+        ranked = _distinct(self.population) if self.settings.distinct else self.population
+        survivors = ranked[: max(1, round(size * (1 - self.settings.replaced)))]
         brood = toolbox.breed(_rows(survivors), max(1, size - len(survivors)))
         children = self._score(brood.rows, evaluate)
         if self.settings.pooled and len(brood.parents):

@@ -8,6 +8,7 @@ PAPER: dict[str, Any] = {
     "population": 2000,
     "generations": 20,
     "replaced": 0.25,
+    "distinct": False,
     "mutation": 0.4,
     "small_moves": 0.0,
     "shuffle": 0.6,
@@ -39,6 +40,8 @@ class SearchSettings(BaseModel):
 
     replaced: float = Field(default=0.9, gt=0, le=1)
     """The share of the population, from the worst up, that each generation replaces."""
+    distinct: bool = True
+    """Whether only one planner of each fitness survives, so that copies do not crowd out the rest."""
     mutation: float = Field(default=0.95, ge=0, le=1)
     """The share of the children that mutation makes. Crossover makes the rest."""
     small_moves: float = Field(default=0.95, ge=0, le=1)

@@ -64,6 +64,17 @@ def test_the_place_of_unseen_types_does_not_drift():
     assert said_types(plan, fields(new=1, **dict.fromkeys("abcdefgh", 1))) == [*"hgabcdef", "new"]
 
 
+def test_survivors_of_different_fitness_lead_out_of_a_local_optimum():
+    def trap(rows, part):
+        near, far = (likeness(row)(rows, part) for row in (start.plan.row, peak))
+        return near._replace(alignment=np.where(far.alignment == 0, 1, near.alignment))
+
+    start = prepare(habitual("a b c d"), SearchSettings())
+    peak = plan_of("plan: [[b, a, d, c], [(other types)]]").row
+    searches = (finished(start, SearchSettings(generations=12), trap, seed) for seed in range(5))
+    assert all(search.history[-1]["best"] == 1 for search in searches)
+
+
 def test_of_equals_the_smallest_is_returned():
     def indifferent(rows, part):
         judged.extend(count_nodes(rows) if part == "held_back" else [])
