@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +11,10 @@ from plansmith.realizer.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.idiom import Form, Idiom
 from plansmith.realizer.lexicon import Lexicon, written
 from plansmith.realizer.symbols import LABEL, MENTION, VALUE, pack
-from plansmith.realizer.tables import ANY_TYPE, Floats
+from plansmith.realizer.tables import ANY_TYPE
 from plansmith.realizer.tagset import ANY_KIND, LIST, PATTERN_TAGS, Tagset, slots_of
 from plansmith.realizer.templates import OPENING
+from plansmith.realizer.wordings import Wording
 
 _BORROWED = 1.0
 """What it costs to use a single value's wording for a list, or a list's for a single value."""
@@ -22,16 +22,6 @@ _FROM_NAME = 3.0
 """What it costs to say a type by its name."""
 _BUILT_IN = 2.0
 """What a pattern costs beyond that if no writer of the corpus used it."""
-
-
-class Wording(NamedTuple):
-    """A phrase that may become a rule."""
-
-    phrase: Node
-    costs: Floats
-    """For each fold: minus the logarithm of its weight; infinite where the fold never saw it."""
-    source: str
-    """A sentence that holds it."""
 
 
 def _retag(phrase: Node, tag: int) -> Node:
@@ -46,9 +36,7 @@ def _singles(wordings: Sequence[Wording]) -> Iterator[tuple[Wording, Unit]]:
             yield wording, units[0]
 
 
-def for_any_kind(
-    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, idiom: Idiom
-) -> Iterator[Wording]:
+def for_any_kind(wordings: Sequence[Wording], tagset: Tagset) -> Iterator[Wording]:
     """For a subject of unknown kind, the wordings that writers use for at least two kinds."""
     classes = list(tagset.classes.values())
     shared: dict[Node, list[Wording]] = defaultdict(list)
@@ -65,18 +53,24 @@ def for_any_kind(
 
 
 def for_lists(
-    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, idiom: Idiom, language: Language
+    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, language: Language
 ) -> Iterator[Wording]:
     """The wordings that do not show how many values there are serve one value and many alike."""
     classes = list(tagset.classes.values())
-    telling = lexicon.among(language.copulas | language.articles)
+    copulas, indefinite = (
+        lexicon.among(language.copulas),
+        lexicon.among(language.articles - language.definite),
+    )
+    telling = copulas | lexicon.among(language.articles)
     for wording, unit in _singles(wordings):
         *before, last = wording.phrase.children
         keys = classes[tagset.types[unit.tag]]
         if last != unit or mentioned(before[-1]) != unit.object:
             continue
         opening = before.index(OPENING) if OPENING in before else len(before) - 1
-        if opening and before[opening - 1] in telling:
+        # "has an ethnic group of" shows it too, though "is a member of" does not.
+        counted = before[0] not in copulas and not indefinite.isdisjoint(before)
+        if counted or (opening and before[opening - 1] in telling):
             continue
         if unit.tag != keys[LIST]:
             targets = [keys[LIST]]

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.realizer import tune as T
 from plansmith.realizer.extraction import SENTENCE, Category, Rule, Unit
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.lexicon import Lexicon
@@ -33,6 +32,7 @@ from plansmith.realizer.tables import (
 
 ORDERS = {"unigram": UNIGRAMS, "bigram": BIGRAMS, "both": UNIGRAMS | BIGRAMS}
 _IDF_UNIT = 256
+_PARTING = 0.03
 
 
 class Instance(NamedTuple):
@@ -170,6 +170,4 @@ def build_prose(
             for word in lexicon.lower
         ]
     )
-    return Prose(
-        grammar, base, search, marks, longest, round(math.exp(-T.PART), 3), np.zeros((0, 0), np.bool_)
-    )
+    return Prose(grammar, base, search, marks, longest, _PARTING, np.zeros((0, 0), np.bool_))

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 from plansmith.corpus.answers import find_answers
 from plansmith.corpus.tagged import Kind, TaggedCorpus
 from plansmith.corpus.values import plain
-from plansmith.realizer import tune as T
 from plansmith.realizer.naming import shape_of
 from plansmith.realizer.tagset import ANY_KIND, BOOLEANS, LIST, Tagset, is_linked, signature
 
@@ -16,7 +15,7 @@ K = TypeVar("K")
 
 _OWN_CLASS = 12
 """How often a value must be said before its wording can be told from that of others."""
-_SAME_KIND, _SAME_WORDING, _SAME_CONTEXT = 0.2, 0.7, 0.55
+_SAME_KIND, _SAME_WORDING, _SAME_CONTEXT = 0.45, 0.7, 0.55
 """The cosines from which subjects, triples' wordings and values' contexts count as alike."""
 
 
@@ -79,7 +78,7 @@ def learn_kinds(corpus: TaggedCorpus) -> Tagset:
         if not message.linked
     }
     tagset = Tagset(answers=fields)
-    for kind, members in enumerate(_cluster(vectors, T.KIND)):
+    for kind, members in enumerate(_cluster(vectors, _SAME_KIND)):
         tagset.kinds |= dict.fromkeys(members, str(kind))
         for name in dict.fromkeys(name for subject in members for name in types[subject]):
             tagset.kinds_by_type.setdefault(name, []).append(str(kind))

@@ -15,13 +15,25 @@ _VERBS = frozenset(
     manages supports borders belongs lives works knows likes loves plays speaks teaches treats causes
     follows precedes replaces sells accepts allows depends leads reports""".split()
 )
+_AGENTS = {
+    noun: f"{tense} {participle} by"
+    for tense, pairs in (
+        ("is", "manager:managed operator:operated operating:operated owner:owned publisher:published"),
+        ("is", "distributor:distributed maintainer:maintained sponsor:sponsored supplier:supplied"),
+        ("was", "builder:built composer:composed creator:created designer:designed developer:developed"),
+        ("was", "director:directed discoverer:discovered founder:founded illustrator:illustrated"),
+        ("was", "inventor:invented manufacturer:manufactured producer:produced writer:written"),
+    )
+    for noun, participle in (pair.split(":") for pair in pairs.split())
+}
+_BODIES = frozenset("company organisation organization firm agency body authority".split())
 _PREDICATIVE = frozenset("part near next close located affiliated similar related married".split())
 _MASS = frozenset("information staff equipment parking music software status series species news".split())
 _IRREGULAR = {"child": "children", "person": "people", "man": "men", "woman": "women", "foot": "feet"}
 _SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
 _MANY = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _ONE = {many: one for one, many in _MANY.items()}
-_THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{3,}\b")
+_THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
 _MEASURED = re.compile(
     r"(?P<name>.+?) (?:\((?:in )?(?P<unit>[^()]+)\)|(?:in )?(?P<bare>mm|cm|km|kg|mg|ml|kmh|mph|kwh|percent|(?<=in )\w+s))"
 )
@@ -106,6 +118,8 @@ def _claim(words: list[str], holds: bool) -> str:
 def _predicate(words: list[str], shape: str) -> list[str] | None:
     """The words between subject and value, if the name is a verb's: "was founded by"."""
     first, last = words[0], words[-1]
+    if shape == "text" and first in _AGENTS and (len(words) == 1 or (len(words) == 2 and last in _BODIES)):
+        return _AGENTS[first].split()
     if first in _VERBS or (first in _AUXILIARIES and (last in _PREPOSITIONS or first != "has")):
         return words
     if last in _PREPOSITIONS and first not in _PREPOSITIONS:

@@ -9,11 +9,13 @@ from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Graph, Record, Value
 from plansmith.corpus.tagged import Kind, Mention, Sentence, TaggedCorpus
 from plansmith.corpus.values import plain, spell
-from plansmith.realizer import tune as T
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.naming import DISAMBIGUATOR, PERSON, Naming, broad, role_of, shape_of
 
 _WORD = re.compile(r"[^\W_]+")
+_ASIDE = re.compile(r"(\.?)(?: \([^()]*\)| [a-z]+)")
+_HOUSE_STYLE = 0.6
+"""The share of dates that one layout must account for."""
 _SURE = 0.9
 """The share of writers who must agree on a pronoun."""
 
@@ -60,7 +62,7 @@ def _as_name(mention: str, text: str) -> str:
     end = own[len(said) - 1].end()
     if len(said) == len(own):
         end = len(text)
-    elif aside := re.fullmatch(T.ASIDE, text[end:]):
+    elif aside := _ASIDE.fullmatch(text, end):
         end += len(aside[1])
     else:
         return ""
@@ -155,7 +157,7 @@ def _learn_styles(naming: Naming, written: dict[str, Counter[tuple[Value, str, s
         if (
             key.endswith("\tdate")
             and ranked
-            and (unsettled or key == "\tdate" and fits[ranked[0]] < T.HOUSE * counts.total())
+            and (unsettled or key == "\tdate" and fits[ranked[0]] < _HOUSE_STYLE * counts.total())
         ):
             # Where writers share no layout there is no house style to follow, so one layout serves
             # every type, and the day keeps the digits by which it can be found in the record.

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from plansmith.corpus.languages import Language
-from plansmith.realizer import tune as T
 from plansmith.realizer.brackets import CLAUSES, PREDICATES, Phrase
 from plansmith.realizer.extraction import SENTENCE, Node
 from plansmith.realizer.idiom import Idiom
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.symbols import COMMA, CONJUNCTION, MENTION, pack
+
+# What it costs to add each kind of phrase to a sentence, as minus the logarithm of a weight.
+_FURTHER, _OBJECT, _PREDICATE, _RELATIVE, _CLAUSE = 0.2, 0.3, 0.8, 0.8, 2.5
 
 _HEAD, _MIDDLE, _TAIL = range(3)
 _SUBJECT = pack(MENTION, _HEAD)
@@ -33,23 +35,23 @@ def joins(lexicon: Lexicon, idiom: Idiom, language: Language) -> Iterator[tuple[
             yield _tree(result, _any(unclosed), _any(rest, tail=_TAIL), tail=_TAIL), 0.0
         if language.conjunction:
             more = _any(Phrase.OBJECT)
-            yield _tree(closed, _any(unclosed), CONJUNCTION, more), T.OBJ
-            yield _tree(closed, _any(unclosed), COMMA, more, CONJUNCTION, more), T.OBJ3
+            yield _tree(closed, _any(unclosed), CONJUNCTION, more), _OBJECT
+            yield _tree(closed, _any(unclosed), COMMA, more, CONJUNCTION, more), 2 * _OBJECT
 
     predicate, clause = _any(Phrase.PREDICATE), _any(Phrase.CLAUSE)
     if language.conjunction:
         for last in map(_any, PREDICATES):
-            yield _tree(SENTENCE, _SUBJECT, predicate, CONJUNCTION, last), T.AND
-            yield _tree(SENTENCE, _SUBJECT, predicate, COMMA, predicate, CONJUNCTION, last), T.AND3
+            yield _tree(SENTENCE, _SUBJECT, predicate, CONJUNCTION, last), _PREDICATE
+            yield _tree(SENTENCE, _SUBJECT, predicate, COMMA, predicate, CONJUNCTION, last), 2.5 * _PREDICATE
         for last in map(_any, CLAUSES):
-            yield _tree(SENTENCE, _SUBJECT, predicate, CONJUNCTION, last), T.CAND
-            yield _tree(SENTENCE, clause, CONJUNCTION, last), T.CAND
+            yield _tree(SENTENCE, _SUBJECT, predicate, CONJUNCTION, last), _CLAUSE
+            yield _tree(SENTENCE, clause, CONJUNCTION, last), _CLAUSE
         further = _any(Phrase.FURTHER)
-        yield _tree(SENTENCE, clause, CONJUNCTION, further), T.FUR
-        yield _tree(SENTENCE, clause, COMMA, further, CONJUNCTION, further), T.FUR * 2
-        yield _tree(SENTENCE, clause, CONJUNCTION, _SUBJECT, predicate), T.CAND + 0.5
+        yield _tree(SENTENCE, clause, CONJUNCTION, further), _FURTHER
+        yield _tree(SENTENCE, clause, COMMA, further, CONJUNCTION, further), 2 * _FURTHER
+        yield _tree(SENTENCE, clause, CONJUNCTION, _SUBJECT, predicate), 1.2 * _CLAUSE
     if idiom.relative:
         which = lexicon.number(idiom.relative)
         for label in PREDICATES:
-            yield _tree(Phrase.CLOSED_NEXT, COMMA, which, _any(label, tail=_TAIL), tail=_TAIL), T.REL
-            yield _tree(SENTENCE, _SUBJECT, COMMA, which, predicate, COMMA, _any(label)), T.MID
+            yield _tree(Phrase.CLOSED_NEXT, COMMA, which, _any(label, tail=_TAIL), tail=_TAIL), _RELATIVE
+            yield _tree(SENTENCE, _SUBJECT, COMMA, which, predicate, COMMA, _any(label)), 3 * _RELATIVE

@@ -15,7 +15,6 @@ from plansmith.corpus.languages import Language
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.values import plain, read_number
-from plansmith.realizer import tune as T
 from plansmith.realizer.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.idiom import Idiom, name_words
 from plansmith.realizer.lexicon import Lexicon
@@ -23,6 +22,12 @@ from plansmith.realizer.symbols import CONJUNCTION
 from plansmith.realizer.tagset import Tagset
 from plansmith.realizer.templates import OPENING, Example, Leaves
 
+_SOME, _MOST = 0.04, 0.5
+"""The share of a tag's sentences that must hold a word; and a hedge, or a noun after "is a"."""
+_LIFT = 2
+"""How many times likelier a word must be with a tag than in other sentences about the same subjects."""
+_WORDLESS = 0.15
+"""The share of a tag's sentences that must say it with no word of its own, if a rule is to."""
 _MOST_VALUES = 12
 """A field with more values than this is not searched for one that a word depends on."""
 
@@ -147,14 +152,18 @@ class Licence:
 
     def _without_words(self, leaves: Leaves) -> Iterator[int]:
         """The tags that a sentence says by position alone, as "Paris, France" does, or by a paraphrase."""
-        worded = False
+        content = [isinstance(leaf, int) and leaf >= 0 and leaf not in self._free for leaf in leaves]
+        start = 0
         for at, leaf in enumerate(leaves):
             if isinstance(leaf, Unit):
-                if not worded or not any(mentioned(before) >= 0 for before in leaves[at - 1 : at]):
+                end = at + 1
+                while end < len(leaves) and isinstance(word := leaves[end], int) and word > CONJUNCTION:
+                    end += 1
+                # Words that lead up to another mention are that one's.
+                end = at if end < len(leaves) and mentioned(leaves[end]) >= 0 else end
+                if not any(content[start:end]) or mentioned(leaves[at - 1]) < 0:
                     yield leaf.tag
-                worded = False
-            else:
-                worded |= leaf >= 0 and leaf not in self._free
+                start = at
 
     def _widespread(self, sentences: int) -> frozenset[int]:
         """In an unknown language, the short words that are frequent with many types claim nothing."""
@@ -173,7 +182,7 @@ class Licence:
     def allows(self, phrase: Node) -> bool:
         """Whether every word of a phrase will be true wherever its tags are, and no relation is lost."""
         tags = [unit.tag for unit in units_of(phrase.children)]
-        unsaid = {tag for tag in tags if self._bare[tag] < T.BARE * len(self._records[tag, -1])}
+        unsaid = {tag for tag in tags if self._bare[tag] < _WORDLESS * len(self._records[tag, -1])}
         classifying, previous = False, -1
         for leaf in _outside_paraphrases(phrase):
             if leaf in self._free:
@@ -199,7 +208,7 @@ class Licence:
             return True
         records, all_records = self._records.get((tag, word), []), self._records[tag, -1]
         if word in self._barred or len(records) < max(
-            2, (T.CLASS if classifying or word in self._hedges else T.SHARE) * len(all_records)
+            2, (_MOST if classifying or word in self._hedges else _SOME) * len(all_records)
         ):
             return False
         with_both = self._with_both[kind, word]
@@ -209,6 +218,6 @@ class Licence:
         for subject, count in subjects.items():
             others = self._sentences[subject] - self._with_type[subject, kind]
             expected += count * (self._with_word[subject, word] - with_both[subject]) / (max(others, 0) + 1)
-        if len(records) < T.LIFT * expected:
+        if len(records) < _LIFT * expected:
             return False
         return "" not in subjects or not self._values.depends(sorted(set(records)), sorted(set(all_records)))

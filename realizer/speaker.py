@@ -59,7 +59,8 @@ def _spell(
 class Speaker:
     """Says groups of messages of some records, each with the fold that never saw it.
 
-    Agreement ("a" or "an") is left out: it is the same for any planner.
+    What is the same for any planner is left out: agreement ("a" or "an"), and all but the first slot of
+    an object that is said by its type's name.
     """
 
     def __init__(

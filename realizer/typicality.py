@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.realizer import tune as T
 from plansmith.realizer.extraction import Unit
 from plansmith.realizer.symbols import INDEX_SHIFT, MENTION, VALUE
 from plansmith.realizer.tables import Floats, Longs
 from plansmith.realizer.templates import Leaves
 
+_LONGEST = 4
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -73,7 +73,7 @@ def expected_matches(
     matches = np.zeros((len(counts), len(wordings)))
     sizes = np.zeros(len(wordings), np.int64)
     hashes = [view.tags.astype(np.uint64) for view in (seen, asked)]
-    for order in range(1, T.N + 1):
+    for order in range(1, _LONGEST + 1):
         for at, view in enumerate((seen, asked)):
             hashes[at] = (hashes[at] + np.uint64(1)) * _MIX + np.roll(view.tokens, 1 - order)
         whole, wanted = seen.room[seen.places] >= order, asked.room[asked.places] >= order
@@ -85,7 +85,7 @@ def expected_matches(
             shares = np.bincount(found, row[owners], len(grams))[sought] / totals[fold][asked.tags[wanted]]
             best = np.zeros(len(asked.owners))
             np.maximum.at(best, asked.places[wanted], np.minimum(shares, 1))
-            # A text is judged by whether any of a few writers would have put it so.
+            # A text is judged by whether any of three writers would have put it so.
             missed = 1 - best
-            matches[fold] += np.bincount(asked.owners, 1 - missed**T.R, len(wordings))
+            matches[fold] += np.bincount(asked.owners, 1 - missed * missed * missed, len(wordings))
     return matches, sizes
