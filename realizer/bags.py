@@ -46,13 +46,13 @@ class Bag:
         self._group = np.array(group, np.int32)
         self._units: Ints = self._arrays.messages[self._group, : OBJECT + 1].copy()
         entities, numbers = np.unique(self._units[:, SUBJECT:], return_inverse=True)
-        self._entities, self._units[:, SUBJECT:] = entities.astype(np.int64), numbers.reshape(-1, 2)
+        self._entities, self._units[:, SUBJECT:] = entities, numbers.reshape(-1, 2)
         self._focus = 0 if entities[0] == 0 and self._arrays.known[0] & NAMELESS else -1
 
     def search(self, search: Search) -> Chart:
         """The chart when the search has ended."""
         prose = self._realizer.prose
-        return fill_chart(prose.grammar, prose.base, self._units, self._focus, 0.0, search)
+        return fill_chart(prose.grammar, prose.base, self._units, self._focus, 0, 0.0, search)
 
     def candidates(self, chart: Chart) -> list[Candidate]:
         """The best candidates of a chart as text, best first."""

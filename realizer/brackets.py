@@ -112,7 +112,7 @@ class Bracketer:
             or len(phrase) > MAX_LEAVES
             or not _connected(units)
             or self._runs_on(phrase)
-            or self._relates_siblings(phrase)
+            or (self._syntax.linked[units[0].tag] and self._blurs_roles(phrase))
         ):
             return None
         mentions = [
@@ -126,21 +126,33 @@ class Bracketer:
             return None
         return needed - named
 
-    def _relates_siblings(self, phrase: Leaves) -> bool:
-        """Whether one object is said to belong to another, "the X region of Y", as no triple states."""
-        previous, gap = None, list[int]()
+    def _blurs_roles(self, phrase: Leaves) -> bool:
+        """Whether a reader could take the words of a phrase about triples to link other entities than they do."""
+        syntax = self._syntax
+        previous: Unit | None = None
+        gap: list[int] = []
         for leaf in phrase:
             if not isinstance(leaf, Unit):
                 gap.append(leaf)
                 continue
-            if self._syntax.linked[leaf.tag] and 2 <= len(gap) <= 3 and gap[-2] in self._syntax.genitives:
-                # A continuation cannot know what comes before it, so it may not begin that way.
-                if (previous is None or previous.subject == leaf.subject) and mentioned(
-                    gap[-1]
-                ) == leaf.object:
-                    return previous is not None or len(gap) == 2 or gap[0] not in self._syntax.verbs
+            named = [variable for symbol in gap if (variable := mentioned(symbol)) >= 0]
+            # "in Austin, the capital of Texas": each name must complete one message, in the order of both.
+            if not 0 < len(named) <= (1 if previous else 2) or not set(named) <= set(leaf[1:]):
+                return True
+            # "the X region of Y" or "X in Y", where X and Y are only objects of the same subject.
+            sibling = previous is None or previous.subject == leaf.subject
+            belongs = 2 <= len(gap) <= 3 and gap[-2] in syntax.genitives and gap[0] not in syntax.verbs
+            belongs |= len(gap) == 2 and gap[0] in syntax.containing
+            if sibling and belongs and named == [leaf.object]:
+                return True
+            # "a Peru citizen whose leader is": a relative clause is about the name straight before it.
+            opening = [symbol for symbol in gap if symbol not in syntax.joints]
+            if previous and not syntax.relatives.isdisjoint(gap):
+                before = _last_mention(phrase[: phrase.index(previous) + 1])
+                if opening[0] not in syntax.relatives or before not in leaf[1:]:
+                    return True
             previous, gap = leaf, []
-        return False
+        return any(mentioned(symbol) >= 0 for symbol in gap)
 
     def _runs_on(self, phrase: Leaves) -> bool:
         """Whether a second verb comes with nothing to open its clause, as where a writer lost a comma."""
@@ -243,6 +255,8 @@ class Bracketer:
         closed, follows = self._closed(rest, units[0]), self._types[units_of(before)[-1].tag]
         if syntax.linked[units[0].tag] and head == _last_mention(before):
             return self._node(Phrase.CLOSED_NEXT if closed else Phrase.NEXT, rest, head, follows)
+        if syntax.linked[units[0].tag] and not syntax.relatives.isdisjoint(rest):
+            return None
         if head == phrase.head and start.label in (Phrase.PREDICATE, Phrase.CLAUSE):
             return self._node(Phrase.CLOSED_MORE if closed else Phrase.MORE, rest, head, follows, start.frame)
         return None

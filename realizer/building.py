@@ -64,7 +64,9 @@ def rule_key(rule: Rule) -> int:
 def build_grammar(rules: Sequence[Rule], weights: Floats, tag_types: Sequence[int]) -> Grammar:
     """The arrays of rules sorted by `rule_key`. `tag_types` gives each tag's message type."""
     categories: dict[Category, int] = {("", tag): tag for tag in range(len(tag_types))}
-    rows, daughters, symbols = [], [], list[int]()
+    rows: list[tuple[int, ...]] = []
+    daughters: list[tuple[int, ...]] = []
+    symbols: list[int] = []
     for rule in rules:
         mother = categories.setdefault(rule.mother, len(categories))
         rows.append((mother, rule.head, rule.tail, rule.follows, rule.frame, len(symbols), len(daughters)))
@@ -116,7 +118,8 @@ def build_instances(
     frequencies = [*np.bincount(found).tolist(), 1]
     idf = [max(1, round(_IDF_UNIT * math.log((len(texts) + 1) / frequency))) for frequency in frequencies]
 
-    sequences, postings, first = [], [list[int]() for _ in range(tags)], 0
+    sequences: list[tuple[int, int, int]] = []
+    postings, first = [list[int]() for _ in range(tags)], 0
     for sequence, members in groupby(instance.tags for instance in instances):
         sequence_hash = 0
         for tag in sequence:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.compiled import kernel, subroutine
+from plansmith.realizer.agenda import pop, push
 from plansmith.realizer.outside import AFTER, BEFORE, may_follow, outside_bounds
 from plansmith.realizer.ranker import (
     DOT,
@@ -23,7 +24,8 @@ from plansmith.realizer.ranker import (
     make_ranker,
 )
 from plansmith.realizer.selection import select_instances, select_rules
-from plansmith.realizer.symbols import CONJUNCTION, LABEL, MENTION, OPEN, TAG, VALUE, pack, unpack
+from plansmith.realizer.suitability import suitability
+from plansmith.realizer.symbols import LABEL, OPEN, TAG, pack, unpack
 from plansmith.realizer.tables import (
     BACKOFF,
     CHOICES,
@@ -47,8 +49,6 @@ from plansmith.realizer.tables import (
 
 MAX_UNITS = 30
 """The most tags in one input, and the most daughters in one rule."""
-REPEATED, RENAMED = 0.4, 0.65
-"""What it costs to name an entity again where no pronoun can stand for it, and where one perhaps can."""
 _STEPS_AN_EDGE = 1000
 """The edges that may be tried as daughters, for each that may be built: pruned ones cost time too."""
 SLACK = 1 + 1e-12
@@ -60,7 +60,7 @@ COVERS, FIRST, LAST, START, END, NEXT = range(5, 11)
 # the sentence, and that with its best expectation.
 PRIOR, HOPE, BOUND = range(3)
 # Places in `Chart.counts`.
-EDGES, WAITING, FOUND, FOCUS, STEPS = range(5)
+EDGES, WAITING, FOUND, FOCUS, COMMAS, STEPS = range(6)
 
 
 class Chart(NamedTuple):
@@ -81,54 +81,6 @@ class Chart(NamedTuple):
     """Their scores and cosines. The places not yet taken hold the lowest score that counts."""
     computations: Longs
     """How many similarities were computed, by the length of the edge."""
-
-
-@subroutine
-def _before(scores: Floats, one: int, other: int) -> bool:
-    return scores[one, BOUND] > scores[other, BOUND] or (
-        scores[one, BOUND] == scores[other, BOUND] and one < other
-    )
-
-
-@subroutine
-def _push(agenda: Ints, scores: Floats, size: int, edge: int) -> None:
-    while size and _before(scores, edge, agenda[(size - 1) >> 1]):
-        agenda[size] = agenda[(size - 1) >> 1]
-        size = (size - 1) >> 1
-    agenda[size] = edge
-
-
-@subroutine
-def _pop(agenda: Ints, scores: Floats, size: int) -> int:
-    top, moved, place = agenda[0], agenda[size - 1], 0
-    while 2 * place + 1 < size - 1:
-        child = 2 * place + 1
-        if child + 1 < size - 1 and _before(scores, agenda[child + 1], agenda[child]):
-            child += 1
-        if not _before(scores, agenda[child], moved):
-            break
-        agenda[place] = agenda[child]
-        place = child
-    agenda[place] = moved
-    return int(top)
-
-
-@subroutine
-def _fit(units: Ints, symbols: Ints, focus: int) -> float:
-    """How well a sentence suits its place: 0 if it leaves open whom a message is about."""
-    known = 1 << focus if focus >= 0 else 0
-    needed, fit, opening = 0, 1.0, True
-    for symbol in symbols:
-        if symbol < 0:
-            role, index, _ = unpack(symbol)
-            if role == TAG:
-                needed |= 1 << units[index, SUBJECT]
-            elif role in (MENTION, VALUE):
-                if known >> index & 1 and not (opening and index == focus):
-                    fit *= RENAMED if opening else REPEATED
-                known |= 1 << index
-        opening = symbol == CONJUNCTION
-    return 0.0 if needed & ~known else fit
 
 
 @subroutine
@@ -184,10 +136,12 @@ def _rank(grammar: Grammar, base: Instances, ranker: Ranker, chart: Chart, searc
                     best, nearest, similarity = factor * value, column, value
     if bound > 0:
         chart.scores[edge, BOUND] = hope * bound
-        _push(chart.agenda, chart.scores, chart.counts[WAITING], edge)
+        push(chart.agenda, chart.scores[:, BOUND], chart.counts[WAITING], edge)
         chart.counts[WAITING] += 1
         chart.counts[EDGES] += 1
-        fit = _fit(chart.units, symbols, chart.counts[FOCUS]) if candidate else 0.0
+        fit = (
+            suitability(chart.units, symbols, chart.counts[FOCUS], chart.counts[COMMAS]) if candidate else 0.0
+        )
         if fit > 0:
             _nominate(chart, edge, nearest, chart.scores[edge, PRIOR] * best * fit, similarity)
 
@@ -326,7 +280,7 @@ def _work(
     rules, daughters = grammar.rules, grammar.daughters
     parts, covered, bound = room[0], room[1], room[2]
     while counts[WAITING] and counts[EDGES] < len(edges) and counts[STEPS] > 0:
-        edge = _pop(chart.agenda, chart.scores, counts[WAITING])
+        edge = pop(chart.agenda, chart.scores[:, BOUND], counts[WAITING])
         counts[WAITING] -= 1
         if search.prune and chart.scores[edge, BOUND] < chart.ranking[-1, 0]:
             break
@@ -367,11 +321,11 @@ def _work(
 
 @kernel
 def fill_chart(
-    grammar: Grammar, base: Instances, units: Ints, focus: int, floor: float, search: Search
+    grammar: Grammar, base: Instances, units: Ints, focus: int, commas: int, floor: float, search: Search
 ) -> Chart:
     """Find the best sentences that say the units and score at least `floor`.
 
-    Entities are numbered below 62. `focus` is one that the reader has in mind, or -1.
+    Entities are numbered below 62. `focus` is one that the reader has in mind, or -1; see `suitability`.
     """
     instances = select_instances(base, units, search)
     selected = select_rules(grammar, base, units, instances, search)
@@ -385,7 +339,7 @@ def fill_chart(
         np.empty((room, len(instances)), np.float64),
         outside_bounds(grammar, units, selected, search.ordered and search.complete),
         np.empty(room, np.int32),
-        np.zeros(5, np.int64),
+        np.zeros(6, np.int64),
         np.zeros((search.best, 2), np.int32),
         np.empty((search.best, 2), np.float64),
         np.zeros(MAX_SYMBOLS, np.int64),
@@ -393,7 +347,7 @@ def fill_chart(
     counts, rules, daughters = chart.counts, grammar.rules, grammar.daughters
     for rank in range(search.best):
         chart.ranking[rank, 0] = floor
-    counts[FOCUS], counts[STEPS] = focus, _STEPS_AN_EDGE * room
+    counts[FOCUS], counts[COMMAS], counts[STEPS] = focus, commas, _STEPS_AN_EDGE * room
     _seed(grammar, ranker, chart)
 
     # Two linked lists a category, counted from 1: its edges in the chart, and its uses as a daughter.

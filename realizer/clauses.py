@@ -29,7 +29,9 @@ class Syntax:
         verbs: frozenset[str],
         linked: Sequence[bool],
     ) -> None:
-        singulars = {verb: idiom.singular_verb(verb, verbs) for verb in sorted(verbs)}
+        known = frozenset(lexicon.lower)
+        singulars = {verb: idiom.singular_verb(verb, known) for verb in sorted(verbs)}
+        verbs |= set(singulars.values())
         self._singular: dict[Unit | int, Unit | int] = {
             lexicon.number(verb): lexicon.number(singulars[verb]) for verb in singulars
         }
@@ -42,8 +44,8 @@ class Syntax:
         self.knows_verbs = bool(idiom.verbs)
         self._subject_relatives = lexicon.among(idiom.subject_relatives)
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
-        self._definite = lexicon.among(language.definite)
-        self.genitives = lexicon.among(idiom.belonging)
+        self._indefinite = lexicon.among(language.articles - language.definite)
+        self.genitives, self.containing = lexicon.among(idiom.belonging), lexicon.among(idiom.containing)
         self._binding = lexicon.among(language.function_words) - self.joints
 
     def first_verb(self, leaves: Leaves) -> int:
@@ -65,13 +67,9 @@ class Syntax:
         for part in self._clauses(leaves):
             if part.predicate:
                 first = part.leaves[0]
-                # "are the tenants of" has no singular to be had by changing the verb.
-                if (
-                    first in self._copulas
-                    and self._singular.get(first, first) != first
-                    and part.leaves[1:2]
-                    and part.leaves[1] in self._definite
-                ):
+                # "are the tenants of" has no singular to be had by changing the verb; "are an island of" has.
+                plural = first in self._copulas and self._singular.get(first, first) != first
+                if plural and self._indefinite.isdisjoint(part.leaves[1:2]):
                     continue
                 part = Part(
                     (self._singular.get(first, first), *part.leaves[1:]),

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Callable, Container
 
-from plansmith.realizer.idiom import Form, Idiom, Label, Pattern, name_words, spaced
+from plansmith.realizer.idiom import Form, Idiom, Label, Pattern, gender_words, name_words, spaced, word_set
 
-_PREPOSITIONS = frozenset("of by in at on to for from with as into under after before".split())
-_AUXILIARIES = frozenset("is was are were has had can does will".split())
-_PARTICIPLES = frozenset(
-    "born built made known written found sold held led won run spoken drawn given taken sent paid kept".split()
+_PREPOSITIONS = word_set("of by in at on to for from with as into under after before")
+_AUXILIARIES = word_set("is was are were has had can does will")
+_PARTICIPLES = word_set(
+    "born built made known written found sold held led won run spoken drawn given taken sent paid kept"
 )
-_VERBS = frozenset(
-    """contains includes serves owns uses needs requires offers provides produces makes employs operates
+_VERBS = word_set("""contains includes serves owns uses needs requires offers provides produces makes employs operates
     manages supports borders belongs lives works knows likes loves plays speaks teaches treats causes
-    follows precedes replaces sells accepts allows depends leads reports""".split()
-)
+    follows precedes replaces sells accepts allows depends leads reports""")
 _AGENTS = {
     noun: f"{tense} {participle} by"
     for tense, pairs in (
@@ -26,9 +24,9 @@ _AGENTS = {
     )
     for noun, participle in (pair.split(":") for pair in pairs.split())
 }
-_BODIES = frozenset("company organisation organization firm agency body authority".split())
-_PREDICATIVE = frozenset("part near next close located affiliated similar related married".split())
-_MASS = frozenset("information staff equipment parking music software status series species news".split())
+_BODIES = word_set("company organisation organization firm agency body authority")
+_PREDICATIVE = word_set("part near next close located affiliated similar related married")
+_MASS = word_set("information staff equipment parking music software status series species news")
 _IRREGULAR = {"child": "children", "person": "people", "man": "men", "woman": "women", "foot": "feet"}
 _SINGULAR = {plural: singular for singular, plural in _IRREGULAR.items()}
 _MANY = {"is": "are", "was": "were", "has": "have", "does": "do"}
@@ -143,29 +141,23 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
 class English(Idiom):
     """Names bring their article, and a few words agree with their neighbours."""
 
-    neutral = frozenset(
-        """a an the and is are has have be being of in on at to for from by with as which who where that
-        whose there 's we""".split()
+    neutral = word_set("""a an the and is are has have be being of in on at to for from by with as which who where that
+        whose there 's we""")
+    pointing = word_set("""also too however but although though yet while whilst then so because both either this these
+        those they them their he him his she her here or""")
+    hedges = word_set(
+        "only just about around approximately roughly nearly almost over under very quite now still currently"
     )
-    pointing = frozenset(
-        """also too however but although though yet while whilst then so because both either this these
-        those they them their he him his she her here or""".split()
-    )
-    hedges = frozenset(
-        "only just about around approximately roughly nearly almost over under very quite now still currently".split()
-    )
-    verbs = frozenset("is are was were has have had can will does did".split())
+    verbs = word_set("is are was were has have had can will does did")
     subjects = frozenset(("he", "she", "we", "they"))
     subject_relatives = frozenset(("which", "who", "that"))
     relative = "which"
     article = "the"
     genitive = "'s"
-    belonging = frozenset(("of",))
+    belonging, containing = word_set("of"), word_set("in within")
     agreeing = frozenset(("a", "an", "the"))
     pronouns = {"m": ("he", "his"), "f": ("she", "her"), "n": ("it", "its")}
-    genders = dict.fromkeys("male m man boy mr he he/him".split(), "m") | dict.fromkeys(
-        "female f woman girl mrs ms miss she she/her".split(), "f"
-    )
+    genders = gender_words(m="male m man boy mr he he/him", f="female f woman girl mrs ms miss she she/her")
     nameless = "the subject"
     booleans = ("no", "yes")
     patterns = (

@@ -3,14 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
-from typing import NamedTuple
 
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Graph, Record, Value
-from plansmith.corpus.tagged import Kind, Mention, Sentence, TaggedCorpus
+from plansmith.corpus.tagged import TaggedCorpus
 from plansmith.corpus.values import plain, spell
 from plansmith.realizer.idioms import IDIOMS
-from plansmith.realizer.naming import DISAMBIGUATOR, PERSON, Naming, broad, role_of, shape_of
+from plansmith.realizer.naming import DISAMBIGUATOR, PERSON, Naming
+from plansmith.realizer.tally import Entity, Tally
 
 _WORD = re.compile(r"[^\W_]+")
 _ASIDE = re.compile(r"(\.?)(?: \([^()]*\)| [a-z]+)")
@@ -18,36 +18,6 @@ _HOUSE_STYLE = 0.6
 """The share of dates that one layout must account for."""
 _SURE = 0.9
 """The share of writers who must agree on a pronoun."""
-
-
-class Entity(NamedTuple):
-    """A value in the first role that its record gives it."""
-
-    value: Value
-    text: str
-    role: str
-    linked: bool
-
-
-def mention_text(sentence: Sentence, mention: Mention) -> str:
-    """A mention as it was written."""
-    last = mention.end - 1
-    return sentence.text[sentence.starts[mention.start] : sentence.starts[last] + len(sentence.tokens[last])]
-
-
-def owns_article(sentence: Sentence, mention: Mention, ends_name: Container[str]) -> bool:
-    """Whether an article before a mention would be the name's, not that of a noun after it."""
-    after = sentence.tokens[mention.end].lower() if mention.end < len(sentence.tokens) else "."
-    return after in ends_name or not (after[0].isalnum() or after == "-")
-
-
-def entity_roles(record: Record, entities: Graph) -> list[list[str]]:
-    """For each entity, the slots that it fills."""
-    roles: list[list[str]] = [[] for _ in entities.values]
-    for message, arguments in zip(record.messages, entities.arguments, strict=True):
-        for (slot, _), entity in zip(message.slots, arguments[-len(message.slots) :], strict=True):
-            roles[entity].append(role_of(message.type, slot))
-    return roles
 
 
 def _as_name(mention: str, text: str) -> str:
@@ -97,6 +67,8 @@ def _learn_names(naming: Naming, written: dict[Entity, Counter[str]]) -> None:
         for mention, count in counts.items():
             names[_as_name(mention, text) if linked else mention * (mention.lower() == text.lower())] += count
         del names[""]
+        # Writers are careless with capitals, so the record's own stand unless most of them disagree.
+        names.update({name: 2 * count for name, count in names.items() if text.startswith(name)})
         for name, count in names.most_common(1):
             if linked:
                 naming.names[text] = name
@@ -157,7 +129,7 @@ def _learn_styles(naming: Naming, written: dict[str, Counter[tuple[Value, str, s
         if (
             key.endswith("\tdate")
             and ranked
-            and (unsettled or key == "\tdate" and fits[ranked[0]] < _HOUSE_STYLE * counts.total())
+            and (unsettled or (key == "\tdate" and fits[ranked[0]] < _HOUSE_STYLE * counts.total()))
         ):
             # Where writers share no layout there is no house style to follow, so one layout serves
             # every type, and the day keeps the digits by which it can be found in the record.
@@ -181,7 +153,7 @@ def _learn_topic(naming: Naming, records: Iterable[tuple[Record, Counter[str]]],
     if genders:
         usual, count = genders.most_common(1)[0]
         # Without a name, the gender is the common noun's where nouns have one: "die Wohnung ... sie".
-        grammatical = not named and bool(naming.description) and not idiom.genitive
+        grammatical = not named and bool(naming.description) and not LANGUAGES[naming.language].natural_gender
         sure = count >= _SURE * genders.total() and (usual == "n" or grammatical)
         naming.gender = usual if sure else PERSON if genders["n"] < count else ""
 
@@ -190,84 +162,18 @@ def learn_naming(
     corpus: TaggedCorpus, graphs: Sequence[Graph], verbs: frozenset[str], ends_name: Container[str]
 ) -> Naming:
     """How the corpus's writers spell values and refer to entities."""
-    naming, idiom, language = Naming(corpus.language), IDIOMS[corpus.language], LANGUAGES[corpus.language]
-    names: dict[Entity, Counter[str]] = defaultdict(Counter)
-    articles: dict[Entity, Counter[bool]] = defaultdict(Counter)
-    numbers: dict[str, Counter[tuple[Value, str, str]]] = defaultdict(Counter)
-    things: dict[str, Counter[bool]] = defaultdict(Counter)
-    roles_of: dict[str, set[str]] = defaultdict(set)
-    plurals: dict[str, Counter[bool]] = defaultdict(Counter)
-    descriptions = Counter[str]()
-    topics = []
-    for (record, texts), entities in zip(corpus.records, graphs, strict=True):
-        roles = entity_roles(record, entities)
-        linked = {
-            e for m, ends in zip(record.messages, entities.arguments, strict=True) if m.linked for e in ends
-        }
-        known = [
-            None if value is None else Entity(value, plain(value, at in linked), roles[at][0], at in linked)
-            for at, value in enumerate(entities.values)
-        ]
-        shapes = [broad(shape_of(entity.text)) if entity else "" for entity in known]
-        for at in linked:
-            roles_of[plain(entities.values[at] or "", True)].update(roles[at])
-        genders = Counter[str]()
-        for sentence in (sentence for text in texts for sentence in text):
-            for mention in sentence.mentions:
-                entity, tokens = known[mention.entity], sentence.tokens
-                if mention.kind in (Kind.PRONOUN, Kind.POSSESSIVE):
-                    gender = language.pronouns.get(tokens[mention.start].lower(), ("pl",))[0]
-                    if gender != "pl" and entity and entity.linked:
-                        things[entity.text][gender == "n"] += 1
-                    elif (
-                        gender != "pl"
-                        and mention.entity == 0
-                        and (idiom.genitive or mention.kind == Kind.PRONOUN)
-                    ):
-                        genders[gender] += 1
-                elif mention.kind == Kind.DESCRIPTION and entity is None:
-                    text = mention_text(sentence, mention)
-                    descriptions[text[0].lower() + text[1:]] += mention.start == 0
-                elif mention.kind == Kind.LITERAL and entity:
-                    text = mention_text(sentence, mention)
-                    if (shape := shapes[mention.entity]) != "text":
-                        for role in (entity.role, ""):
-                            numbers[f"{role}\t{shape}"][entity.value, text, mention.style] += 1
-                        continue
-                    if mention.start or text[:1] == entity.text[:1] and not entity.text[1:].islower():
-                        names[entity][text] += 1
-                    if idiom.article and owns_article(sentence, mention, ends_name):
-                        before = tokens[mention.start - 1].lower() if mention.start else ""
-                        if before == idiom.article or before not in language.articles:
-                            articles[entity][before == idiom.article] += 1
-                    verb = tokens[mention.end] if mention.start < 2 and mention.end < len(tokens) else ""
-                    if (
-                        entity.linked
-                        and verb in verbs
-                        and verb != idiom.plural_verb(idiom.singular_verb(verb, verbs))
-                        or verb != idiom.singular_verb(verb, verbs)
-                    ):
-                        plurals[entity.text][verb != idiom.singular_verb(verb, verbs)] += 1
-                    after = [token.lower() for token in tokens[mention.end : mention.end + 2] if token != ","]
-                    if (
-                        entity.linked
-                        and after
-                        and idiom.after(after[0], False, "n") != idiom.after(after[0], False, PERSON)
-                    ):
-                        things[entity.text][after[0] == idiom.relative] += 1
-        topics.append((record, genders))
-
-    _learn_names(naming, names)
-    _learn_articles(naming, articles)
-    _learn_styles(naming, numbers)
-    if idiom.genitive:
-        # Elsewhere even a thing's pronoun depends on the gender of a noun that the record does not give.
-        naming.things = _by_name_and_role(things, roles_of, _SURE)
-        naming.plurals = {
-            key: many
-            for key, many in _by_name_and_role(plurals, roles_of, 0.6).items()
-            if many or key.endswith("s")
-        }
-    naming.description = next((text for text, count in descriptions.most_common(1) if count), "")
-    _learn_topic(naming, topics, corpus.topic is not None)
+    tally = Tally(corpus.language, verbs, ends_name)
+    for tagged, entities in zip(corpus.records, graphs, strict=True):
+        tally.add(tagged, entities)
+    naming = Naming(corpus.language)
+    _learn_names(naming, tally.names)
+    _learn_articles(naming, tally.articles)
+    _learn_styles(naming, tally.numbers)
+    # In other languages even a thing's pronoun follows the gender of a noun that the record does not give.
+    if LANGUAGES[corpus.language].natural_gender:
+        naming.things = _by_name_and_role(tally.things, tally.roles, _SURE)
+        plurals = _by_name_and_role(tally.plurals, tally.roles, 0.6)
+        naming.plurals = {key: many for key, many in plurals.items() if many or key.endswith("s")}
+    naming.description = next((text for text, count in tally.descriptions.most_common(1) if count), "")
+    _learn_topic(naming, tally.topics, corpus.topic is not None)
     return naming

@@ -86,7 +86,8 @@ class Idiom:
     """The article that some names bring with them."""
     genitive = ""
     belonging: frozenset[str] = frozenset()
-    """The prepositions that make one thing part of another."""
+    containing: frozenset[str] = frozenset()
+    """The prepositions that make one thing part of another, and that put it inside."""
     agreeing: frozenset[str] = frozenset()
     """The words whose form depends on what follows them."""
     pronouns: Mapping[str, tuple[str, str]] = {}
@@ -108,7 +109,7 @@ class Idiom:
         return False
 
     def singular_verb(self, verb: str, verbs: Container[str]) -> str:
-        """A verb as it goes with one subject, given the corpus's verbs."""
+        """A verb as it goes with one subject, if that form is among the corpus's words."""
         return verb
 
     def plural_verb(self, verb: str) -> str:
@@ -124,27 +125,29 @@ class Idiom:
         return word
 
 
-def _words(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
+    """The words between white space."""
     return frozenset(words.split())
 
 
-def _genders(m: str, f: str) -> dict[str, str]:
+def gender_words(m: str, f: str) -> dict[str, str]:
+    """The gender that each of these words states."""
     return dict.fromkeys(m.split(), "m") | dict.fromkeys(f.split(), "f")
 
 
 class German(Idiom):
     """Articles inflect, so they stay in the wording that the corpus gave them."""
 
-    neutral = _words(
+    neutral = word_set(
         """der die das den dem des ein eine einen einem einer eines und ist sind wird werden hat haben
         in im an am auf aus bei beim mit von vom zu zum zur für als sich es"""
     )
-    pointing = _words("auch aber doch jedoch außerdem zudem dort dieser diese dieses")
-    hedges = _words("nur noch sehr etwa rund fast knapp ca ungefähr leider über unter")
-    verbs = _words("ist sind war waren wird werden wurde wurden hat haben hatte hatten")
-    belonging = _words("von")
+    pointing = word_set("auch aber doch jedoch außerdem zudem dort dieser diese dieses")
+    hedges = word_set("nur noch sehr etwa rund fast knapp ca ungefähr leider über unter")
+    verbs = word_set("ist sind war waren wird werden wurde wurden hat haben hatte hatten")
+    belonging, containing = word_set("von"), word_set("in im")
     pronouns = {"m": ("er", ""), "f": ("sie", ""), "n": ("es", "")}
-    genders = _genders(m="männlich mann herr m", f="weiblich frau w f")
+    genders = gender_words(m="männlich mann herr m", f="weiblich frau w f")
     nameless = "der Eintrag"
     booleans = ("nein", "ja")
     patterns = listing("LABEL von SUBJECT : VALUE")
@@ -157,18 +160,18 @@ class German(Idiom):
 class Spanish(Idiom):
     """The conjunction changes before an /i/."""
 
-    neutral = _words(
+    neutral = word_set(
         "el la los las un una su sus se y e que donde es son está están tiene tienen de del a al en con por para como"
     )
-    pointing = _words("también además pero embargo allí ese esa")
-    hedges = _words("solo muy casi unos unas aproximadamente más menos")
-    verbs = _words("es son era eran fue fueron está están estaba ha han tiene tienen se")
-    subject_relatives = _words("que quien")
+    pointing = word_set("también además pero embargo allí ese esa")
+    hedges = word_set("solo muy casi unos unas aproximadamente más menos")
+    verbs = word_set("es son era eran fue fueron está están estaba ha han tiene tienen se")
+    subject_relatives = word_set("que quien")
     relative = "que"
-    agreeing = _words("y e")
-    belonging = _words("de del")
+    agreeing = word_set("y e")
+    belonging, containing = word_set("de del"), word_set("en")
     pronouns = {"m": ("él", ""), "f": ("ella", "")}
-    genders = _genders(m="masculino hombre varón sr h", f="femenino mujer sra f")
+    genders = gender_words(m="masculino hombre varón sr h", f="femenino mujer sra f")
     nameless = "el registro"
     booleans = ("no", "sí")
     patterns = listing("LABEL de SUBJECT : VALUE")

@@ -95,7 +95,7 @@ def _weigh(
     judged = [*map(with_subject, phrases), *[sentences[at] for at in clean]]
     matches, sizes = expected_matches(sentences, counts, judged, lexicon.tokens())
     end = len(phrases)
-    costs = phrase_costs(phrases, phrase_counts, matches[:, :end], sizes[:end], rarity, len(tagset.types))
+    costs = phrase_costs(phrases, phrase_counts, matches[:, :end], sizes[:end], rarity, syntax.linked)
     own = [
         Wording(phrase, cost, texts[holders[phrase]]) for phrase, cost in zip(phrases, costs.T, strict=True)
     ]

@@ -79,10 +79,10 @@ class Realizer:
         """The realizer that `to_bytes` stored."""
         with np.load(io.BytesIO(data), allow_pickle=False) as archive:
             header = json.loads(archive["header"].tobytes())
-            base = {key: archive[f"base.{key}"] for key in Instances._fields}
+            base = Instances(*[archive[f"base.{key}"] for key in Instances._fields])
             prose = Prose(
                 Grammar(*[archive[f"grammar.{key}"] for key in Grammar._fields]),
-                Instances(**base | {"orders": int(base["orders"])}),
+                base._replace(orders=int(base.orders)),
                 Search(**header["search"]),
                 archive["classes"],
                 header["longest"],

@@ -27,7 +27,7 @@ from plansmith.realizer.tables import (
 LIST_TAGS = OBJECT + 1
 KIND = LIST_TAGS + CHOICES
 # What is known of an entity.
-HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS = 1, 2, 4
+HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA = 1, 2, 4, 8
 
 # What is known of a word: a name after it has no article of its own; a name after it is no subject.
 DETERMINER, BINDING, VERB = 1, 2, 4
@@ -38,7 +38,7 @@ class Scenes(NamedTuple):
 
     messages: Ints
     known: Ints
-    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE and NAMELESS."""
+    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS and HAS_COMMA."""
     starts: Ints
     """Each record's first message and first entity."""
 

@@ -14,7 +14,16 @@ from plansmith.realizer.idiom import Form, Label, name_words, spaced
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.naming import role_of, shape_of
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.references import BINDING, HAS_POSSESSIVE, HAS_PRONOUN, KIND, NAMELESS, VERB, Scenes
+from plansmith.realizer.references import (
+    BINDING,
+    HAS_COMMA,
+    HAS_POSSESSIVE,
+    HAS_PRONOUN,
+    KIND,
+    NAMELESS,
+    VERB,
+    Scenes,
+)
 from plansmith.realizer.tagset import BOOLEANS, LIST, PATTERN_TAGS, signature, slots_of
 
 NO_NAME = "-"
@@ -41,6 +50,8 @@ class Scene(NamedTuple):
     entities: Graph
     variants: tuple[Variant, ...]
     genders: tuple[str, ...]
+    commas: tuple[bool, ...]
+    """Whether each entity's name holds a comma."""
     names: list[tuple[str, str]]
     """Each entity with its article and without."""
 
@@ -133,7 +144,9 @@ class Stage:
             else self._field(message, written[arguments[-1]][2])
             for message, arguments in zip(record.messages, entities.arguments, strict=True)
         ]
-        return Scene(entities, tuple(variants), tuple(genders), names)
+        return Scene(
+            entities, tuple(variants), tuple(genders), tuple([", " in name for name, _ in names]), names
+        )
 
     def pronouns(self, gender: str) -> tuple[str, str]:
         """The subject and possessive pronouns of a gender in a scene; empty where there is none."""
@@ -142,16 +155,17 @@ class Stage:
     def arrays(self, scenes: Sequence[Scene]) -> Scenes:
         """Scenes as the kernels take them."""
         rows, known = [], []
-        for entities, variants, genders, _ in scenes:
+        for entities, variants, genders, commas, _ in scenes:
             kinds: dict[str, int] = {}
             for variant, arguments in zip(variants, entities.arguments, strict=True):
                 kind = kinds.setdefault(variant.signature, len(kinds))
                 rows.append((*variant.tags, *(*arguments, 0)[:2], *variant.list_tags, kind))
-            for gender in genders:
+            for gender, comma in zip(genders, commas, strict=True):
                 subject, possessive = self.pronouns(gender)
                 known.append(
                     HAS_PRONOUN * bool(subject)
                     | HAS_POSSESSIVE * bool(possessive)
+                    | HAS_COMMA * comma
                     | NAMELESS * gender.endswith(NO_NAME)
                 )
         sizes = [(0, 0), *[(len(scene.variants), len(scene.genders)) for scene in scenes]]

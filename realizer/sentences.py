@@ -174,14 +174,14 @@ def say_groups(
             for length in range(min(end - joint, prose.longest) + 1):
                 start = end - max(length, 1)
                 apart *= alone[start] if length else 1.0
-                key, in_focus = shape_of_units(
-                    units[start:end], last[start, _FOCUS] if length else -1, shape, entities
+                key, in_focus, commas = shape_of_units(
+                    units[start:end], last[start, _FOCUS] if length else -1, known, shape, entities
                 )
                 slot = find_slot(shapes, key)
                 if not shapes.keys[slot]:
                     floor = apart / prose.parting if length > 1 else 0.0
                     chart = fill_chart(
-                        prose.grammar, prose.base, shape[: end - start], in_focus, floor, prose.search
+                        prose.grammar, prose.base, shape[: end - start], in_focus, commas, floor, prose.search
                     )
                     remember(shapes, slot, key, chart)
                 score = shapes.scores[slot] * prose.parting

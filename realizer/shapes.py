@@ -11,6 +11,7 @@ import numpy as np
 from plansmith.corpus.compiled import subroutine
 from plansmith.realizer.chart import END, FOUND, START, Chart
 from plansmith.realizer.ranker import MAX_SYMBOLS
+from plansmith.realizer.references import HAS_COMMA
 from plansmith.realizer.tables import (
     CHOICES,
     OBJECT,
@@ -90,8 +91,11 @@ def _number(entities: Ints, entity: int) -> int:
 
 
 @subroutine
-def shape_of_units(units: Ints, focus: int, shape: Ints, entities: Ints) -> tuple[int, int]:
-    """Number the entities of some units from 0. Returns the key of that shape, and the focus in it."""
+def shape_of_units(units: Ints, focus: int, known: Ints, shape: Ints, entities: Ints) -> tuple[int, int, int]:
+    """Number the entities of some units from 0.
+
+    Returns the key of that shape, the focus in it, and a bit for each entity that is written with commas.
+    """
     entities[-1] = 0
     key = 0
     for unit in range(len(units)):
@@ -100,11 +104,13 @@ def shape_of_units(units: Ints, focus: int, shape: Ints, entities: Ints) -> tupl
             shape[unit, column] = value
             key = (key + value + 2) * _MIX
             key ^= (key >> 32) & 0xFFFFFFFF
-    in_focus = -1
+    in_focus, commas = -1, 0
     for number in range(entities[-1]):
         if entities[number] == focus:
             in_focus = number
-    return (key + in_focus + 2) * _MIX | 1, in_focus
+        if entities[number] < 0 or known[entities[number]] & HAS_COMMA:
+            commas |= 1 << number
+    return (key + (commas << 8) + in_focus + 2) * _MIX | 1, in_focus, commas
 
 
 @subroutine

@@ -91,7 +91,8 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
     for at, item in enumerate(items):
         before = items[at - 1] if at else ""
         if isinstance(item, Hole):
-            near, bound = item.entity, before in stage.binding
+            listed = at > 1 and before == stage.words[CONJUNCTION] and isinstance(items[at - 2], Hole)
+            near, bound = item.entity, listed or before in stage.binding
             subject = subject if at else near
             continue
         word, space, rest = item.partition(" ")

@@ -11,12 +11,12 @@ from plansmith.corpus.tokens import STOPS
 from plansmith.corpus.values import plain
 from plansmith.realizer.classes import Closed, Key
 from plansmith.realizer.extraction import Unit
-from plansmith.realizer.habits import owns_article
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.lexicon import Lexicon, written
 from plansmith.realizer.naming import Naming, role_of, shape_of
 from plansmith.realizer.symbols import CONJUNCTION, GENITIVE, MENTION, OPEN, UNUSABLE, VALUE, pack
 from plansmith.realizer.tagset import LIST, Tagset, is_linked, shape_key, signature
+from plansmith.realizer.tally import owns_article
 
 Leaves = tuple[Unit | int, ...]
 """Words and symbols, with each tag after the mention that completes its message."""

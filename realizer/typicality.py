@@ -30,7 +30,8 @@ class _Views(NamedTuple):
 
 def _ranges(starts: Longs, lengths: Longs) -> Longs:
     ends = np.cumsum(lengths)
-    return np.arange(lengths.sum()) + np.repeat(starts - (ends - lengths), lengths)
+    places: Longs = np.arange(lengths.sum()) + np.repeat(starts - (ends - lengths), lengths)
+    return places
 
 
 def _views(wordings: Sequence[Leaves], word_tokens: Longs) -> _Views:

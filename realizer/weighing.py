@@ -8,19 +8,23 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from plansmith.realizer.extraction import SENTENCE, Node, units_of
+from plansmith.realizer.brackets import STANDING, Phrase
+from plansmith.realizer.extraction import SENTENCE, Node, Unit, mentioned, units_of
+from plansmith.realizer.symbols import VALUE, pack
 from plansmith.realizer.tables import Floats, Longs
 
 # Set on the dev splits of WebNLG and E2E.
 _MATCH = 0.2
 """What an n-gram that other writers would use is worth."""
-_LENGTH = 0.14
+_LENGTH = 0.125
 """What any n-gram costs."""
-_INFREQUENT, _UNPROVEN, _UNUSUAL_PLACE, _VERBLESS = 0.3, 0.5, 0.15, 1.5
+_INFREQUENT, _UNPROVEN, _UNUSUAL_PLACE, _VERBLESS = 0.35, 0.5, 0.15, 1.5
 """The costs of being rarer than another wording, of being seen seldom at all, of seldom going on from
 the phrase before, and of being a fragment."""
 _SLIP = 0.03
 """Beside the usual way to say one message, one this much rarer is more likely a slip than a variant."""
+_WITNESSES = 2
+"""How often writers must have joined messages in some way; once more for triples, whose roles they confuse."""
 ATYPICAL = 0.2
 """What an instance costs if no other writer would use any of it."""
 
@@ -47,8 +51,24 @@ def keep_best(costs: Floats, groups: Sequence[Hashable], most: int) -> Floats:
     return kept
 
 
+def _turned_round(phrase: Node) -> tuple[Node | Unit | int, ...]:
+    """A predicate's words with the other entity of its message in the place of the one that it names.
+
+    Where writers use the same words both ways, as in "is the discipline of", one way is a mistake, and
+    the other is kept only if it is much the commoner.
+    """
+    if phrase.label != Phrase.PREDICATE or len(units_of(phrase.children)) > 1:
+        return ()
+    return tuple(pack(VALUE, phrase.head) if mentioned(leaf) >= 0 else leaf for leaf in phrase.children)
+
+
 def phrase_costs(
-    phrases: Sequence[Node], counts: Longs, matches: Floats, sizes: Longs, rarity: Floats, tags: int
+    phrases: Sequence[Node],
+    counts: Longs,
+    matches: Floats,
+    sizes: Longs,
+    rarity: Floats,
+    linked: Sequence[bool],
 ) -> Floats:
     """What each phrase costs in each fold: it costs nothing if it is the best way to say its tags."""
     units = [units_of(phrase.children) for phrase in phrases]
@@ -58,7 +78,13 @@ def phrase_costs(
     said = np.bincount(owner, minlength=len(phrases))
     numbers: dict[Hashable, int] = {}
     group = np.array([numbers.setdefault(tuple(own), len(numbers)) for own in units], np.int64)
-    fragment = np.array([phrase.label == SENTENCE for phrase in phrases])
+    fragment = np.array([phrase.label == SENTENCE for phrase in phrases], np.bool_)
+    alone = (said == 1) & np.array([phrase.label in STANDING for phrase in phrases], np.bool_)
+    witnesses = np.array([_WITNESSES + linked[own[0].tag] for own in units], np.int64)
+    places = {phrase.children: at for at, phrase in enumerate(phrases) if phrase.label == Phrase.PREDICATE}
+    opposite = np.array(
+        [places.get(_turned_round(phrase), at) for at, phrase in enumerate(phrases)], np.int64
+    )
     gains = _MATCH * matches - _LENGTH * sizes - _UNUSUAL_PLACE * rarity - _VERBLESS * fragment
     costs = np.empty(counts.shape)
     for fold, (count, gain) in enumerate(zip(counts, gains, strict=True)):
@@ -66,8 +92,11 @@ def phrase_costs(
         np.maximum.at(most, group, count)
         times = np.maximum(count, 1)
         worth = gain - _INFREQUENT * np.log(most[group] / times) - _UNPROVEN * said / times
-        best = np.full(tags, -1e3)
+        best = np.full(len(linked), -1e3)
         np.maximum.at(best, tag, np.where(count > 0, worth / said, -1e3)[owner])
-        usable = (count > 0) & ((said > 1) | (count >= _SLIP * most[group]))
+        usual = (count >= _SLIP * most[group]) & (count >= np.minimum(2, most[group] / 4)) & (count > 0)
+        usable = np.where(alone, usual, count >= witnesses) & (
+            (opposite == np.arange(len(phrases))) | (count > 4 * count[opposite])
+        )
         costs[fold] = np.where(usable, np.bincount(owner, best[tag], len(phrases)) - worth, np.inf)
     return costs

@@ -57,7 +57,7 @@ class Writer:
     def write(self, record: Record, paragraphs: Paragraphs) -> tuple[Sentence, ...]:
         """Say paragraphs of groups of messages, in their order. The topic is listed where it is first said."""
         scene = self._stage.scene(record)
-        key = scene.variants, tuple(scene.entities.arguments), scene.genders, repr(paragraphs)
+        key = scene.variants, tuple(scene.entities.arguments), scene.genders, scene.commas, repr(paragraphs)
         outlines = self._outlines.get(key)
         if outlines is None:
             outlines = self._make_outlines(record, scene, paragraphs)
