@@ -91,7 +91,7 @@ def unlist_objects(wordings: Sequence[Wording], tagset: Tagset) -> None:
 def from_names(
     wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, idiom: Idiom, folds: int
 ) -> Iterator[Wording]:
-    """Patterns that say any type by its name: those that the corpus uses for many types, and the language's."""
+    """Patterns that say any type by its name: those that serve many of the corpus's, and the language's."""
     label = pack(LABEL, 0)
     classes = list(tagset.classes.items())
     neutral = lexicon.among([*idiom.neutral, ",", ":"])

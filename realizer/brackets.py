@@ -127,7 +127,7 @@ class Bracketer:
         return needed - named
 
     def _blurs_roles(self, phrase: Leaves) -> bool:
-        """Whether a reader could take the words of a phrase about triples to link other entities than they do."""
+        """Whether a reader could take a phrase about triples to link other entities than it does."""
         syntax = self._syntax
         previous: Unit | None = None
         gap: list[int] = []

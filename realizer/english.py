@@ -10,9 +10,11 @@ _AUXILIARIES = word_set("is was are were has had can does will")
 _PARTICIPLES = word_set(
     "born built made known written found sold held led won run spoken drawn given taken sent paid kept"
 )
-_VERBS = word_set("""contains includes serves owns uses needs requires offers provides produces makes employs operates
-    manages supports borders belongs lives works knows likes loves plays speaks teaches treats causes
-    follows precedes replaces sells accepts allows depends leads reports""")
+_VERBS = word_set(
+    """contains includes serves owns uses needs requires offers provides produces makes employs
+    operates manages supports borders belongs lives works knows likes loves plays speaks teaches
+    treats causes follows precedes replaces sells accepts allows depends leads reports"""
+)
 _AGENTS = {
     noun: f"{tense} {participle} by"
     for tense, pairs in (
@@ -33,7 +35,8 @@ _MANY = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _ONE = {many: one for one, many in _MANY.items()}
 _THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
 _MEASURED = re.compile(
-    r"(?P<name>.+?) (?:\((?:in )?(?P<unit>[^()]+)\)|(?:in )?(?P<bare>mm|cm|km|kg|mg|ml|kmh|mph|kwh|percent|(?<=in )\w+s))"
+    r"(?P<name>.+?) (?:\((?:in )?(?P<unit>[^()]+)\)"
+    r"|(?:in )?(?P<bare>mm|cm|km|kg|mg|ml|kmh|mph|kwh|percent|(?<=in )\w+s))"
 )
 _ADJECTIVE = re.compile(r"(ly|ic|ed|ble|ive|ous|ful|less|free|proof|ant|ent|arian|vegan|safe|open|new)$")
 _NOUNS_LIKE_ADJECTIVES = re.compile(
@@ -141,10 +144,14 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
 class English(Idiom):
     """Names bring their article, and a few words agree with their neighbours."""
 
-    neutral = word_set("""a an the and is are has have be being of in on at to for from by with as which who where that
-        whose there 's we""")
-    pointing = word_set("""also too however but although though yet while whilst then so because both either this these
-        those they them their he him his she her here or""")
+    neutral = word_set(
+        """a an the and is are has have be being of in on at to for from by with as which who where that
+        whose there 's we"""
+    )
+    pointing = word_set(
+        """also too however but although though yet while whilst then so because both either this these
+        those they them their he him his she her here or"""
+    )
     hedges = word_set(
         "only just about around approximately roughly nearly almost over under very quite now still currently"
     )

@@ -100,7 +100,7 @@ class Idiom:
     patterns: Sequence[Pattern] = listing("SUBJECT , LABEL : VALUE")
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
-        """How to say a type by its name, given the shape of its value and, for a boolean, whether it holds."""
+        """How to say a type by its name, given whether it holds if it is a boolean, and its value's shape."""
         text = spaced(name_words(name))
         return Label(Form.NOUN, text, text)
 
@@ -161,7 +161,8 @@ class Spanish(Idiom):
     """The conjunction changes before an /i/."""
 
     neutral = word_set(
-        "el la los las un una su sus se y e que donde es son está están tiene tienen de del a al en con por para como"
+        """el la los las un una su sus se y e que donde es son está están tiene tienen de del a al en con
+        por para como"""
     )
     pointing = word_set("también además pero embargo allí ese esa")
     hedges = word_set("solo muy casi unos unas aproximadamente más menos")

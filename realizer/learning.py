@@ -76,7 +76,7 @@ def _read(corpus: TaggedCorpus) -> _Reading:
 def _weigh(
     corpus: TaggedCorpus, reading: _Reading, folds: int, most: int
 ) -> tuple[list[Wording], list[Instance], Floats]:
-    """The wordings to keep, the sentences fit to be instances, and their costs. The last fold has all records."""
+    """The wordings, the sentences fit to be instances, and their costs. The last fold has all records."""
     language, verbs, _, lexicon, tagset, examples = reading
     idiom = IDIOMS[corpus.language]
     owners = np.array([example.record for example in examples], np.int64)
@@ -133,7 +133,7 @@ def _instances(
 
 
 def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[Realizer, list[Realizer]]:
-    """The realizer of a corpus, and its folds: `folds[i % len(folds)]` has no rule or instance from record i."""
+    """A corpus's realizer and its folds. `folds[i % len(folds)]` has no rule or instance from record i."""
     reading = language, verbs, naming, lexicon, tagset, examples = _read(corpus)
     # A small corpus cannot spare half of its records; a large one cannot afford many realizers.
     folds = min(len(corpus.records), 8 if len(corpus.records) < 300 else 2)

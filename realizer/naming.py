@@ -17,7 +17,7 @@ PERSON = "person"
 
 
 def shape_of(text: str) -> str:
-    """What a plainly spelt value is: "date", "year", "one", "number", "measure" (a number with its unit) or "text"."""
+    """What a plainly spelt value is: "date", "year", "one", "number", "measure" (with a unit) or "text"."""
     if not _DIGIT.search(text):
         return "text"
     if text.isascii() and text.isdigit():
@@ -47,7 +47,7 @@ class Naming:
     spellings: dict[str, str] = field(default_factory=dict)
     """A field's value -> its usual letter case."""
     articles: dict[str, bool] = field(default_factory=dict)
-    """Whether the article comes with a name; failing that its `_last` or `first_` word; failing that its role."""
+    """Whether the article comes with a name; else with its `_last` or `first_` word; else in its role."""
     styles: dict[str, list[str]] = field(default_factory=dict)
     """A role and a broad shape -> its styles, the usual one first. The role "" serves all others."""
     lower: list[str] = field(default_factory=list)
@@ -65,7 +65,7 @@ class Naming:
     """The field whose value states the gender of the topic."""
 
     def write(self, value: Value, text: str, shape: str, role: str, linked: bool) -> tuple[str, str]:
-        """A value with its article and without. `text` is its plain spelling, and `shape` the shape of that."""
+        """A value with its article and without, given its plain spelling and the shape of that."""
         if shape != "text":
             kind = broad(shape)
             for style in (*self.styles.get(f"{role}\t{kind}", ()), *self.styles.get(f"\t{kind}", ())):

@@ -28,7 +28,7 @@ def _spell(
     texts: Longs,
     words: Ints,
 ) -> tuple[Ints, Longs]:
-    """Put words for symbols. Group g is `symbols[places[g, 0]:places[g, 1]]`; text t is a range of `words`."""
+    """Put words for symbols. `places` has the symbols of each group, and `texts` the words of each text."""
     ends = np.zeros(len(records) + 1, np.int64)
     out = np.empty(0, np.int32)
     for writing in range(2):

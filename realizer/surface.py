@@ -111,6 +111,12 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
             near = -1
 
 
+def _may_echo(hole: Hole, word: str, stage: Stage) -> bool:
+    """Whether a word straight after a name could be that name's own last word."""
+    small = word in stage.binding or word in stage.verbs or word in stage.idiom.neutral
+    return word.isalpha() and not (small or hole.words or hole.echo)
+
+
 def make_outline(
     symbols: Sequence[int], scene: Scene, stage: Stage, nearest: str | None, paragraph: int
 ) -> Outline:
@@ -135,15 +141,9 @@ def make_outline(
                 kept[-1] = item._replace(agreeing=before)
                 continue
             kept[-1] = idiom.agree(before, item)
-        elif (
-            isinstance(before, Hole)
-            and isinstance(item, str)
-            and item.isalpha()
-            and item not in stage.binding
-        ):
-            if not (before.words or before.echo or item in stage.verbs or item in idiom.neutral):
-                kept[-1] = before._replace(echo=f" {item}")
-                continue
+        elif isinstance(before, Hole) and isinstance(item, str) and _may_echo(before, item, stage):
+            kept[-1] = before._replace(echo=f" {item}")
+            continue
         kept.append(item)
     *texts, end = join([item if isinstance(item, str) else _HOLE for item in kept]).split(_HOLE)
     holes = [item for item in kept if isinstance(item, Hole)]

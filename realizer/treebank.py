@@ -1,4 +1,4 @@
-"""Learn the paper's own realizer from a semantically tagged treebank: every rule and instance counts alike."""
+"""Learn the paper's own realizer from a semantically tagged treebank: all rules and instances weigh 1."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -44,7 +44,7 @@ def _to_node(tree: Tree, lexicon: Lexicon, tagset: Tagset) -> Node:
 
 
 def learn_from_trees(trees: Sequence[Tree], settings: RealizerSettings) -> Realizer:
-    """A realizer for bags of the treebank's tags. Trees with no tag, or too many for a chart, are left out."""
+    """A realizer for bags of the treebank's tags. Trees with no tag, or too many, are left out."""
     trees = [tree for tree in trees if 0 < len(tree.tagged()) <= MAX_UNITS]
     if not trees:
         raise PlansmithError(

@@ -16,7 +16,7 @@ from plansmith.realizer.tables import Floats, Longs
 # Set on the dev splits of WebNLG and E2E.
 _MATCH = 0.2
 """What an n-gram that other writers would use is worth."""
-_LENGTH = 0.125
+_LENGTH = 0.14
 """What any n-gram costs."""
 _INFREQUENT, _UNPROVEN, _UNUSUAL_PLACE, _VERBLESS = 0.35, 0.5, 0.15, 1.5
 """The costs of being rarer than another wording, of being seen seldom at all, of seldom going on from
@@ -24,7 +24,7 @@ the phrase before, and of being a fragment."""
 _SLIP = 0.03
 """Beside the usual way to say one message, one this much rarer is more likely a slip than a variant."""
 _WITNESSES = 2
-"""How often writers must have joined messages in some way; once more for triples, whose roles they confuse."""
+"""How often writers must have joined messages so; once more for triples, whose roles they confuse."""
 ATYPICAL = 0.2
 """What an instance costs if no other writer would use any of it."""
 

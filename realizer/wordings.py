@@ -48,7 +48,7 @@ def find_phrases(
     allows: Callable[[Node], bool],
     types: Sequence[int],
 ) -> tuple[dict[Node, int], Longs, Floats]:
-    """Each reusable phrase with a sentence that holds it, its counts, and how rarely it goes on from its start."""
+    """Each reusable phrase with a sentence that holds it; its counts; how seldom it follows its start."""
     found = [bracketer.phrases(sentence) for sentence in sentences]
     first, sums = gather(found, counts)
     standing = dict(zip(first, sums[-1].tolist(), strict=True))

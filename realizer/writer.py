@@ -55,7 +55,7 @@ class Writer:
         self._remembered = 0
 
     def write(self, record: Record, paragraphs: Paragraphs) -> tuple[Sentence, ...]:
-        """Say paragraphs of groups of messages, in their order. The topic is listed where it is first said."""
+        """Say paragraphs of groups of messages in order. The topic is listed where it is first said."""
         scene = self._stage.scene(record)
         key = scene.variants, tuple(scene.entities.arguments), scene.genders, scene.commas, repr(paragraphs)
         outlines = self._outlines.get(key)
