@@ -55,9 +55,7 @@ def _search(realizer: Realizer, tests: Sequence[Tree], prune: bool, nearest: int
     row = {name: round(float(total) / len(bags), 3) for name, total in row.items()}
     histogram = np.add.reduceat(by_length, _LENGTHS[:-1]).tolist()
     mode = "expectation" if prune else "exhaustive"
-    print(
-        f"  {mode:11} {nearest or 'all':>3} {row} no candidate {failed:.0f}, at the limit {cut:.0f}; {histogram}"
-    )
+    print(f"  {mode:11} {nearest or 'all':>3} {row} failed {failed:.0f}, cut {cut:.0f}; {histogram}")
     return row
 
 

@@ -2,6 +2,7 @@
 
 import random
 
+from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.reading import to_record
 from plansmith.corpus.records import graph
 from plansmith.corpus.tagging import tag_corpus
@@ -55,7 +56,7 @@ def cabins(count=80):
             "score": rng.randint(41, 99),
         }
         year, month, day = map(int, data["opened"].split("-"))
-        month = "January February March April May June July August September".split()[month - 1]
+        month = LANGUAGES["en"].months[month - 1]
         article = "an" if data["style"][0] in "ae" else "a"
         pets = data["pets"] != (at % 17 == 0)
         sentences = [
@@ -118,8 +119,10 @@ def flats(language):
     """The same records described in German ("de"), Spanish ("es") or Italian, which has no tables."""
     rng, name = random.Random(3), names(3)
     wording = {
-        "de": "{name} liegt in {ort} und hat {zimmer} Zimmer. Die Miete beträgt {miete} Euro. Es gibt {extras}. ",
-        "es": "{name} está en {ort} y tiene {zimmer} habitaciones. El alquiler es de {miete} euros. Incluye {extras}. ",
+        "de": "{name} liegt in {ort} und hat {zimmer} Zimmer. Die Miete beträgt {miete} Euro. "
+        "Es gibt {extras}. ",
+        "es": "{name} está en {ort} y tiene {zimmer} habitaciones. El alquiler es de {miete} euros. "
+        "Incluye {extras}. ",
         "it": "{name} si trova a {ort} e ha {zimmer} stanze. Il canone è di {miete} euro. Offre {extras}. ",
     }[language]
     conjunction, extras, yes, no = {

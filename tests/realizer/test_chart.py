@@ -25,7 +25,8 @@ APPOINTMENTS = """
 (S (NP-SBJ-1 (TAG:PERSON (NNP Person) (NNP One))) (VP (VBD was) (VP (VBN elected) (S (NP (-NONE- *-1))
    (NP (DT a) (TAG:POST (NN director)))))) (. .))
 (S (NP-SBJ (NP (TAG:PERSON (NNP Person) (NNP Two))) (, ,) (NP (TAG:AGE (CD 51))) (, ,))
-   (VP (VBD was) (VP (VBN named) (NP (TAG:POST (NN president))) (PP (IN of) (NP (TAG:FIRM (NNP Firm)))))) (. .))
+   (VP (VBD was) (VP (VBN named) (NP (TAG:POST (NN president)))
+   (PP (IN of) (NP (TAG:FIRM (NNP Firm)))))) (. .))
 (S (NP-SBJ (TAG:PERSON (NNP Person) (NNP Three))) (VP (VBD became) (NP (TAG:POST (NN treasurer)))
    (SBAR (TAG:ADDITIONAL_INFORMATION_WHY (IN after) (NNS losses)))) (. .))
 """
