@@ -20,6 +20,8 @@ _BORROWED = 1.0
 """What it costs to use a single value's wording for a list, or a list's for a single value."""
 _FROM_NAME = 3.0
 """What it costs to say a type by its name."""
+_USUAL = 0.25
+"""A pattern must serve this share of the types that the commonest one serves."""
 _BUILT_IN = 2.0
 """What a pattern costs beyond that if no writer of the corpus used it."""
 
@@ -126,7 +128,7 @@ def from_names(
     for patterns in types.values():
         most = max(map(len, patterns.values()))
         for phrase, uses in patterns.items():
-            if len(uses) >= max(2, most / 4):
+            if len(uses) >= max(2, most * _USUAL):
                 yield Wording(
                     phrase, np.full(folds, _FROM_NAME + np.log(most / len(uses))), next(iter(uses.values()))
                 )

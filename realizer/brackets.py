@@ -254,6 +254,8 @@ class Bracketer:
             return None
         closed, follows = self._closed(rest, units[0]), self._types[units_of(before)[-1].tag]
         if syntax.linked[units[0].tag] and head == _last_mention(before):
+            # A relative clause fits its entity however that came to be named; a bare ", Denmark" does not.
+            follows = ANY_TYPE if closed and not syntax.relatives.isdisjoint(rest[:2]) else follows
             return self._node(Phrase.CLOSED_NEXT if closed else Phrase.NEXT, rest, head, follows)
         if syntax.linked[units[0].tag] and not syntax.relatives.isdisjoint(rest):
             return None

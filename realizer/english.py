@@ -162,7 +162,7 @@ class English(Idiom):
     article = "the"
     genitive = "'s"
     belonging, containing = word_set("of"), word_set("in within")
-    agreeing = frozenset(("a", "an", "the"))
+    agreeing = word_set("a an the lead")
     pronouns = {"m": ("he", "his"), "f": ("she", "her"), "n": ("it", "its")}
     genders = gender_words(m="male m man boy mr he he/him", f="female f woman girl mrs ms miss she she/her")
     nameless = "the subject"
@@ -228,6 +228,8 @@ class English(Idiom):
     def agree(self, word: str, filler: str) -> str:
         if word in ("a", "an"):
             return "an" if _VOWEL_SOUND.match(filler) and not _CONSONANT_LETTER.match(filler) else "a"
+        if word == "lead" and filler == "by":
+            return "led"  # misspelt so often that counting does not tell
         return "" if word == "the" and filler[:4].lower() == "the " else word
 
     def after(self, word: str, one: bool, gender: str) -> str:
