@@ -13,7 +13,6 @@ PAPER: dict[str, Any] = {
     "small_moves": 0.0,
     "shuffle": 0.6,
     "crossover": "subtrees",
-    "tournament": 2,
     "pooled": 0,
     "first_population": "random",
     "cases": 0,
@@ -50,7 +49,7 @@ class SearchSettings(BaseModel):
     """The share of the other mutations that shuffle a node. The rest insert or delete one."""
     crossover: Literal["subtrees", "graft"] = "graft"
     """The paper's crossover, or one subtree of a parent grafted into the other."""
-    tournament: int = Field(default=8, ge=1)
+    tournament: int = Field(default=2, ge=1)
     """Each parent is the best of this many survivors."""
     pooled: int = Field(default=20, ge=0)
     """How many children of each generation combine the mutations that gained in it."""
