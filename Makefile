@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 PACKAGES := app cluster corpus evolution fitness planner realizer
 FILES := $(sort $(shell find $(PACKAGES) -type f ! -path '*/__pycache__/*' ! -name '.*'))
-KERNELS := $(shell grep -lE '@kernel|@intrinsic' $(filter %.py,$(FILES)))
+KERNEL_SOURCES := $(filter-out app/% cluster/%,$(FILES))
 # A strict editable install links each file, so its stamp is named after the list of files.
 LINKED := build/linked-$(firstword $(shell echo $(FILES) | cksum))
 
@@ -23,8 +23,8 @@ $(LINKED): .venv/installed
 	rm -f build/linked-*
 	touch $@
 
-# Numba's cache does not notice a change in a kernel that another file's kernel calls.
-build/kernels: $(KERNELS) | $(LINKED)
+# Numba's cache does not notice a change in another file's kernel or constant that a kernel uses.
+build/kernels: $(KERNEL_SOURCES) | $(LINKED)
 	find build -name '*.nb[ic]' -delete
 	touch $@
 

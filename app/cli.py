@@ -173,13 +173,20 @@ def realize(
     ordered: Annotated[bool, typer.Option("--ordered", help="Say the tags in the order given.")] = False,
     exhaustive: Annotated[bool, typer.Option("--exhaustive", help="Search without pruning.")] = False,
     partial: Annotated[bool, typer.Option("--partial", help="Let a sentence leave tags out.")] = False,
+    nearest: Annotated[int | None, option("Select only the N nearest instances; 0 for all.", "N")] = None,
 ) -> None:
     """Rank the sentences for one bag of tags."""
     from plansmith.realizing import parse_bag, ranking
     from plansmith.writing import printable
 
     candidates = plansmith.realize(
-        source, parse_bag(bag), best=best, ordered=ordered, exhaustive=exhaustive, partial=partial
+        source,
+        parse_bag(bag),
+        best=best,
+        ordered=ordered,
+        exhaustive=exhaustive,
+        partial=partial,
+        nearest=nearest,
     )
     if not candidates:
         hint = "" if partial else " Try --partial, or fewer tags."

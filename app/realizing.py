@@ -15,6 +15,8 @@ from plansmith.realizer.treebank import learn_from_trees
 from plansmith.run import Run
 from plansmith.store import Store
 
+_MOST_INSTANCES = 1000
+
 
 def realize(
     source: Location,
@@ -24,16 +26,20 @@ def realize(
     ordered: bool = False,
     exhaustive: bool = False,
     partial: bool = False,
+    nearest: int | None = None,
 ) -> list[Candidate]:
     """The `best` single sentences for a bag of tags and their fillers; none if no sentence says them all.
 
     `source` is a run, or a treebank's file or folder. `ordered` keeps the bag's order, `exhaustive`
-    searches without pruning, and `partial` lets a sentence leave tags out, as IGEN does.
+    searches without pruning, and `partial` lets a sentence leave tags out, as IGEN does. `nearest` is
+    how many instances are selected, 0 for all; with a treebank, only their rules are used.
 
     >>> first, *others = realize("runs/towns", {"town": "Ely", "county": "Cambridgeshire"})
     >>> first.text
     'Ely is a town in Cambridgeshire.'
     """
+    if nearest is not None and not 0 <= nearest <= _MOST_INSTANCES:
+        raise PlansmithError(f"nearest must be from 0 (all) to {_MOST_INSTANCES:,}, not {nearest}")
     store = Store(source)
     if store.folder is None or (store.folder.is_dir() and store.exists(layout.MARKER)):
         run = Run(store)
@@ -41,7 +47,7 @@ def realize(
     else:
         realizer = learn_from_trees(read_treebank(store.folder), RealizerSettings())
         record = to_record(bag, list(realizer.tagset.classes))
-    return realize_bag(realizer, record, best, ordered, exhaustive, complete=not partial)
+    return realize_bag(realizer, record, best, ordered, exhaustive, complete=not partial, nearest=nearest)
 
 
 def parse_bag(items: Sequence[str]) -> dict[str, Any]:

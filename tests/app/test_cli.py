@@ -123,6 +123,7 @@ def test_a_treebank_realizes_a_bag(cli, tmp_path):
     lines = cli("realize", "trees.mrg", "POST=staff", "WHO=Globex").stdout.splitlines()
     assert {line[3:] for line in lines[::2]} == {"Globex hired staff.", "Globex needed staff."}
     assert all("cosine 1.000 with: " in line for line in lines[1::2])
+    assert cli("realize", "trees.mrg", "POST=staff", "WHO=Globex", "--nearest", 1).stdout.count("Globex") == 1
 
 
 def test_the_demo_can_be_repeated(cli, tmp_path):
