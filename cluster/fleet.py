@@ -120,6 +120,8 @@ class RayFleet:
 
 def _death(error: Exception) -> str:
     """The line of Ray's long report that has the cause."""
+    if isinstance(error, ray.exceptions.ActorUnavailableError):
+        return "its process crashed, was killed or can no longer be reached"
     lines = [line.strip() for line in str(error).splitlines() if line.strip()]
     line = next((line for line in reversed(lines) if "because" in line or "due to" in line), lines[-1])
     if "connection error" in line:
