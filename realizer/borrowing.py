@@ -1,7 +1,7 @@
 """Wording for the tags that no sentence of the corpus has: lists, unknown kinds and unknown types."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 
@@ -55,7 +55,11 @@ def for_any_kind(wordings: Sequence[Wording], tagset: Tagset) -> Iterator[Wordin
 
 
 def for_lists(
-    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, language: Language
+    wordings: Sequence[Wording],
+    tagset: Tagset,
+    lexicon: Lexicon,
+    language: Language,
+    verbs: Container[Node | Unit | int],
 ) -> Iterator[Wording]:
     """The wordings that do not show how many values there are serve one value and many alike."""
     classes = list(tagset.classes.values())
@@ -72,6 +76,11 @@ def for_lists(
         opening = before.index(OPENING) if OPENING in before else len(before) - 1
         # "has an ethnic group of" shows it too, though "is a member of" does not.
         counted = before[0] not in copulas and not indefinite.isdisjoint(before)
+        # Only the words after an object's first slot are repeated, so none before it may belong to it.
+        if OPENING in before and not (
+            opening and before[opening - 1] in verbs and unit.subject not in map(mentioned, before[opening:])
+        ):
+            continue
         if counted or (opening and before[opening - 1] in telling):
             continue
         if unit.tag != keys[LIST]:

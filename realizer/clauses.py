@@ -1,6 +1,8 @@
 """Take a coordinated sentence apart into the clauses and predicates that it asserts."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from plansmith.corpus.languages import Language
@@ -46,6 +48,7 @@ class Syntax:
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
         self._indefinite = lexicon.among(language.articles - language.definite)
         self.genitives, self.containing = lexicon.among(idiom.belonging), lexicon.among(idiom.containing)
+        self._sharing: set[Leaves] = set()
         self._binding = lexicon.among(language.function_words) - self.joints
 
     def first_verb(self, leaves: Leaves) -> int:
@@ -53,14 +56,34 @@ class Syntax:
         return next((at for at, leaf in enumerate(leaves) if leaf in self.verbs), -1)
 
     def object_start(self, leaves: Leaves) -> int:
-        """Where a direct object follows the first verb, with no message said before it; else -1."""
+        """Where an object that could have others beside it follows the first verb; else -1."""
+        start = self._after_verb(leaves)
+        direct = start > 0 and leaves[start - 1] in self.verbs and leaves[start - 1] not in self._copulas
+        return start if direct or (start > 0 and leaves[:start] in self._sharing) else -1
+
+    def _after_verb(self, leaves: Leaves) -> int:
+        """Where the first object begins, if it is soon after a verb and no message is said before it."""
         verb = self.first_verb(leaves)
-        if verb < 0 or leaves[verb] in self._copulas or units_of(leaves[:verb]):
-            return -1
-        return verb + 1 if verb + 1 < len(leaves) and self._opens_object(leaves[verb + 1 :]) else -1
+        for start in range(verb + 1, min(verb + 5, len(leaves))) if verb >= 0 else ():
+            if self._opens_object(leaves[start:]):
+                return -1 if units_of(leaves[:start]) else start
+        return -1
+
+    def learn_sharing(self, sentences: Iterable[Leaves]) -> None:
+        """Note the openings that writers mostly share between indirect objects: "we induced with".
+
+        Not all are fit for it: nobody is "born in Dallas and 1927".
+        """
+        uses, shared = Counter[Leaves](), Counter[Leaves]()
+        for leaves, _ in map(self._part, sentences):
+            if (start := self._after_verb(leaves)) > 0:
+                uses[leaves[:start]] += 1
+                shared[leaves[:start]] += bool(self._split(leaves[start:]))
+        self._sharing = {opening for opening, count in shared.items() if count >= max(2, uses[opening] / 2)}
 
     def _opens_object(self, leaves: Leaves) -> bool:
-        return leaves[0] in self._articles or mentioned(leaves[leaves[0] == OPENING]) >= 0
+        first = leaves[1:2] if leaves[0] == OPENING else leaves[:1]
+        return leaves[0] in self._articles or any(mentioned(leaf) >= 0 for leaf in first)
 
     def parts(self, leaves: Leaves) -> Iterator[Part]:
         """A whole sentence, then each thing that it asserts. A predicate's verb is made singular."""
@@ -150,17 +173,14 @@ class Syntax:
 
     def _objects(self, part: Part) -> Iterator[Part]:
         """ "showed a pH of 7.4 and a lactate of 2" as the verb with each of its objects."""
-        leaves = part.leaves
-        start = self.object_start(leaves)
-        rest = leaves[start:]
-        if start < 0 or not any(leaf in self.conjunctions for leaf in rest) or self.first_verb(rest) >= 0:
-            return
-        objects: list[list[Unit | int]] = [[]]
-        for leaf in rest:
-            if leaf not in self.joints:
-                objects[-1].append(leaf)
-            elif objects[-1]:
-                objects.append([])
-        subjects = {unit.subject for unit in units_of(rest)}
-        if len(subjects) == 1 and all(units_of(one) and self._opens_object(tuple(one)) for one in objects):
-            yield from (Part((*leaves[:start], *one), part.predicate) for one in objects)
+        start = self.object_start(part.leaves)
+        for one in self._split(part.leaves[start:]) if start >= 0 else ():
+            yield Part((*part.leaves[:start], *one), part.predicate)
+
+    def _split(self, rest: Leaves) -> list[Leaves]:
+        """The objects that a phrase coordinates; none unless each says something of the same subject."""
+        if self.conjunctions.isdisjoint(rest) or not self.verbs.isdisjoint(rest):
+            return []
+        objects = [tuple(run) for joint, run in groupby(rest, self.joints.__contains__) if not joint]
+        alike = len({unit.subject for unit in units_of(rest)}) == 1
+        return objects if alike and all(units_of(one) and self._opens_object(one) for one in objects) else []

@@ -153,8 +153,24 @@ class English(Idiom):
         those they them their he him his she her here or"""
     )
     hedges = word_set(
-        "only just about around approximately roughly nearly almost over under very quite now still currently"
+        "about around approximately roughly nearly almost over under very quite now still currently"
     )
+    opinions = word_set(
+        """only just merely sadly unfortunately amazing attractive awful bad beautiful best breathtaking
+        brilliant charming comfortable cosy cozy decent delicious delightful disappointing elegant excellent
+        exceptional fabulous famous fantastic fine generous glorious good gorgeous great handsome hefty
+        ideal impressive incredible lovely magnificent marvellous modest nice outstanding perfect pleasant
+        poor popular remarkable renowned spacious spectacular splendid stunning stylish superb tasty terrible
+        terrific whopping wonderful"""
+    )
+    gendered = word_set(
+        """mr mrs ms miss sir dame lady lord gentleman man woman boy girl father mother son daughter brother
+        sister husband wife uncle aunt widow widower king queen prince princess actress waitress heiress
+        himself herself businessman chairman congressman sportsman spokesman statesman businesswoman
+        chairwoman congresswoman sportswoman spokeswoman stateswoman"""
+    )
+    feminine = (("man", "woman"),)
+    nothings = word_set("none unknown n/a nil")
     verbs = word_set("is are was were has have had can will does did")
     subjects = frozenset(("he", "she", "we", "they"))
     subject_relatives = frozenset(("which", "who", "that"))
@@ -211,8 +227,13 @@ class English(Idiom):
             return _count(words[:-1], shape)
         if numeric and not unit and _is_plural(words[_head(words)]):
             return _count(words, shape)
+        if _is_plural(words[_head(words)]):
+            return Label(Form.NOUNS, spaced(words), spaced(words))
         form = Form.AMOUNT if shape in ("number", "one", "measure") else Form.NOUN
-        return Label(form, _inflect(words, _singular), _inflect(words, _plural), unit)
+        return Label(form, spaced(words), _inflect(words, _plural), unit)
+
+    def names_many(self, name: str) -> bool:
+        return name.islower() and _is_plural(name.rpartition(" ")[2])
 
     def names_thing(self, name: str) -> bool:
         return bool(_THING.search(name))

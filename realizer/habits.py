@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
+from typing import TypeVar
 
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Graph, Record, Value
@@ -12,12 +13,14 @@ from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.naming import DISAMBIGUATOR, PERSON, Naming
 from plansmith.realizer.tally import Entity, Tally
 
+T = TypeVar("T")
+
 _WORD = re.compile(r"[^\W_]+")
 _ASIDE = re.compile(r"(\.?)(?: \([^()]*\)| [a-z]+)")
 _HOUSE_STYLE = 0.6
 """The share of dates that one layout must account for."""
 _SURE = 0.9
-"""The share of writers who must agree on a pronoun."""
+"""The share of writers who must agree on a pronoun or a unit."""
 
 
 def _as_name(mention: str, text: str) -> str:
@@ -41,7 +44,7 @@ def _as_name(mention: str, text: str) -> str:
     return name if name.lower() == text[:end].lower() else ""
 
 
-def _usual(votes: dict[str, Counter[bool]], least: int, share: float) -> dict[str, bool]:
+def _usual(votes: dict[str, Counter[T]], least: int, share: float) -> dict[str, T]:
     """The answer for each key on which enough votes agree."""
     tops = {key: (counts.most_common(1)[0], counts.total()) for key, counts in votes.items()}
     return {key: top for key, ((top, count), total) in tops.items() if count >= max(least, share * total)}
@@ -169,6 +172,10 @@ def learn_naming(
     _learn_names(naming, tally.names)
     _learn_articles(naming, tally.articles)
     _learn_styles(naming, tally.numbers)
+    signs, units = _usual(tally.signs, 3, _SURE), _usual(tally.units, 3, _SURE)
+    naming.units = {
+        role: both for role in tally.signs if any(both := [signs.get(role, ""), units.get(role, "")])
+    }
     # In other languages even a thing's pronoun follows the gender of a noun that the record does not give.
     if LANGUAGES[corpus.language].natural_gender:
         naming.things = _by_name_and_role(tally.things, tally.roles, _SURE)

@@ -35,7 +35,8 @@ class Label(NamedTuple):
     text: str
     plural: str
     unit: str = ""
-    """What follows the value."""
+    sign: str = ""
+    """What follows the value, and what comes straight before it."""
 
 
 class Pattern(NamedTuple):
@@ -74,8 +75,18 @@ class Idiom:
     """Words that point outside the sentence, so that no rule may hold them."""
     hedges: frozenset[str] = frozenset()
     """Words that change what a value says, so that a rule may hold them only if most writers do."""
+    opinions: frozenset[str] = frozenset()
+    """Words that judge a value. However many writers thought so, they never saw the next record."""
+    gendered: frozenset[str] = frozenset()
+    """Titles and nouns that give a person a gender."""
+    feminine: Sequence[tuple[str, str]] = ()
+    """Endings of masculine words, each with the ending that makes the word feminine."""
+    nothings: frozenset[str] = frozenset()
+    """Values that say that there is none, and so fit no wording for a real one."""
     verbs: frozenset[str] = frozenset()
     """Finite verbs; the corpus adds to them."""
+    inverts = False
+    """Whether the verb comes before its subject when something else opens the sentence."""
     subjects: frozenset[str] = frozenset()
     """The pronouns that can only be subjects, and that their verb follows."""
     subject_relatives: frozenset[str] = frozenset()
@@ -103,6 +114,10 @@ class Idiom:
         """How to say a type by its name, given whether it holds if it is a boolean, and its value's shape."""
         text = spaced(name_words(name))
         return Label(Form.NOUN, text, text)
+
+    def names_many(self, name: str) -> bool:
+        """Whether a value is a plural, which takes no indefinite article."""
+        return False
 
     def names_thing(self, name: str) -> bool:
         """Whether a name is plainly no person's: "Apollo 8", "NASA", "Bakewell tart"."""
@@ -143,7 +158,19 @@ class German(Idiom):
         in im an am auf aus bei beim mit von vom zu zum zur für als sich es"""
     )
     pointing = word_set("auch aber doch jedoch außerdem zudem dort dieser diese dieses")
-    hedges = word_set("nur noch sehr etwa rund fast knapp ca ungefähr leider über unter")
+    hedges = word_set("noch sehr etwa rund fast knapp ca ungefähr über unter")
+    opinions = word_set("nur leider lediglich") | {
+        stem + ending
+        for stem in word_set(
+            """schön wunderschön herrlich traumhaft toll gemütlich charmant ideal perfekt hervorragend exzellent
+            großartig beliebt berühmt beeindruckend lecker günstig stolz"""
+        )
+        for ending in ("", "e", "em", "en", "er", "es")
+    }
+    gendered = word_set("herr herrn frau mann vater mutter sohn tochter bruder schwester ehemann ehefrau")
+    inverts = True
+    feminine = (("", "in"), ("mann", "frau"))
+    nothings = word_set("kein keine keiner unbekannt")
     verbs = word_set("ist sind war waren wird werden wurde wurden hat haben hatte hatten")
     belonging, containing = word_set("von"), word_set("in im")
     pronouns = {"m": ("er", ""), "f": ("sie", ""), "n": ("es", "")}
@@ -165,7 +192,20 @@ class Spanish(Idiom):
         por para como"""
     )
     pointing = word_set("también además pero embargo allí ese esa")
-    hedges = word_set("solo muy casi unos unas aproximadamente más menos")
+    hedges = word_set("muy casi unos unas aproximadamente más menos")
+    opinions = word_set("solo sólo tan") | {
+        stem + ending
+        for stem in word_set(
+            """bonit hermos maravillos fantástic magnífic perfect estupend delicios famos excelent
+            impresionant increíbl encantador acogedor espectacular ideal"""
+        )
+        for ending in ("", "o", "a", "e", "os", "as", "es")
+    }
+    gendered = word_set(
+        "señor señora sr sra don doña hombre mujer padre madre hijo hija hermano hermana esposo esposa"
+    )
+    feminine = (("o", "a"), ("or", "ora"), ("és", "esa"))
+    nothings = word_set("ninguno ninguna desconocido")
     verbs = word_set("es son era eran fue fueron está están estaba ha han tiene tienen se")
     subject_relatives = word_set("que quien")
     relative = "que"

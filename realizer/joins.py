@@ -6,11 +6,11 @@ from plansmith.corpus.languages import Language
 from plansmith.realizer.brackets import CLAUSES, PREDICATES, Phrase
 from plansmith.realizer.extraction import SENTENCE, Node
 from plansmith.realizer.idiom import Idiom
-from plansmith.realizer.lexicon import Lexicon
+from plansmith.realizer.lexicon import Lexicon, written
 from plansmith.realizer.symbols import COMMA, CONJUNCTION, MENTION, pack
 
 # What it costs to add each kind of phrase to a sentence, as minus the logarithm of a weight.
-_FURTHER, _OBJECT, _PREDICATE, _RELATIVE, _CLAUSE = 0.2, 0.3, 0.8, 0.8, 2.5
+_FURTHER, _OBJECT, _PREDICATE, _RELATIVE, _CLAUSE, _HEADING = 0.2, 0.3, 0.8, 0.8, 2.5, 4.5
 
 _HEAD, _MIDDLE, _TAIL = range(3)
 _SUBJECT = pack(MENTION, _HEAD)
@@ -37,6 +37,10 @@ def joins(lexicon: Lexicon, idiom: Idiom, language: Language) -> Iterator[tuple[
             more = _any(Phrase.OBJECT)
             yield _tree(closed, _any(unclosed), CONJUNCTION, more), _OBJECT
             yield _tree(closed, _any(unclosed), COMMA, more, CONJUNCTION, more), 2 * _OBJECT
+
+    # For a first sentence whose wording leaves the topic understood: "Zed Hut: pets are welcome."
+    for label in CLAUSES:
+        yield _tree(SENTENCE, _SUBJECT, lexicon.number(written(":")), _any(label)), _HEADING
 
     predicate, clause = _any(Phrase.PREDICATE), _any(Phrase.CLAUSE)
     if language.conjunction:

@@ -17,7 +17,14 @@ def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
     everywhere, after_subject = Counter[str](), Counter[str]()
     for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
         tokens, mentions = sentence.tokens, sentence.mentions
-        everywhere.update(tokens)
+        # After a conjunction any kind of word may stand, so that place is no evidence either way.
+        everywhere.update(
+            [word for before, word in pairwise(("", *tokens)) if before != language.conjunction]
+        )
+        if idiom.inverts:
+            after_subject.update(
+                [tokens[m.start - 1] for m in mentions if m.kind == Kind.PRONOUN and m.start > 1]
+            )
         inside = {mention.start for mention in mentions}
         ends = [at + 1 for at, token in enumerate(tokens) if token.lower() in idiom.subjects]
         if mentions and mentions[0].kind not in (Kind.POSSESSIVE, Kind.PARAPHRASE):

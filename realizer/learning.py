@@ -86,6 +86,7 @@ def _weigh(
 
     linked = [is_linked(name) for name in tagset.classes]
     syntax = Syntax(lexicon, idiom, language, verbs, [kind >= 0 and linked[kind] for kind in tagset.types])
+    syntax.learn_sharing(sentences)
     bracketer = Bracketer(syntax, tagset.types)
     licence = Licence(examples, [record for record, _ in corpus.records], tagset, lexicon, idiom, language)
     holders, phrase_counts, rarity = find_phrases(sentences, counts, bracketer, licence.allows, tagset.types)
@@ -103,7 +104,7 @@ def _weigh(
     wordings = [
         *own,
         *borrowing.for_any_kind(own, tagset),
-        *borrowing.for_lists(own, tagset, lexicon, language),
+        *borrowing.for_lists(own, tagset, lexicon, language, syntax.verbs),
         *[pattern._replace(phrase=bracketer.framed(pattern.phrase)) for pattern in patterns],
     ]
     wordings += [

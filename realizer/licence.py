@@ -19,7 +19,7 @@ from plansmith.realizer.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.idiom import Idiom, name_words
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.symbols import CONJUNCTION
-from plansmith.realizer.tagset import Tagset
+from plansmith.realizer.tagset import Tagset, is_linked
 from plansmith.realizer.templates import OPENING, Example, Leaves
 
 _SOME, _MOST = 0.04, 0.5
@@ -82,7 +82,7 @@ class _Values:
         for code in range(int(ours.max(initial=-1)) + 1):
             count = (ours == code).sum(axis=1)
             usual = (theirs == code).sum(axis=1) / np.maximum((theirs >= 0).sum(axis=1), 1)
-            only = (count >= 0.9 * len(with_word)) & (usual < 0.75)
+            only = (count >= 0.9 * len(with_word)) & (usual < 0.9)
             if (count[only] * -np.log(usual[only]) > surprise).any():
                 return True
         for row in self._ranks:
@@ -91,7 +91,8 @@ class _Values:
             if len(ours):
                 middle = np.searchsorted(theirs, ours, "left") + np.searchsorted(theirs, ours, "right")
                 shift = middle.mean() / (2 * len(theirs)) - 0.5
-                if abs(shift) > 0.15 and 6 * len(ours) * shift * shift > surprise:
+                others = 1 - len(ours) / len(theirs)
+                if abs(shift) > 0.2 * others > 0 and 6 * len(ours) * shift * shift > surprise * others:
                     return True
         return False
 
@@ -109,6 +110,7 @@ class Licence:
         language: Language,
     ) -> None:
         self._lexicon, self._types, self._tokens = lexicon, tagset.types, lexicon.tokens()
+        self._linked = [is_linked(name) for name in tagset.classes]
         self._names = [[fold(word) for word in name_words(name)] for name in tagset.classes]
         self._copulas, self._indefinite = (
             lexicon.among(language.copulas),
@@ -117,7 +119,9 @@ class Licence:
         marks = [word for word in lexicon.lower if word in ",-:;()\"'/"]
         self._free = lexicon.among([*idiom.neutral, *marks]) | {CONJUNCTION}
         self._values = _Values(records)
-        self._barred = lexicon.among(idiom.pointing | self._values.words)
+        self._barred = lexicon.among(idiom.pointing | idiom.opinions | idiom.gendered | self._values.words)
+        self._feminine = idiom.feminine
+        self._numbers = dict(zip(lexicon.lower, self._tokens, strict=True))
         self._hedges = lexicon.among(idiom.hedges | language.negations)
         self._decided: dict[tuple[int, int, bool], bool] = {}
 
@@ -183,10 +187,14 @@ class Licence:
         """Whether every word of a phrase will be true wherever its tags are, and no relation is lost."""
         tags = [unit.tag for unit in units_of(phrase.children)]
         unsaid = {tag for tag in tags if self._bare[tag] < _WORDLESS * len(self._records[tag, -1])}
+        last = max(at for at, leaf in enumerate(phrase.children) if isinstance(leaf, Unit))
+        afterwards = () if self._linked[self._types[tags[0]]] else phrase.children[last:]
         classifying, previous = False, -1
         for leaf in _outside_paraphrases(phrase):
             if leaf in self._free:
                 classifying = leaf in self._indefinite and previous in self._copulas
+                # In "the sea view is stunning", what follows the verb is no part of the message.
+                classifying |= leaf in self._copulas and leaf in afterwards
             elif leaf >= 0:
                 said = [tag for tag in tags if self._says(self._tokens[leaf], tag, classifying)]
                 if not said:
@@ -201,6 +209,13 @@ class Licence:
             decided = self._decided[word, tag, classifying] = self._decide(word, tag, classifying)
         return decided
 
+    def _twins(self, word: str) -> Iterator[str]:
+        """What a word would be for the other gender. If writers use both, the record must say which."""
+        for endings in self._feminine:
+            for one, other in (endings, endings[::-1]):
+                if word.endswith(one) and len(word) > len(one) + 2:
+                    yield word.removesuffix(one) + other
+
     def _decide(self, word: int, tag: int, classifying: bool) -> bool:
         kind, subjects = self._types[tag], self._subjects[tag]
         text = fold(self._lexicon.lower[word])
@@ -209,6 +224,11 @@ class Licence:
         records, all_records = self._records.get((tag, word), []), self._records[tag, -1]
         if word in self._barred or len(records) < max(
             2, (_MOST if classifying or word in self._hedges else _SOME) * len(all_records)
+        ):
+            return False
+        if any(
+            (kind, self._numbers.get(twin)) in self._with_both
+            for twin in self._twins(self._lexicon.lower[word])
         ):
             return False
         with_both = self._with_both[kind, word]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain
 
 from plansmith.corpus.records import Record, Value
 from plansmith.corpus.values import plain, read_date, read_number, spell
@@ -11,6 +12,8 @@ DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
 _PADDED_DAY = re.compile(r"^0|[- ]0\d(?![-\d])")
 _DIGIT = re.compile(r"\d")
+WHOLE = "!"
+"""Ends the key of the styles for numbers with no decimals, which writers may leave unpadded."""
 PLURAL = "pl"
 PERSON = "person"
 """The gender of an entity that is no thing, but whose record does not say "he" or "she"."""
@@ -50,6 +53,8 @@ class Naming:
     """Whether the article comes with a name; else with its `_last` or `first_` word; else in its role."""
     styles: dict[str, list[str]] = field(default_factory=dict)
     """A role and a broad shape -> its styles, the usual one first. The role "" serves all others."""
+    units: dict[str, list[str]] = field(default_factory=dict)
+    """A role -> the sign that writers always put before its numbers, and the word that they put after."""
     lower: list[str] = field(default_factory=list)
     """The roles whose entities are common nouns."""
     drop_disambiguators: bool = False
@@ -68,7 +73,8 @@ class Naming:
         """A value with its article and without, given its plain spelling and the shape of that."""
         if shape != "text":
             kind = broad(shape)
-            for style in (*self.styles.get(f"{role}\t{kind}", ()), *self.styles.get(f"\t{kind}", ())):
+            keys = (f"{role}\t{kind}{WHOLE * ('.' not in text)}", f"{role}\t{kind}", f"\t{kind}")
+            for style in chain.from_iterable(self.styles.get(key, ()) for key in keys):
                 if "{mon" in style and not _PADDED_DAY.search(text):
                     style = style.replace("{dd}", "{d}")
                 if spelt := spell(value, style, self.language) if style else text:

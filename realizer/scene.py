@@ -12,7 +12,7 @@ from plansmith.corpus.records import Graph, Message, Record, graph
 from plansmith.corpus.values import plain
 from plansmith.realizer.idiom import Form, Label, name_words, spaced
 from plansmith.realizer.idioms import IDIOMS
-from plansmith.realizer.naming import role_of, shape_of
+from plansmith.realizer.naming import broad, role_of, shape_of
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.references import (
     BINDING,
@@ -40,6 +40,8 @@ class Variant:
     label: Label
     slots: tuple[str, ...]
     """The names of an object's slots, in words; nothing for a field or a triple."""
+    holds: bool | None
+    """What a boolean says."""
     one: bool
     linked: bool
 
@@ -76,6 +78,11 @@ class Stage:
         message_type, slots = name.partition("\t")[0], slots_of(name)
         holds = BOOLEANS.get(value)
         label = self.idiom.label(message_type, holds, "object" if slots else shape)
+        sign, unit = self._naming.units.get(role_of(message_type, "object" if kind else "value"), ("", ""))
+        if broad(shape) == "number" and label.form != Form.COUNT and not label.unit:
+            label = label._replace(
+                sign=sign, unit="" if unit.lower() in label.plural.lower().split() else unit
+            )
         own_list = self._tagset.classes.get(name, {}).get(LIST, -1)
         listed = _padded(own_list, PATTERN_TAGS[Form.VERB if label.form == Form.VERB else Form.NOUNS])
         if holds is not None or (slots and own_list < 0):
@@ -86,6 +93,7 @@ class Stage:
             listed,
             label,
             tuple(spaced(name_words(slot)).lower() for slot in slots),
+            holds,
             shape == "one",
             bool(kind),
         )
@@ -103,6 +111,8 @@ class Stage:
             return self._variant(name, "", "text", "")
         key = self._tagset.own_key(message)
         known = key in BOOLEANS or key in self._tagset.classes.get(name, ())
+        if not known and key[1:] in self.idiom.nothings:
+            shape = "nothing"
         return self._variant(name, key if known else "", shape, "")
 
     def scene(self, record: Record) -> Scene:

@@ -76,9 +76,12 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
                 yield from (joint, name) if offset else (name,)
                 yield Hole(index + offset, bare=True)
         else:
+            sign, unit = (
+                (by_name[index].label.sign, by_name[index].label.unit) if index in by_name else ("", "")
+            )
+            yield from [sign + TIGHT] if sign else ()
             yield Hole(index + slot, role == BARE)
-            if index in by_name and by_name[index].label.unit:
-                yield by_name[index].label.unit
+            yield from [TIGHT * (unit == "%") + unit] if unit else ()
 
 
 def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> None:
@@ -158,6 +161,8 @@ def fill(outline: Outline, record: Record, scene: Scene, idiom: Idiom) -> Senten
         name, core = (words, words) if words else scene.names[entity]
         if bare:
             name = core
+        if agreeing and agreeing != idiom.article and not echo and idiom.names_many(name):
+            agreeing = ""
         if agreeing and (agreeing := idiom.agree(agreeing, name)):
             before += agreeing + " "
         text += before + name

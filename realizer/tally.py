@@ -1,5 +1,7 @@
 """Count how the writers of a corpus mention each entity."""
 
+import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Container
 from typing import NamedTuple
@@ -9,7 +11,9 @@ from plansmith.corpus.records import Graph, Record, Value
 from plansmith.corpus.tagged import Kind, Mention, Sentence, TaggedRecord
 from plansmith.corpus.values import plain
 from plansmith.realizer.idioms import IDIOMS
-from plansmith.realizer.naming import PERSON, PLURAL, broad, role_of, shape_of
+from plansmith.realizer.naming import PERSON, PLURAL, WHOLE, broad, role_of, shape_of
+
+_UNIT = re.compile(r"\s?([^\s\d,.;:!?()-][^\s,.;:!?()]*)")
 
 
 class Entity(NamedTuple):
@@ -56,6 +60,8 @@ class Tally:
         self.articles: dict[Entity, Counter[bool]] = defaultdict(Counter)
         self.numbers: dict[str, Counter[tuple[Value, str, str]]] = defaultdict(Counter)
         """A key of `Naming.styles` -> each value with its spelling and its style."""
+        self.signs: dict[str, Counter[str]] = defaultdict(Counter)
+        self.units: dict[str, Counter[str]] = defaultdict(Counter)
         self.things: dict[str, Counter[bool]] = defaultdict(Counter)
         self.plurals: dict[str, Counter[bool]] = defaultdict(Counter)
         self.roles: dict[str, set[str]] = defaultdict(set)
@@ -88,10 +94,20 @@ class Tally:
                 elif mention.kind == Kind.LITERAL and entity and shapes[mention.entity] == "text":
                     self._name(text, sentence, mention, entity)
                 elif mention.kind == Kind.LITERAL and entity:
-                    for role in (entity.role, ""):
-                        self.numbers[f"{role}\t{shapes[mention.entity]}"][
-                            entity.value, text, mention.style
-                        ] += 1
+                    self._number(text, sentence, mention, entity, shapes[mention.entity])
+
+    def _number(self, text: str, sentence: Sentence, mention: Mention, entity: Entity, shape: str) -> None:
+        if shape == "number":
+            start = sentence.starts[mention.start]
+            sign, unit = sentence.text[start - 1 : start], _UNIT.match(sentence.text, start + len(text))
+            self.signs[entity.role][sign if sign and unicodedata.category(sign) == "Sc" else ""] += 1
+            self.units[entity.role][unit[1] if unit and unit[1] not in self._ends_name else ""] += 1
+        for role in (entity.role, ""):
+            self.numbers[f"{role}\t{shape}"][entity.value, text, mention.style] += 1
+        if shape != "date" and "." not in entity.text:
+            unpadded = re.sub(r"^(number\|.?\|.?)\|\d+", r"\1|", mention.style)
+            for style in dict.fromkeys((mention.style, unpadded)):
+                self.numbers[f"{entity.role}\t{shape}{WHOLE}"][entity.value, text, style] += 1
 
     def _pronoun(self, text: str, mention: Mention, entity: Entity | None) -> None:
         gender = self._language.pronouns.get(text.lower(), (PLURAL,))[0]

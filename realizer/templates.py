@@ -122,7 +122,7 @@ class Abstractor:
         """How many words end each item, such as a unit, if only a list's joints part two runs; else -1."""
         gap = [token.lower() for token in sentence.tokens[before.end : run.start]]
         joints = (",", self._lexicon.lower[CONJUNCTION])
-        if gap[-1:] == [self._idiom.article]:
+        if gap and self._idiom.article and gap[-1] in self._language.articles:
             gap.pop()
         if not gap or gap[-1] not in joints:
             return -1

@@ -1,7 +1,8 @@
 """Write the sentences for a record whose messages have been ordered and grouped."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
+from operator import itemgetter
 from string import Formatter
 
 import numpy as np
@@ -28,15 +29,19 @@ def _pattern_outline(pattern: str, message: Message, number: int, scene: Scene, 
     entities = {"subject": arguments[0]} | slots
     pieces, end = [], ""
     try:
-        for text, name, _, _ in Formatter().parse(pattern.strip()):
+        for text, name, choices, _ in Formatter().parse(pattern.strip()):
             end += text
             if name is not None:
-                pieces.append((end, Hole(entities[name], bare=True)))
+                holds, words = scene.variants[number].holds, ""
+                if choices and holds is not None:
+                    yes, no = choices.split("|")
+                    words = yes if holds else no
+                pieces.append((end, Hole(entities[name], bare=True, words=words)))
                 end = ""
     except (KeyError, ValueError) as error:
         known = ", ".join(f"{{{name}}}" for name in entities)
         raise PlansmithError(
-            f"the pattern for {message.type!r} can hold only {known} in braces: {pattern!r}"
+            f"the pattern for {message.type!r} can hold only {known} and, for a boolean, {{value:if yes|if no}}: {pattern!r}"
         ) from error
     said = [hole.entity for _, hole in pieces]
     if missing := [f"{{{name}}}" for name, entity in slots.items() if entity not in said]:
@@ -68,11 +73,20 @@ class Writer:
         return tuple([fill(outline, record, scene, self._stage.idiom) for outline in outlines])
 
     def _make_outlines(self, record: Record, scene: Scene, paragraphs: Paragraphs) -> list[Outline]:
-        outlines = [
-            outline
-            for number, groups in enumerate(paragraphs)
-            for outline in self._paragraph(record, scene, groups, number)
-        ]
+        outlines: list[Outline] = []
+        for number, groups in enumerate(paragraphs):
+            for patterned, runs in groupby(self._runs(record, groups), itemgetter(0)):
+                parts = [run for _, run in runs]
+                if patterned:
+                    for at in chain.from_iterable(parts):
+                        message = record.messages[at]
+                        outlines.append(
+                            _pattern_outline(self._patterns[message.type], message, at, scene, number)
+                        )
+                else:
+                    # Once named, a record's topic stays in focus; an entity of the triples does not.
+                    named = any(hole.entity == 0 for outline in outlines for _, hole in outline.pieces)
+                    outlines += self._realize(scene, parts, 0 if named else -1, number)
         topic = scene.entities.topic
         naming = [at for at, outline in enumerate(outlines) if topic in outline.messages]
         for at in naming[1:]:
@@ -85,27 +99,17 @@ class Writer:
             )
         return outlines
 
-    def _paragraph(
-        self, record: Record, scene: Scene, groups: Sequence[Sequence[int]], number: int
-    ) -> Iterator[Outline]:
-        waiting: list[list[int]] = []
+    def _runs(self, record: Record, groups: Sequence[Sequence[int]]) -> Iterator[tuple[bool, list[int]]]:
+        """The groups, cut round the messages that have a user's pattern."""
         for group in groups:
             for patterned, run in groupby(group, lambda at: record.messages[at].type in self._patterns):
-                if not patterned:
-                    waiting.append(list(run))
-                    continue
-                yield from self._realize(scene, waiting, number)
-                waiting = []
-                for at in run:
-                    message = record.messages[at]
-                    yield _pattern_outline(self._patterns[message.type], message, at, scene, number)
-        yield from self._realize(scene, waiting, number)
+                yield patterned, list(run)
 
-    def _realize(self, scene: Scene, groups: list[list[int]], paragraph: int) -> Iterator[Outline]:
-        if not groups:
-            return
+    def _realize(
+        self, scene: Scene, groups: list[list[int]], focus: int, paragraph: int
+    ) -> Iterator[Outline]:
         realizer = self._realizer
-        requests = np.array([(0, CARRY_ON)] * len(groups), np.int32)
+        requests = np.array([(0, focus), *[(0, CARRY_ON)] * (len(groups) - 1)], np.int32)
         offsets = np.array([0, *accumulate(map(len, groups))], np.int64)
         members = np.array([at for group in groups for at in group], np.int32)
         with realizer.caches.borrow() as shapes:
