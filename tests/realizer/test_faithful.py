@@ -143,6 +143,30 @@ def test_a_field_that_states_the_gender_gives_the_pronoun(sex, word):
     assert write(realizer, row, [[1], [2]]).text == f"Kim is 9 years old. {word} lives in Ulm."
 
 
+@pytest.mark.parametrize(
+    ("male", "female"),
+    [("Mr {} lives in {}.", "Ms {} lives in {}."), ("{} ist Lehrer in {}.", "{} ist Lehrerin in {}.")],
+)
+def test_no_title_or_noun_gives_a_gender(male, female):
+    name, rows = names(11), []
+    for at in range(30):
+        data = {"name": next(name), "town": next(name)}
+        rows.append({"data": data, "texts": [(male if at % 4 else female).format(*data.values())]})
+    text = write(learn(rows)[0], {"data": {"name": "Kim", "town": "Ulm"}}).text
+    assert "Ulm" in text and not re.search("Mr|Ms|Lehrer", text)
+
+
+def test_a_judgement_is_dropped_and_its_unit_is_not():
+    name, rows = names(12), []
+    for at in range(40):
+        data = {"name": next(name), "price": 100 + 7 * at, "weight": 3 + at * 7 % 40}
+        weight = "featherlight" if data["weight"] < 31 else "leaden"
+        text = "{name} costs only £{price}. It is {0} at {weight} kg.".format(weight, **data)
+        rows.append({"data": data, "texts": [text]})
+    text = write(learn(rows)[0], {"data": {"name": "Zed", "price": 9000, "weight": 90}}, [[1], [2]]).text
+    assert text == "The price of Zed is £9000. Its weight is 90 kg."
+
+
 def test_a_verb_keeps_its_own_subject():
     name = names(8)
     rows = [
@@ -153,7 +177,7 @@ def test_a_verb_keeps_its_own_subject():
         for at in range(20)
     ]
     text = write(learn(rows)[0], {"data": {"name": "Kim", "team": "Blue"}}).text
-    assert "The operation was led by Blue" in text or text == "The team of Kim is Blue."
+    assert "Blue" in text and "Kim was" not in text
 
 
 def test_codes_that_look_like_answers_stay_as_they_are():

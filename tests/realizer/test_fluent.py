@@ -81,7 +81,7 @@ def test_the_pattern_for_unseen_types_is_learned():
 def test_a_user_s_pattern_has_the_last_word(cabin_realizer):
     patterns = {"price": "A night at {subject} is {{only}} €{value}"}
     text = hut(cabin_realizer, patterns, price=90, bedrooms=2)
-    assert text == "A night at Zed is {only} €90. Zed has 2 bedrooms."
+    assert text == "A night at Zed is {only} €90. It has 2 bedrooms."
 
 
 @pytest.mark.parametrize(
@@ -90,6 +90,16 @@ def test_a_user_s_pattern_has_the_last_word(cabin_realizer):
 def test_a_wrong_pattern_is_named(cabin_realizer, pattern, cause):
     with pytest.raises(PlansmithError, match=f"'price'.*{cause}"):
         hut(cabin_realizer, {"price": pattern}, price=90)
+
+
+def test_a_first_sentence_that_leaves_the_topic_understood_gets_a_heading(cabin_realizer):
+    assert hut(cabin_realizer, pets=False) == "Zed: pets are not welcome."
+
+
+def test_a_pattern_words_both_answers(cabin_realizer):
+    patterns = {"pets": "Dogs {value:may|may not} stay at {subject}."}
+    assert hut(cabin_realizer, patterns, pets="no") == "Dogs may not stay at Zed."
+    assert hut(cabin_realizer, patterns, pets=True) == "Dogs may stay at Zed."
 
 
 def test_a_name_keeps_its_case_at_the_start(cabin_realizer):
