@@ -10,7 +10,7 @@ RUN apt-get update \
 # boto3 and the Google client are for the autoscaler, which runs on the head.
 COPY . /src
 RUN pip install --no-cache-dir -c /src/constraints.txt "/src[cluster,s3,gcs]" \
-        boto3 gcsfs==2026.9.0 google-api-python-client==2.204.1 \
+        boto3 gcsfs==2026.12.0 google-api-python-client==2.204.1 \
     && rm -rf /src
 
 RUN useradd --create-home --uid 1000 ray && install -d -o ray -g ray /runs
