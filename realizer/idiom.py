@@ -162,8 +162,8 @@ class German(Idiom):
     opinions = word_set("nur leider lediglich") | {
         stem + ending
         for stem in word_set(
-            """schön wunderschön herrlich traumhaft toll gemütlich charmant ideal perfekt hervorragend exzellent
-            großartig beliebt berühmt beeindruckend lecker günstig stolz"""
+            """schön wunderschön herrlich traumhaft toll gemütlich charmant ideal perfekt hervorragend
+            exzellent großartig beliebt berühmt beeindruckend lecker günstig stolz"""
         )
         for ending in ("", "e", "em", "en", "er", "es")
     }

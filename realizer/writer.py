@@ -41,7 +41,8 @@ def _pattern_outline(pattern: str, message: Message, number: int, scene: Scene, 
     except (KeyError, ValueError) as error:
         known = ", ".join(f"{{{name}}}" for name in entities)
         raise PlansmithError(
-            f"the pattern for {message.type!r} can hold only {known} and, for a boolean, {{value:if yes|if no}}: {pattern!r}"
+            f"the pattern for {message.type!r} can hold only {known} and, for a boolean, "
+            f"{{value:if yes|if no}}: {pattern!r}"
         ) from error
     said = [hole.entity for _, hole in pieces]
     if missing := [f"{{{name}}}" for name, entity in slots.items() if entity not in said]:
