@@ -27,10 +27,6 @@ _STOP_SECONDS = 30
 _TOKEN_PLACES = "RAY_AUTH_TOKEN, the file named by RAY_AUTH_TOKEN_PATH, or ~/.ray/auth_token"
 
 
-class UnknownJobError(PlansmithError):
-    """The head has no such job."""
-
-
 class Head:
     def __init__(self, address: str | None = None, token: str | None = None) -> None:
         self.address = _checked(address or _default_address())
@@ -117,7 +113,7 @@ class Head:
             advice = " If the cluster has none, set RAY_AUTH_MODE=disabled." if error.code == 401 else ""
             return PlansmithError(f"{self.address} refused the token. Check {_TOKEN_PLACES}.{advice}")
         if error.code == 404 and job is not None:
-            return UnknownJobError(
+            return PlansmithError(
                 f"{self.address} has no job {job!r}. `plansmith job list` shows those it has; "
                 "a new head forgets the jobs of the one before."
             )

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-from plansmith.fitness.plugin import plugin_file
+from plansmith.fitness.plugin import plugin_file, reach_plugin
 
 _PACKAGES = ("", ".cluster", ".corpus", ".evolution", ".fitness", ".planner", ".realizer")
 
@@ -50,6 +50,7 @@ def plugin_files(spec: str) -> tuple[str, dict[str, bytes]]:
     """A plug-in with the user's own modules that it imports, and its name in a folder of those files."""
     source, _, function = spec.rpartition(":")
     path = plugin_file(spec)
+    reach_plugin(spec)
     files = {path.name: path.read_bytes()} if path else {}
     wanted = list(_imports(files)) if path else [source.partition(".")[0]]
     for name in wanted:

@@ -38,6 +38,13 @@ def plugin_file(spec: str) -> Path | None:
     return beside if beside.is_file() else None
 
 
+def reach_plugin(spec: str) -> None:
+    """Let a plug-in import the modules beside it. They come last, so that they shadow nothing installed."""
+    folder = str((plugin_file(spec) or Path("module")).resolve().parent)
+    if folder not in sys.path:
+        sys.path.append(folder)
+
+
 def _load_file(path: Path) -> ModuleType:
     name = f"_plansmith_plugin_{path.stem}"
     found = importlib.util.spec_from_file_location(name, path.resolve())
@@ -73,6 +80,7 @@ class Plugin:
         self._lock = threading.Lock()
         source, name = _parse(spec)
         path = plugin_file(spec)
+        reach_plugin(spec)
         if path and not path.is_file():
             raise PlansmithError(f"realizer {spec}: there is no file {path}")
         try:

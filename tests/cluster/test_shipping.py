@@ -57,7 +57,7 @@ def test_a_plugin_takes_the_users_own_modules_along_and_nothing_else(spec, tmp_p
     for name, text in files.items():
         (project / name).write_text(text)
     monkeypatch.chdir(project)
-    monkeypatch.syspath_prepend(project)
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry not in ("", ".")])
     assert plugin_files(spec)[1].keys() - {"voice.py"} == {
         "house/__init__.py",
         "house/style.py",

@@ -1,5 +1,6 @@
 """A user's own realizer."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -64,3 +65,11 @@ def test_a_record_with_only_its_topic_is_still_said():
 def test_errors_name_the_plugin_and_the_cause(spec, cause):
     with pytest.raises(PlansmithError, match=f"realizer .*{cause}"):
         PluginWriter(spec, None).write(RECORD, [[[1]]])
+
+
+def test_a_plugin_imports_the_file_beside_it(tmp_path, monkeypatch):
+    (tmp_path / "beside_wording.py").write_text("WORD = 'Near.'")
+    (tmp_path / "mine.py").write_text("from beside_wording import WORD\ndef say(messages):\n    return WORD")
+    monkeypatch.setattr("sys.path", list(sys.path))
+    writer = PluginWriter(f"{tmp_path / 'mine.py'}:say", None)
+    assert writer.write(RECORD, [[[1]]])[0].text == "Near."
