@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from plansmith import checkpoints, recording
 from plansmith import run as layout
-from plansmith.corpus.errors import PlansmithError
 from plansmith.evolution.search import Search
 from plansmith.fitness.backend import Backend
 from plansmith.fitness.stages import Stages
@@ -62,7 +61,7 @@ class Driver:
         self._told_of_edits = False
 
     def run(self) -> None:
-        """Search to the end. Whatever stops it, all complete generations are saved first."""
+        """Search to the end. Whatever stops it, all complete generations and a plug-in's texts are saved."""
         if self._latest.history:
             self._publish()
         try:
@@ -70,9 +69,8 @@ class Driver:
                 self._generation()
         except (StoreError, LeaseError):
             raise
-        except BaseException as error:
-            if self._latest.history or not isinstance(error, PlansmithError):
-                self._save()
+        except BaseException:
+            self._save()
             if self._latest.history:
                 self._tell()
             raise

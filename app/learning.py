@@ -60,7 +60,7 @@ def learn(
                 refuse_other_inputs(run, run.digests, inputs.digests(), "given now")
                 _go_on(run, checked, listeners)
             else:
-                _begin(recording.create(store, checked, inputs), checked, inputs, listeners, resume)
+                _begin(recording.create(store, checked, inputs), checked, inputs, listeners)
     return _model(store, checked, notify)
 
 
@@ -106,9 +106,13 @@ def _session(
         with stoppable() as check_stopped:
             yield Listeners(progress, notify, check_stopped)
     except Stopped as stop:
-        command = shlex.join(["plansmith", "resume", str(store), *(["--plugin", plugin] if plugin else [])])
+        command = _resume_command(store, plugin)
         advice = f"Go on with: {command}" if store.exists(layout.MARKER) else "No run had been made yet."
         raise Stopped(stop.signal_number, advice) from None
+
+
+def _resume_command(store: Store, plugin: str | None) -> str:
+    return shlex.join(["plansmith", "resume", str(store), *(["--plugin", plugin] if plugin else [])])
 
 
 @contextmanager
@@ -128,15 +132,16 @@ def _leased(store: Store, notify: Notify) -> Iterator[None]:
         raise
 
 
-def _begin(run: Run, job: Job, inputs: Inputs, listeners: Listeners, retried: bool) -> None:
-    """Search in a new run. If its input proves bad before there is anything to resume, take it back."""
+def _begin(run: Run, job: Job, inputs: Inputs, listeners: Listeners) -> None:
+    """Search in a new run. If its input proves bad before anything is learned from it, take it back."""
     try:
         _search(run, job, inputs, None, listeners)
     except (StoreError, LeaseError):
         raise
     except PlansmithError:
-        # A job that will be tried again keeps its prepared run: its uploaded corpus may be gone by then.
-        if not (retried and run.prepared) and not run.store.names(checkpoints.FOLDER):
+        if run.prepared:
+            listeners.notify(f"The run is kept. Go on with: {_resume_command(run.store, job.plugin)}")
+        else:
             recording.discard(run.store)
         raise
 

@@ -9,6 +9,7 @@ import pytest
 
 import plansmith
 from plansmith import PlansmithError, Stopped, learn, resume
+from plansmith.run import Run
 from plansmith.store import Store
 from tests.app import towns
 
@@ -20,6 +21,14 @@ def say(messages):
     with Path(__file__).with_name("calls").open("a") as calls:
         print(messages, file=calls)
     return " and ".join(f"{m['type']} {m['slots']['value']}" for m in messages) + "."
+"""
+TIRING = """
+def say(messages, say=say):
+    global left
+    left -= 1
+    if left < 0:
+        raise TimeoutError("service busy")
+    return say(messages)
 """
 
 
@@ -163,7 +172,7 @@ def test_nothing_is_overwritten(run_copy, tmp_path):
 def test_bad_input_leaves_no_run(tmp_path, monkeypatch, corpus, settings, cause):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "start.yaml").write_text("plan: [county, people, rivr]")
-    (tmp_path / "failing.py").write_text("def say(messages):\n    return 1 / 0\n")
+    (tmp_path / "failing.py").write_text("1 / 0\n")
     with pytest.raises(PlansmithError, match=cause):
         learn(towns.rows() if corpus is None else corpus, "runs/new", **settings)
     assert not (tmp_path / "runs").exists()
@@ -240,3 +249,19 @@ def test_a_plugin_runs_only_when_named_and_is_never_asked_twice(tmp_path):
     groups = calls.read_text().splitlines()
     assert len(groups) == len(set(groups))
     assert model.generate({"town": "Rye", "county": "Kent"}).text == "town Rye and county Kent."
+
+
+@pytest.mark.parametrize("answered", [0, 20])
+def test_a_failure_in_the_first_generation_keeps_the_run_and_the_plugins_texts(tmp_path, answered):
+    run, plugin, calls, lines = tmp_path / "run", f"{tmp_path}/mine.py:say", tmp_path / "calls", []
+    (tmp_path / "mine.py").write_text(f"{PLUGIN}{TIRING}left = {answered}")
+    with pytest.raises(PlansmithError, match="TimeoutError: service busy"):
+        learn(towns.rows(), run, plugin=plugin, notify=lines.append, **SMALL)
+    assert lines[-1] == f"The run is kept. Go on with: plansmith resume {run} --plugin {plugin}"
+    assert Run(run).history() == []
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    resume(run, plugin=plugin)
+    groups = calls.read_text().splitlines()
+    assert len(groups) == len(set(groups)) > answered
+    learn(towns.rows(), tmp_path / "whole", plugin=plugin, **SMALL)
+    assert result(run) == result(tmp_path / "whole")
