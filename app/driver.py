@@ -57,6 +57,7 @@ class Driver:
         backend.add_realizations(note(state, "realizations") if state else {})
         self._latest = self._snapshot()
         self._saved = self._search.generation, len(backend.realizations)
+        self._saved_at = time.monotonic()
         self._due = self._rate = 0.0
         self._told_of_edits = False
 
@@ -74,6 +75,13 @@ class Driver:
             if self._latest.history:
                 self._tell()
             raise
+
+    def interrupt(self) -> None:
+        """For the back end to call within a generation. With a slow plug-in, the first can take hours."""
+        self._listeners.check_stopped()
+        unsaved = len(self._backend.realizations) > self._saved[1]
+        if unsaved and time.monotonic() - self._saved_at >= _MOST_SECONDS_UNSAVED:
+            self._save()
 
     def _generation(self) -> None:
         self._listeners.check_stopped()
@@ -121,7 +129,7 @@ class Driver:
             }
             arrays = {name: _to_array(value) for name, value in notes.items()}
             checkpoints.save(self._run.store, {**self._latest.state, **arrays})
-            self._saved = reached
+            self._saved, self._saved_at = reached, time.monotonic()
         if self._latest.history:
             self._publish()
 

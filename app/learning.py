@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from threading import Thread
 from typing import Any
 
@@ -178,24 +178,25 @@ def _search(run: Run, job: Job, inputs: Inputs | None, state: State | None, list
     prepared = prepare_search(run, job, inputs, listeners.notify)
     listeners.check_stopped()
     listeners.notify(f"Searching for a plan, under {len(prepared.start.constraints):,} order constraints")
+    driver: Driver
     with ExitStack() as stack:
-        backend = stack.enter_context(closing(_backend(prepared.problem, job, listeners)))
+        backend = _backend(prepared.problem, job, listeners.notify, lambda: driver.interrupt())
+        stack.callback(backend.close)
         try:
-            Driver(run, prepared, backend, state, listeners).run()
+            driver = Driver(run, prepared, backend, state, listeners)
+            driver.run()
         except Stopped:
             if job.cluster is None:  # A thread that is compiling cannot be interrupted, so do not wait.
                 Thread(target=stack.pop_all().close).start()
             raise
 
 
-def _backend(problem: Problem, job: Job, listeners: Listeners) -> Backend:
+def _backend(problem: Problem, job: Job, notify: Notify, interrupt: Callable[[], None]) -> Backend:
     if job.cluster is None:
-        return ThreadBackend(problem, job.workers)
+        return ThreadBackend(problem, job.workers, interrupt)
     from plansmith.cluster.backend import RayBackend
 
-    return RayBackend(
-        problem, job.cluster, job.min_workers, job.workers, listeners.notify, listeners.check_stopped
-    )
+    return RayBackend(problem, job.cluster, job.min_workers, job.workers, notify, interrupt)
 
 
 def _check_plugin(job: Job) -> None:

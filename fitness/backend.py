@@ -1,7 +1,7 @@
 """Where the evaluator runs: what any back end offers, and the one that uses this machine's threads."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
@@ -44,7 +44,11 @@ def usable_cores() -> int:
 class ThreadBackend:
     """One evaluator in this process. Its kernels release the GIL, so threads use every core."""
 
-    def __init__(self, problem: Problem, workers: int | None = None) -> None:
+    def __init__(
+        self, problem: Problem, workers: int | None = None, interrupt: Callable[[], None] = lambda: None
+    ) -> None:
+        """`interrupt` is called after each call of a plug-in, and may raise."""
+        self._interrupt = interrupt
         self.workers = workers or usable_cores()
         self._evaluator = Evaluator(problem)
         self._pool = ThreadPoolExecutor(self.workers, "plansmith")
@@ -65,6 +69,7 @@ class ThreadBackend:
             # The user's code runs on the caller's thread, where Ctrl-C reaches it.
             for key in chain.from_iterable(evaluator.missing(rows, shard) for shard in shards):
                 evaluator.realize(key)
+                self._interrupt()
         return sum(self._pool.map(partial(evaluator.partial, rows), shards), np.zeros(len(rows), np.int64))
 
     def close(self) -> None:

@@ -4,11 +4,12 @@ import json
 import os
 import shutil
 import signal
+from types import SimpleNamespace
 
 import pytest
 
 import plansmith
-from plansmith import PlansmithError, Stopped, learn, resume
+from plansmith import PlansmithError, Stopped, checkpoints, driver, learn, resume
 from plansmith.run import Run
 from plansmith.store import Store
 from tests.app import towns
@@ -265,3 +266,27 @@ def test_a_failure_in_the_first_generation_keeps_the_run_and_the_plugins_texts(t
     assert len(groups) == len(set(groups)) > answered
     learn(towns.rows(), tmp_path / "whole", plugin=plugin, **SMALL)
     assert result(run) == result(tmp_path / "whole")
+
+
+def test_a_slow_plugins_texts_are_saved_every_half_minute_within_a_generation(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    run, plugin, calls = tmp_path / "run", f"{tmp_path}/mine.py:say", tmp_path / "calls"
+    calls.touch()
+    save, saved = checkpoints.save, []
+
+    def dying(store, state):
+        if len(saved) == 2:
+            raise Killed
+        save(store, state)
+        saved.append((driver.note(state, "generation"), len(driver.note(state, "realizations"))))
+
+    with monkeypatch.context() as patch:
+        ten_seconds_a_call = SimpleNamespace(monotonic=lambda: 10.0 * calls.read_text().count("\n"))
+        patch.setattr(driver, "time", ten_seconds_a_call)
+        patch.setattr(checkpoints, "save", dying)
+        with pytest.raises(Killed):
+            learn(towns.rows(), run, plugin=plugin, **SMALL)
+    assert saved == [(-1, 3), (-1, 6)]
+    resume(run, plugin=plugin)
+    groups = calls.read_text().splitlines()
+    assert len(groups) - len(set(groups)) == 3
