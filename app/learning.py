@@ -24,7 +24,7 @@ from plansmith.planner.loading import load_plan
 from plansmith.preparation import prepare_search
 from plansmith.progress import Listeners, Notify, Progress, Stopped, ignore, stoppable
 from plansmith.run import Run
-from plansmith.settings import PATH_SETTINGS, Job, differences, make_job
+from plansmith.settings import MACHINE_SETTINGS, PATH_SETTINGS, Job, differences, make_job
 from plansmith.store import Store, StoreError
 
 
@@ -80,10 +80,9 @@ def resume(
     31
     """
     opened = Run(run)
-    store, unnamed = (
-        opened.store,
-        {name: Job.model_fields[name].default for name in ("plugin", *PATH_SETTINGS)},
-    )
+    store = opened.store
+    # A run may come from anyone, so it never chooses the code to load, a file to read or a cluster to join.
+    unnamed = {name: Job.model_fields[name].default for name in ("plugin", *PATH_SETTINGS, *MACHINE_SETTINGS)}
     checked = make_job(job, opened.job.model_copy(update=unnamed), **settings)
     refuse_differences(
         opened, differences(opened.settings, checked.model_dump(mode="json", include={"reading"}))

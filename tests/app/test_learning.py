@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 import plansmith
-from plansmith import PlansmithError, Stopped, checkpoints, driver, learn, resume
+from plansmith import PlansmithError, Stopped, checkpoints, driver, learn, learning, resume
 from plansmith.run import Run
 from plansmith.store import Store
 from tests.app import towns
@@ -290,3 +290,19 @@ def test_a_slow_plugins_texts_are_saved_every_half_minute_within_a_generation(tm
     resume(run, plugin=plugin)
     groups = calls.read_text().splitlines()
     assert len(groups) - len(set(groups)) == 3
+
+
+def test_a_run_does_not_choose_where_it_is_resumed(run_copy, monkeypatch):
+    manifest = json.loads((run_copy / "run.json").read_text())
+    manifest["settings"] |= {"cluster": "local", "workers": 9, "min_workers": 8}
+    (run_copy / "run.json").write_text(json.dumps(manifest))
+    asked = []
+
+    def backend(problem, job, *_):
+        asked.append((job.cluster, job.workers, job.min_workers))
+        return learning.ThreadBackend(problem)
+
+    monkeypatch.setattr(learning, "_backend", backend)
+    resume(run_copy, generations=4)
+    resume(run_copy, generations=5, workers=2)
+    assert asked == [(None, None, None), (None, 2, None)]
