@@ -4,12 +4,12 @@ A sentence is cut only where both sides can stand: between the things that it as
 phrase that writers have ended sentences with. So no rule is half a clause.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from enum import StrEnum
 
 from plansmith.realizer.clauses import Part, Syntax
 from plansmith.realizer.extraction import SENTENCE, Node, Unit, leaves, mentioned, units_of
-from plansmith.realizer.symbols import GENITIVE, MENTION, UNUSABLE, pack, unpack
+from plansmith.realizer.symbols import COMMA, GENITIVE, MENTION, UNUSABLE, pack, unpack
 from plansmith.realizer.tables import ANY_TYPE
 from plansmith.realizer.templates import Leaves
 
@@ -65,8 +65,8 @@ def _last_mention(phrase: Leaves) -> int:
 class Bracketer:
     """Cuts the sentences of one corpus into phrases. `types` gives each tag's message type."""
 
-    def __init__(self, syntax: Syntax, types: Sequence[int]) -> None:
-        self._syntax, self._types = syntax, types
+    def __init__(self, syntax: Syntax, types: Sequence[int], nested: Container[tuple[int, int]]) -> None:
+        self._syntax, self._types, self._nested = syntax, types, nested
         self._frames: dict[Hashable, int] = {}
         self._phrases: dict[Part, Node | None] = {}
 
@@ -142,7 +142,9 @@ class Bracketer:
             # "the X region of Y" or "X in Y", where X and Y are only objects of the same subject.
             sibling = previous is None or previous.subject == leaf.subject
             belongs = 2 <= len(gap) <= 3 and gap[-2] in syntax.genitives and gap[0] not in syntax.verbs
-            belongs |= len(gap) == 2 and gap[0] in syntax.containing
+            belongs |= 2 <= len(gap) <= (3 if previous else 2) and gap[-2] in syntax.containing
+            if previous and len(gap) <= 3 and gap[-2:-1] in ([], [COMMA]):
+                belongs |= (self._types[previous.tag], self._types[leaf.tag]) not in self._nested
             if sibling and belongs and named == [leaf.object]:
                 return True
             # "a Peru citizen whose leader is": a relative clause is about the name straight before it.
@@ -257,7 +259,9 @@ class Bracketer:
             # A relative clause fits its entity however that came to be named; a bare ", Denmark" does not.
             follows = ANY_TYPE if closed and not syntax.relatives.isdisjoint(rest[:2]) else follows
             return self._node(Phrase.CLOSED_NEXT if closed else Phrase.NEXT, rest, head, follows)
-        if syntax.linked[units[0].tag] and not syntax.relatives.isdisjoint(rest):
+        beside = rest[0] in syntax.joints and mentioned(rest[1]) >= 0
+        loose = beside and (follows, self._types[units[0].tag]) not in self._nested
+        if syntax.linked[units[0].tag] and (loose or not syntax.relatives.isdisjoint(rest)):
             return None
         if head == phrase.head and start.label in (Phrase.PREDICATE, Phrase.CLAUSE):
             return self._node(Phrase.CLOSED_MORE if closed else Phrase.MORE, rest, head, follows, start.frame)

@@ -21,6 +21,7 @@ from plansmith.realizer.landmarks import find_conjunction, find_openers, find_ve
 from plansmith.realizer.lexicon import Lexicon
 from plansmith.realizer.licence import Licence
 from plansmith.realizer.naming import Naming
+from plansmith.realizer.nesting import nested_types
 from plansmith.realizer.realizer import Realizer, Sources
 from plansmith.realizer.separation import kept_apart
 from plansmith.realizer.settings import RealizerSettings
@@ -78,7 +79,7 @@ def _weigh(
 ) -> tuple[list[Wording], list[Instance], Floats]:
     """The wordings, the sentences fit to be instances, and their costs. The last fold has all records."""
     language, verbs, _, lexicon, tagset, examples = reading
-    idiom = IDIOMS[corpus.language]
+    idiom, records = IDIOMS[corpus.language], [record for record, _ in corpus.records]
     owners = np.array([example.record for example in examples], np.int64)
     outside = np.array([owners % folds != fold for fold in range(folds + 1)], np.int64)
     first, counts = gather([[example.leaves] for example in examples], outside)
@@ -87,8 +88,8 @@ def _weigh(
     linked = [is_linked(name) for name in tagset.classes]
     syntax = Syntax(lexicon, idiom, language, verbs, [kind >= 0 and linked[kind] for kind in tagset.types])
     syntax.learn_sharing(sentences)
-    bracketer = Bracketer(syntax, tagset.types)
-    licence = Licence(examples, [record for record, _ in corpus.records], tagset, lexicon, idiom, language)
+    bracketer = Bracketer(syntax, tagset.types, nested_types(records, tagset))
+    licence = Licence(examples, records, tagset, lexicon, idiom, language)
     holders, phrase_counts, rarity = find_phrases(sentences, counts, bracketer, licence.allows, tagset.types)
     phrases = list(holders)
     clean = [at for at, own in enumerate(sentences) if UNUSABLE not in own and licence.allows(Node("", own))]

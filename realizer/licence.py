@@ -24,6 +24,8 @@ from plansmith.realizer.templates import OPENING, Example, Leaves
 
 _SOME, _MOST = 0.04, 0.5
 """The share of a tag's sentences that must hold a word; and a hedge, or a noun after "is a"."""
+_NEARLY_ALL = 0.8
+"""A word of a type's name that is in this share of its sentences must be in each of its rules."""
 _LIFT = 2
 """How many times likelier a word must be with a tag than in other sentences about the same subjects."""
 _WORDLESS = 0.15
@@ -151,6 +153,13 @@ class Licence:
                 for word in words:
                     self._with_both[kind, word][subject] += 1
                     self._records[tag, word].append(record)
+        # "Runway" in `runwayName`: without it, "is named" would be said of the subject.
+        self._essential: dict[int, list[str]] = defaultdict(list)
+        for (tag, word), held in self._records.items():
+            if word >= 0 and len(held) >= max(5, _NEARLY_ALL * len(self._records[tag, -1])):
+                self._essential[tag] += [lexicon.lower[word]] * (
+                    fold(lexicon.lower[word]) in self._names[self._types[tag]]
+                )
         if not idiom.neutral:
             self._free |= self._widespread(len(examples))
 
@@ -201,7 +210,10 @@ class Licence:
                     return False
                 unsaid.difference_update(said)
             previous = leaf
-        return not unsaid
+        words = [self._lexicon.lower[leaf] for leaf in phrase.children if isinstance(leaf, int) and leaf >= 0]
+        return not unsaid and all(
+            any(_same_stem(needed, word) for word in words) for tag in tags for needed in self._essential[tag]
+        )
 
     def _says(self, word: int, tag: int, classifying: bool) -> bool:
         decided = self._decided.get((word, tag, classifying))
