@@ -96,6 +96,19 @@ def test_two_objects_are_not_related_to_each_other():
     assert text == "Flan is from the Hong Kong region and comes from France."
 
 
+@pytest.mark.parametrize(("lands", "joined"), [(1, True), (3, False)])
+def test_objects_stand_side_by_side_only_if_one_determines_the_other(lands, joined):
+    name, rows = names(13), []
+    for _ in range(8):
+        town = next(name)
+        for land in [next(name) for _ in range(lands)] * (3 // lands):
+            hall = next(name)
+            triples = [[hall, "location", town], [hall, "country", land]]
+            rows.append({"triples": triples, "texts": [f"{hall} stands in {town}, {land}."]})
+    row = {"triples": [["Zed", "location", "Ulm"], ["Zed", "country", "Peru"]]}
+    assert ("Ulm, Peru" in write(learn(rows)[0], row).text) == joined
+
+
 def test_no_relation_is_lost_or_reversed(atlas_realizer):
     text = write(atlas_realizer, {"triples": [["Acta", "issnNumber", "0236-5294"]]}).text
     assert text == "Acta has the ISSN number 0236-5294."
