@@ -5,6 +5,7 @@ import io
 import json
 import shutil
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,14 @@ import plansmith
 from plansmith import run as layout
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.names import schema
-from plansmith.corpus.tagged import TaggedCorpus
+from plansmith.corpus.tagged import TaggedCorpus, TaggedRecord
 from plansmith.evolution.start import Start
 from plansmith.inputs import NAMES, Inputs, digest
 from plansmith.planner.dumping import dump_plan
 from plansmith.planner.plan import Plan
 from plansmith.realizer.realizer import Realizer
 from plansmith.run import Run
-from plansmith.settings import MACHINE_SETTINGS, Job
+from plansmith.settings import MACHINE_SETTINGS, PATH_SETTINGS, Job
 from plansmith.store import MissingFileError, Store
 
 _BEGUN = ".begun"
@@ -29,8 +30,23 @@ _BEGUN = ".begun"
 
 
 def kept_settings(job: Job) -> dict[str, Any]:
-    """The settings as a run saves them."""
-    return job.model_dump(mode="json", exclude=set(MACHINE_SETTINGS))
+    """The settings as a run saves them. Runs are passed on, so they name none of the user's folders."""
+    settings = job.model_dump(mode="json", exclude=set(MACHINE_SETTINGS))
+    return settings | {name: _base_names(settings[name]) for name in ("plugin", *PATH_SETTINGS)}
+
+
+def _base_names(paths: str | list[str] | None) -> str | list[str] | None:
+    if isinstance(paths, list):
+        return [Path(path).name for path in paths]
+    return paths and Path(paths).name
+
+
+def _without_folders(corpus: TaggedCorpus) -> TaggedCorpus:
+    records = (
+        TaggedRecord(record._replace(place=Path(record.place).name), texts)
+        for record, texts in corpus.records
+    )
+    return corpus._replace(records=tuple(records))
 
 
 def require_unused(store: Store) -> None:
@@ -93,7 +109,8 @@ def save_model(
     store: Store, tagged: TaggedCorpus, realizer: Realizer, folds: Sequence[Realizer], start: Start
 ) -> None:
     """Save all that is learned before the search. The realizer, written last, vouches for the rest."""
-    store.write(layout.TAGGED, gzip.compress(TypeAdapter(TaggedCorpus).dump_json(tagged), 1, mtime=0))
+    corpus = TypeAdapter(TaggedCorpus).dump_json(_without_folders(tagged))
+    store.write(layout.TAGGED, gzip.compress(corpus, 1, mtime=0))
     weights = io.BytesIO()
     np.savez_compressed(
         weights,

@@ -1,9 +1,11 @@
 """`learn` and `resume`: exact resumption, refusals, and what is left behind."""
 
+import gzip
 import json
 import os
 import shutil
 import signal
+import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -306,3 +308,33 @@ def test_a_run_does_not_choose_where_it_is_resumed(run_copy, monkeypatch):
     resume(run_copy, generations=4)
     resume(run_copy, generations=5, workers=2)
     assert asked == [(None, None, None), (None, 2, None)]
+
+
+def test_a_run_names_none_of_the_users_folders(tmp_path):
+    run, private = tmp_path / "run", tmp_path / "private-folder"
+    private.mkdir()
+    (private / "mine.py").write_text(PLUGIN)
+    (private / "start.yaml").write_text("plan: [[county], [river], [people]]")
+    (private / "words.txt").write_text("A town is a town. It has a river, and it has inhabitants.")
+    named = {
+        "plugin": f"{private}/mine.py:say",
+        "start_plan": private / "start.yaml",
+        "background": private / "words.txt",
+        "textless": [towns.write(private / "more.jsonl", [{"data": {"town": "Rye", "people": 4}}])],
+    }
+    learn(towns.write(private / "towns.jsonl"), run, generations=0, population=10, **named)
+    resume(run, generations=1, **named)
+    for name, data in contents(run).items():
+        if name.suffix == ".gz":
+            data = gzip.decompress(data)
+        elif name.suffix == ".npz":
+            with zipfile.ZipFile(run / name) as archive:
+                data = b"".join(map(archive.read, archive.namelist()))
+        assert b"private-folder" not in data, name
+    assert [Run(run).settings[name] for name in named] == [
+        "mine.py:say",
+        "start.yaml",
+        "words.txt",
+        ["more.jsonl"],
+    ]
+    assert Run(run).tagged().records[1].record.place == "towns.jsonl:2"
