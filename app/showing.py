@@ -18,19 +18,24 @@ def summary(location: Location) -> str:
 
 
 def outcome(run: Run) -> str:
-    """The result of a search in one line."""
+    """The result of a search in one line: the file that holds its plan, and that plan's fitness."""
     last = run.history()[-1]
-    fitness = f"F_A {last['best']:.2f}" if last["stage"] == "F_A" else f"{last['violations']:,} violations"
+    fitness = (
+        f"F_A {last['training']:.2f}" if last["stage"] == "F_A" else f"{last['violations']:,} violations"
+    )
     held_back = "" if last["held_back"] is None else f", {last['held_back']:.2f} on held-back records"
-    return f"{run.store.place(layout.PLAN)}: generation {last['generation']}, {fitness}{held_back}"
+    scored = run.store.place(layout.LEARNED if _edited(run) else layout.PLAN)
+    return f"{scored}: generation {last['generation']}, {fitness}{held_back}"
+
+
+def _edited(run: Run) -> bool:
+    return run.store.exists(layout.LEARNED) and run.store.read(layout.PLAN) != run.store.read(layout.LEARNED)
 
 
 def _plan(run: Run) -> Iterator[str]:
-    text = run.text(layout.PLAN)
-    edited = run.store.exists(layout.LEARNED) and text != run.text(layout.LEARNED)
-    note = f", edited; the search's own is {layout.LEARNED}" if edited else ""
+    note = f", edited; the search's own is {layout.LEARNED}" if _edited(run) else ""
     yield f"== Plan ({run.store.place(layout.PLAN)}{note})\n"
-    yield text.rstrip()
+    yield run.text(layout.PLAN).rstrip()
 
 
 def _constraints(run: Run) -> Iterator[str]:

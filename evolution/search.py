@@ -104,6 +104,8 @@ class Search:
         self._logbook = tools.Logbook()
         self._champion = Planner(start.plan.row, (-math.inf, -math.inf))
         """The planner that does best on the held-back records, with its fitness there."""
+        self._champion_training: float | None = None
+        """Its F_A on the training records, where another planner may do better."""
         self._tally = {"gained": 0, "evaluated": 0, "regenerations": 0, "saved": 0}
         breeder = Breeder(start, settings, self._random)
         self._toolbox = base.Toolbox()
@@ -121,7 +123,11 @@ class Search:
 
     @property
     def history(self) -> list[dict[str, Any]]:
-        """One entry for each generation. `best` and `mean` are F_A, or F_C until some planner has F_A."""
+        """One entry for each generation.
+
+        `best` and `mean` are the population's F_A, or F_C until some planner has F_A. `training` and
+        `held_back` are the F_A of `best_plan`.
+        """
         return list(self._logbook)
 
     @property
@@ -182,6 +188,7 @@ class Search:
         return _planners(rows, np.stack((-scores.violations, scores.alignment), axis=1))
 
     def _judge(self, entrants: list[Planner], evaluate: Evaluate) -> None:
+        training = {one.row.tobytes(): one.fitness.values[1] for one in entrants}
         if self.start.held_back and entrants:
             judged = self._score(_rows(entrants), evaluate, "held_back")
             # F_C reads no text, so it has been counted on all the records already.
@@ -190,7 +197,9 @@ class Search:
         best = max([self._champion, *entrants], key=lambda one: (one.fitness.wvalues, -count_nodes(one.row)))
         if best.fitness > self._champion.fitness:
             self._tally["gained"] = self.generation + 1
-        self._champion = best
+        if best is not self._champion:
+            fitness = training[best.row.tobytes()]
+            self._champion, self._champion_training = best, fitness if math.isfinite(fitness) else None
 
     def _log(self) -> None:
         values = _values(self.population)
@@ -203,6 +212,7 @@ class Search:
             mean=math.fsum(shown.tolist()) / len(shown),
             stage="F_A" if aligned else "F_C",
             violations=int(-values[0, 0]),
+            training=self._champion_training,
             held_back=held_back if self.start.held_back and math.isfinite(held_back) else None,
             **{name: self._tally[name] for name in ("evaluated", "regenerations", "saved")},
         )
@@ -236,3 +246,4 @@ class Search:
         self._tally = notes["tally"]
         for entry in notes["history"]:
             self._logbook.record(**entry)
+            self._champion_training = entry["training"]

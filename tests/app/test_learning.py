@@ -13,6 +13,7 @@ import pytest
 import plansmith
 from plansmith import PlansmithError, Stopped, checkpoints, driver, learn, learning, resume
 from plansmith.run import Run
+from plansmith.showing import outcome
 from plansmith.store import Store
 from tests.app import towns
 
@@ -338,3 +339,12 @@ def test_a_run_names_none_of_the_users_folders(tmp_path):
         ["more.jsonl"],
     ]
     assert Run(run).tagged().records[1].record.place == "towns.jsonl:2"
+
+
+def test_the_closing_line_gives_the_fitness_of_the_file_that_it_names(run_copy):
+    last = Run(run_copy).history()[-1] | {"best": 9.0, "training": 7.0, "held_back": 5.0}
+    (run_copy / "history.jsonl").write_text(json.dumps(last))
+    figures = "generation 3, F_A 7.00, 5.00 on held-back records"
+    assert outcome(Run(run_copy)) == f"{run_copy}/plan.yaml: {figures}"
+    (run_copy / "plan.yaml").write_text("plan: [river, [people, county]]\n")
+    assert outcome(Run(run_copy)) == f"{run_copy}/learned.yaml: {figures}"

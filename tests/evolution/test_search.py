@@ -14,12 +14,13 @@ from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import prepare
 from plansmith.fitness.stages import Fitnesses
 from plansmith.planner.tree import RANK, count_nodes, table
+from plansmith.settings import make_job
 from tests.evolution.rigs import corpus_of, finished, habitual, likeness, said_types, tagged
 from tests.planner.naive import fields, outline, plan_of
 
 START = prepare(habitual("a b. c d e. f. g h"), SearchSettings())
 TARGET = plan_of("plan: [[b], [a, c], [e, d], [f, g], [h], [(other types)]]").row
-PRESETS = [SearchSettings(population=40), SearchSettings.preset("paper", population=60)]
+PRESETS = [SearchSettings(population=40), make_job(preset="paper", population=60).search]
 
 
 def until(settings, generations):
@@ -95,7 +96,7 @@ def test_the_paper_preset_replaces_a_quarter_and_puts_f_c_first():
         return Fitnesses(violations, np.where(valid, -1e6, -np.inf), int(valid.sum()), int((~valid).sum()))
 
     sizes = []
-    settings = SearchSettings.preset("paper")
+    settings = make_job(preset="paper").search
     history = finished(replace(START, held_back=()), settings, two_stages, seed=1).history
     assert sizes == [2000] + [500] * 20
     assert (history[0]["stage"], history[0]["best"]) == ("F_C", -history[0]["violations"])
@@ -142,7 +143,7 @@ def test_the_seed_alone_decides_and_the_callers_random_state_is_untouched():
 @pytest.mark.parametrize("changes", [{"population": 2}, {"population": 9, "mutation": 0, "replaced": 1}])
 @pytest.mark.parametrize("record", [fields(name="A"), fields(name="A", a=1), fields(name="A", a=1, b=2)])
 def test_the_smallest_corpora_and_populations_work(preset, changes, record):
-    settings = SearchSettings.preset(preset, generations=2, **changes)
+    settings = make_job(preset=preset, generations=2, search=changes).search
     start = prepare(corpus_of([tagged(record, "a")], "name"), settings)
     search = finished(start, settings, likeness(start.plan.row))
     assert [entry["generation"] for entry in search.history] == [0, 1, 2]
@@ -154,3 +155,10 @@ def test_the_gold_planner_is_recovered_from_23_simulated_briefings():
     assert found["distance"] < min(0.34 * found["random_distance"], found["flat_distance"])
     assert found["order"] >= 0.98
     assert found["sentence_f1"] >= 0.85
+
+
+def test_the_history_has_the_training_fitness_of_the_plan_that_is_returned():
+    evaluate = likeness(TARGET, held_back_target=START.plan.row)
+    search = finished(START, SearchSettings(generations=3), evaluate)
+    last = search.history[-1]
+    assert last["training"] == evaluate(search.best_plan().row[None], "training").alignment[0] < last["best"]
