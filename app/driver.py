@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 
 from plansmith import checkpoints, recording
 from plansmith import run as layout
+from plansmith.corpus.errors import PlansmithError
 from plansmith.evolution.search import Search
+from plansmith.evolution.start import Start
 from plansmith.fitness.backend import Backend
 from plansmith.fitness.stages import Stages
+from plansmith.inputs import digest
 from plansmith.lease import LeaseError
 from plansmith.planner.plan import Plan
 from plansmith.preparation import Prepared
@@ -41,8 +44,22 @@ def _to_array(value: object) -> NDArray[np.uint8]:
 
 
 def note(state: State, name: str) -> Any:
-    """What a checkpoint holds besides the search: "generation", "settings", "digests" or "realizations"."""
+    """What a checkpoint holds besides the search: generation, settings, digests, start or realizations."""
     return json.loads(state[name].tobytes())
+
+
+class OtherStartError(PlansmithError):
+    """A checkpoint's planners would not mean what they meant when it was saved."""
+
+
+def _start_digests(start: Start) -> dict[str, str]:
+    """A resume derives these again, and a planner's row and fitness mean nothing without them."""
+    parts = {
+        "cases": start.plan.cases,
+        "constraints": start.constraints,
+        "held-back records": start.held_back,
+    }
+    return {name: digest(json.dumps(part).encode()) for name, part in parts.items()}
 
 
 class Driver:
@@ -52,6 +69,9 @@ class Driver:
         self, run: Run, prepared: Prepared, backend: Backend, state: State | None, listeners: Listeners
     ) -> None:
         self._run, self._backend, self._listeners = run, backend, listeners
+        self._start = _start_digests(prepared.start)
+        if state is not None:
+            self._refuse_other_start(note(state, "start") if "start" in state else {})
         self._stages = Stages(prepared.problem, backend)
         self._search = Search(prepared.start, run.job.search, run.job.seed, state)
         backend.add_realizations(note(state, "realizations") if state else {})
@@ -60,6 +80,15 @@ class Driver:
         self._saved_at = time.monotonic()
         self._due = self._rate = 0.0
         self._told_of_edits = False
+
+    def _refuse_other_start(self, saved: Mapping[str, str]) -> None:
+        if changed := [name for name, now in self._start.items() if saved.get(name) != now]:
+            store = self._run.store
+            raise OtherStartError(
+                f"{store}: this Plansmith finds other {' and '.join(changed)} than the checkpoint was made "
+                f"with. Resume with the version that began the run ({self._run.manifest.get('plansmith')}), "
+                f"or learn into a new --out with --start-plan {store.place(layout.LEARNED)}."
+            )
 
     def run(self) -> None:
         """Search to the end. Whatever stops it, all complete generations and a plug-in's texts are saved."""
@@ -125,6 +154,7 @@ class Driver:
                 "generation": reached[0],
                 "settings": self._run.settings,
                 "digests": self._run.digests,
+                "start": self._start,
                 "realizations": realizations,
             }
             arrays = {name: _to_array(value) for name, value in notes.items()}

@@ -11,7 +11,7 @@ from plansmith import run as layout
 from plansmith.changes import STOPPING, refuse_differences, refuse_other_inputs, refuse_other_settings
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.reading import Source
-from plansmith.driver import Driver, State, note
+from plansmith.driver import Driver, OtherStartError, State, note
 from plansmith.files import Location
 from plansmith.fitness.backend import Backend, ThreadBackend
 from plansmith.fitness.plugin import Plugin
@@ -170,7 +170,8 @@ def _go_on(run: Run, job: Job, listeners: Listeners) -> None:
             listeners.notify(f"The search finished at generation {reached}. --generations extends it.")
             return
         listeners.notify(f"Resuming at generation {reached + 1}, with the run's own copy of the corpus")
-    _search(recording.change_settings(run, job), job, None, state, listeners)
+    with recording.changed_settings(run, job, undone_by=OtherStartError) as changed:
+        _search(changed, job, None, state, listeners)
 
 
 def _search(run: Run, job: Job, inputs: Inputs | None, state: State | None, listeners: Listeners) -> None:

@@ -4,7 +4,8 @@ import gzip
 import io
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -83,15 +84,23 @@ def create(store: Store, job: Job, inputs: Inputs) -> Run:
     return Run(store)
 
 
-def change_settings(run: Run, job: Job) -> Run:
-    """Save when the search is now to stop."""
+@contextmanager
+def changed_settings(run: Run, job: Job, undone_by: type[Exception]) -> Iterator[Run]:
+    """Save when the search is now to stop, and take that back if the search is refused."""
+    before = {name: _read(run.store, name) for name in (layout.MARKER, layout.STATUS)}
     settings = run.settings | {"search": kept_settings(job)["search"]}
     if settings != run.settings:
         # First, or a kill in between would leave a run that is finished short of its generations.
         if run.prepared:
             run.store.write(layout.STATUS, _json(run.status() | {"finished": False}))
         run.store.write(layout.MARKER, _json(run.manifest | {"settings": settings}))
-    return Run(run.store)
+    try:
+        yield Run(run.store)
+    except undone_by:
+        for name, data in before.items():
+            if data is not None:
+                run.store.write(name, data)
+        raise
 
 
 def discard(store: Store) -> None:

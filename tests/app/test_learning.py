@@ -6,12 +6,14 @@ import os
 import shutil
 import signal
 import zipfile
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 import plansmith
-from plansmith import PlansmithError, Stopped, checkpoints, driver, learn, learning, resume
+from plansmith import PlansmithError, Stopped, checkpoints, driver, learn, learning, preparation, resume
+from plansmith.planner.cases import Case
 from plansmith.run import Run
 from plansmith.showing import outcome
 from plansmith.store import Store
@@ -348,3 +350,24 @@ def test_the_closing_line_gives_the_fitness_of_the_file_that_it_names(run_copy):
     assert outcome(Run(run_copy)) == f"{run_copy}/plan.yaml: {figures}"
     (run_copy / "plan.yaml").write_text("plan: [river, [people, county]]\n")
     assert outcome(Run(run_copy)) == f"{run_copy}/learned.yaml: {figures}"
+
+
+def with_leaves_renumbered(start):
+    main, *others = start.plan.cases
+    return replace(start, plan=replace(start.plan, cases=(Case(main.types[::-1]), *others)))
+
+
+@pytest.mark.parametrize(
+    ("part", "upgrade"),
+    [
+        ("cases", with_leaves_renumbered),
+        ("constraints", lambda start: replace(start, constraints=start.constraints[1:])),
+        ("held-back records", lambda start: replace(start, held_back=start.held_back[1:])),
+    ],
+)
+def test_a_checkpoint_is_refused_by_a_version_that_starts_otherwise(run_copy, monkeypatch, part, upgrade):
+    prepare, before = preparation.prepare, contents(run_copy)
+    monkeypatch.setattr(preparation, "prepare", lambda *given: upgrade(prepare(*given)))
+    with pytest.raises(PlansmithError, match=f"finds other {part} than the checkpoint"):
+        resume(run_copy, generations=5)
+    assert contents(run_copy) == before
