@@ -141,9 +141,10 @@ class Bracketer:
                 return True
             # "the X region of Y" or "X in Y", where X and Y are only objects of the same subject.
             sibling = previous is None or previous.subject == leaf.subject
-            belongs = 2 <= len(gap) <= 3 and gap[-2] in syntax.genitives and gap[0] not in syntax.verbs
-            belongs |= 2 <= len(gap) <= (3 if previous else 2) and gap[-2] in syntax.containing
-            if previous and len(gap) <= 3 and gap[-2:-1] in ([], [COMMA]):
+            words = [symbol for symbol in gap[:-1] if symbol not in syntax.joints]
+            belongs = 0 < len(words) <= 2 and words[-1] in syntax.genitives and words[0] not in syntax.verbs
+            belongs |= 0 < len(words) <= (2 if previous else 1) and words[-1] in syntax.containing
+            if previous and len(words) < 2 and gap[-2:-1] in ([], [COMMA]):
                 belongs |= (self._types[previous.tag], self._types[leaf.tag]) not in self._nested
             if sibling and belongs and named == [leaf.object]:
                 return True

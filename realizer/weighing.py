@@ -18,7 +18,7 @@ _MATCH = 0.2
 """What an n-gram that other writers would use is worth."""
 _LENGTH = 0.14
 """What any n-gram costs."""
-_INFREQUENT, _UNPROVEN, _UNUSUAL_PLACE, _VERBLESS = 0.35, 0.5, 0.15, 1.5
+_INFREQUENT, _UNPROVEN, _UNUSUAL_PLACE, _VERBLESS = 0.35, 0.5, 0.15, 3.0
 """The costs of being rarer than another wording, of being seen seldom at all, of seldom going on from
 the phrase before, and of being a fragment."""
 _SLIP = 0.03
