@@ -90,6 +90,11 @@ class Driver:
                 f"or learn into a new --out with --start-plan {store.place(layout.LEARNED)}."
             )
 
+    @property
+    def capped(self) -> bool:
+        """Whether `most_generations` ended the search before it had stopped gaining."""
+        return self._search.capped
+
     def run(self) -> None:
         """Search to the end. Whatever stops it, all complete generations and a plug-in's texts are saved."""
         if self._latest.history:

@@ -189,6 +189,12 @@ def _search(run: Run, job: Job, inputs: Inputs | None, state: State | None, list
             if job.cluster is None:  # A thread that is compiling cannot be interrupted, so do not wait.
                 Thread(target=stack.pop_all().close).start()
             raise
+    if driver.capped:
+        cap, reached = job.search.most_generations, run.status()["generation"]
+        listeners.notify(
+            f"The cap of {cap} generations (most_generations) ended the search before it stopped gaining. "
+            f"Extend it with: {_resume_command(run.store, job.plugin)} --generations {max(2 * reached, 1)}"
+        )
 
 
 def _backend(problem: Problem, job: Job, notify: Notify, interrupt: Callable[[], None]) -> Backend:

@@ -15,7 +15,7 @@ class Progress(NamedTuple):
 
     generation: int
     generations: int | None
-    """The last generation, or None if the search runs until it stops gaining."""
+    """The last generation, or None if the search runs until it stops gaining or meets its cap."""
     violations: int
     """How many order constraints the best planner violates (minus F_C)."""
     best: float | None

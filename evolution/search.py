@@ -132,12 +132,20 @@ class Search:
 
     @property
     def done(self) -> bool:
-        """Whether the settings' generations are complete, or the search has stopped gaining."""
+        """Whether the settings' generations are complete, or the search has stalled or met its cap."""
         settings = self.settings
         if settings.generations is not None:
             return self.generation >= settings.generations
-        stalled = self.generation - self._tally["gained"] >= settings.patience
-        return stalled or self.generation >= settings.most_generations
+        return self._stalled or self.generation >= settings.most_generations
+
+    @property
+    def capped(self) -> bool:
+        """Whether `most_generations` ended the search before it had stopped gaining."""
+        return self.settings.generations is None and self.done and not self._stalled
+
+    @property
+    def _stalled(self) -> bool:
+        return self.generation - self._tally["gained"] >= self.settings.patience
 
     def best_plan(self) -> Plan:
         """The plan that does best on the held-back records, or on all if none is; of equals, the smallest."""

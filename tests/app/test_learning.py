@@ -371,3 +371,18 @@ def test_a_checkpoint_is_refused_by_a_version_that_starts_otherwise(run_copy, mo
     with pytest.raises(PlansmithError, match=f"finds other {part} than the checkpoint"):
         resume(run_copy, generations=5)
     assert contents(run_copy) == before
+
+
+@pytest.mark.parametrize(
+    ("search", "said"),
+    [
+        ({"most_generations": 2}, True),
+        ({"most_generations": 2, "generations": 2}, False),
+        ({"patience": 1}, False),
+    ],
+)
+def test_a_search_that_its_cap_ends_says_how_to_extend_it(tmp_path, search, said):
+    lines = []
+    learn(towns.rows(), tmp_path / "run", search=search, population=30, notify=lines.append)
+    assert lines[-1].startswith("The cap of 2 generations") == said
+    assert lines[-1].endswith(f"plansmith resume {tmp_path / 'run'} --generations 4") == said

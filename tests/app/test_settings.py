@@ -3,7 +3,7 @@
 import pytest
 
 from plansmith import Job, PlansmithError
-from plansmith.flags import READING, SEARCHING, TAGGING
+from plansmith.flags import READING, SEARCHING, TAGGING, Generations
 from plansmith.settings import make_job
 
 
@@ -79,3 +79,7 @@ def test_a_missing_job_file(tmp_path):
 def test_every_flag_is_a_setting_and_every_way_of_reading_has_a_flag():
     assert set(READING) == set(type(Job().reading).model_fields)
     assert {*SEARCHING, *TAGGING} <= {*Job.model_fields, "generations", "population"}
+
+
+def test_the_help_gives_the_cap_on_generations():
+    assert f"at most {Job().search.most_generations}." in Generations.__metadata__[0].help
