@@ -13,6 +13,7 @@ from plansmith import jobs_log
 from plansmith.cluster.jobs_api import Head
 from plansmith.corpus.errors import PlansmithError
 from plansmith.progress import Progress
+from plansmith.store import local_path
 
 if TYPE_CHECKING:  # Only submitting needs to read a corpus; asking for a status should be quick.
     from plansmith.corpus.reading import Source
@@ -149,7 +150,7 @@ class Jobs:
         """Copy a run to a new folder on this machine: straight from its store, or else through the head."""
         from plansmith.jobs_fetching import fetch
 
-        return fetch(self._earlier(job_or_run)["metadata"][jobs_log.RUN], Path(to).expanduser(), self._head)
+        return fetch(self._earlier(job_or_run)["metadata"][jobs_log.RUN], local_path(to), self._head)
 
     def _start(self, files: Mapping[str, bytes], metadata: Mapping[str, str], env: Mapping[str, Any]) -> str:
         job = f"plansmith-{secrets.token_hex(4)}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +20,7 @@ from plansmith.report_chart import Chart, chart
 from plansmith.report_texts import Example, example
 from plansmith.report_tree import Tree, trees
 from plansmith.run import Run
-from plansmith.store import Store
+from plansmith.store import Store, local_path
 
 NAME = "report.html"
 _SIGNATURE = b'<meta name="generator" content="Plansmith">'
@@ -73,7 +72,7 @@ def report(run: Location, out: Location | None = None) -> Path:
     opened = Run(run)
     if out is not None and "://" in str(out):
         raise PlansmithError(f"{out}: a report is written to a local file")
-    path = Path(opened.store.folder or "." if out is None else out).expanduser()
+    path = local_path(opened.store.folder or "." if out is None else out)
     if path.is_dir():
         path /= NAME
     folder = Store(path.parent)
@@ -182,9 +181,7 @@ def _charts(history: Sequence[Mapping[str, Any]], baselines: Mapping[str, Any]) 
 
 def _rules(run: Run) -> Iterator[Rule]:
     hard = run.job.constraints
-    for chain in hard.before:
-        for first, then in pairwise([side] if isinstance(side, str) else side for side in chain):
-            yield Rule(first, "before", then, True)
+    yield from (Rule(first, "before", then, True) for first, then in hard.steps())
     yield from (Rule(types, "together", own=True) for types in hard.together)
     if hard.never:
         yield Rule(hard.never, "never said", own=True)

@@ -20,12 +20,17 @@ class MissingFileError(StoreError):
     """The store has no file of that name."""
 
 
+def local_path(name: str | os.PathLike[str]) -> Path:
+    """A path with its `~` expanded. As in a shell, a `~name` that is no user's stays as it is."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises for such a name)
+
+
 class Store:
     """Named files under one location. A name may have folders in it, joined by "/"."""
 
     def __init__(self, location: str | os.PathLike[str]) -> None:
         text = os.fspath(location).removeprefix("file://")
-        self.folder = None if "://" in text else Path(text).expanduser()
+        self.folder = None if "://" in text else local_path(text)
         self.location = text.rstrip("/") if self.folder is None else str(self.folder)
         # The lease sets this, so that a driver that has lost its run can no longer change it.
         self.guard: Callable[[], None] = lambda: None

@@ -25,11 +25,15 @@ class HardConstraints(BaseModel):
     never: tuple[str, ...] = ()
     """Types that are not said."""
 
+    def steps(self) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
+        """Each set of types in `before`, with the set that comes next."""
+        for chain in self.before:
+            yield from pairwise((side,) if isinstance(side, str) else side for side in chain)
+
     def pairs(self) -> Iterator[tuple[str, str]]:
         """Each type with each that must follow it."""
-        for chain in self.before:
-            for first, then in pairwise((side,) if isinstance(side, str) else side for side in chain):
-                yield from product(first, then)
+        for first, then in self.steps():
+            yield from product(first, then)
 
     def said(self) -> list[str]:
         """The types that `before` and `together` name."""
