@@ -72,4 +72,5 @@ def _test(when: Condition) -> str:
     parts += [f"has no {kind}" for kind in when.lacks]
     parts += [f"has {kind} = {value}" for kind, value in when.values]
     parts += [f"is the object of {' or '.join(when.object_of)}"] if when.object_of else []
+    parts += ["has only types that this tree lists"] if when.only_listed else []
     return " and ".join(parts)

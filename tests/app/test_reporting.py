@@ -177,6 +177,16 @@ def test_tree_has_paragraphs_groups_links_and_cases():
     assert case.when == "has a and has no b"
 
 
+def test_a_case_for_only_listed_types_says_so():
+    plan = "plan: [a, b]\ncases: [{when: {only listed types: true}, plan: [b, a]}]"
+    assert trees(load_plan(plan, "plan.yaml"))[1].when == "has only types that this tree lists"
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_name(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert plansmith.report(run, "~nobodyx.html").samefile(tmp_path / "~nobodyx.html")
+
+
 @pytest.mark.parametrize("values", [[5.0], [5.0] * 4, [-80.5, -3.0, 4.0], [n / 1e6 for n in range(5000)]])
 def test_chart_keeps_lines_inside_and_labels_apart(values):
     levels = {"random": -1e4, "mean position": values[0], "pair counts": values[0]}
