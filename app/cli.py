@@ -18,6 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
+_UNUSED_PATTERNS = "The plug-in writes every sentence, so the plan's `patterns` are not used."
 
 
 class Format(StrEnum):
@@ -122,7 +123,9 @@ def generate(
         say("Reading records from standard input; Ctrl-D ends it.")
     if model.run.settings["plugin"] and not plugin:
         say("The run was learned with a plug-in. Without --plugin, the built-in realizer writes.")
-    output = Output(sys.stdout.buffer, "json" if json else (format or Format.text).value, complain)
+    if plugin and model.plan.patterns:
+        say(_UNUSED_PATTERNS)
+    output = Output(sys.stdout.buffer, "json" if json else (format or Format.text).value, complain, say)
     if write_all(model, source, model.run.reading(**settings), output, max_messages, workers):
         raise typer.Exit(1)
 
@@ -138,8 +141,11 @@ def evaluate(
     **settings: Any,
 ) -> None:
     """Score a plan against human texts, beside baselines."""
-    from plansmith.terminal import display
+    from plansmith.run import Run
+    from plansmith.terminal import display, say
 
+    if plugin and Run(run).plan(plan).patterns:
+        say(_UNUSED_PATTERNS)
     evaluation = plansmith.evaluate(run, corpus, plan=plan, plugin=plugin, **settings)
     if json:
         print(evaluation.model_dump_json())

@@ -15,6 +15,7 @@ from plansmith.corpus.rows import RecordParser, Row
 from plansmith.corpus.sources import parts
 from plansmith.model import Model
 from plansmith.realizer.text import Text
+from plansmith.unseen import Unseen
 from plansmith.writing import Format, json_line, text_writer
 
 # Enough records to pay for sending them to other processes, and few enough to stay small when they are wide.
@@ -25,17 +26,21 @@ _MOST_WORKERS = 12
 
 _Batch = list[tuple[int, Row]]
 """Rows, each with its number in the whole input."""
-_Result = bytes | Text | PlansmithError
-"""A row's line of JSON, its text for another format, or what is wrong with it."""
+_Result = tuple[bytes | Text | PlansmithError, tuple[str, list[str]] | None]
+"""A row's line of JSON, its text for another format, or what is wrong with it.
+
+Then, if it brings unseen types, its place and those.
+"""
 _Written = list[_Result]
 
 
 class Output(NamedTuple):
-    """Where texts go, and who hears of each bad record."""
+    """Where texts go, and who hears of each bad record and of each unseen type."""
 
     stream: IO[bytes]
     format: Format
     complain: Callable[[PlansmithError], None]
+    notify: Callable[[str], None]
 
 
 def write_all(
@@ -48,16 +53,19 @@ def write_all(
 ) -> int:
     """Write a text for each record of a file, a folder or "-". Returns the number of bad records."""
     parser = RecordParser(model.run.schema, options)
+    unseen = Unseen(model)
 
     def task(batch: _Batch) -> _Written:
         written: _Written = []
         for number, (place, row) in batch:
             try:
-                text = model.write(parser.record(row, place, number), max_messages)
+                record = parser.record(row, place, number)
+                text = model.write(record, max_messages)
             except PlansmithError as error:
-                written.append(error)
+                written.append((error, None))
             else:
-                written.append(json_line(text) if output.format == "json" else text._replace(sentences=()))
+                item = json_line(text) if output.format == "json" else text._replace(sentences=())
+                written.append((item, (place, new) if (new := unseen.find(record)) else None))
         return written
 
     rows = (row for _, found in parts(source, options) for row in found)
@@ -67,8 +75,11 @@ def write_all(
     failures = 0
     with closing(_in_order(task, _batches(rows, _waits(source)), workers)) as results:
         for written in results:
-            output.stream.write(b"".join([item for item in written if isinstance(item, bytes)]))
-            for item in written:
+            output.stream.write(b"".join([item for item, _ in written if isinstance(item, bytes)]))
+            for item, found in written:
+                if found:
+                    for note in unseen.notes(*found):
+                        output.notify(note)
                 if isinstance(item, Text):
                     write(item)
                 elif isinstance(item, PlansmithError):

@@ -13,6 +13,7 @@ import pytest
 
 import plansmith
 from plansmith.streaming import BATCH
+from plansmith.unseen import MOST_NAMED
 from tests.app import towns
 
 COMMAND = [sys.executable, "-m", "plansmith"]
@@ -61,6 +62,39 @@ def test_a_large_input_keeps_its_order_and_a_bad_record_stops_no_other(cli, town
     assert done.returncode == 1 and f":{bad}: broken JSON" in done.stderr and done.stderr.count("\n") == 1
 
 
+def test_a_wrong_file_has_its_fields_named(cli, towns_run):
+    done = cli("generate", towns_run, stdin="foo,conty\n1,Kent\n2,Devon\n")
+    assert done.returncode == 0 and "Devon" in done.stdout
+    first, second = done.stderr.splitlines()
+    assert first.endswith(":2: 'foo' was not in the training data")
+    assert second.endswith(":2: 'conty' was not in the training data; did you mean 'county'?")
+
+
+def test_unseen_fields_are_named_once_and_alike_by_any_number_of_processes(cli, towns_run, tmp_path):
+    rows = [{"town": f"Town{n}", "people": n} for n in range(5 * BATCH)]
+    for n in range(BATCH + 20, len(rows)):
+        rows[n] |= {"rivr": "Ouse"} if n < 4 * BATCH else {f"extra{n % 50}": 1}
+    (tmp_path / "many.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    alone, shared = (cli("generate", towns_run, "many.jsonl", "--json", "--workers", n) for n in (1, 3))
+    assert (alone.stdout, alone.stderr) == (shared.stdout, shared.stderr)
+    assert (shared.returncode, shared.stdout.count("\n")) == (0, len(rows))
+    lines = shared.stderr.splitlines()
+    assert f":{BATCH + 21}: 'rivr'" in lines[0] and shared.stderr.count("rivr") == 1
+    assert len(lines) == MOST_NAMED + 1 and "more" in lines[-1]
+
+
+def test_a_field_that_the_plan_names_is_no_surprise_and_a_plug_in_uses_no_pattern(cli, run_copy, tmp_path):
+    plan = 'plan: [county, people, river, mayor]\npatterns: {mayor: "{value} is mayor."}'
+    (run_copy / "plan.yaml").write_text(plan)
+    (tmp_path / "mine.py").write_text("def say(messages):\n    return 'Mine.'\n")
+    (tmp_path / "rye.csv").write_text("town,mayor,text\nRye,Kim,Kim is mayor of Rye.\n")
+    done = cli("generate", run_copy, "rye.csv")
+    assert "Kim is mayor." in done.stdout and done.stderr == ""
+    for command in ("generate", "evaluate"):
+        done = cli(command, run_copy, "rye.csv", "--plugin", "mine.py:say")
+        assert done.returncode == 0 and "`patterns` are not used" in done.stderr
+
+
 def test_a_pipe_gets_each_text_before_it_sends_the_next_record(towns_run):
     with subprocess.Popen([*COMMAND, "generate", towns_run], stdin=PIPE, stdout=PIPE, text=True) as process:
         for _ in range(3):
@@ -96,6 +130,7 @@ def test_a_full_disk_is_an_error(towns_run):
             "preset: should be 'default' or 'paper'",
         ),
         (["generate", "absent"], "absent: there is no run here"),
+        (["show", "~nobodyx/run"], "~nobodyx/run: there is no run here"),
         (["generate", "run", "--decimal", "dot"], "reading.decimal: should be"),
         (["realize", "run", "town"], "'town' is neither TAG=FILLER"),
     ],
