@@ -1,14 +1,18 @@
 """`inspect`: how a corpus was read and tagged, before any search."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rich.console import RenderableType
 
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.options import ReadOptions
 from plansmith.corpus.reading import Source, read_corpus
 from plansmith.corpus.records import Message, Record, graph
+from plansmith.corpus.rows import RecordParser
 from plansmith.corpus.tagged import SUBJECT, Kind, Mention, Sentence, TaggedCorpus, TaggedRecord
 from plansmith.corpus.tagging import tag_corpus
 from plansmith.corpus.values import plain
@@ -50,6 +54,8 @@ class TypeSummary(NamedTuple):
     """The commonest words that were taken to mean a value, each after that value."""
     missed: tuple[str, str] | None
     """A value that was not found in one of its record's texts, and that record's place."""
+    listed: int
+    """The texts in which it was not found, but which say several of the values that `lists` would read."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,7 @@ class _Tally:
     """The counts for one type, as the corpus goes by."""
 
     def __init__(self) -> None:
-        self.records = self.texts = self.found = 0
+        self.records = self.texts = self.found = self.listed = 0
         self.example: Passage | None = None
         self.paraphrases: Counter[tuple[str, str]] = Counter()
         self.missed: tuple[str, str] | None = None
@@ -115,8 +121,9 @@ class _Tally:
     def summary(self, kind: str) -> TypeSummary:
         commonest = {value: words for (value, words), _ in reversed(self.paraphrases.most_common())}
         pairs = [pair for pair, _ in self.paraphrases.most_common() if commonest[pair[0]] == pair[1]]
+        shown = tuple(pairs[:_PARAPHRASES])
         return TypeSummary(
-            kind, self.records, self.texts, self.found, self.example, tuple(pairs[:_PARAPHRASES]), self.missed
+            kind, self.records, self.texts, self.found, self.example, shown, self.missed, self.listed
         )
 
 
@@ -140,8 +147,9 @@ def summarize(corpus: TaggedCorpus) -> Inspection:
             for kind, message in kinds.items():
                 tally = tallies[kind]
                 tally.found += kind in found
-                if kind not in found and tally.missed is None:
-                    tally.missed = spelt(message), record.place
+                if kind not in found:
+                    tally.missed = tally.missed or (spelt(message), record.place)
+                    tally.listed += _said_as_list(message, text)
     written = [tagged for tagged in corpus.records if tagged.texts]
     count = min(_EXAMPLES, len(written))
     chosen = [written[(2 * i + 1) * len(written) // (2 * count)] for i in range(count)]
@@ -153,6 +161,24 @@ def summarize(corpus: TaggedCorpus) -> Inspection:
         tuple(sorted((tally.summary(kind) for kind, tally in tallies.items()), key=lambda t: -t.records)),
         tuple((tagged.record, _whole_text(tagged, corpus.topic)) for tagged in chosen),
     )
+
+
+def _said_as_list(message: Message, text: Sequence[Sentence]) -> bool:
+    (slot, value), *others = message.slots
+    if others or slot != "value" or not isinstance(value, str) or len(items := _items(value)) < 2:
+        return False
+    said = " ".join(sentence.text for sentence in text).casefold()
+    return sum(item in said for item in items) > 1
+
+
+@lru_cache(maxsize=4096)
+def _items(cell: str) -> tuple[str, ...]:
+    """The values that the cell would give in a column named by `lists`, folded."""
+    try:
+        record = RecordParser(options=ReadOptions(lists=("cell",))).record({"data": {"cell": cell}})
+    except PlansmithError:
+        return ()
+    return tuple(str(message.slots[0][1]).casefold() for message in record.messages)
 
 
 def _sayings(sentence: Sentence, topic: int) -> Iterator[tuple[int, list[Mention]]]:

@@ -1,5 +1,6 @@
 """An inspection as the terminal shows it. Users' words go in as `Text`, which Rich never reads as markup."""
 
+import shlex
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -15,6 +16,8 @@ from plansmith.writing import printable
 
 _SELDOM = 0.25
 """A type that is found in fewer of its texts than this gets advice."""
+_OFTEN_A_LIST = 0.1
+"""A type that this share of its texts say as a list gets advice, however often it is found."""
 _LISTED = 12
 _TEXT_CHARACTERS = 600
 _CONTEXT = 36
@@ -123,9 +126,17 @@ def _facts(record: Record) -> Text:
 
 
 def _advice(inspection: Inspection) -> Iterator[RenderableType]:
-    seldom = [summary for summary in inspection.types if summary.texts and _share(summary) < _SELDOM]
+    written = [summary for summary in inspection.types if summary.texts]
+    lists = [summary for summary in written if summary.listed >= _OFTEN_A_LIST * summary.texts]
+    for summary in lists:
+        yield _user(summary.type, "yellow") + _user(
+            f" seems to hold several values in a cell, said apart in {_count(summary.listed, 'text')}. "
+            f"Give --lists {shlex.quote(summary.type)}"
+        )
+    seldom = [summary for summary in written if _share(summary) < _SELDOM and summary not in lists]
     if not seldom:
-        yield Text("Every message type was found in the texts. Next: plansmith learn", "green")
+        if not lists:
+            yield Text("Every message type was found in the texts. Next: plansmith learn", "green")
         return
     yield Text(f"Seldom or never found: {_count(len(seldom), 'message type')}", "bold")
     for summary in seldom[:_LISTED]:

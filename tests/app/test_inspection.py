@@ -58,6 +58,22 @@ def test_field_that_was_not_found_gets_advice():
     assert "What to do" not in shown(inspect(rows(), ignore=["code"]))
 
 
+def test_cells_of_several_values_get_a_hint_even_if_single_values_are_found():
+    corpus = rows()
+    sights = [["abbey"], ["castle", "museum"], ["harbour", "zoo", "mill"], ["pier"]]
+    for row, own in zip(corpus, sights, strict=True):
+        row["main sights"] = "; ".join(own)
+        row["text"] += f" Visit the {', and then go on to the '.join(reversed(own))}."
+    output = shown(inspect(corpus, ignore=["code"]))
+    assert "in 2 texts. Give --lists 'main sights'" in output and "Every message type" not in output
+    assert "--lists" not in shown(inspect(corpus, ignore=["code"], lists=["main sights"]))
+
+
+def test_a_comma_alone_makes_no_list():
+    inspection = inspect(rows(motto="Onward, upward", mark=";"))
+    assert not any(summary.listed for summary in inspection.types)
+
+
 def test_triples():
     corpus = [{"triples": [[t, "county", c]], "texts": [f"{t} lies in {c}."]} for t, c in TOWNS.items()]
     output = shown(inspect(corpus))
