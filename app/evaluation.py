@@ -39,7 +39,7 @@ class Scores(BaseModel, frozen=True):
     bleu: Estimate
     chrf: Estimate
     alignment: Estimate
-    """F_A: the mean alignment score, in bits."""
+    """F_A: the mean alignment score, in bits, without the search's `same_order`."""
     coverage: Estimate
     """The share of the messages that are said."""
     violations: Estimate

@@ -19,7 +19,8 @@ _COLUMNS = {
 def render(evaluation: Evaluation) -> Group:
     notes = [
         f"In brackets: 95% intervals from {RESAMPLES:,} resamples of the records.",
-        "F_A is in bits and violations are per text; coverage is the share of the messages said.",
+        "F_A is in bits. Unlike the F_A that `learn` shows, it has no reward for a writer's exact order.",
+        "Violations are per text; coverage is the share of the messages said.",
         *(f"{_COLUMNS[name][0]}: {signature}" for name, signature in evaluation.signatures.items()),
     ]
     heading = f"{evaluation.records:,} records with {evaluation.texts:,} texts"
