@@ -37,9 +37,10 @@ from plansmith.realizer.learning import learn_realizers
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.speaker import Speaker
+from plansmith.settings import Job
 from plansmith.simulator import TOPIC, simulate
 
-PAPER = SearchSettings.preset("paper")
+PAPER = Job(preset="paper").search
 Group = tuple[int, int, tuple[int, ...]]
 """A record, the entity in focus, and messages."""
 
@@ -236,7 +237,7 @@ def main() -> None:
         corpus, start.plan, start.constraints, learn_realizers(corpus, RealizerSettings())[1], scoring
     )
 
-    our_search(afresh(problem), start, SearchSettings.preset("paper", population=40, generations=2))
+    our_search(afresh(problem), start, PAPER.model_copy(update={"population": 40, "generations": 2}))
     seconds, regenerations = min(our_search(afresh(problem), start, PAPER) for _ in range(3))
     print(f"Plansmith: {seconds:.2f} s on {usable_cores()} cores, the best of three", flush=True)
     information = corpus_information(corpus, scoring)

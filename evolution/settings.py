@@ -1,6 +1,6 @@
 """What a user can set about the search."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -69,8 +69,3 @@ class SearchSettings(BaseModel):
     def planners(self, leaves: int) -> int:
         """The size of the population."""
         return self.population or min(80 + leaves, 600)
-
-    @classmethod
-    def preset(cls, name: Literal["default", "paper"], **changes: object) -> Self:
-        """The default settings or the paper's, with some changed."""
-        return cls.model_validate((PAPER if name == "paper" else {}) | changes)

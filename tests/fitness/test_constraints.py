@@ -15,6 +15,7 @@ from plansmith.fitness.constraints import Constraint, constraint_table, count_vi
 from plansmith.fitness.constraints_hard import HardConstraints
 from plansmith.planner.execution import execute, workspace
 from plansmith.planner.plan import encode_records
+from plansmith.settings import make_job
 from tests.evolution.rigs import corpus_of, finished, habitual, likeness, said_types, tagged
 from tests.planner.naive import fields, outline, plan_of, random_plan, random_triples, triples
 
@@ -123,7 +124,7 @@ def test_any_planner_is_mended_to_obey_any_consistent_constraints_links_included
 @pytest.mark.parametrize("preset", ["default", "paper"])
 def test_the_user_overrules_both_the_corpus_and_the_fitness(preset):
     hard = HardConstraints(before=[["e", ["a", "b"]]], together=[["a", "d"]], never=["c"])
-    settings = SearchSettings.preset(preset, population=40, generations=4)
+    settings = make_job(preset=preset, population=40, generations=4).search
     start = prepare(habitual("a b. c. d e"), settings, hard)
     search = finished(start, settings, likeness(plan_of("plan: [[a, b], [d, e]]").row))
     for plan in (search.best_plan(), *(start.plan.with_row(one.row) for one in search.population)):
