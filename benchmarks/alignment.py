@@ -27,11 +27,12 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from benchmarks.alignment_entry import align_from_python, align_texts
 from benchmarks.alignment_peers import SCALAR, Batch, Run, Variant, by_length, in_alphabet, variants
 from benchmarks.public import webnlg
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import words
-from plansmith.fitness.alignment import align_from_python, align_texts, join, make_room
+from plansmith.fitness.alignment import join, make_room
 from plansmith.fitness.information import Information
 from plansmith.fitness.settings import Scoring
 from plansmith.fitness.sweep import TILE, to_gains

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.compiled import kernel, subroutine
+from plansmith.corpus.compiled import subroutine
 from plansmith.fitness.sweep import TILE, Gains, sweep
 from plansmith.fitness.vectors import NARROWEST, WIDEST, Cells, add_vector, count_lanes, transpose
 
@@ -67,15 +67,6 @@ def make_room(gains: Gains, texts: int, longest: int, reference_words: int) -> R
         np.empty(texts, np.int64),
         np.empty(WIDEST, np.int32),
     )
-
-
-def align_texts(texts: Texts, references: Texts, gains: Gains) -> NDArray[np.int64]:
-    """The score of each reference (rows) with each text (columns)."""
-    count, lines = len(texts.starts) - 1, len(references.starts) - 1
-    room = make_room(gains, count, int(np.diff(texts.starts).max(initial=0)), len(references.words))
-    scores = np.empty((lines, count), np.int64)
-    align_from_python(texts, count, references, 0, lines, gains, room, scores)
-    return scores
 
 
 @subroutine
@@ -177,6 +168,3 @@ def align(
                 if length:
                     score += scores[np.uint64((length - 1) * lanes + lane)] - corner
                 out[np.uint64(reference - first), np.uint64(text)] = score
-
-
-align_from_python = kernel(align)

@@ -11,9 +11,10 @@ import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
 from llvmlite.binding import get_host_cpu_features
 
+from benchmarks.alignment_entry import align_texts
 from plansmith.corpus.compiled import kernel
 from plansmith.corpus.tokens import words
-from plansmith.fitness.alignment import align_texts, join
+from plansmith.fitness.alignment import join
 from plansmith.fitness.information import Information
 from plansmith.fitness.settings import Scoring
 from plansmith.fitness.sweep import TILE, to_gains
