@@ -141,7 +141,7 @@ def _search_figures(
         f"{rules:,}",
         f"{last['violations']:,} violations" if last["violations"] else "all kept",
     )
-    training = last["best"] if last["stage"] == "F_A" else None
+    training = last["training"] if last["stage"] == "F_A" else None
     for label, part, fitness in (
         ("Training", "training", training),
         ("Held-back", "held_back", last["held_back"]),

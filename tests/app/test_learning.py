@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import signal
 import zipfile
@@ -343,9 +344,10 @@ def test_a_run_names_none_of_the_users_folders(tmp_path):
     assert Run(run).tagged().records[1].record.place == "towns.jsonl:2"
 
 
-def test_the_closing_line_gives_the_fitness_of_the_file_that_it_names(run_copy):
+def test_the_closing_line_and_the_report_give_the_returned_plans_fitness(run_copy):
     last = Run(run_copy).history()[-1] | {"best": 9.0, "training": 7.0, "held_back": 5.0}
     (run_copy / "history.jsonl").write_text(json.dumps(last))
+    assert re.search(r"Training fitness\D*7\.00", plansmith.report(run_copy).read_text("utf-8"))
     figures = "generation 3, F_A 7.00, 5.00 on held-back records"
     assert outcome(Run(run_copy)) == f"{run_copy}/plan.yaml: {figures}"
     (run_copy / "plan.yaml").write_text("plan: [river, [people, county]]\n")
