@@ -11,6 +11,7 @@ from plansmith.realizer.idioms import IDIOMS
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
 _PADDED_DAY = re.compile(r"^0|[- ]0\d(?![-\d])")
+_MONTH_FIRST = re.compile(r"\S+ \d\d?,? \d{4}")
 _DIGIT = re.compile(r"\d")
 WHOLE = "!"
 """Ends the key of the styles for numbers with no decimals, which writers may leave unpadded."""
@@ -21,7 +22,8 @@ PERSON = "person"
 
 def shape_of(text: str) -> str:
     """What a plainly spelt value is: "date", "year", "one", "number", "measure" (with a unit) or "text"."""
-    if not _DIGIT.search(text):
+    # Of what begins with a letter, only "March 5, 2020" is more than text.
+    if not _DIGIT.search(text) or (text[0].isalpha() and not _MONTH_FIRST.match(text)):
         return "text"
     if text.isascii() and text.isdigit():
         return "one" if text == "1" else "year" if len(text) == 4 and "1" <= text < "21" else "number"
@@ -114,7 +116,8 @@ class Naming:
             return PLURAL
         thing = self.things.get(text)
         if thing is None:
-            votes = {self.things.get(role) for role in roles} - {None}
+            votes = set(map(self.things.get, roles))
+            votes.discard(None)
             if not votes and IDIOMS[self.language].names_thing(text):
                 return "n"
             thing = votes.pop() if len(votes) == 1 else None

@@ -26,6 +26,8 @@ from plansmith.realizer.references import (
 )
 from plansmith.realizer.tagset import BOOLEANS, LIST, PATTERN_TAGS, signature, slots_of
 
+_role_of = lru_cache(maxsize=1 << 14)(role_of)
+
 NO_NAME = "-"
 """Added to the gender of a topic that can be called nothing else than a pronoun."""
 
@@ -115,9 +117,9 @@ class Stage:
             shape = "nothing"
         return self._variant(name, key if known else "", shape, "")
 
-    def scene(self, record: Record) -> Scene:
+    def scene(self, record: Record, entities: Graph | None = None) -> Scene:
         """Find the variant of each message, and the name and gender of each entity."""
-        entities = graph(record, self._topic)
+        entities = entities or graph(record, self._topic)
         values, naming = entities.values, self._naming
         written: list[tuple[tuple[str, str], str, str]] = [(("", ""), "", "")] * len(values)
         roles: dict[int, list[str]] = {}
@@ -126,7 +128,7 @@ class Stage:
             if linked:
                 predicates.setdefault(arguments[0], []).append(kind)
             for (slot, value), entity in zip(slots, arguments[-len(slots) :], strict=True):
-                role = role_of(kind, slot)
+                role = _role_of(kind, slot)
                 if entity not in roles:
                     written[entity] = self._name(value, role, linked)
                 if linked:

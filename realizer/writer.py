@@ -8,7 +8,7 @@ from string import Formatter
 import numpy as np
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.records import Message, Record
+from plansmith.corpus.records import Graph, Message, Record
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.scene import Scene, Stage
 from plansmith.realizer.sentences import CARRY_ON, say_groups
@@ -60,9 +60,14 @@ class Writer:
         self._outlines: dict[Hashable, list[Outline]] = {}
         self._remembered = 0
 
-    def write(self, record: Record, paragraphs: Paragraphs) -> tuple[Sentence, ...]:
-        """Say paragraphs of groups of messages in order. The topic is listed where it is first said."""
-        scene = self._stage.scene(record)
+    def write(
+        self, record: Record, paragraphs: Paragraphs, entities: Graph | None = None
+    ) -> tuple[Sentence, ...]:
+        """Say paragraphs of groups of messages in order. The topic is listed where it is first said.
+
+        A caller that has the record's graph saves some time by passing it.
+        """
+        scene = self._stage.scene(record, entities)
         key = scene.variants, tuple(scene.entities.arguments), scene.genders, scene.commas, repr(paragraphs)
         outlines = self._outlines.get(key)
         if outlines is None:
