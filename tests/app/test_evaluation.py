@@ -48,5 +48,10 @@ def test_a_worse_plan_scores_worse(towns_run, corpus, evaluation, tmp_path):
     assert (evaluation.plan.coverage.value, evaluation.plan.violations.value) == (1, 0)
 
 
+def test_the_table_says_how_its_alignment_differs_from_the_searchs(evaluation):
+    notes = [part for part in evaluation.__rich__().renderables if isinstance(part, str)]
+    assert any("F_A" in note and "no reward for a writer's exact order" in note for note in notes)
+
+
 def test_training_records_are_pointed_out(towns_run):
     assert plansmith.evaluate(towns_run, towns.rows(7)).seen_in_training == 7
