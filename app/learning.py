@@ -177,7 +177,7 @@ def _go_on(run: Run, job: Job, listeners: Listeners) -> None:
 def _search(run: Run, job: Job, inputs: Inputs | None, state: State | None, listeners: Listeners) -> None:
     prepared = prepare_search(run, job, inputs, listeners.notify)
     listeners.check_stopped()
-    listeners.notify(f"Searching for a plan, under {len(prepared.start.constraints):,} order constraints")
+    listeners.notify(f"Searching for a plan (order constraints: {len(prepared.start.constraints):,})")
     driver: Driver
     with ExitStack() as stack:
         backend = _backend(prepared.problem, job, listeners.notify, lambda: driver.interrupt())

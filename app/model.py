@@ -68,7 +68,7 @@ class Model:
         links = graph(record, self.realizer.topic)
         paragraphs, omitted = (plan or self.plan).arrange(record, links, max_messages)
         try:
-            sentences = self._say(record, paragraphs)
+            sentences = self._say(record, paragraphs, links)
         except PlansmithError as error:
             raise PlansmithError(f"{record.place}: {error}") from error.__cause__
         return assemble(record.id, sentences, [Omitted(record.messages[m], why) for m, why in omitted])

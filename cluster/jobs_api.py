@@ -147,7 +147,7 @@ def _default_token() -> str:
     if token := os.environ.get("RAY_AUTH_TOKEN"):
         return token
     named = os.environ.get("RAY_AUTH_TOKEN_PATH")
-    path = Path(named or "~/.ray/auth_token").expanduser()
+    path = Path(os.path.expanduser(named or "~/.ray/auth_token"))  # noqa: PTH111
     try:
         return path.read_text(encoding="latin-1") if named or path.exists() else ""
     except OSError as error:

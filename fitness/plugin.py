@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.records import Message, Record, graph
+from plansmith.corpus.records import Graph, Message, Record, graph
 from plansmith.corpus.values import plain
 from plansmith.realizer.text import Sentence, Stated
 
@@ -134,9 +134,11 @@ class PluginWriter:
         self._realize = lru_cache(_REMEMBERED_GROUPS)(Plugin(spec).realize)
         self._topic = topic
 
-    def write(self, record: Record, paragraphs: Sequence[Sequence[Sequence[int]]]) -> tuple[Sentence, ...]:
+    def write(
+        self, record: Record, paragraphs: Sequence[Sequence[Sequence[int]]], entities: Graph | None = None
+    ) -> tuple[Sentence, ...]:
         """One entry for each group, however many sentences the plug-in makes of it."""
-        topic = graph(record, self._topic).topic
+        topic = (entities or graph(record, self._topic)).topic
         if topic >= 0 and not paragraphs:
             paragraphs = [[()]]
         sentences: list[Sentence] = []
