@@ -11,6 +11,7 @@ from plansmith.realizer.clauses import Part, Syntax
 from plansmith.realizer.extraction import SENTENCE, Node, Unit, leaves, mentioned, units_of
 from plansmith.realizer.symbols import COMMA, GENITIVE, MENTION, UNUSABLE, pack, unpack
 from plansmith.realizer.tables import ANY_TYPE
+from plansmith.realizer.tagset import Tagset
 from plansmith.realizer.templates import Leaves
 
 MAX_LEAVES = 120
@@ -63,10 +64,16 @@ def _last_mention(phrase: Leaves) -> int:
 
 
 class Bracketer:
-    """Cuts the sentences of one corpus into phrases. `types` gives each tag's message type."""
+    """Cuts the sentences of one corpus into phrases. `nested` is from `nesting`."""
 
-    def __init__(self, syntax: Syntax, types: Sequence[int], nested: Container[tuple[int, int]]) -> None:
-        self._syntax, self._types, self._nested = syntax, types, nested
+    def __init__(self, syntax: Syntax, tagset: Tagset, nested: Container[tuple[int, int]]) -> None:
+        self._syntax, self._types, self._nested = syntax, tagset.types, nested
+        self._names = {
+            tag
+            for keys in tagset.classes.values()
+            for key, tag in keys.items()
+            if not key.endswith(("#number", "#date"))
+        }
         self._frames: dict[Hashable, int] = {}
         self._phrases: dict[Part, Node | None] = {}
 
@@ -146,7 +153,7 @@ class Bracketer:
             belongs |= 0 < len(words) <= (2 if previous else 1) and words[-1] in syntax.containing
             if previous and len(words) < 2 and gap[-2:-1] in ([], [COMMA]):
                 belongs |= (self._types[previous.tag], self._types[leaf.tag]) not in self._nested
-            if sibling and belongs and named == [leaf.object]:
+            if sibling and belongs and leaf.tag in self._names and named == [leaf.object]:
                 return True
             # "a Peru citizen whose leader is": a relative clause is about the name straight before it.
             opening = [symbol for symbol in gap if symbol not in syntax.joints]
@@ -224,7 +231,10 @@ class Bracketer:
         return self._node(Phrase.OBJECT, own[start:], phrase.head, ANY_TYPE, phrase.frame)
 
     def continuation(self, phrase: Node, standing: Mapping[Node, int]) -> tuple[Node, Node] | None:
-        """A phrase as its longest start that stands alone more than once in the corpus, and the rest."""
+        """A phrase as its longest start that can stand alone, and the rest.
+
+        A start can if writers have ended with it more than once, or if only an adjunct follows its value.
+        """
         own = tuple(leaves(phrase))
         places = [at for at, leaf in enumerate(own) if isinstance(leaf, Unit)]
         if len(places) < 2 or phrase.label == SENTENCE:
@@ -233,7 +243,12 @@ class Bracketer:
             opener = own[cut]
             if isinstance(opener, int) and opener > GENITIVE and opener not in self._syntax.verbs:
                 start = self._phrase(Part(own[:cut], phrase.label in PREDICATES))
-                if start and start.label != SENTENCE and standing.get(start, 0) > 1:
+                adjunct = (
+                    opener in self._syntax.adjuncts
+                    and isinstance(own[cut - 1], Unit)
+                    and self._has_verb(Part(own[:cut], False))
+                )
+                if start and start.label != SENTENCE and (adjunct or standing.get(start, 0) > 1):
                     rest = self._rest(own[:cut], own[cut:], phrase, start)
                     return (start, rest) if rest else None
         return None

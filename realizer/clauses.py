@@ -48,6 +48,7 @@ class Syntax:
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
         self._indefinite = lexicon.among(language.articles - language.definite)
         self.genitives, self.containing = lexicon.among(idiom.belonging), lexicon.among(idiom.containing)
+        self.adjuncts = lexicon.among(idiom.adjuncts)
         self._sharing: set[Leaves] = set()
         self._binding = lexicon.among(language.function_words) - self.joints
 

@@ -177,6 +177,7 @@ class English(Idiom):
     relative = "which"
     article = "the"
     genitive = "'s"
+    adjuncts = word_set("in on at with near")
     belonging, containing = word_set("of"), word_set("in within")
     agreeing = word_set("a an the lead")
     pronouns = {"m": ("he", "his"), "f": ("she", "her"), "n": ("it", "its")}

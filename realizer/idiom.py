@@ -96,6 +96,8 @@ class Idiom:
     article = ""
     """The article that some names bring with them."""
     genitive = ""
+    adjuncts: frozenset[str] = frozenset()
+    """The prepositions before which a clause that has just named a value is already whole."""
     belonging: frozenset[str] = frozenset()
     containing: frozenset[str] = frozenset()
     """The prepositions that make one thing part of another, and that put it inside."""

@@ -88,7 +88,7 @@ def _weigh(
     linked = [is_linked(name) for name in tagset.classes]
     syntax = Syntax(lexicon, idiom, language, verbs, [kind >= 0 and linked[kind] for kind in tagset.types])
     syntax.learn_sharing(sentences)
-    bracketer = Bracketer(syntax, tagset.types, nested_types(records, tagset))
+    bracketer = Bracketer(syntax, tagset, nested_types(records, tagset))
     licence = Licence(examples, records, tagset, lexicon, idiom, language)
     holders, phrase_counts, rarity = find_phrases(sentences, counts, bracketer, licence.allows, tagset.types)
     phrases = list(holders)

@@ -145,7 +145,9 @@ def make_outline(
                 continue
             kept[-1] = idiom.agree(before, item)
         elif isinstance(before, Hole) and isinstance(item, str) and _may_echo(before, item, stage):
-            kept[-1] = before._replace(echo=f" {item}")
+            # A field's value before a noun, "garden views", has no article of its own.
+            modifies = before.entity > 0 and not scene.variants[messages[0]].linked
+            kept[-1] = before._replace(echo=f" {item}", bare=before.bare or modifies)
             continue
         kept.append(item)
     *texts, end = join([item if isinstance(item, str) else _HOLE for item in kept]).split(_HOLE)
