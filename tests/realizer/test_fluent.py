@@ -102,6 +102,14 @@ def test_a_pattern_words_both_answers(cabin_realizer):
     assert hut(cabin_realizer, patterns, pets=True) == "Dogs may stay at Zed."
 
 
+def test_a_fact_keeps_its_wording_without_its_usual_partner():
+    name, rows = names(14), []
+    for kind in ["cabin", "cottage", "barn", "chalet"] * 5:
+        data = {"name": next(name), "type": kind, "town": next(name)}
+        rows.append({"data": data, "texts": ["{name} is a {type} in {town}.".format(**data)]})
+    assert hut(learn(rows)[0], type="igloo") == "Zed is an igloo."
+
+
 def test_a_name_keeps_its_case_at_the_start(cabin_realizer):
     assert hut(cabin_realizer, name="iHut", bedrooms=2) == "iHut has 2 bedrooms."
 
