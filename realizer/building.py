@@ -153,11 +153,12 @@ def build_prose(
     settings: RealizerSettings,
     longest: int,
     verbs: Collection[str] = (),
+    openers: Collection[str] = (),
 ) -> Prose:
     """What the kernels need to say planned groups in sentences of at most `longest` units."""
     known = LANGUAGES[language]
     determiners = known.articles if IDIOMS[language].article else ()
-    binding = known.function_words - known.relatives - {known.conjunction}
+    binding = (known.function_words | (set(openers) - set(verbs))) - known.relatives - {known.conjunction}
     search = Search(
         ordered=True,
         prune=True,

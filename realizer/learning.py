@@ -42,6 +42,7 @@ class _Reading(NamedTuple):
 
     language: Language
     verbs: frozenset[str]
+    openers: frozenset[str]
     naming: Naming
     lexicon: Lexicon
     tagset: Tagset
@@ -52,8 +53,8 @@ def _read(corpus: TaggedCorpus) -> _Reading:
     language = LANGUAGES[corpus.language]
     language = language._replace(conjunction=language.conjunction or find_conjunction(corpus))
     graphs = [graph(record, corpus.topic) for record, _ in corpus.records]
-    verbs = find_verbs(corpus)
-    ends_name = verbs | language.function_words | find_openers(corpus)
+    verbs, openers = find_verbs(corpus), find_openers(corpus)
+    ends_name = verbs | language.function_words | openers
     naming = learn_naming(corpus, graphs, verbs, ends_name)
     lexicon = Lexicon(IDIOMS[corpus.language].genitive, language.conjunction)
     tagset = learn_kinds(corpus)
@@ -71,14 +72,14 @@ def _read(corpus: TaggedCorpus) -> _Reading:
             Unit(tags[leaf[0]], *leaf[1:]) if isinstance(leaf, Unit) else leaf for leaf in example.leaves
         ]
         examples[at] = example._replace(leaves=tuple(leaves))
-    return _Reading(language, verbs, naming, lexicon, tagset, examples)
+    return _Reading(language, verbs, openers, naming, lexicon, tagset, examples)
 
 
 def _weigh(
     corpus: TaggedCorpus, reading: _Reading, folds: int, most: int
 ) -> tuple[list[Wording], list[Instance], Floats]:
     """The wordings, the sentences fit to be instances, and their costs. The last fold has all records."""
-    language, verbs, _, lexicon, tagset, examples = reading
+    language, verbs, _, _, lexicon, tagset, examples = reading
     idiom, records = IDIOMS[corpus.language], [record for record, _ in corpus.records]
     owners = np.array([example.record for example in examples], np.int64)
     outside = np.array([owners % folds != fold for fold in range(folds + 1)], np.int64)
@@ -136,7 +137,7 @@ def _instances(
 
 def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[Realizer, list[Realizer]]:
     """A corpus's realizer and its folds. `folds[i % len(folds)]` has no rule or instance from record i."""
-    reading = language, verbs, naming, lexicon, tagset, examples = _read(corpus)
+    reading = language, verbs, openers, naming, lexicon, tagset, examples = _read(corpus)
     # A small corpus cannot spare half of its records; a large one cannot afford many realizers.
     folds = min(len(corpus.records), 8 if len(corpus.records) < 300 else 2)
     wordings, sentences, costs = _weigh(corpus, reading, folds, settings.wordings)
@@ -155,7 +156,7 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     # No sentence says more than all but one in fifty of the corpus's do.
     lengths = sorted(len(example.subjects) for example in examples)
     longest = min(_MOST_UNITS, max([2, *lengths[len(lengths) * 49 // 50 :][:1]]))
-    prose = build_prose(grammar, base, lexicon, corpus.language, settings, longest, verbs)
+    prose = build_prose(grammar, base, lexicon, corpus.language, settings, longest, verbs, openers)
     if language.conjunction:
         prose = prose._replace(apart=kept_apart(examples, tagset.types))
     sources = Sources.of([instance.text for instance in instances])
