@@ -11,7 +11,7 @@ from plansmith.corpus.languages import LANGUAGES
 from plansmith.realizer.extraction import SENTENCE, Category, Rule, Unit
 from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.lexicon import Lexicon
-from plansmith.realizer.references import BINDING, DETERMINER, VERB
+from plansmith.realizer.references import BINDING, DETERMINER, OPENER, VERB
 from plansmith.realizer.selection import extend_hash
 from plansmith.realizer.sentences import Prose
 from plansmith.realizer.settings import RealizerSettings
@@ -158,7 +158,7 @@ def build_prose(
     """What the kernels need to say planned groups in sentences of at most `longest` units."""
     known = LANGUAGES[language]
     determiners = known.articles if IDIOMS[language].article else ()
-    binding = (known.function_words | (set(openers) - set(verbs))) - known.relatives - {known.conjunction}
+    binding = known.function_words - known.relatives - {known.conjunction}
     search = Search(
         ordered=True,
         prune=True,
@@ -170,7 +170,10 @@ def build_prose(
     )
     marks = _ints(
         [
-            DETERMINER * (word in determiners) | BINDING * (word in binding) | VERB * (word in verbs)
+            DETERMINER * (word in determiners)
+            | BINDING * (word in binding)
+            | VERB * (word in verbs)
+            | OPENER * (word in openers)
             for word in lexicon.lower
         ]
     )

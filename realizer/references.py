@@ -29,8 +29,9 @@ KIND = LIST_TAGS + CHOICES
 # What is known of an entity.
 HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA = 1, 2, 4, 8
 
-# What is known of a word: a name after it has no article of its own; a name after it is no subject.
-DETERMINER, BINDING, VERB = 1, 2, 4
+# What is known of a word: a name after it has no article of its own; a name after it is no subject;
+# it is a finite verb; it mostly has a name or an article after it.
+DETERMINER, BINDING, VERB, OPENER = 1, 2, 4, 8
 
 
 class Scenes(NamedTuple):

@@ -71,6 +71,8 @@ class Stage:
         self._topic, self._tagset, self._naming = realizer.topic, realizer.tagset, realizer.naming
         self.idiom, self.words = IDIOMS[realizer.language], realizer.words
         classes = list(zip(realizer.words, realizer.prose.classes.tolist(), strict=True))
+        self.small = self.idiom.neutral | {word for word, kind in classes if kind}
+        """The words that are surely no nouns."""
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
         self._variant = lru_cache(maxsize=1 << 14)(self._make_variant)

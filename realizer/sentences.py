@@ -50,7 +50,7 @@ class Prose(NamedTuple):
     base: Instances
     search: Search
     classes: Ints
-    """For each word, DETERMINER, BINDING and VERB."""
+    """For each word, DETERMINER, BINDING, VERB and OPENER."""
     longest: int
     """The most units in a sentence."""
     parting: float

@@ -116,8 +116,7 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
 
 def _may_echo(hole: Hole, word: str, stage: Stage) -> bool:
     """Whether a word straight after a name could be that name's own last word."""
-    small = word in stage.binding or word in stage.verbs or word in stage.idiom.neutral
-    return word.isalpha() and not (small or hole.words or hole.echo)
+    return word.isalpha() and not (word in stage.small or hole.words or hole.echo)
 
 
 def make_outline(
