@@ -97,6 +97,10 @@ class Bracketer:
         syntax, (phrase, predicate) = self._syntax, part
         if phrase[0] in syntax.joints or phrase[0] in syntax.relatives or phrase[-1] in syntax.joints:
             return None
+        # "The hall, built in 1904": a first verb with no subject before it is a participle.
+        verb = syntax.first_verb(phrase)
+        if verb > 0 and phrase[verb - 1] in syntax.joints:
+            return None
         units = units_of(phrase)
         missing = self._missing(phrase, units)
         if missing is None or len(missing) > 1:

@@ -15,7 +15,7 @@ K = TypeVar("K")
 
 _OWN_CLASS = 12
 """How often a value must be said before its wording can be told from that of others."""
-_SAME_KIND, _SAME_WORDING, _SAME_CONTEXT = 0.45, 0.7, 0.55
+_SAME_KIND, _SAME_WORDING, _SAME_CONTEXT = 0.45, 0.85, 0.55
 """The cosines from which subjects, triples' wordings and values' contexts count as alike."""
 
 
