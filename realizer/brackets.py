@@ -97,9 +97,9 @@ class Bracketer:
         syntax, (phrase, predicate) = self._syntax, part
         if phrase[0] in syntax.joints or phrase[0] in syntax.relatives or phrase[-1] in syntax.joints:
             return None
-        # "The hall, built in 1904": a first verb with no subject before it is a participle.
-        verb = syntax.first_verb(phrase)
-        if verb > 0 and phrase[verb - 1] in syntax.joints:
+        # "The hall, built in 1904" has a name and a participle, but no main verb.
+        apposed = mentioned(phrase[0]) >= 0 and not syntax.joints.isdisjoint(phrase[1:2])
+        if apposed and syntax.knows_verbs and syntax.first_verb(phrase) <= 2:
             return None
         units = units_of(phrase)
         missing = self._missing(phrase, units)

@@ -8,6 +8,7 @@ said of it, or it goes with some values of the record and not with others.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,7 +25,7 @@ from plansmith.realizer.templates import OPENING, Example, Leaves
 
 _SOME, _MOST = 0.04, 0.5
 """The share of a tag's sentences that must hold a word; and a hedge, or a noun after "is a"."""
-_NEARLY_ALL = 0.8
+_NEARLY_ALL = 0.7
 """A word of a type's name that is in this share of its sentences must be in each of its rules."""
 _LIFT = 2
 """How many times likelier a word must be with a tag than in other sentences about the same subjects."""
@@ -155,11 +156,15 @@ class Licence:
                     self._records[tag, word].append(record)
         # "Runway" in `runwayName`: without it, "is named" would be said of the subject.
         self._essential: dict[int, list[str]] = defaultdict(list)
-        for (tag, word), held in self._records.items():
-            if word >= 0 and len(held) >= max(5, _NEARLY_ALL * len(self._records[tag, -1])):
-                self._essential[tag] += [lexicon.lower[word]] * (
-                    fold(lexicon.lower[word]) in self._names[self._types[tag]]
-                )
+        totals = Counter[int]()
+        for (_, kind), count in self._with_type.items():
+            totals[kind] += count
+        for (kind, word), held in self._with_both.items():
+            if (
+                held.total() >= max(5, _NEARLY_ALL * totals[kind])
+                and fold(lexicon.lower[word]) in self._names[kind]
+            ):
+                self._essential[kind].append(lexicon.lower[word])
         if not idiom.neutral:
             self._free |= self._widespread(len(examples))
 
@@ -195,7 +200,10 @@ class Licence:
     def allows(self, phrase: Node) -> bool:
         """Whether every word of a phrase will be true wherever its tags are, and no relation is lost."""
         tags = [unit.tag for unit in units_of(phrase.children)]
-        unsaid = {tag for tag in tags if self._bare[tag] < _WORDLESS * len(self._records[tag, -1])}
+        # "X is Y" says that they are the same, so it needs more writers behind it than "X is in Y".
+        equates = any(a in self._copulas and mentioned(b) >= 0 for a, b in pairwise(phrase.children))
+        least = _MOST if equates and self._linked[self._types[tags[0]]] else _WORDLESS
+        unsaid = {tag for tag in tags if self._bare[tag] < least * len(self._records[tag, -1])}
         last = max(at for at, leaf in enumerate(phrase.children) if isinstance(leaf, Unit))
         afterwards = () if self._linked[self._types[tags[0]]] else phrase.children[last:]
         classifying, previous = False, -1
@@ -212,7 +220,9 @@ class Licence:
             previous = leaf
         words = [self._lexicon.lower[leaf] for leaf in phrase.children if isinstance(leaf, int) and leaf >= 0]
         return not unsaid and all(
-            any(_same_stem(needed, word) for word in words) for tag in tags for needed in self._essential[tag]
+            any(_same_stem(needed, word) for word in words)
+            for tag in tags
+            for needed in self._essential[self._types[tag]]
         )
 
     def _says(self, word: int, tag: int, classifying: bool) -> bool:
@@ -233,6 +243,8 @@ class Licence:
         text = fold(self._lexicon.lower[word])
         if any(_same_stem(text, name) for name in self._names[kind]):
             return True
+        # With one or two subjects to go by, only the writers' agreement shows that a word is the type's.
+        classifying |= len(subjects) < 3 and "" not in subjects
         records, all_records = self._records.get((tag, word), []), self._records[tag, -1]
         if word in self._barred or len(records) < max(
             2, (_MOST if classifying or word in self._hedges else _SOME) * len(all_records)
