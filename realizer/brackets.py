@@ -101,6 +101,8 @@ class Bracketer:
         apposed = mentioned(phrase[0]) >= 0 and not syntax.joints.isdisjoint(phrase[1:2])
         if apposed and syntax.knows_verbs and syntax.first_verb(phrase) <= 2:
             return None
+        if syntax.lacks_genitive(phrase):
+            return None
         units = units_of(phrase)
         missing = self._missing(phrase, units)
         if missing is None or len(missing) > 1:

@@ -48,6 +48,7 @@ class Syntax:
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
         self._indefinite = lexicon.among(language.articles - language.definite)
         self.genitives, self.containing = lexicon.among(idiom.belonging), lexicon.among(idiom.containing)
+        self._has_genitive = bool(idiom.genitive)
         self.adjuncts = lexicon.among(idiom.adjuncts)
         self._sharing: set[Leaves] = set()
         self._binding = lexicon.among(language.function_words) - self.joints
@@ -55,6 +56,13 @@ class Syntax:
     def first_verb(self, leaves: Leaves) -> int:
         """Its place, or -1."""
         return next((at for at, leaf in enumerate(leaves) if leaf in self.verbs), -1)
+
+    def lacks_genitive(self, leaves: Leaves) -> bool:
+        """Whether a name runs straight into a noun before the verb: "Alderney runway name is"."""
+        if not self._has_genitive or mentioned(leaves[0]) < 0 or self.first_verb(leaves) < 2:
+            return False
+        after = leaves[1]
+        return isinstance(after, int) and after > CONJUNCTION and after not in self._binding | self.joints
 
     def object_start(self, leaves: Leaves) -> int:
         """Where an object that could have others beside it follows the first verb; else -1."""
