@@ -71,7 +71,6 @@ class RecordParser:
 
     def __init__(self, known: Known = (), options: ReadOptions = DEFAULT_OPTIONS, learning: bool = False):
         self._names = Names(known, learning)
-        self._learning = learning
         self._text_column = options.text_column
         self._id = name_key(options.id_column)
         self._ignored = {name_key(name) for name in options.ignore}
@@ -137,11 +136,9 @@ class RecordParser:
             kept = ((name, value) for name, value in data.items() if not self._among(self._ignored, name))
             data = {name: _split(value) if self._among(self._lists, name) else value for name, value in kept}
         messages = field_messages(data, self._names) if data else []
-        exact = self._names.exact
         for subject, predicate, value in triples or ():
-            if predicate not in exact:
-                # Vocabularies of predicates do tell `leader` from `Leader`, so training keeps both.
-                predicate = normalize("NFC", predicate) if self._learning else self._names.type(predicate)
+            # Vocabularies tell `leader` from `Leader`, so a predicate, unlike a field, is never renamed.
+            predicate = normalize("NFC", predicate)
             slots = (
                 ("subject", normalize("NFC", subject) if type(subject) is str else subject),
                 ("object", normalize("NFC", value) if type(value) is str else value),

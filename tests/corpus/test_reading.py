@@ -234,3 +234,9 @@ def test_json_lines_import_no_heavy_reader(tmp_path):
     )
     command = [sys.executable, "-c", code, saved(tmp_path, "a.jsonl", GOOD)]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_a_predicate_keeps_its_spelling_where_a_field_takes_the_known_one():
+    row = {"data": {"Town": "Ulm"}, "triples": [["a", "fullname", "b"]]}
+    record = to_record(row, ["town", "fullName"])
+    assert [message.type for message in record.messages] == ["town", "fullname"]
