@@ -53,7 +53,8 @@ def _list(words: str) -> tuple[str, ...]:
     return tuple(words.split())
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
+    """The words between white space."""
     return frozenset(words.split())
 
 
@@ -68,7 +69,7 @@ def _pronouns(**forms: str) -> dict[str, tuple[str, bool]]:
 
 
 ENGLISH = Language(
-    function_words=_set(
+    function_words=word_set(
         """a an the this that these those it its he him his she her they them their there here you your we
         our i who whom whose which where when what while whilst and or but nor so yet also too as than then
         if because although though however both either is are was were be been being am has have had having
@@ -78,21 +79,21 @@ ENGLISH = Language(
     ),
     pronouns=_pronouns(m="he him / his", f="she / her", n="it / its", pl="they them / their"),
     conjunction="and",
-    negations=_set(
+    negations=word_set(
         """not no non never neither nor without none cannot isn't aren't wasn't weren't doesn't don't didn't
         hasn't haven't hadn't can't won't wouldn't isn aren doesn
         isnt doesnt dont lacks lacking denies denied"""
     ),
-    articles=_set("a an the"),
-    definite=_set("the this that"),
-    demonstratives=_set("this"),
-    copulas=_set("is are was were be being as"),
-    genitives=_set("of to for"),
-    relatives=_set("which who whose whom where that"),
-    clause_words=_set("and but although though however while whilst yet whereas because so with"),
-    impersonal=_set("seems appears noted worth possible important true said"),
+    articles=word_set("a an the"),
+    definite=word_set("the this that"),
+    demonstratives=word_set("this"),
+    copulas=word_set("is are was were be being as"),
+    genitives=word_set("of to for"),
+    relatives=word_set("which who whose whom where that"),
+    clause_words=word_set("and but although though however while whilst yet whereas because so with"),
+    impersonal=word_set("seems appears noted worth possible important true said"),
     months=_list("January February March April May June July August September October November December"),
-    date_words=_set("of the in"),
+    date_words=word_set("of the in"),
     numbers=_list(
         """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
         sixteen seventeen eighteen nineteen twenty"""
@@ -100,19 +101,19 @@ ENGLISH = Language(
     ordinals=_list("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"),
     ordinal_endings=_list("th st nd rd th th th th th th"),
     month_first=True,
-    abbreviations=_set(
+    abbreviations=word_set(
         """mr mrs ms dr prof st mt ft jr sr inc ltd co corp bros vs approx dept univ gen col lt sgt capt rev
         gov sen rep ave blvd rd sq vol fig no abbr abbrev jan feb apr aug sep sept oct nov dec ph etc"""
     ),
     endings=_list("s es"),
-    name_links=_set("of in the and"),
+    name_links=word_set("of in the and"),
     truths={"yes": True, "true": True, "no": False, "false": False},
     privatives=_list("free less"),
     natural_gender=True,
 )
 
 GERMAN = Language(
-    function_words=_set(
+    function_words=word_set(
         """der die das den dem des ein eine einen einem einer eines dieser diese dieses diesem diesen er sie
         es ihn ihm ihr ihre ihren ihrem ihrer ihres sein seine seinen seinem seiner seines man sich wir und
         oder aber sondern sowie auch als wie dass weil obwohl während wenn doch jedoch ist sind war waren
@@ -126,15 +127,15 @@ GERMAN = Language(
         n="es",
     ),
     conjunction="und",
-    negations=_set("nicht kein keine keinen keinem keiner keines nie niemals ohne weder"),
-    articles=_set("der die das den dem des ein eine einen einem einer eines"),
-    definite=_set("der die das dieser diese dieses"),
-    demonstratives=_set("dieser diese dieses"),
-    copulas=_set("ist sind als"),
-    genitives=_set("von des der"),
-    relatives=_set("welcher welche welches dessen deren wo"),
-    clause_words=_set("und aber sondern doch jedoch obwohl während weil mit"),
-    impersonal=_set("gibt gab sind handelt scheint"),
+    negations=word_set("nicht kein keine keinen keinem keiner keines nie niemals ohne weder"),
+    articles=word_set("der die das den dem des ein eine einen einem einer eines"),
+    definite=word_set("der die das dieser diese dieses"),
+    demonstratives=word_set("dieser diese dieses"),
+    copulas=word_set("ist sind als"),
+    genitives=word_set("von des der"),
+    relatives=word_set("welcher welche welches dessen deren wo"),
+    clause_words=word_set("und aber sondern doch jedoch obwohl während weil mit"),
+    impersonal=word_set("gibt gab sind handelt scheint"),
     months=_list("Januar Februar März April Mai Juni Juli August September Oktober November Dezember"),
     numbers=_list(
         """null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn
@@ -142,16 +143,18 @@ GERMAN = Language(
     ),
     ordinal_endings=(".",) * 10,
     decimal=",",
-    abbreviations=_set("dr prof hr fr st nr str ca bzw usw inkl zzgl ggf evtl vgl geb mio mrd tel co sog"),
+    abbreviations=word_set(
+        "dr prof hr fr st nr str ca bzw usw inkl zzgl ggf evtl vgl geb mio mrd tel co sog"
+    ),
     endings=_list("s es e en n er em"),
-    name_links=_set("von der in im am und"),
+    name_links=word_set("von der in im am und"),
     truths={"ja": True, "wahr": True, "nein": False, "falsch": False},
     privatives=_list("frei freie freien freier freies los lose losen loser loses"),
     capital_nouns=True,
 )
 
 SPANISH = Language(
-    function_words=_set(
+    function_words=word_set(
         """el la los las lo un una unos unas este esta estos estas ese esa él ella ellos ellas su sus se le
         les y e o u pero sino ni también además como que quien cuyo cuya donde cuando aunque mientras porque
         si es son era eran fue fueron está están estaba ha han hay tiene tienen ser de del a al en con por
@@ -159,24 +162,24 @@ SPANISH = Language(
     ),
     pronouns=_pronouns(m="él", f="ella", n="/ su sus", pl="ellos ellas"),
     conjunction="y",
-    negations=_set("no ni nunca jamás sin tampoco ningún ninguna ninguno carece"),
-    articles=_set("el la los las un una unos unas"),
-    definite=_set("el la este esta"),
-    demonstratives=_set("este esta"),
-    copulas=_set("es son era fue como"),
-    genitives=_set("de del"),
-    relatives=_set("que quien cuyo cuya donde"),
-    clause_words=_set("y pero sino aunque mientras porque con"),
+    negations=word_set("no ni nunca jamás sin tampoco ningún ninguna ninguno carece"),
+    articles=word_set("el la los las un una unos unas"),
+    definite=word_set("el la este esta"),
+    demonstratives=word_set("este esta"),
+    copulas=word_set("es son era fue como"),
+    genitives=word_set("de del"),
+    relatives=word_set("que quien cuyo cuya donde"),
+    clause_words=word_set("y pero sino aunque mientras porque con"),
     months=_list("enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"),
-    date_words=_set("de del"),
+    date_words=word_set("de del"),
     numbers=_list(
         """cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis
         diecisiete dieciocho diecinueve veinte"""
     ),
     decimal=",",
-    abbreviations=_set("sr sra srta dr dra prof ud uds av avda núm pág aprox etc tel sta sto cía"),
+    abbreviations=word_set("sr sra srta dr dra prof ud uds av avda núm pág aprox etc tel sta sto cía"),
     endings=_list("s es"),
-    name_links=_set("de del la el en y"),
+    name_links=word_set("de del la el en y"),
     truths={"sí": True, "si": True, "verdadero": True, "no": False, "falso": False},
 )
 
@@ -185,7 +188,7 @@ LANGUAGES: dict[str, Language] = {"en": ENGLISH, "de": GERMAN, "es": SPANISH, "o
 # Running text in a language is about two fifths function words, and terse text a fifth.
 _LEAST_SHARE = 0.1
 # French, Portuguese, Italian, Catalan and Dutch do share many with Spanish or German, but not these.
-_RELATED = _set("et est une dans avec sont em com uma não é il di che è amb els és het een van zijn")
+_RELATED = word_set("et est une dans avec sont em com uma não é il di che è amb els és het een van zijn")
 
 
 def detect(words: Iterable[str]) -> str:

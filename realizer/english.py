@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Container
 
-from plansmith.realizer.idiom import Form, Idiom, Label, Pattern, gender_words, name_words, spaced, word_set
+from plansmith.corpus.languages import word_set
+from plansmith.realizer.idiom import Form, Idiom, Label, Pattern, gender_words, name_words, spaced
 
 _PREPOSITIONS = word_set("of by in at on to for from with as into under after before")
 _AUXILIARIES = word_set("is was are were has had can does will")

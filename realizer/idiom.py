@@ -5,6 +5,8 @@ from collections.abc import Container, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from plansmith.corpus.languages import word_set
+
 TIGHT = "\b"
 """At either end of a word: no space on that side."""
 
@@ -140,11 +142,6 @@ class Idiom:
     def after(self, word: str, one: bool, gender: str) -> str:
         """The form that a word takes after an entity, which may be the number one."""
         return word
-
-
-def word_set(words: str) -> frozenset[str]:
-    """The words between white space."""
-    return frozenset(words.split())
 
 
 def gender_words(m: str, f: str) -> dict[str, str]:
