@@ -30,37 +30,37 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from plansmith.comparing import distance
+    from plansmith.analysis.comparing import distance
+    from plansmith.analysis.evaluation import evaluate
+    from plansmith.analysis.inspection import inspect
+    from plansmith.analysis.realizing import realize
     from plansmith.corpus.errors import PlansmithError
-    from plansmith.evaluation import evaluate
-    from plansmith.inspection import inspect
-    from plansmith.jobs import Jobs, JobStatus
-    from plansmith.learning import learn, resume
+    from plansmith.jobs.client import Jobs, JobStatus
     from plansmith.model import Model, load
-    from plansmith.progress import Progress, Stopped
     from plansmith.realizer.text import Text
-    from plansmith.realizing import realize
-    from plansmith.reporting import report
+    from plansmith.reports.page import report
     from plansmith.settings import Job
+    from plansmith.training.learning import learn, resume
+    from plansmith.training.progress import Progress, Stopped
 else:
     # A name's module is imported at its first use, so that generating does not pay for searching.
     _MODULES = {
         "Job": "settings",
-        "JobStatus": "jobs",
-        "Jobs": "jobs",
+        "JobStatus": "jobs.client",
+        "Jobs": "jobs.client",
         "Model": "model",
         "PlansmithError": "corpus.errors",
-        "Progress": "progress",
-        "Stopped": "progress",
+        "Progress": "training.progress",
+        "Stopped": "training.progress",
         "Text": "realizer.text",
-        "distance": "comparing",
-        "evaluate": "evaluation",
-        "inspect": "inspection",
-        "learn": "learning",
+        "distance": "analysis.comparing",
+        "evaluate": "analysis.evaluation",
+        "inspect": "analysis.inspection",
+        "learn": "training.learning",
         "load": "model",
-        "realize": "realizing",
-        "report": "reporting",
-        "resume": "learning",
+        "realize": "analysis.realizing",
+        "report": "reports.page",
+        "resume": "training.learning",
     }
 
     def __getattr__(name: str) -> object:

@@ -18,7 +18,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        from plansmith.cli import app  # Here, so that an early Ctrl-C is quiet too.
+        from plansmith.cli.commands import app  # Here, so that an early Ctrl-C is quiet too.
 
         try:
             app(prog_name="plansmith")
@@ -26,7 +26,7 @@ def main() -> None:
             gc.freeze()  # Or Python takes a tenth of a second to collect Numba's objects as it ends.
             sys.stdout.flush()
     except (PlansmithError, OSError) as error:
-        from plansmith.terminal import complain
+        from plansmith.views.terminal import complain
 
         if isinstance(error, OSError):
             # Python flushes standard output once more as it ends, and would fail again.

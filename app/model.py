@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.reading import Source, read_inputs
+from plansmith.corpus.readers.reading import Source, read_inputs
+from plansmith.corpus.readers.rows import RecordParser
 from plansmith.corpus.records import Record, graph
-from plansmith.corpus.rows import RecordParser
 from plansmith.files import Location
 from plansmith.planner.dumping import dump_plan
 from plansmith.planner.plan import Plan
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.text import Omitted, Text, assemble
 from plansmith.realizer.writer import Writer
-from plansmith.run import Run
+from plansmith.runs.run import Run
 
 
 class Model:
@@ -29,7 +29,7 @@ class Model:
         if plugin is None:
             self._say = Writer(self.realizer, plan.patterns).write
         else:
-            from plansmith.fitness.plugin import PluginWriter
+            from plansmith.realizer.plugin import PluginWriter
 
             self._say = PluginWriter(plugin, self.realizer.topic).write
 

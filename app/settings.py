@@ -12,10 +12,10 @@ from pydantic_core import ErrorDetails
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.options import ReadOptions
+from plansmith.corpus.readers.options import ReadOptions
 from plansmith.evolution.settings import PAPER, SearchSettings
 from plansmith.files import Location, read_text
-from plansmith.fitness.constraints_hard import HardConstraints
+from plansmith.fitness.constraints.hard import HardConstraints
 from plansmith.fitness.settings import Scoring
 from plansmith.planner.loading import suggestion
 from plansmith.realizer.settings import RealizerSettings

@@ -32,12 +32,12 @@ from benchmarks.alignment_peers import SCALAR, Batch, Run, Variant, by_length, i
 from benchmarks.public import webnlg
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import words
-from plansmith.fitness.alignment import join, make_room
+from plansmith.demo.briefings import simulate
+from plansmith.fitness.alignment.batches import join, make_room
+from plansmith.fitness.alignment.sweep import TILE, to_gains
+from plansmith.fitness.alignment.vectors import Vectors, count_lanes
 from plansmith.fitness.information import Information
 from plansmith.fitness.settings import Scoring
-from plansmith.fitness.sweep import TILE, to_gains
-from plansmith.fitness.vectors import Vectors, count_lanes
-from plansmith.simulator import simulate
 
 TEXTS, FEW = 500, 12
 SAMPLE_CELLS = 20_000_000

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.corpus.compiled import kernel
-from plansmith.fitness.alignment import Texts, align, make_room
-from plansmith.fitness.sweep import Gains
+from plansmith.fitness.alignment.batches import Texts, align, make_room
+from plansmith.fitness.alignment.sweep import Gains
 
 align_from_python = kernel(align)
 

@@ -12,7 +12,7 @@ import numpy as np
 from Bio.Align import PairwiseAligner, substitution_matrices
 from numpy.typing import NDArray
 
-from plansmith.fitness.alignment import Texts, join
+from plansmith.fitness.alignment.batches import Texts, join
 
 Scores = NDArray[np.int64]
 Run = Callable[[], Any]

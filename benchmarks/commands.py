@@ -21,8 +21,8 @@ from typing import Any
 
 import plansmith
 from benchmarks import public
-from plansmith.corpus.reading import to_row
-from plansmith.simulator import simulate_rows
+from plansmith.corpus.readers.reading import to_row
+from plansmith.demo.briefings import simulate_rows
 from tests.cluster.rigs import Cluster
 
 Figures = dict[str, Any]

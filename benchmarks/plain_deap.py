@@ -20,11 +20,12 @@ import numpy as np
 from deap import base, creator, tools
 
 from benchmarks.alignment_peers import Batch, biopython_aligner
-from plansmith.corpus.tagging import tag_corpus
+from plansmith.corpus.tagger.pipeline import tag_corpus
+from plansmith.demo.briefings import TOPIC, simulate
 from plansmith.evolution.search import Search
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import Start, prepare
-from plansmith.fitness.alignment import join
+from plansmith.fitness.alignment.batches import join
 from plansmith.fitness.backend import ThreadBackend, usable_cores
 from plansmith.fitness.information import Information
 from plansmith.fitness.problem import Problem, build_problem, corpus_information
@@ -33,12 +34,11 @@ from plansmith.fitness.settings import UNIT, Scoring
 from plansmith.fitness.stages import Stages
 from plansmith.planner.execution import LEAF_OF, MESSAGE
 from plansmith.planner.tree import Node, to_row
-from plansmith.realizer.learning import learn_realizers
+from plansmith.realizer.induction.pipeline import learn_realizers
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.settings import RealizerSettings
-from plansmith.realizer.speaker import Speaker
+from plansmith.realizer.surface.word_numbers import Speaker
 from plansmith.settings import Job
-from plansmith.simulator import TOPIC, simulate
 
 PAPER = Job(preset="paper").search
 Group = tuple[int, int, tuple[int, ...]]

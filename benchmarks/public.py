@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from plansmith.corpus.reading import read_corpus
+from plansmith.corpus.readers.reading import read_corpus
 from plansmith.corpus.records import Record
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

@@ -14,16 +14,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks.public import data_folder, webnlg
+from plansmith.corpus.readers.treebank import Tree, read_treebank
 from plansmith.corpus.records import Message, Record
-from plansmith.corpus.tagging import tag_corpus
-from plansmith.corpus.treebank import Tree, read_treebank
+from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.realizer.bags import EDGE_LIMIT, Bag
-from plansmith.realizer.chart import EDGES, FOUND, STEPS
-from plansmith.realizer.learning import learn_realizers
+from plansmith.realizer.grammar.arrays import ChartSearch
+from plansmith.realizer.igen.chart import EDGES, FOUND, STEPS
+from plansmith.realizer.induction.pipeline import learn_realizers
+from plansmith.realizer.induction.treebank import learn_from_trees
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.settings import RealizerSettings
-from plansmith.realizer.tables import Search
-from plansmith.realizer.treebank import learn_from_trees
 from plansmith.realizer.writer import Writer
 
 _LENGTHS = (0, 5, 10, 15, 20, 30, 512)
@@ -37,7 +37,7 @@ def _bag(tree: Tree) -> Record:
 
 def _search(realizer: Realizer, tests: Sequence[Tree], prune: bool, nearest: int) -> dict[str, float]:
     """One row of Figure 4. As in the paper, a candidate need not say every tag."""
-    search = Search(False, prune, False, nearest, nearest > 0, 1, EDGE_LIMIT)
+    search = ChartSearch(False, prune, False, nearest, nearest > 0, 1, EDGE_LIMIT)
     bags = [Bag(realizer, _bag(tree)) for tree in tests]
     bags[0].search(search)
     by_length = np.zeros(512, np.int64)

@@ -13,18 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks import scaling_plugin
-from plansmith import recording
 from plansmith.cluster.backend import RayBackend
-from plansmith.driver import Driver
+from plansmith.demo.briefings import simulate_rows
 from plansmith.fitness.backend import ThreadBackend
-from plansmith.inputs import read_all
 from plansmith.planner.tree import Rows
-from plansmith.preparation import Prepared, prepare_search
-from plansmith.progress import Listeners, ignore
-from plansmith.run import HISTORY, Run
+from plansmith.runs import recording
+from plansmith.runs.inputs import read_all
+from plansmith.runs.run import HISTORY, Run
+from plansmith.runs.store import Store
 from plansmith.settings import Job, make_job
-from plansmith.simulator import simulate_rows
-from plansmith.store import Store
+from plansmith.training.driver import Driver
+from plansmith.training.preparation import Prepared, prepare_search
+from plansmith.training.progress import Listeners, ignore
 
 
 class TimedBackend(RayBackend):

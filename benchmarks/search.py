@@ -17,13 +17,13 @@ from typing import Any
 from benchmarks.public import data_folder
 from benchmarks.search_learning import Learner
 from benchmarks.search_simulated import Briefings
-from plansmith.corpus.reading import read_corpus, to_record
+from plansmith.corpus.readers.reading import read_corpus, to_record
 from plansmith.corpus.records import graph
 from plansmith.planner.plan import Plan
 from plansmith.realizer.text import assemble
 from plansmith.realizer.writer import Writer
 from plansmith.settings import Job
-from plansmith.writing import to_dict
+from plansmith.views.output_formats import to_dict
 
 Results = Iterator[tuple[str, dict[str, float]]]
 LEFT_OUT = ("Airport", "Food", "SportsTeam")

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 from plansmith.corpus.records import Record
-from plansmith.corpus.tagging import tag_corpus
+from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.evolution.search import Search
 from plansmith.evolution.start import prepare
 from plansmith.fitness.backend import ThreadBackend
 from plansmith.fitness.problem import build_problem
 from plansmith.fitness.stages import Stages
-from plansmith.realizer.learning import learn_realizers
+from plansmith.realizer.induction.pipeline import learn_realizers
 from plansmith.settings import Job
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.search_learning import Learner
-from plansmith.evolution.seeding import random_rows
+from plansmith.demo.briefings import gold_plan, simulate
+from plansmith.evolution.statistics.seeding import random_rows
 from plansmith.planner.distance import plan_distance
 from plansmith.planner.plan import Plan
 from plansmith.planner.tree import GROUP, RANK, table
 from plansmith.settings import Job
-from plansmith.simulator import gold_plan, simulate
 
 
 def _pairs(plan: Plan, types: list[str]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

@@ -10,10 +10,11 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from plansmith import Jobs, checkpoints
-from plansmith.driver import note
-from plansmith.run import MARKER, REALIZER
-from plansmith.store import Store
+from plansmith import Jobs
+from plansmith.runs import checkpoints
+from plansmith.runs.run import MARKER, REALIZER
+from plansmith.runs.store import Store
+from plansmith.training.driver import note
 from tests.cluster.rigs import Cluster, descendants, plain_environment, wait_for
 from tests.cluster.searches import PLANSMITH, POPULATION, outcome, unbroken, write_corpus
 

@@ -16,9 +16,9 @@ from typing import NamedTuple
 from defusedxml import ElementTree
 
 from benchmarks.public import data_folder, e2e, webnlg
+from plansmith.corpus.annotations import TaggedSentence
 from plansmith.corpus.records import Message, Record, graph
-from plansmith.corpus.tagged import Sentence
-from plansmith.corpus.tagging import tag_corpus
+from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.corpus.tokens import fold, tokenize
 
 Triple = tuple[str, ...]
@@ -51,7 +51,7 @@ def _letters(text: str) -> str:
     return "".join(c for token in tokenize(text) for c in fold(token) if c.isalnum())
 
 
-def locate(gold: Annotated, sentences: tuple[Sentence, ...]) -> list[range]:
+def locate(gold: Annotated, sentences: tuple[TaggedSentence, ...]) -> list[range]:
     """The tokens of the text that each reference covers. The annotators' tokens differ from ours."""
     tokens = [_letters(token) for sentence in sentences for token in sentence.tokens]
     spans = []
@@ -71,7 +71,9 @@ def locate(gold: Annotated, sentences: tuple[Sentence, ...]) -> list[range]:
     return spans
 
 
-def compare(gold: Annotated, sentences: tuple[Sentence, ...]) -> tuple[list[tuple[str, range]], list[bool]]:
+def compare(
+    gold: Annotated, sentences: tuple[TaggedSentence, ...]
+) -> tuple[list[tuple[str, range]], list[bool]]:
     """The mentions that agree with no reference, and for each reference whether a mention agrees with it."""
     values = graph(gold.record, None).values
     mentions = []
@@ -90,7 +92,7 @@ def compare(gold: Annotated, sentences: tuple[Sentence, ...]) -> tuple[list[tupl
     return mentions, found
 
 
-def _count_order(gold: Annotated, sentences: tuple[Sentence, ...], counts: Counter[str]) -> None:
+def _count_order(gold: Annotated, sentences: tuple[TaggedSentence, ...], counts: Counter[str]) -> None:
     triples = [(m.slots[0][1], m.type, m.slots[1][1]) for m in gold.record.messages]
     theirs = {triple: n for n, sentence in enumerate(gold.sentences) for triple in sentence}
     ours = {triples[said.message]: n for n, sentence in enumerate(sentences) for said in sentence.said}

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
-from plansmith.fitness.plugin import plugin_file, reach_plugin
+from plansmith.realizer.plugin import plugin_file, reach_plugin
 
 _PACKAGES = ("", ".cluster", ".corpus", ".evolution", ".fitness", ".planner", ".realizer")
 

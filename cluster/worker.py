@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from plansmith.cluster.arrival import unpack
 from plansmith.cluster.shipping import pack, plugin_files
 from plansmith.fitness.evaluator import Evaluator
-from plansmith.fitness.plugin import plugin_file
 from plansmith.fitness.problem import Problem
 from plansmith.planner.tree import Rows
+from plansmith.realizer.plugin import plugin_file
 
 
 class ShippedPlugin:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
+from plansmith.corpus.annotations import PARAGRAPH_END, SENTENCE_END, TaggedSentence
 from plansmith.corpus.languages import LANGUAGES, Language
-from plansmith.corpus.tagged import PARAGRAPH_END, SENTENCE_END, Sentence
 
 # `\w` leaves out combining marks: those of Latin, Hebrew, Arabic, the Indic scripts and Thai.
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0e4e]"
@@ -125,6 +125,6 @@ def words(text: str, language: str = "en") -> list[str]:
     )
 
 
-def text_words(sentences: Iterable[Sentence]) -> list[str]:
+def text_words(sentences: Iterable[TaggedSentence]) -> list[str]:
     """A tagged text as alignment sees it."""
     return _join((sentence.paragraph, sentence.tokens) for sentence in sentences)

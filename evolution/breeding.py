@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.evolution.enforcement import Enforcer
-from plansmith.evolution.observation import Ints
 from plansmith.evolution.operators import (
     FIRST,
     FOLLOW,
@@ -21,9 +20,10 @@ from plansmith.evolution.operators import (
     mutate,
 )
 from plansmith.evolution.proposals import draw_mutations
-from plansmith.evolution.seeding import random_rows
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import Start
+from plansmith.evolution.statistics.observation import Ints
+from plansmith.evolution.statistics.seeding import random_rows
 from plansmith.planner.plan import Plan
 from plansmith.planner.tree import LEAF, LINK, RANK, Node, Rows, leaves_under, table, to_roots, to_row
 

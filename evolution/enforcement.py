@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 import numpy as np
 
 from plansmith.evolution.operators import JOIN, PART, mutate
-from plansmith.fitness.constraints_hard import HardConstraints
+from plansmith.fitness.constraints.hard import HardConstraints
 from plansmith.planner.plan import Plan
 from plansmith.planner.tree import GROUP, LAST, LATER, LINK, RANK, Rows, table
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.evolution.observation import Ints, Observations
 from plansmith.evolution.operators import (
     AMOUNT,
     CARRY,
@@ -20,6 +19,7 @@ from plansmith.evolution.operators import (
     Mutations,
 )
 from plansmith.evolution.settings import SearchSettings
+from plansmith.evolution.statistics.observation import Ints, Observations
 from plansmith.planner.plan import Plan
 from plansmith.planner.tree import LINKS
 

@@ -19,7 +19,7 @@ _FAMOUS = 4
 """The size of the hall of fame. The held-back records judge each planner that enters it."""
 
 
-class Scores(Protocol):
+class BatchScores(Protocol):
     """The fitnesses of a batch of planners."""
 
     @property
@@ -42,7 +42,7 @@ class Scores(Protocol):
 class Evaluate(Protocol):
     """The one function that the search sees."""
 
-    def __call__(self, rows: Rows, part: Literal["training", "held_back"], /) -> Scores: ...
+    def __call__(self, rows: Rows, part: Literal["training", "held_back"], /) -> BatchScores: ...
 
 
 class Fitness(base.Fitness):  # type: ignore[misc]

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from plansmith.corpus.tagged import TaggedCorpus
-from plansmith.evolution.conditions import choose_cases, trees_of
-from plansmith.evolution.content import by_priority, mention_rates, unsaid_types
+from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.evolution.enforcement import Enforcer
-from plansmith.evolution.observation import observe
 from plansmith.evolution.proposals import Aims, find_aims
-from plansmith.evolution.seeding import Statistics, random_rows
 from plansmith.evolution.settings import SearchSettings
-from plansmith.fitness.constraints import Constraint
-from plansmith.fitness.constraints_hard import HardConstraints
-from plansmith.fitness.constraints_mining import precedences, satisfiable_constraints
+from plansmith.evolution.statistics.cases import choose_cases, trees_of
+from plansmith.evolution.statistics.content import by_priority, mention_rates, unsaid_types
+from plansmith.evolution.statistics.observation import observe
+from plansmith.evolution.statistics.seeding import Statistics, random_rows
+from plansmith.fitness.constraints.hard import HardConstraints
+from plansmith.fitness.constraints.mining import precedences, satisfiable_constraints
+from plansmith.fitness.constraints.violations import Constraint
 from plansmith.planner.cases import Case
 from plansmith.planner.editing import relisted
 from plansmith.planner.plan import Plan, encode_records

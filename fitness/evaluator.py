@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 
 from plansmith.corpus.records import graph
 from plansmith.corpus.tokens import words
-from plansmith.fitness.alignment import Texts, join
+from plansmith.fitness.alignment.batches import Texts, join
+from plansmith.fitness.executions import Executions, Profiles, execute_all, prepare_profiles, select
 from plansmith.fitness.groups import Members, Requests, cut_groups, to_requests
 from plansmith.fitness.memo import Memo
 from plansmith.fitness.orders import OrderTable
-from plansmith.fitness.plugin import Realizations, group_key, with_topic
 from plansmith.fitness.problem import Problem, Shard
 from plansmith.fitness.scores import UNKNOWN, Regenerations, score_regenerations
-from plansmith.fitness.shapes import Executions, Shapes, execute_all, prepare_shapes, select
 from plansmith.planner.execution import MESSAGE
 from plansmith.planner.tree import Rows
-from plansmith.realizer.speaker import Speaker
+from plansmith.realizer.plugin import Realizations, group_key, with_topic
+from plansmith.realizer.surface.word_numbers import Speaker
 
 CACHE_BYTES = 400 << 20
 """What the caches of all shards may hold together. A shard that outgrows its share starts afresh."""
@@ -90,8 +90,8 @@ def _batches(rows: Rows, messages: int) -> Iterator[Rows]:
         yield batch
 
 
-def _shapes(problem: Problem, shard: Shard) -> Shapes:
-    return prepare_shapes(select(problem.encoded, [shape[0] for shape in shard.shapes]))
+def _profiles(problem: Problem, shard: Shard) -> Profiles:
+    return prepare_profiles(select(problem.encoded, [profile[0] for profile in shard.profiles]))
 
 
 class _Checker:
@@ -99,13 +99,13 @@ class _Checker:
 
     def __init__(self, problem: Problem, shard: Shard) -> None:
         self._constraints = problem.constraints
-        self._shapes = _shapes(problem, shard)
-        self._records = np.array([len(shape) for shape in shard.shapes], np.int64)
-        self.messages = len(self._shapes.encoded.messages)
+        self._profiles = _profiles(problem, shard)
+        self._records = np.array([len(profile) for profile in shard.profiles], np.int64)
+        self.messages = len(self._profiles.encoded.messages)
 
     def partial(self, rows: Rows) -> NDArray[np.int64]:
-        executions = execute_all(rows, self._shapes, self._constraints)
-        return executions.sum(executions.violations * self._records[executions.shapes])
+        executions = execute_all(rows, self._profiles, self._constraints)
+        return executions.sum(executions.violations * self._records[executions.profiles])
 
 
 class _Caches:
@@ -136,11 +136,11 @@ class _Regenerator:
 
     def __init__(self, problem: Problem, shard: Shard, plugin: Realizations, cache_bytes: int) -> None:
         self._problem, self._realize, self._cache_bytes = problem, plugin.realize, cache_bytes
-        self._shapes = _shapes(problem, shard)
-        orders = [[problem.orders[record] for record in shape] for shape in shard.shapes]
-        self._orders = OrderTable(self._shapes.encoded, orders)
+        self._profiles = _profiles(problem, shard)
+        orders = [[problem.orders[record] for record in profile] for profile in shard.profiles]
+        self._orders = OrderTable(self._profiles.encoded, orders)
         self._unconstrained = np.empty((0, 0), np.int64)
-        numbers = list(chain.from_iterable(shard.shapes))
+        numbers = list(chain.from_iterable(shard.profiles))
         self._numbers = np.array(numbers, np.int32)
         self._records = [problem.records[number] for number in numbers]
         graphs = [graph(record, problem.topic) for record in self._records]
@@ -148,7 +148,7 @@ class _Regenerator:
         encoded = select(problem.encoded, numbers)
         said = [encoded.messages[a:b, MESSAGE].tolist() for a, b in pairwise(encoded.starts.tolist())]
         self._members = Members(
-            np.fromiter(accumulate(map(len, shard.shapes), initial=0), np.int64),
+            np.fromiter(accumulate(map(len, shard.profiles), initial=0), np.int64),
             join(said),
             join([links.arguments[m][0] for m in own] for links, own in zip(graphs, said, strict=True)).words,
         )
@@ -158,7 +158,7 @@ class _Regenerator:
     def partial(self, rows: Rows) -> NDArray[np.int64]:
         # The caches are put back only at the end, so that an interruption leaves none half filled.
         caches, self._caches = self._caches, _Caches()
-        executions = execute_all(rows, self._shapes, self._unconstrained)
+        executions = execute_all(rows, self._profiles, self._unconstrained)
         numbers, fresh = caches.executions.number(executions.keys)
         if len(fresh):
             caches.scores = np.concatenate([caches.scores, self._score(executions, fresh, caches)])
@@ -167,7 +167,7 @@ class _Regenerator:
         return executions.sum(caches.scores[numbers])
 
     def group_keys(self, rows: Rows) -> list[str]:
-        executions = execute_all(rows, self._shapes, self._unconstrained)
+        executions = execute_all(rows, self._profiles, self._unconstrained)
         groups = cut_groups(executions, Memo().number(executions.keys)[1], self._members)
         return self._keys(to_requests(executions, groups, Memo().number(groups.keys)[1], self._members))
 

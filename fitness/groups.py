@@ -6,27 +6,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.corpus.compiled import kernel
-from plansmith.fitness.alignment import Texts
+from plansmith.fitness.alignment.batches import Texts
+from plansmith.fitness.executions import BREAK_BITS, Executions
 from plansmith.fitness.memo import Keys, digest
-from plansmith.fitness.shapes import BREAK_BITS, Executions
 from plansmith.planner.execution import NEW_PARAGRAPH, SAME_GROUP
 
 _BREAK_MASK = (1 << BREAK_BITS) - 1
 
 
 class Members(NamedTuple):
-    """The records behind some shapes."""
+    """The records behind some profiles."""
 
     first: NDArray[np.int64]
-    """Shape `s` stands for the records from `first[s]` to `first[s + 1]`."""
+    """Profile `s` stands for the records from `first[s]` to `first[s + 1]`."""
     messages: Texts
-    """For each record, the message on each line of its shape."""
+    """For each record, the message on each line of its profile."""
     entities: NDArray[np.int32]
     """What each of those messages is about."""
 
 
 class Groups(NamedTuple):
-    """The texts that some executions lead to, one for each record of the shape, as runs of groups."""
+    """The texts that some executions lead to, one for each record of the profile, as runs of groups."""
 
     records: NDArray[np.int32]
     """The record of each text."""
@@ -53,8 +53,8 @@ class Requests(NamedTuple):
 
 def cut_groups(executions: Executions, asked: NDArray[np.int32], members: Members) -> Groups:
     """The groups of the executions numbered in `asked`, which ascends."""
-    shapes = executions.shapes[asked]
-    records = np.diff(members.first)[shapes]
+    profiles = executions.profiles[asked]
+    records = np.diff(members.first)[profiles]
     texts = int(records.sum())
     most = int(records @ np.diff(executions.steps.starts)[asked])
     groups = Groups(
@@ -65,7 +65,7 @@ def cut_groups(executions: Executions, asked: NDArray[np.int32], members: Member
         np.empty(most, np.int32),
         np.empty((most, 4), np.int32),
     )
-    _cut(executions.steps, asked, shapes, members, groups)
+    _cut(executions.steps, asked, profiles, members, groups)
     return groups._replace(keys=groups.keys[: groups.starts[-1]], opens=groups.opens[: groups.starts[-1]])
 
 
@@ -83,13 +83,13 @@ def to_requests(
 
 @kernel
 def _cut(
-    steps: Texts, asked: NDArray[np.int32], shapes: NDArray[np.int32], members: Members, out: Groups
+    steps: Texts, asked: NDArray[np.int32], profiles: NDArray[np.int32], members: Members, out: Groups
 ) -> None:
     text = group = begin = 0
     for end in range(1, len(asked) + 1):
-        if end < len(asked) and shapes[end] == shapes[begin]:
+        if end < len(asked) and profiles[end] == profiles[begin]:
             continue
-        for record in range(members.first[shapes[begin]], members.first[shapes[begin] + 1]):
+        for record in range(members.first[profiles[begin]], members.first[profiles[begin] + 1]):
             base = members.messages.starts[record]
             for place in range(begin, end):
                 focus = -1

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.compiled import kernel
 from plansmith.corpus.records import graph
-from plansmith.corpus.tagged import TaggedCorpus
-from plansmith.fitness.alignment import Texts, join
+from plansmith.fitness.alignment.batches import Texts, join
+from plansmith.fitness.executions import BREAK_BITS, Executions
 from plansmith.fitness.memo import Keys, digest
 from plansmith.fitness.scores import BITS
-from plansmith.fitness.shapes import BREAK_BITS, Executions
 from plansmith.planner.execution import TYPE, Encoded
 from plansmith.planner.plan import Plan
 
@@ -37,16 +37,18 @@ def written_orders(corpus: TaggedCorpus, plan: Plan, bits: float) -> Iterator[Bo
 
 
 class OrderTable:
-    """The bonuses of a shard, summed over the records of each shape."""
+    """The bonuses of a shard, summed over the records of each profile."""
 
     def __init__(self, encoded: Encoded, bonuses: Sequence[Sequence[Bonuses]]) -> None:
         self._encoded = encoded
         sums: Counter[tuple[int, tuple[int, ...]]] = Counter()
-        for shape, records in enumerate(bonuses):
+        for profile, records in enumerate(bonuses):
             for own in records:
-                sums.update({(shape, order): bonus for order, bonus in own.items()})
+                sums.update({(profile, order): bonus for order, bonus in own.items()})
         keys = np.empty(len(sums), np.uint64)
-        _digest_all(np.array([shape for shape, _ in sums], np.int32), join(order for _, order in sums), keys)
+        _digest_all(
+            np.array([profile for profile, _ in sums], np.int32), join(order for _, order in sums), keys
+        )
         ascending = keys.argsort()
         self._keys, self._bonuses = keys[ascending], np.fromiter(sums.values(), np.int64)[ascending]
 
@@ -55,16 +57,16 @@ class OrderTable:
         if not len(self._keys):
             return np.zeros(len(asked), np.int64)
         steps, keys = executions.steps, np.empty(len(executions.keys), np.uint64)
-        lines = np.repeat(self._encoded.starts[executions.shapes], np.diff(steps.starts))
+        lines = np.repeat(self._encoded.starts[executions.profiles], np.diff(steps.starts))
         types = self._encoded.messages[lines + (steps.words >> BREAK_BITS), TYPE]
-        _digest_all(executions.shapes, Texts(types, steps.starts), keys)
+        _digest_all(executions.profiles, Texts(types, steps.starts), keys)
         places = np.searchsorted(self._keys, keys[asked]) % len(self._keys)
         return np.where(self._keys[places] == keys[asked], self._bonuses[places], 0)
 
 
 @kernel
-def _digest_all(shapes: NDArray[np.int32], orders: Texts, keys: Keys) -> None:
-    for number in range(len(shapes)):
-        keys[number] = digest(np.uint64(0), shapes[number] + 0)
+def _digest_all(profiles: NDArray[np.int32], orders: Texts, keys: Keys) -> None:
+    for number in range(len(profiles)):
+        keys[number] = digest(np.uint64(0), profiles[number] + 0)
         for at in range(orders.starts[number], orders.starts[number + 1]):
             keys[number] = digest(keys[number], orders.words[at] + 0)

@@ -8,16 +8,16 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import Record
-from plansmith.corpus.tagged import TaggedCorpus
 from plansmith.corpus.tokens import text_words, words
-from plansmith.fitness.constraints import Constraint, constraint_table
+from plansmith.fitness.constraints.violations import Constraint, constraint_table
+from plansmith.fitness.executions import group_by_profile
 from plansmith.fitness.information import Information
 from plansmith.fitness.orders import Bonuses, written_orders
 from plansmith.fitness.scores import References, encode_references
 from plansmith.fitness.settings import Scoring
-from plansmith.fitness.shapes import group_by_shape
 from plansmith.planner.execution import Encoded
 from plansmith.planner.plan import Plan, encode_records
 from plansmith.realizer.realizer import Realizer
@@ -38,8 +38,8 @@ class Shard(NamedTuple):
 
     task: Part | Literal["constraints"]
     """Either F_A on records of that part, or F_C."""
-    shapes: list[list[int]]
-    """The records, by shape."""
+    profiles: list[list[int]]
+    """The records, by profile."""
     weight: float
     """A rough cost, beside that of other shards."""
 
@@ -96,11 +96,11 @@ def build_problem(
     sizes: list[int] = np.maximum(np.diff(encoded.starts), 1).tolist()
     written = {number for number, own in enumerate(texts) if own}
     shards = [
-        *_text_shards("training", group_by_shape(encoded, sorted(written.difference(held_back))), sizes),
-        *_text_shards("held_back", group_by_shape(encoded, sorted(written.intersection(held_back))), sizes),
+        *_text_shards("training", group_by_profile(encoded, sorted(written.difference(held_back))), sizes),
+        *_text_shards("held_back", group_by_profile(encoded, sorted(written.intersection(held_back))), sizes),
     ]
     if table.any():
-        shards += _constraint_shards(group_by_shape(encoded, range(len(records))), sizes)
+        shards += _constraint_shards(group_by_profile(encoded, range(len(records))), sizes)
     return Problem(
         records,
         corpus.topic,
@@ -117,19 +117,19 @@ def build_problem(
     )
 
 
-def _text_shards(part: Part, shapes: list[list[int]], sizes: list[int]) -> Iterator[Shard]:
-    shape_of = {record: number for number, shape in enumerate(shapes) for record in shape}
-    records = list(chain.from_iterable(shapes))
+def _text_shards(part: Part, profiles: list[list[int]], sizes: list[int]) -> Iterator[Shard]:
+    profile_of = {record: number for number, profile in enumerate(profiles) for record in profile}
+    records = list(chain.from_iterable(profiles))
     costs = [sizes[record] for record in records]
     count = max(_SHARDS if part == "training" else _SHARDS // 4, sum(costs) // _MOST_MESSAGES)
     for run in _divide(costs, count):
-        by_shape = [list(same) for _, same in groupby(records[run], shape_of.__getitem__)]
-        yield Shard(part, by_shape, sum(costs[run]))
+        by_profile = [list(same) for _, same in groupby(records[run], profile_of.__getitem__)]
+        yield Shard(part, by_profile, sum(costs[run]))
 
 
-def _constraint_shards(shapes: list[list[int]], sizes: list[int]) -> Iterator[Shard]:
-    checked = [shape for shape in shapes if sizes[shape[0]] > 1]
-    costs = [sizes[shape[0]] for shape in checked]
+def _constraint_shards(profiles: list[list[int]], sizes: list[int]) -> Iterator[Shard]:
+    checked = [profile for profile in profiles if sizes[profile[0]] > 1]
+    costs = [sizes[profile[0]] for profile in checked]
     count = max(2, min(_SHARDS, sum(costs) // _LEAST_MESSAGES_CHECKED), sum(costs) // _MOST_MESSAGES)
     for run in _divide(costs, count):
         yield Shard("constraints", checked[run], _CHECK_COST * sum(costs[run]))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plansmith.corpus.annotations import PARAGRAPH_END, SENTENCE_END
 from plansmith.corpus.compiled import kernel
-from plansmith.corpus.tagged import PARAGRAPH_END, SENTENCE_END
-from plansmith.fitness.alignment import Room, Texts, align, join, make_room
+from plansmith.fitness.alignment.batches import Room, Texts, align, join, make_room
+from plansmith.fitness.alignment.sweep import Gains
 from plansmith.fitness.information import Information
 from plansmith.fitness.settings import UNIT
-from plansmith.fitness.sweep import Gains
 
 UNKNOWN, PARAGRAPH, SENTENCE = 0, 1, 2
 """The numbers of any word that is in no reference, and of the two breaks."""

@@ -35,7 +35,7 @@ class Stages:
         """Score planners. F_C is always over all records; on the held-back part, all get F_A."""
         problem = self._problem
         shards = problem.shards_of(part)
-        records = sum(len(shape) for shard in shards for shape in problem.shards[shard].shapes)
+        records = sum(len(profile) for shard in shards for profile in problem.shards[shard].profiles)
         if not records:
             raise ValueError(f"the {part} part has no record with a text")
         violations = self._run(rows, problem.shards_of("constraints"))

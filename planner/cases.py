@@ -7,7 +7,7 @@ from plansmith.corpus.records import Graph, Message, Record
 from plansmith.corpus.values import value_key
 
 
-class Entity(NamedTuple):
+class EntityTraits(NamedTuple):
     """What a test can see of an entity."""
 
     types: frozenset[str]
@@ -34,7 +34,7 @@ class Condition(NamedTuple):
     only_listed: bool = False
     """The tree lists every type that is to be said of it. `tree_for` checks this part."""
 
-    def holds(self, entity: Entity) -> bool:
+    def holds(self, entity: EntityTraits) -> bool:
         """Whether the entity passes."""
         return (
             (not self.has or not entity.types.isdisjoint(self.has))
@@ -51,7 +51,7 @@ class Case(NamedTuple):
     when: Condition = Condition()
 
 
-def tree_for(cases: Sequence[Case], entity: Entity) -> int:
+def tree_for(cases: Sequence[Case], entity: EntityTraits) -> int:
     """The first case after the main one whose test the entity passes, or else the main one."""
     for tree, (types, when) in enumerate(cases):
         if tree and when.holds(entity) and (not when.only_listed or entity.placed.issubset(types)):
@@ -72,7 +72,7 @@ def messages_by_entity(graph: Graph, messages: Iterable[int]) -> dict[int, list[
     return about
 
 
-def describe_entities(record: Record, graph: Graph, unsaid: Container[str]) -> dict[int, Entity]:
+def describe_entities(record: Record, graph: Graph, unsaid: Container[str]) -> dict[int, EntityTraits]:
     """Each entity that some message is about."""
     messages = record.messages
     links: dict[int, set[str]] = {}
@@ -80,7 +80,7 @@ def describe_entities(record: Record, graph: Graph, unsaid: Container[str]) -> d
         if message.linked:
             links.setdefault(arguments[1], set()).add(message.type)
     return {
-        entity: Entity(
+        entity: EntityTraits(
             frozenset([messages[m].type for m in about]),
             frozenset([(messages[m].type, value_of(messages[m])) for m in about]),
             frozenset(links.get(entity, ())),

@@ -29,7 +29,7 @@ Omissions = tuple[tuple[int, str], ...]
 
 UNSAID = "the plan leaves this type unsaid"
 SHORTENED = "a shorter text was asked for"
-_REMEMBERED_SHAPES = 20_000
+_REMEMBERED_PROFILES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,17 +74,17 @@ class Plan:
     ) -> tuple[Paragraphs, Omissions]:
         """Order and group a record's messages, at most `max_messages` of them besides the topic."""
         tested, main = self._tested_values, self.leaves[0]
-        shape = (
+        profile = (
             tuple([m.type if m.type in main else (m.type, _is_figure(m)) for m in record.messages]),
             tuple(graph.arguments),
             max_messages,
             tested and tuple([(m.type, value_of(m)) in tested for m in record.messages if m.type in tested]),
         )
-        known = self._arranged.get(shape)
+        known = self._arranged.get(profile)
         if known is None:
-            if len(self._arranged) >= _REMEMBERED_SHAPES:
+            if len(self._arranged) >= _REMEMBERED_PROFILES:
                 self._arranged.clear()
-            known = self._arranged[shape] = self._arrange(record, graph, max_messages)
+            known = self._arranged[profile] = self._arrange(record, graph, max_messages)
         return known
 
     def _arrange(self, record: Record, graph: Graph, most: int | None) -> tuple[Paragraphs, Omissions]:

@@ -6,13 +6,13 @@ import numpy as np
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import Message, Record
-from plansmith.realizer.chart import END, FOUND, MAX_UNITS, START, Chart, fill_chart
-from plansmith.realizer.ranker import MAX_SYMBOLS
+from plansmith.realizer.grammar.arrays import OBJECT, SUBJECT, ChartSearch, Ints
+from plansmith.realizer.igen.chart import END, FOUND, MAX_UNITS, START, Chart, fill_chart
+from plansmith.realizer.igen.ranker import MAX_SYMBOLS
+from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.referring import NAMELESS, write_sentence
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.references import NAMELESS, write_sentence
-from plansmith.realizer.scene import Scene, Stage
-from plansmith.realizer.surface import fill, make_outline
-from plansmith.realizer.tables import OBJECT, SUBJECT, Ints, Search
+from plansmith.realizer.surface.rendering import fill, make_outline
 
 EDGE_LIMIT = 20_000
 """An unordered bag has many more edges than a planned order."""
@@ -49,7 +49,7 @@ class Bag:
         self._entities, self._units[:, SUBJECT:] = entities, numbers.reshape(-1, 2)
         self._focus = 0 if entities[0] == 0 and self._arrays.known[0] & NAMELESS else -1
 
-    def search(self, search: Search) -> Chart:
+    def search(self, search: ChartSearch) -> Chart:
         """The chart when the search has ended."""
         prose = self._realizer.prose
         return fill_chart(prose.grammar, prose.base, self._units, self._focus, 0, 0.0, search)
@@ -100,7 +100,7 @@ def realize_bag(
         raise PlansmithError(f"from 1 to 1000 candidates can be shown, not {best}")
     has_rules = len(realizer.prose.base.rules) > 0
     instances = realizer.prose.search.nearest if nearest is None else nearest
-    search = Search(
+    search = ChartSearch(
         ordered, not exhaustive, complete, instances, bool(nearest) and has_rules, best, EDGE_LIMIT
     )
     bag = Bag(realizer, record)

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.realizer.naming import Naming
-from plansmith.realizer.sentences import Prose
-from plansmith.realizer.shapes import Caches
-from plansmith.realizer.tables import Floats, Grammar, Instances, Longs, Search
-from plansmith.realizer.tagset import Tagset
+from plansmith.realizer.grammar.arrays import ChartSearch, Floats, Grammar, Instances, Longs
+from plansmith.realizer.grammar.tagset import Tagset
+from plansmith.realizer.microplanning.aggregation import Prose
+from plansmith.realizer.microplanning.cache import Caches
+from plansmith.realizer.style.house_style import HouseStyle
 
 
 class Sources(NamedTuple):
@@ -41,7 +41,7 @@ class Realizer:
     prose: Prose
     words: list[str]
     tagset: Tagset
-    naming: Naming
+    naming: HouseStyle
     sources: Sources
     caches: Caches = field(default_factory=Caches, init=False, repr=False)
 
@@ -83,7 +83,7 @@ class Realizer:
             prose = Prose(
                 Grammar(*[archive[f"grammar.{key}"] for key in Grammar._fields]),
                 base._replace(orders=int(base.orders)),
-                Search(**header["search"]),
+                ChartSearch(**header["search"]),
                 archive["classes"],
                 header["longest"],
                 header["parting"],
@@ -95,6 +95,6 @@ class Realizer:
             prose,
             header["words"],
             Tagset(**header["tagset"]),
-            Naming(**header["naming"]),
+            HouseStyle(**header["naming"]),
             sources,
         )

@@ -9,11 +9,11 @@ import numpy as np
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import Graph, Message, Record
+from plansmith.realizer.grammar.symbols import STOP, unpack
+from plansmith.realizer.microplanning.aggregation import CARRY_ON, say_groups
+from plansmith.realizer.microplanning.inputs import Scene, Stage
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.scene import Scene, Stage
-from plansmith.realizer.sentences import CARRY_ON, say_groups
-from plansmith.realizer.surface import Hole, Outline, fill, make_outline
-from plansmith.realizer.symbols import STOP, unpack
+from plansmith.realizer.surface.rendering import Hole, Outline, fill, make_outline
 from plansmith.realizer.text import Sentence
 
 Paragraphs = Sequence[Sequence[Sequence[int]]]

@@ -1,0 +1,1 @@
+"""Finding where each text says each fact of its record."""

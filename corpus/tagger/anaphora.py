@@ -4,10 +4,10 @@ from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 
+from plansmith.corpus.annotations import Kind, Mention
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagged import Kind, Mention
 from plansmith.corpus.tagger.draft import Draft
-from plansmith.corpus.tagger.spelling import names_slot
+from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tokens import STOPS, fold
 
 _TEXTS_LEARNED_FROM = 20_000

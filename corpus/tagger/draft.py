@@ -7,10 +7,10 @@ from itertools import pairwise
 from sys import intern
 from typing import NamedTuple
 
+from plansmith.corpus.annotations import Kind, Mention
 from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
 from plansmith.corpus.records import Record, graph
-from plansmith.corpus.tagged import Kind, Mention
 from plansmith.corpus.tokens import find_paragraphs, fold, locate_tokens, sentence_ends
 from plansmith.corpus.values import plain
 

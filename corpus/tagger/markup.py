@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from plansmith.corpus.annotations import ADDITIONAL, SUBJECT, Kind
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.languages import Language
 from plansmith.corpus.records import Record
-from plansmith.corpus.tagged import ADDITIONAL, SUBJECT, Kind
 from plansmith.corpus.tagger.draft import Draft, Match
 
 _BRACKET = re.compile(r"\[([^\[\]]+)\]")

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import plansmith
-from plansmith.run import FORMAT
+from plansmith.runs.layout import FORMAT
 from tests.app import towns
 
 if __name__ == "__main__":

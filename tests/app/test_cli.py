@@ -12,8 +12,8 @@ from subprocess import PIPE
 import pytest
 
 import plansmith
-from plansmith.streaming import BATCH
-from plansmith.unseen import MOST_NAMED
+from plansmith.cli.streaming import BATCH
+from plansmith.cli.unseen_types import MOST_NAMED
 from tests.app import towns
 
 COMMAND = [sys.executable, "-m", "plansmith"]

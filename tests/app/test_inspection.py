@@ -4,7 +4,7 @@ import io
 
 from rich.console import Console
 
-from plansmith.inspection import inspect
+from plansmith.analysis.inspection import inspect
 
 TOWNS = {"Ely": "Cambridgeshire", "Wells": "Somerset", "Ripon": "Yorkshire", "Truro": "Cornwall"}
 

@@ -13,11 +13,13 @@ from types import SimpleNamespace
 import pytest
 
 import plansmith
-from plansmith import PlansmithError, Stopped, checkpoints, driver, learn, learning, preparation, resume
+from plansmith import PlansmithError, Stopped, learn, resume
 from plansmith.planner.cases import Case
-from plansmith.run import Run
-from plansmith.showing import outcome
-from plansmith.store import Store
+from plansmith.runs import checkpoints
+from plansmith.runs.run import Run
+from plansmith.runs.store import Store
+from plansmith.training import driver, learning, preparation
+from plansmith.views.run_summary import outcome
 from tests.app import towns
 
 SMALL = {"generations": 3, "population": 30}

@@ -3,7 +3,6 @@
 import doctest
 import importlib
 import json
-import pkgutil
 import shutil
 import subprocess
 import sys
@@ -19,9 +18,9 @@ from tests.app import towns
 RYE = {"town": "Rye", "county": "Sussex", "people": 400, "river": "Rother"}
 APP = Path(__file__).parents[2] / "app"
 WITH_EXAMPLES = [
-    f"plansmith.{module.name}"
-    for module in pkgutil.iter_modules([str(APP)])
-    if ">>>" in (APP / f"{module.name}.py").read_text(encoding="utf-8")
+    ".".join(("plansmith", *path.relative_to(APP).with_suffix("").parts))
+    for path in sorted(APP.rglob("[!_]*.py"))
+    if ">>>" in path.read_text(encoding="utf-8")
 ]
 
 

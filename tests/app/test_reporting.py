@@ -8,8 +8,8 @@ import pytest
 import plansmith
 from plansmith.corpus.errors import PlansmithError
 from plansmith.planner.loading import load_plan
-from plansmith.report_chart import BOTTOM, HEIGHT, LEFT, RIGHT, TOP, chart
-from plansmith.report_tree import Leaf, trees
+from plansmith.reports.chart import BOTTOM, HEIGHT, LEFT, RIGHT, TOP, chart
+from plansmith.reports.tree import Leaf, trees
 
 MARKUP = "<img src=x onerror=\"document.title='ran'\"></style><script>document.title='ran'</script>"
 FIELD = '<b id="field">\'{{ 7 * 7 }}'

@@ -3,7 +3,7 @@
 import pytest
 
 from plansmith import Job, PlansmithError
-from plansmith.flags import READING, SEARCHING, TAGGING, Generations
+from plansmith.cli.flags import READING, SEARCHING, TAGGING, Generations
 from plansmith.settings import make_job
 
 

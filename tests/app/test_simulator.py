@@ -2,10 +2,10 @@
 
 from itertools import combinations
 
-from plansmith.corpus.tagging import tag_corpus
+from plansmith.corpus.tagger.pipeline import tag_corpus
+from plansmith.demo.briefing_tables import ASIDES
+from plansmith.demo.briefings import TOPIC, gold_plan, simulate, simulate_rows
 from plansmith.planner.tree import DEPTH, table
-from plansmith.simulator import TOPIC, gold_plan, simulate, simulate_rows
-from plansmith.simulator_tables import ASIDES
 
 
 def test_the_setting_of_the_paper():

@@ -8,7 +8,7 @@ import pytest
 
 from plansmith.corpus.records import Message
 from plansmith.realizer.text import Omitted, Sentence, Stated, Text, assemble
-from plansmith.writing import text_writer
+from plansmith.views.output_formats import text_writer
 
 LOCATION = Message("location", (("subject", "Århus_Airport"), ("object", "Tirstrup")), True)
 SERIAL = Message("serial", (("value", 10**30),))

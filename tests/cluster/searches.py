@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import plansmith
-from plansmith.simulator import simulate_rows
-from plansmith.store import Store
+from plansmith.demo.briefings import simulate_rows
+from plansmith.runs.store import Store
 from tests.cluster.rigs import DEADLINE, kill_tree, wait_for
 
 POPULATION = 40

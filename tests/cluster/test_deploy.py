@@ -16,7 +16,7 @@ from ray.autoscaler._private.util import prepare_config, validate_config
 from ray.scripts.scripts import start as ray_start
 from typer.main import get_command
 
-from plansmith.cli import app
+from plansmith.cli.commands import app
 
 TOP = Path(__file__).parents[2]
 IMAGE = f"plansmith:{version('plansmith')}"

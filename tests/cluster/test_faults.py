@@ -5,9 +5,9 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from plansmith import checkpoints
 from plansmith.cluster.dispatcher import TRIES
-from plansmith.store import Store
+from plansmith.runs import checkpoints
+from plansmith.runs.store import Store
 from tests.cluster.rigs import DEADLINE, Cluster, kill_tree, wait_for
 from tests.cluster.searches import SteppedDriver
 

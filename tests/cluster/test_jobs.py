@@ -6,9 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from plansmith import Jobs, PlansmithError, checkpoints
-from plansmith.driver import note
-from plansmith.store import Store
+from plansmith import Jobs, PlansmithError
+from plansmith.runs import checkpoints
+from plansmith.runs.store import Store
+from plansmith.training.driver import note
 from tests.cluster.rigs import DEADLINE, Cluster, descendants, free_ports, wait_for
 from tests.cluster.searches import PLANSMITH, POPULATION, outcome
 
@@ -123,7 +124,7 @@ def test_a_failed_job_says_why(jobs, cluster, briefings, s3_url):
     assert "there is no run here" in missing.message
     killed = jobs.submit(briefings, s3_url, **ENDLESS)
     searching(jobs, killed)
-    (driver,) = descendants(cluster.nodes[0], "plansmith.jobs_driver")
+    (driver,) = descendants(cluster.nodes[0], "plansmith.jobs.driver")
     driver.kill()
     assert "exit code -9" in jobs.wait(killed).message
 

@@ -19,7 +19,7 @@ print(plansmith.corpus.errors.__file__)
 """
 SPEAK = """
 import pickle, sys
-from plansmith.fitness.plugin import Plugin
+from plansmith.realizer.plugin import Plugin
 print(Plugin(pickle.load(sys.stdin.buffer).install()).realize("[]"))
 """
 

@@ -8,16 +8,16 @@ import sys
 import numpy as np
 import pytest
 
-from plansmith import checkpoints
 from plansmith.corpus.errors import PlansmithError
-from plansmith.lease import LeaseError, lease
-from plansmith.store import MissingFileError, Store, StoreError
+from plansmith.runs import checkpoints
+from plansmith.runs.lease import LeaseError, lease
+from plansmith.runs.store import MissingFileError, Store, StoreError
 from tests.cluster.rigs import free_ports
 
 HOLDER = """
 import sys
-from plansmith.lease import lease
-from plansmith.store import Store
+from plansmith.runs.lease import lease
+from plansmith.runs.store import Store
 store = Store(sys.argv[1])
 with lease(store, term=float(sys.argv[2])):
     print("held", flush=True)

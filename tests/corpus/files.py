@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.reading import ReadOptions, read_corpus
+from plansmith.corpus.readers.reading import ReadOptions, read_corpus
 from plansmith.corpus.values import plain
 
 

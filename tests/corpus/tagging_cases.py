@@ -1,8 +1,8 @@
 """Short ways to build records and to read what the tagger made of them."""
 
+from plansmith.corpus.annotations import Kind
 from plansmith.corpus.records import Message, Record, graph
-from plansmith.corpus.tagged import Kind
-from plansmith.corpus.tagging import tag_corpus
+from plansmith.corpus.tagger.pipeline import tag_corpus
 
 
 def fields(text, /, **data):

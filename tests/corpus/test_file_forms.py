@@ -8,7 +8,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from plansmith.corpus.reading import ReadOptions, read_inputs
+from plansmith.corpus.readers.reading import ReadOptions, read_inputs
 from tests.corpus.files import facts, read, refusal, saved, workbook
 
 HEADER = ["name", "code", "price", "seats", "opened", "wifi", "text"]

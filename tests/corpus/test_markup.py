@@ -2,8 +2,8 @@
 
 import pytest
 
+from plansmith.corpus.annotations import Kind
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.tagged import Kind
 from tests.corpus.tagging_cases import Tagged, fields, triples
 
 

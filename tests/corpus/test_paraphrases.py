@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from plansmith.corpus.tagged import Kind
+from plansmith.corpus.annotations import Kind
 from tests.corpus.tagging_cases import Tagged, fields, triples
 
 WORDINGS = {

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from plansmith.corpus import limits
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.reading import ReadOptions, read_corpus, read_inputs, schema, to_record, to_row
+from plansmith.corpus.readers.reading import ReadOptions, read_corpus, read_inputs, schema, to_record, to_row
 from plansmith.corpus.records import Message
 from tests.corpus.files import facts, read, refusal, saved
 
@@ -229,7 +229,8 @@ def test_public_corpora(public_data):
 
 def test_json_lines_import_no_heavy_reader(tmp_path):
     code = (
-        "import sys; from plansmith.corpus.reading import read_inputs; list(read_inputs(sys.argv[1]));"
+        "import sys; from plansmith.corpus.readers.reading import read_inputs;"
+        "list(read_inputs(sys.argv[1]));"
         "print(sorted({'openpyxl', 'pandas', 'numpy', 'defusedxml'} & set(sys.modules)))"
     )
     command = [sys.executable, "-c", code, saved(tmp_path, "a.jsonl", GOOD)]

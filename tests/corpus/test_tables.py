@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.reading import ReadOptions, read_corpus, read_inputs
-from plansmith.corpus.sheet_formats import shown
+from plansmith.corpus.readers.reading import ReadOptions, read_corpus, read_inputs
+from plansmith.corpus.readers.xlsx.formats import shown
 from tests.corpus.files import facts, read, refusal, saved, workbook
 
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from plansmith.corpus.annotations import Kind
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import graph
-from plansmith.corpus.tagged import Kind
-from plansmith.corpus.tagging import tag_corpus
+from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.corpus.tokens import tokenize
 from tests.corpus.tagging_cases import Tagged, fields, triples
 

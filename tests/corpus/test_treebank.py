@@ -3,7 +3,7 @@
 import pytest
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.treebank import Tree, parse_trees, read_treebank
+from plansmith.corpus.readers.treebank import Tree, parse_trees, read_treebank
 
 PENN = """( (S (NP-SBJ-1 [WHO (NNP Ann) (NNP Lee)])
      (VP (VBD was) (VBN named) (S (NP (-NONE- *-1)) (NP (TAG:POST (NN president))))

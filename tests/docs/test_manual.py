@@ -9,7 +9,7 @@ import pytest
 import typer
 
 import plansmith
-from plansmith.cli import app
+from plansmith.cli.commands import app
 from plansmith.evolution.settings import PAPER
 from plansmith.settings import make_job
 from tests.docs.manual import PAGES, ROOT, blocks, run_page
@@ -83,7 +83,7 @@ def test_every_command_flag_and_public_name_is_in_the_manual():
 
 def test_the_code_map_names_real_files_and_targets():
     text, makefile = read("code-map.md"), (ROOT / "Makefile").read_text()
-    paths = re.findall(r"`(\w+/\w+\.py)`", text)
+    paths = re.findall(r"`((?:app|cluster|corpus|evolution|fitness|planner|realizer)/[\w/]+\.py)`", text)
     for folder, row in re.findall(r"^\| `(\w+)/` (.*)", text, re.MULTILINE):
         paths += [f"{folder}/{name}" for name in re.findall(r"`(\w+\.py)`", row)]
     assert [path for path in paths if not (ROOT / path).exists()] == []

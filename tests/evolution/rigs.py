@@ -4,8 +4,8 @@ from random import Random
 
 import numpy as np
 
+from plansmith.corpus.annotations import Said, TaggedCorpus, TaggedRecord, TaggedSentence
 from plansmith.corpus.records import Message, Record, graph
-from plansmith.corpus.tagged import Said, Sentence, TaggedCorpus, TaggedRecord
 from plansmith.evolution.search import Search
 from plansmith.fitness.stages import Fitnesses
 from plansmith.planner.tree import GROUP, RANK, table
@@ -22,7 +22,7 @@ def tagged(record, *outlines, words=()):
                     Said(m, ()) for kind in kinds for m, one in enumerate(record.messages) if one.type == kind
                 ]
                 if said:
-                    sentences.append(Sentence("", tuple(words), (), (), tuple(said), (), paragraph))
+                    sentences.append(TaggedSentence("", tuple(words), (), (), tuple(said), (), paragraph))
         texts.append(tuple(sentences))
     return TaggedRecord(record, tuple(texts))
 

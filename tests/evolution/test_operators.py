@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from plansmith.evolution import operators as op
-from plansmith.evolution.seeding import random_rows
+from plansmith.evolution.statistics.seeding import random_rows
 from plansmith.planner.tree import DEPTH, LINK, LINKS, MAX_DEPTH, count_nodes, table, to_roots, to_row
 from tests.planner.naive import leaves_of, random_plan, random_tree, runs_of
 

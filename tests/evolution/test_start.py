@@ -6,7 +6,7 @@ import pytest
 
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import prepare
-from plansmith.fitness.constraints_hard import HardConstraints
+from plansmith.fitness.constraints.hard import HardConstraints
 from plansmith.planner.cases import Condition
 from plansmith.planner.dumping import dump_plan
 from tests.evolution.rigs import corpus_of, habitual, said_types, some_fields, tagged

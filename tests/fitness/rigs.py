@@ -3,8 +3,8 @@
 from random import Random
 
 from plansmith.corpus.records import Message, Record
-from plansmith.corpus.tagging import tag_corpus
-from plansmith.fitness.constraints import Constraint
+from plansmith.corpus.tagger.pipeline import tag_corpus
+from plansmith.fitness.constraints.violations import Constraint
 from plansmith.planner.cases import Case, Condition
 from plansmith.planner.plan import Plan
 from plansmith.planner.tree import to_row

@@ -14,12 +14,12 @@ from llvmlite.binding import get_host_cpu_features
 from benchmarks.alignment_entry import align_texts
 from plansmith.corpus.compiled import kernel
 from plansmith.corpus.tokens import words
-from plansmith.fitness.alignment import join
+from plansmith.demo.briefings import simulate
+from plansmith.fitness.alignment.batches import join
+from plansmith.fitness.alignment.sweep import TILE, to_gains
+from plansmith.fitness.alignment.vectors import count_lanes
 from plansmith.fitness.information import Information
 from plansmith.fitness.settings import Scoring
-from plansmith.fitness.sweep import TILE, to_gains
-from plansmith.fitness.vectors import count_lanes
-from plansmith.simulator import simulate
 from tests.fitness.naive import gotoh
 
 # The highest match, then mismatch, gap_open and gap_extend.
@@ -93,7 +93,7 @@ def test_equal_to_biopython_on_briefings():
 
 
 def test_equal_to_biopython_on_human_texts(public_data):
-    from plansmith.corpus.reading import read_corpus
+    from plansmith.corpus.readers.reading import read_corpus
 
     records = read_corpus(public_data / "webnlg" / "dev" / "5triples")
     check_with_biopython([words(text) for record in records[::8] for text in record.texts])

@@ -11,8 +11,8 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.evolution.enforcement import Enforcer
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import prepare
-from plansmith.fitness.constraints import Constraint, constraint_table, count_violations
-from plansmith.fitness.constraints_hard import HardConstraints
+from plansmith.fitness.constraints.hard import HardConstraints
+from plansmith.fitness.constraints.violations import Constraint, constraint_table, count_violations
 from plansmith.planner.execution import execute, workspace
 from plansmith.planner.plan import encode_records
 from plansmith.settings import make_job

@@ -9,26 +9,26 @@ from random import Random
 import numpy as np
 import pytest
 
+from plansmith.corpus.annotations import PARAGRAPH_END
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import graph
-from plansmith.corpus.tagged import PARAGRAPH_END
-from plansmith.corpus.tagging import tag_corpus
+from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.corpus.tokens import text_words, words
+from plansmith.demo.briefings import TOPIC, gold_plan, simulate
 from plansmith.fitness import evaluator as evaluator_module
-from plansmith.fitness.alignment import join
+from plansmith.fitness.alignment.batches import join
 from plansmith.fitness.backend import ThreadBackend
 from plansmith.fitness.evaluator import Evaluator
 from plansmith.fitness.memo import Memo
-from plansmith.fitness.plugin import PluginWriter
 from plansmith.fitness.problem import build_problem, corpus_information
 from plansmith.fitness.scores import score_texts
 from plansmith.fitness.settings import Scoring
 from plansmith.fitness.stages import Stages
-from plansmith.realizer.learning import learn_realizers
+from plansmith.realizer.induction.pipeline import learn_realizers
+from plansmith.realizer.plugin import PluginWriter
 from plansmith.realizer.settings import RealizerSettings
-from plansmith.realizer.speaker import Speaker
+from plansmith.realizer.surface.word_numbers import Speaker
 from plansmith.realizer.text import assemble
-from plansmith.simulator import TOPIC, gold_plan, simulate
 from tests.fitness import naive, rigs
 
 HELD_BACK = range(0, 120, 5)
@@ -158,7 +158,9 @@ def test_workers_caches_batches_and_pickling_change_nothing(corpus, rows, monkey
 def test_shards_hold_each_record_once(corpus):
     problem = problem_of(corpus)
     parts = {
-        part: sorted(r for s in problem.shards_of(part) for shape in problem.shards[s].shapes for r in shape)
+        part: sorted(
+            r for s in problem.shards_of(part) for profile in problem.shards[s].profiles for r in profile
+        )
         for part in ("training", "held_back")
     }
     written = [number for number, (_, texts) in enumerate(corpus.records) if texts]

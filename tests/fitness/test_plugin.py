@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.reading import to_record
-from plansmith.fitness.plugin import PluginWriter, plugin_file
+from plansmith.corpus.readers.reading import to_record
+from plansmith.realizer.plugin import PluginWriter, plugin_file
 from plansmith.realizer.text import assemble
 
 SOURCE = """

@@ -8,10 +8,10 @@ import pytest
 from pydantic import ValidationError
 
 from plansmith.corpus.tokens import words
+from plansmith.fitness.alignment.traceback import align_words
 from plansmith.fitness.information import Information
 from plansmith.fitness.scores import score_texts
 from plansmith.fitness.settings import UNIT, Scoring
-from plansmith.fitness.traceback import align_words
 from tests.fitness import naive
 
 WORDS = ["the", "the", "the", "valve", "ring", "aspirin", "</s>", "</p>"]

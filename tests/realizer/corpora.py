@@ -3,10 +3,10 @@
 import random
 
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.reading import to_record
+from plansmith.corpus.readers.reading import to_record
 from plansmith.corpus.records import graph
-from plansmith.corpus.tagging import tag_corpus
-from plansmith.realizer.learning import learn_realizers
+from plansmith.corpus.tagger.pipeline import tag_corpus
+from plansmith.realizer.induction.pipeline import learn_realizers
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.text import assemble
 from plansmith.realizer.writer import Writer

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from itertools import pairwise, product
 
-from plansmith.corpus.treebank import Tree
+from plansmith.corpus.readers.treebank import Tree
 
 
 def terms(tokens, kind):

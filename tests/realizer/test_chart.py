@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.reading import to_record
-from plansmith.corpus.treebank import Tree, parse_trees, read_treebank
-from plansmith.realizer import chart as columns
+from plansmith.corpus.readers.reading import to_record
+from plansmith.corpus.readers.treebank import Tree, parse_trees, read_treebank
 from plansmith.realizer.bags import Bag, realize_bag
+from plansmith.realizer.grammar.arrays import ChartSearch
+from plansmith.realizer.grammar.symbols import TAG, unpack
+from plansmith.realizer.igen import chart as columns
+from plansmith.realizer.induction.treebank import learn_from_trees
 from plansmith.realizer.settings import RealizerSettings
-from plansmith.realizer.symbols import TAG, unpack
-from plansmith.realizer.tables import Search
-from plansmith.realizer.treebank import learn_from_trees
 from tests.realizer import corpora, naive
 
 TAGS = ["A", "B", "C", "D"]
@@ -86,7 +86,7 @@ def test_the_expectation_never_rises_and_bounds_the_cosine(problem):
     trees, bag, kind = problem
     trees.sort(key=lambda tree: str(tree))
     realizer, ranker = learn_from_trees(trees, RealizerSettings(terms=kind)), naive.Ranker(trees, kind)
-    chart = Bag(realizer, bag_of(bag)).search(Search(False, False, False, 0, False, 1, 20_000))
+    chart = Bag(realizer, bag_of(bag)).search(ChartSearch(False, False, False, 0, False, 1, 20_000))
     edges = {}
     for edge in range(len(bag) * 2, chart.counts[columns.EDGES]):
         symbols = chart.symbols[chart.edges[edge, columns.START] : chart.edges[edge, columns.END]].tolist()
@@ -149,7 +149,7 @@ def test_the_limit_counts_edges_so_a_cut_search_repeats():
         [random_tree(rng, rng.sample(TAGS, 4)) for _ in range(60)], RealizerSettings()
     )
     one, two = (
-        Bag(realizer, bag_of(TAGS)).search(Search(False, False, False, 0, False, 5, 300)) for _ in "12"
+        Bag(realizer, bag_of(TAGS)).search(ChartSearch(False, False, False, 0, False, 5, 300)) for _ in "12"
     )
     assert one.counts[columns.EDGES] == len(one.edges) < 320
     assert np.array_equal(one.ranking, two.ranking) and np.array_equal(one.candidates, two.candidates)

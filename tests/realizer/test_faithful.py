@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plansmith.corpus.reading import to_record
+from plansmith.corpus.readers.reading import to_record
 from plansmith.corpus.values import plain
 from tests.realizer.corpora import learn, names, write
 

@@ -6,10 +6,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from plansmith.corpus.reading import to_record
+from plansmith.corpus.readers.reading import to_record
 from plansmith.corpus.tokens import words
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.speaker import Speaker
+from plansmith.realizer.surface.word_numbers import Speaker
 from plansmith.realizer.writer import Writer
 from tests.realizer.corpora import cabins, learn, write
 

@@ -1,0 +1,1 @@
+"""Looking at a corpus, a run or a plan."""

@@ -1,0 +1,1 @@
+"""Searches submitted to a Ray cluster."""

@@ -1,0 +1,159 @@
+"""Writing a run, in an order that leaves it resumable after a kill at any moment."""
+
+import gzip
+import io
+import json
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import TypeAdapter
+
+import plansmith
+from plansmith.runs import layout
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.readers.field_names import schema
+from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
+from plansmith.evolution.start import Start
+from plansmith.runs.inputs import NAMES, Inputs, digest
+from plansmith.planner.dumping import dump_plan
+from plansmith.planner.plan import Plan
+from plansmith.realizer.realizer import Realizer
+from plansmith.runs.run import Run
+from plansmith.settings import MACHINE_SETTINGS, PATH_SETTINGS, Job
+from plansmith.runs.store import MissingFileError, Store
+
+_BEGUN = ".begun"
+"""Says that the files beside it are those of a run that was killed before it had its marker."""
+
+
+def kept_settings(job: Job) -> dict[str, Any]:
+    """The settings as a run saves them. Runs are passed on, so they name none of the user's folders."""
+    settings = job.model_dump(mode="json", exclude=set(MACHINE_SETTINGS))
+    return settings | {name: _base_names(settings[name]) for name in ("plugin", *PATH_SETTINGS)}
+
+
+def _base_names(paths: str | list[str] | None) -> str | list[str] | None:
+    if isinstance(paths, list):
+        return [Path(path).name for path in paths]
+    return paths and Path(paths).name
+
+
+def _without_folders(corpus: TaggedCorpus) -> TaggedCorpus:
+    records = (
+        TaggedRecord(record._replace(place=Path(record.place).name), texts)
+        for record, texts in corpus.records
+    )
+    return corpus._replace(records=tuple(records))
+
+
+def require_unused(store: Store) -> None:
+    """Refuse a place where a new run would overwrite something."""
+    if store.folder is not None and store.folder.is_file():
+        raise PlansmithError(f"{store}: this is a file; --out names a new folder")
+    if store.exists(layout.MARKER):
+        raise PlansmithError(
+            f"{store}: this already holds a run. Go on with `plansmith resume`, or choose another --out."
+        )
+    if not store.exists(_BEGUN) and store.names():
+        raise PlansmithError(f"{store}: this folder is not empty; choose another --out")
+
+
+def create(store: Store, job: Job, inputs: Inputs) -> Run:
+    """Copy the inputs into an unused place, and mark it as a run."""
+    require_unused(store)
+    store.write(_BEGUN, b"")
+    files = inputs.files()
+    for name in NAMES:
+        if name in files:
+            store.write(name, files[name])
+        else:
+            store.remove(name)
+    manifest = {
+        "format": layout.FORMAT,
+        "plansmith": plansmith.__version__,
+        "settings": kept_settings(job),
+        "digests": {name: digest(data) for name, data in files.items()},
+        "schema": schema([*inputs.records, *inputs.textless]),
+    }
+    store.write(layout.MARKER, _json(manifest))
+    store.remove(_BEGUN)
+    return Run(store)
+
+
+@contextmanager
+def changed_settings(run: Run, job: Job, undone_by: type[Exception]) -> Iterator[Run]:
+    """Save when the search is now to stop, and take that back if the search is refused."""
+    before = {name: _read(run.store, name) for name in (layout.MARKER, layout.STATUS)}
+    settings = run.settings | {"search": kept_settings(job)["search"]}
+    if settings != run.settings:
+        # First, or a kill in between would leave a run that is finished short of its generations.
+        if run.prepared:
+            run.store.write(layout.STATUS, _json(run.status() | {"finished": False}))
+        run.store.write(layout.MARKER, _json(run.manifest | {"settings": settings}))
+    try:
+        yield Run(run.store)
+    except undone_by:
+        for name, data in before.items():
+            if data is not None:
+                run.store.write(name, data)
+        raise
+
+
+def discard(store: Store) -> None:
+    """Take back a new run whose input turned out to be bad. Only the run's own files go."""
+    store.write(_BEGUN, b"")
+    for name in (layout.MARKER, *layout.FILES, _BEGUN):
+        store.remove(name)
+    if store.folder is not None:
+        for folder in ("inputs", "model"):
+            if not store.names(folder):
+                shutil.rmtree(store.folder / folder, ignore_errors=True)
+
+
+def save_model(
+    store: Store, tagged: TaggedCorpus, realizer: Realizer, folds: Sequence[Realizer], start: Start
+) -> None:
+    """Save all that is learned before the search. The realizer, written last, vouches for the rest."""
+    corpus = TypeAdapter(TaggedCorpus).dump_json(_without_folders(tagged))
+    store.write(layout.TAGGED, gzip.compress(corpus, 1, mtime=0))
+    weights = io.BytesIO()
+    np.savez_compressed(
+        weights,
+        rules=[fold.prose.grammar.weights for fold in folds],
+        instances=[fold.prose.base.weights for fold in folds],
+    )
+    store.write(layout.FOLDS, weights.getvalue())
+    store.write(layout.CONSTRAINTS, _json(start.constraints))
+    store.write(layout.BASELINES, _json({name: dump_plan(plan) for name, plan in start.baselines.items()}))
+    store.write(layout.HELD_BACK, json.dumps(start.held_back).encode())
+    publish(store, start.plan, [], False)
+    store.write(layout.REALIZER, realizer.to_bytes())
+
+
+def publish(store: Store, plan: Plan, history: Sequence[Mapping[str, Any]], finished: bool) -> bool:
+    """Bring the files that people read up to date. Returns whether the user has edited `plan.yaml`."""
+    best = dump_plan(plan).encode()
+    present, learned = _read(store, layout.PLAN), _read(store, layout.LEARNED)
+    edited = present not in (None, learned, best)
+    if not edited and present != best:
+        store.write(layout.PLAN, best)
+    if learned != best:
+        store.write(layout.LEARNED, best)
+    store.write(layout.HISTORY, "".join(json.dumps(entry) + "\n" for entry in history).encode())
+    store.write(layout.STATUS, _json({"generation": len(history) - 1, "finished": finished}))
+    return edited
+
+
+def _read(store: Store, name: str) -> bytes | None:
+    try:
+        return store.read(name)
+    except MissingFileError:
+        return None
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, indent=1).encode() + b"\n"

@@ -1,0 +1,80 @@
+"""What `show` prints: a run's plan, constraints and progress."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from plansmith.files import Location
+from plansmith.runs import layout
+from plansmith.runs.run import Run
+
+_CONSTRAINTS_SHOWN = 25
+_GENERATIONS_SHOWN = 12
+
+
+def summary(location: Location) -> str:
+    run = Run(location)
+    run.plan()  # So that a mistake in an edited plan is named.
+    return "\n\n".join("\n".join(part) for part in (_plan(run), _constraints(run), _progress(run)))
+
+
+def outcome(run: Run) -> str:
+    """The result of a search in one line: the file that holds its plan, and that plan's fitness."""
+    last = run.history()[-1]
+    fitness = (
+        f"F_A {last['training']:.2f}" if last["stage"] == "F_A" else f"{last['violations']:,} violations"
+    )
+    held_back = "" if last["held_back"] is None else f", {last['held_back']:.2f} on held-back records"
+    scored = run.store.place(layout.LEARNED if _edited(run) else layout.PLAN)
+    return f"{scored}: generation {last['generation']}, {fitness}{held_back}"
+
+
+def _edited(run: Run) -> bool:
+    return run.store.exists(layout.LEARNED) and run.store.read(layout.PLAN) != run.store.read(layout.LEARNED)
+
+
+def _plan(run: Run) -> Iterator[str]:
+    note = f", edited; the search's own is {layout.LEARNED}" if _edited(run) else ""
+    yield f"== Plan ({run.store.place(layout.PLAN)}{note})\n"
+    yield run.text(layout.PLAN).rstrip()
+
+
+def _constraints(run: Run) -> Iterator[str]:
+    constraints, hard = run.constraints(), run.settings["constraints"]
+    pairs = sum(len(first) * len(then) for first, then in constraints)
+    yield f"== Constraints ({pairs:,} ordered pairs of types)\n"
+    yield from (f"yours, {kind}: {stated}" for kind, stated in hard.items() if stated)
+    yield from map(str, constraints[:_CONSTRAINTS_SHOWN])
+    if len(constraints) > _CONSTRAINTS_SHOWN:
+        yield f"and {len(constraints) - _CONSTRAINTS_SHOWN:,} more in {run.store.place(layout.CONSTRAINTS)}"
+    if not constraints:
+        yield "The texts keep no order firmly enough for a constraint."
+
+
+def _progress(run: Run) -> Iterator[str]:
+    history, status = run.history(), run.status()
+    state = "finished" if status["finished"] else "running, or stopped before its end"
+    yield f"== Progress ({state})\n"
+    if not history:
+        yield "No generation is complete yet."
+        return
+    yield _row("generation", "violations", "best", "mean", "held back", "")
+    stride = -(-len(history) // _GENERATIONS_SHOWN)
+    yield from map(_generation, [*history[:-1:stride], history[-1]])
+    last = history[-1]
+    yield (
+        f"\n{last['evaluated']:,} planners scored with {last['regenerations']:,} regenerations; "
+        f"F_C saved {last['saved']:,} more."
+    )
+
+
+def _generation(entry: Mapping[str, Any]) -> str:
+    scores = (_number(entry[name]) for name in ("best", "mean", "held_back"))
+    return _row(entry["generation"], entry["violations"], *scores, entry["stage"])
+
+
+def _row(*cells: object) -> str:
+    return "{:>13} {:>11} {:>10} {:>10} {:>10}  {}".format(*cells).rstrip()
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}"

@@ -1,0 +1,1 @@
+"""From users' files, dicts and DataFrames to records."""

@@ -1,0 +1,178 @@
+"""A record's fields, flat or nested, as messages."""
+
+import math
+from collections.abc import Mapping
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any
+from unicodedata import normalize
+
+from plansmith.corpus import limits
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.readers.field_names import Names, name_key, tidy
+from plansmith.corpus.records import Message, Value
+
+Slots = tuple[tuple[str, Value], ...]
+Members = dict[str, Any]
+_PLAIN_TYPES = frozenset((str, int, float, bool, type(None)))
+_NAMING_MEMBERS = ("name", "title", "label")
+
+
+def clean(value: Any, depth: int = 0) -> Any:
+    """Python, NumPy or pandas data as plain values, lists and dicts; None for what is empty."""
+    if isinstance(value, str):
+        return _clean_string(value)
+    if value is None or type(value) is int or type(value) is bool:
+        return value
+    if isinstance(value, float):
+        if math.isinf(value):
+            raise PlansmithError("a number is infinite")
+        return None if math.isnan(value) else float(value)
+    if depth > limits.NESTING:
+        raise limits.too_deep()
+    if isinstance(value, Mapping):
+        return _clean_members(value, depth) or None
+    if isinstance(value, list | tuple):
+        return [cleaned for item in value if (cleaned := clean(item, depth + 1)) is not None] or None
+    return _clean_foreign(value, depth)
+
+
+def _clean_string(value: str) -> str | None:
+    if len(value) > limits.VALUE_CHARACTERS:
+        raise limits.exceeded("characters in one value", len(value), limits.VALUE_CHARACTERS)
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            raise PlansmithError(f"{value[:40]!r} holds half of a surrogate pair") from None
+        value = normalize("NFC", value)
+    # A line break in a value would pass for the end of a paragraph.
+    return " ".join(value.split()) or None
+
+
+def _clean_members(members: Mapping[Any, Any], depth: int) -> Members:
+    cleaned: Members = {}
+    seen: dict[str, str] = {}
+    for key, member in members.items():
+        if (value := clean(member, depth + 1)) is None:
+            continue
+        name = _clean_string(str(key))
+        if name is None:
+            raise PlansmithError("a field has no name")
+        if (same := name_key(name)) in seen:
+            raise PlansmithError(f"{seen[same]!r} and {key!r} differ only in case or spacing; rename one")
+        seen[same] = name
+        cleaned[name] = value
+    return cleaned
+
+
+def _clean_foreign(value: Any, depth: int) -> Any:
+    """Types that only Python callers and spreadsheets give. NumPy and pandas are known by their ways."""
+    kind = type(value).__name__
+    if kind in ("NAType", "NaTType"):
+        return None
+    if isinstance(value, datetime):
+        return value.date().isoformat() if value.time() == time() else _clock(value.isoformat(" "))
+    if isinstance(value, date | time):
+        return _clock(value.isoformat())
+    if isinstance(value, Decimal):
+        return format(value, "f") if value.is_finite() else clean(float(value))
+    if kind in ("float32", "float16"):
+        # Widening would turn 0.1 into 0.10000000149011612.
+        return clean(float(str(value)))
+    if kind == "UUID":
+        return str(value)
+    if kind == "datetime64":
+        return clean(value.astype("datetime64[us]").item())
+    if hasattr(value, "tolist") and kind != "timedelta64":
+        return clean(list(value) if getattr(value, "ndim", 0) else value.tolist(), depth + 1)
+    raise PlansmithError(f"a value of type {kind} cannot be said; give text, a number, a date or a boolean")
+
+
+def _clock(stamp: str) -> str:
+    """Leave out seconds that are zero, as people do."""
+    return stamp.removesuffix(":00") if stamp.count(":") == 2 and "+" not in stamp else stamp
+
+
+def field_messages(data: Mapping[Any, Any], names: Names) -> list[Message]:
+    """The messages of a record's fields, those of one type together."""
+    if names.exact.issuperset(data) and _PLAIN_TYPES.issuperset(map(type, data.values())):
+        # What `generate` mostly sees: flat fields, named as in training.
+        values = zip(data, map(clean, data.values()), strict=True)
+        return [Message(kind, (("value", value),)) for kind, value in values if value is not None]
+    fields = _clean_members(data, 0)
+    if names.exact and not names.exact.issuperset(fields):
+        fields = _as_in_training(fields, names)
+    found: dict[str, list[Message]] = {}
+    origins: dict[str, tuple[str, ...]] = {}
+
+    def add(path: tuple[str, ...], value: Any, owner: Slots) -> None:
+        kind = names.type(".".join(path))
+        if origins.setdefault(kind, path) != path:
+            raise PlansmithError(f"two fields are both called {kind!r}; rename one")
+        messages = found.setdefault(kind, [])
+        items = value if type(value) is list else [value]
+        if len(items) > limits.RECORD_MESSAGES:
+            raise limits.exceeded(
+                f"messages in one record, in {kind!r} alone", len(items), limits.RECORD_MESSAGES
+            )
+        for index, item in enumerate(items):
+            if type(item) is list:
+                raise PlansmithError(f"{kind!r} is a list of lists; make each inner list an object")
+            if type(item) is not dict:
+                messages.append(Message(kind, (*owner, ("value", item))))
+                continue
+            plain = _plain_members(item)
+            if plain:
+                messages.append(Message(kind, _slots(kind, plain, owner, names)))
+            if len(plain) < len(item):
+                inner = (*owner, *_owner(kind, items, index)) if items is value else owner
+                for name, member in item.items():
+                    if name not in plain:
+                        add((*path, name), member, inner)
+
+    for name, value in fields.items():
+        add((name,), value, ())
+    return [message for messages in found.values() for message in messages]
+
+
+def _plain_members(item: Members) -> Members:
+    return {name: value for name, value in item.items() if type(value) not in (list, dict)}
+
+
+def _slots(kind: str, members: Members, owner: Slots, names: Names) -> Slots:
+    """In the order of their names, since the order of an object's members means nothing."""
+    if len(members) > limits.OBJECT_MEMBERS:
+        raise limits.exceeded(f"members in {kind!r}", len(members), limits.OBJECT_MEMBERS)
+    slots = [*owner, *((names.slot(kind, name), value) for name, value in members.items())]
+    return tuple(sorted(slots, key=lambda slot: (slot[0] == "value", name_key(slot[0]))))
+
+
+def _owner(kind: str, items: list[Any], index: int) -> Slots:
+    """The slots that say which item of a list a nested fact belongs to. Without them it fits any."""
+    own = _plain_members(items[index])
+    others = [item for i, item in enumerate(items) if i != index and type(item) is dict]
+    ranked = sorted(own, key=lambda n: (name_key(n) not in _NAMING_MEMBERS, type(own[n]) is not str, n))
+    for chosen in (ranked[:1], sorted(own, key=name_key)):
+        if not any(all(other.get(name) == own[name] for name in chosen) for other in others):
+            return tuple((f"{kind}.{tidy(name)}", own[name]) for name in chosen)
+    raise PlansmithError(
+        f"the items of {kind!r} hold lists or objects, and nothing tells the items apart; give each a name"
+    )
+
+
+def _as_in_training(fields: Members, names: Names) -> Members:
+    """Read `{"a": {"b": 1}}` and a column `a.b` as whichever of the two the training corpus had."""
+    result: Members = {}
+    for name, value in fields.items():
+        parent, _, member = name.rpartition(".")
+        if names.knows(name):
+            result[name] = value
+        elif parent and parent not in fields and names.knows_slot(parent, member):
+            result.setdefault(parent, {})[member] = value
+        elif type(value) is dict and any(names.knows(f"{name}.{m}") for m in _plain_members(value)):
+            dotted = {f"{name}.{m}": inner for m, inner in value.items()}
+            result.update(dotted if dotted.keys().isdisjoint(fields) else {name: value})
+        else:
+            result[name] = value
+    return result

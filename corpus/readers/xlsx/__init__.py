@@ -1,0 +1,1 @@
+"""Excel workbooks, read as their cells show."""

@@ -1,0 +1,169 @@
+"""Decides by the words around a value which slot it fills there, if any."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import islice
+from math import log
+
+from plansmith.corpus.answers import Slot
+from plansmith.corpus.languages import Language
+from plansmith.corpus.tagger.draft import Draft, Match
+from plansmith.corpus.tagger.matchers.spelling import names_slot, slot_words
+from plansmith.corpus.tokens import STOPS
+
+_BEFORE, _AFTER = 4, 3
+_EXAMPLES_OF_A_VALUE = 150
+_ENOUGH_EXAMPLES = 8
+_RIVALS = 8
+_SMOOTHING = 4.0
+_NAME_BONUS = 4.0
+_CLEAR_MARGIN = 2.0
+
+
+class Contexts:
+    """A naive Bayes model of each slot's neighbours, learned where only one slot can be meant."""
+
+    def __init__(
+        self, drafts: Sequence[Draft], matches: Sequence[Sequence[Match]], language: Language
+    ) -> None:
+        self._language = language
+        self._near: defaultdict[Slot, Counter[str]] = defaultdict(Counter)
+        self._examples: Counter[Slot] = Counter()
+        self._holders: defaultdict[str, dict[Slot, None]] = defaultdict(dict)
+        seen: Counter[tuple[Slot, str]] = Counter()
+        for draft, found in zip(drafts, matches, strict=True):
+            facts = draft.facts
+            times = Counter([match.entities for match in found]) if len(found) > 1 else None
+            for match in found:
+                entity = match.entities[0]
+                slot, spelt = case = facts.slots[entity], facts.spelt[entity]
+                if seen[case] >= _EXAMPLES_OF_A_VALUE or len(match.entities) > 1:
+                    continue
+                alone = not times or times[match.entities] == 1
+                if alone and all(facts.graph.arguments[m][-1] != entity for m in facts.messages[entity][1:]):
+                    seen[case] += 1
+                    self._examples[slot] += 1
+                    self._near[slot].update([word for word, _ in _neighbours(draft, match.start, match.end)])
+                    self._holders[spelt][slot] = None
+        self._all: Counter[str] = Counter()
+        for counts in self._near.values():
+            self._all.update(counts)
+        self._total = self._examples.total()
+        self._weights: dict[tuple[Slot, str], float] = {}
+
+    def score(self, draft: Draft, start: int, end: int, slot: Slot) -> float:
+        """How much likelier the words around these tokens are beside this slot than beside any."""
+        return self._score(_neighbours(draft, start, end), slot)
+
+    def _score(self, neighbours: list[tuple[str, float]], slot: Slot) -> float:
+        return sum([self._weight(slot, word) * closeness for word, closeness in neighbours])
+
+    def _weight(self, slot: Slot, word: str) -> float:
+        weight = self._weights.get((slot, word))
+        if weight is None:
+            usual = (self._all[word] + 0.5) / (self._total + 1)
+            here = (self._near[slot][word] + _SMOOTHING * usual) / (self._examples[slot] + _SMOOTHING)
+            weight = max(-1.0, log(here / usual)) if word in self._all else 0.0
+            if word[1:] in self._language.function_words or not word[1:].isalpha():
+                weight /= 4
+            elif names_slot(word[1:], slot):
+                weight = max(weight, 0.0) + _NAME_BONUS
+            # Rounded, so that no choice hangs on the last bit of a logarithm.
+            weight = self._weights[slot, word] = round(weight, 6)
+        return weight
+
+    def settle(self, draft: Draft, found: Sequence[Match]) -> None:
+        """Turn matches into mentions, each of the one entity that it most likely means."""
+        facts = draft.facts
+        times = Counter([match.entities for match in found])
+        doubtful = []
+        for match in found:
+            entity = match.entities[0]
+            if len(match.entities) == 1 and self._qualifies_another(draft, match, times):
+                continue
+            if len(match.entities) > 1 or (
+                entity and not facts.linked[entity] and self._is_common(draft, match, times)
+            ):
+                doubtful.append(match)
+            elif draft.is_free(match.start, match.end):
+                draft.accept(match, entity)
+        if doubtful:
+            self._assign(draft, doubtful)
+
+    def _qualifies_another(self, draft: Draft, match: Match, times: Counter[tuple[int, ...]]) -> bool:
+        """Whether a value, as nowhere else, stands before a missing field's name: "low price"."""
+        facts, entity = draft.facts, match.entities[0]
+        following = draft.keys[match.end] if match.end < len(draft.keys) else "."
+        if self._near[facts.slots[entity]][">" + following] > 1 or not following.isalpha():
+            return False
+        if facts.linked[entity] or match.style or not facts.spelt[entity].islower():
+            return False
+        around = _neighbours(draft, match.start, match.end)
+        if any(names_slot(word[1:], facts.slots[entity]) for word, _ in around):
+            return False
+        return any(
+            slot_words(slot)[:1] == (following,) and (other,) not in times and isinstance(sense, str)
+            for other, (slot, sense) in enumerate(zip(facts.slots, facts.senses, strict=True))
+        )
+
+    def _is_common(self, draft: Draft, match: Match, times: Counter[tuple[int, ...]]) -> bool:
+        """Whether a field's value could stand here by chance."""
+        spelt = draft.facts.spelt[match.entities[0]]
+        if match.style:
+            return times[match.entities] > 1 or len(spelt) == 1 or "word" in match.style
+        return len(self._holders.get(spelt, ())) > 1 or (times[match.entities] > 1 and spelt.islower())
+
+    def _assign(self, draft: Draft, doubtful: list[Match]) -> None:
+        facts = draft.facts
+        siblings = defaultdict(list)
+        for mention in draft.mentions:
+            if mention.entity and not facts.linked[mention.entity]:
+                siblings[facts.messages[mention.entity][0]].append(mention.start)
+        options = []
+        for match in doubtful:
+            around = _neighbours(draft, match.start, match.end)
+            holders = islice(self._holders.get(facts.spelt[match.entities[0]], ()), _RIVALS)
+            rival = max([self._score(around, slot) for slot in holders], default=0.0)
+            for entity in match.entities:
+                score = self._score(around, facts.slots[entity])
+                if places := siblings.get(facts.messages[entity][0]):
+                    score += 8 / (1 + min(abs(place - match.start) for place in places) / 4)
+                if (
+                    not entity
+                    or facts.linked[entity]
+                    or self._is_plausible(draft, match, entity, score, rival)
+                ):
+                    options.append((-score, match.start, entity, match))
+        options.sort(key=lambda option: option[:3])
+        done = {mention.entity for mention in draft.mentions}
+        for again in (False, True):
+            for cost, _, entity, match in options:
+                # A field's value is said again only where the words around it say so.
+                named = not entity or facts.linked[entity]
+                least = 2 * _CLEAR_MARGIN if match.style else -_CLEAR_MARGIN / 2
+                allowed = entity not in done or (again and (named or -cost > least))
+                if allowed and draft.is_free(match.start, match.end):
+                    draft.accept(match, entity)
+                    done.add(entity)
+
+    def _is_plausible(self, draft: Draft, match: Match, entity: int, score: float, rival: float) -> bool:
+        slot, spelt = draft.facts.slots[entity], draft.facts.spelt[entity]
+        if "word" in match.style and spelt == "1" and score < _CLEAR_MARGIN:
+            return False
+        if match.style and score < -0.75 * _CLEAR_MARGIN and self._examples[slot] >= _ENOUGH_EXAMPLES:
+            return False
+        return rival - score < (3 * _CLEAR_MARGIN if match.style or score > _NAME_BONUS else _CLEAR_MARGIN)
+
+
+def _neighbours(draft: Draft, start: int, end: int) -> list[tuple[str, float]]:
+    """The nearby words of the sentence, each marked with its side and weighted by closeness."""
+    keys = draft.keys
+    found = []
+    for side, words in (("<", keys[max(0, start - _BEFORE) : start][::-1]), (">", keys[end : end + _AFTER])):
+        closeness = 1.0
+        for word in words:
+            found.append((side + word, closeness))
+            if word in STOPS:
+                break
+            closeness *= 0.4 if word == "," else 0.7
+    return found

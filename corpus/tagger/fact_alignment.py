@@ -1,0 +1,162 @@
+"""Decides in which sentence, and in what order, a text says each message."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+
+from plansmith.corpus.annotations import Kind, Mention, Said, TaggedSentence
+from plansmith.corpus.tagger.disambiguation import Contexts
+from plansmith.corpus.tagger.draft import Draft
+from plansmith.corpus.tagger.matchers.spelling import names_slot
+
+Saying = tuple[int, tuple[int, ...]]
+"""A message, and for each of its arguments an index into the text's mentions, or -1."""
+
+_PAIRS_TRIED = 12
+
+
+def find_sayings(draft: Draft, contexts: Contexts) -> list[Saying]:
+    """The messages that a text says, in its order. Its mentions must be in order."""
+    facts, mentions = draft.facts, draft.mentions
+    sentence = [bisect_right(draft.ends, mention.start) for mention in mentions]
+    of: defaultdict[int, list[int]] = defaultdict(list)
+    for i, mention in enumerate(mentions):
+        of[mention.entity].append(i)
+    pinned = dict(draft.pinned[::-1])
+    placed: list[tuple[tuple[int, ...], Saying]] = []
+    triples = []
+    for number, arguments in enumerate(facts.graph.arguments):
+        if facts.record.messages[number].linked:
+            triples.append(number)
+        elif places := [i for entity in arguments[1:] for i in of.get(entity, ())]:
+            if len(places) == 1:
+                first = places[0]
+                said = [first if entity == mentions[first].entity else -1 for entity in arguments[1:]]
+            else:
+                said = _fullest(draft, [of[entity] for entity in arguments[1:]], sentence, pinned.get(number))
+                first = min(i for i in said if i >= 0)
+            placed.append(((first,), (number, (_nearest(of[0], first, sentence), *said))))
+    if triples:
+        placed += _place_triples(draft, triples, of, sentence, contexts)
+    return [saying for _, saying in sorted(placed)]
+
+
+def _nearest(places: list[int], to: int, sentence: list[int]) -> int:
+    """Of these mentions, the last before another in its sentence, else the first after it, else -1."""
+    at = bisect_left(places, to)
+    for i in places[max(0, at - 1) : at + 2]:
+        if i != to and sentence[i] == sentence[to]:
+            return i
+    return -1
+
+
+def _fullest(draft: Draft, slots: list[list[int]], sentence: list[int], pin: int | None) -> list[int]:
+    """The mentions of a field's slots in the sentence that has most of them, literal ones first."""
+    best: defaultdict[int, list[int]] = defaultdict(lambda: [-1] * len(slots))
+    for n, places in enumerate(slots):
+        for i in sorted(places, key=lambda i: (draft.mentions[i].start != pin, draft.mentions[i].kind, i))[
+            ::-1
+        ]:
+            best[sentence[i]][n] = i
+
+    def rank(number: int) -> tuple[int, ...]:
+        said = [draft.mentions[i] for i in best[number] if i >= 0]
+        return all(m.start != pin for m in said), -len(said), sum(m.kind for m in said), number
+
+    return best[min(best, key=rank)]
+
+
+def _place_triples(
+    draft: Draft, triples: list[int], of: dict[int, list[int]], sentence: list[int], contexts: Contexts
+) -> list[tuple[tuple[int, ...], Saying]]:
+    facts, mentions = draft.facts, draft.mentions
+    options: dict[int, list[tuple[float, int, int]]] = {}
+    for number in triples:
+        subject, thing = facts.graph.arguments[number]
+        pairs = [(_nearest(of[subject], i, sentence), i) for i in of[thing][:_PAIRS_TRIED]]
+        apart = pairs and of[subject] and all(a < 0 for a, _ in pairs)
+        if apart and of[subject][0] > pairs[0][1] and len(facts.messages[thing]) > 1:
+            # The object came first, in another role; the triple is said where its subject comes in.
+            pairs = [(of[subject][0], -1)]
+        if len(pairs) == 1:
+            options[number] = [(100.0, *pairs[0])]
+        elif pairs:
+            options[number] = [(_fit(draft, number, a, b, of, contexts), a, b) for a, b in pairs]
+    placed: list[tuple[tuple[int, ...], Saying]] = []
+    used: set[int] = set()
+    for number in sorted(options, key=lambda number: -max(options[number])[0]):
+        _, a, b = max(options[number], key=lambda option: option[0] - 3 * (option[2] in used))
+        used.add(b)
+        # A triple is said once both of its ends are; two that end together go by their other ends.
+        named = _named_at(draft, facts.record.messages[number].type, mentions[max(a, b)])
+        placed.append(((max(a, b), min(a, b), named), (number, (a, b))))
+    return placed
+
+
+def _fit(draft: Draft, number: int, a: int, b: int, of: dict[int, list[int]], contexts: Contexts) -> float:
+    """How well a mention of a triple's subject and one of its object say the triple."""
+    thing = draft.mentions[b]
+    pins = [token for message, token in draft.pinned if message == number]
+    fit = 0.5 * contexts.score(
+        draft, thing.start, thing.end, (draft.facts.record.messages[number].type, "object")
+    )
+    fit += 200 * (thing.start in pins) + 2 * (b == of[thing.entity][0]) - 2 * (thing.kind >= Kind.PRONOUN)
+    if a >= 0:
+        subject = draft.mentions[a]
+        fit += 6 - 0.4 * min(5, abs(a - b)) + 100 * (subject.start in pins) + (a == of[subject.entity][0])
+    return fit
+
+
+def _named_at(draft: Draft, predicate: str, thing: Mention) -> int:
+    start, end = draft.sentence(thing.start)
+    slot = (predicate, "object")
+    return next((i for i in range(start, end) if not draft.taken[i] and names_slot(draft.keys[i], slot)), 0)
+
+
+def cut_sentences(draft: Draft, sayings: list[Saying]) -> tuple[TaggedSentence, ...]:
+    """A finished draft as sentences, each counting its own tokens and mentions."""
+    sentences = []
+    places = [mention.start for mention in draft.mentions]
+    foreign = _merge(draft)
+    foreign_places = [start for start, _ in foreign]
+    begin = first = told = 0
+    for end in draft.ends:
+        last = bisect_left(places, end)
+        said = []
+        while told < len(sayings) and max(sayings[told][1]) < last:
+            message, arguments = sayings[told]
+            said.append(
+                Said(message, tuple([i - first if i >= 0 else i for i in arguments]) if first else arguments)
+            )
+            told += 1
+        mentions = draft.mentions[first:last]
+        if begin:
+            mentions = [Mention(a - begin, b - begin, e, kind, style) for a, b, e, kind, style in mentions]
+        offset = draft.starts[begin]
+        starts = draft.starts[begin:end]
+        spans = foreign[bisect_left(foreign_places, begin) : bisect_left(foreign_places, end)]
+        sentences.append(
+            TaggedSentence(
+                draft.source(begin, end),
+                draft.tokens[begin:end],
+                tuple([start - offset for start in starts] if offset else starts),
+                tuple(mentions),
+                tuple(said),
+                tuple([(a - begin, b - begin) for a, b in spans]),
+                bisect_left(draft.paragraphs, end),
+            )
+        )
+        begin, first = end, last
+    return tuple(sentences)
+
+
+def _merge(draft: Draft) -> list[tuple[int, int]]:
+    """The foreign spans in order, joined where they touch and cut where a sentence ends."""
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(draft.foreign):
+        while start < end:
+            opening, close = draft.sentence(start)
+            if merged and merged[-1][1] == start > opening:
+                start = merged.pop()[0]
+            merged.append((start, min(end, close)))
+            start = min(end, close)
+    return merged

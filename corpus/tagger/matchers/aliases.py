@@ -1,0 +1,89 @@
+"""Tags single words that stand for a name without spelling it: "Turkish", "American", "USA"."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from plansmith.corpus.annotations import Kind
+from plansmith.corpus.languages import Language
+from plansmith.corpus.tagger.draft import Draft
+from plansmith.corpus.tagger.matchers.spelling import names_slot, share_stem
+from plansmith.corpus.tokens import fold, tokenize
+
+_LEAST_TIMES = 3
+_RELIABLE = 8
+
+
+class Alias(NamedTuple):
+    """A name that a word may stand for."""
+
+    derived: bool
+    times: int
+    """In how many texts the word is there and the name is missing."""
+    name: str
+
+
+def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
+    """Learn the words that turn up where a name is missing, and tag them wherever the record has the name."""
+    options = _options(drafts, language)
+    places: defaultdict[str, list[tuple[Draft, int]]] = defaultdict(list)
+    for draft in drafts:
+        for i in [i for i, key in enumerate(draft.keys) if key in options and not draft.taken[i]]:
+            if draft.tokens[i][0].isupper() or not language.capital_nouns:
+                places[draft.keys[i]].append((draft, i))
+    values = {fold(spelt) for draft in drafts for spelt in draft.facts.spelt}
+    for word, found in places.items():
+        aliases = sorted([alias for alias in options[word] if _holds(alias, found)], reverse=True)
+        for draft, i in found if aliases else ():
+            spelt = draft.facts.spelt
+            for derived, times, name in aliases:
+                # A field's other paraphrases have been judged as cues, with their negations.
+                if name in spelt and (derived or draft.facts.linked[spelt.index(name)]):
+                    # "Sparta" for Spata and "Agra" for India show where the fact is, but do not say it.
+                    regular = derived and word.startswith(fold(name).partition(" ")[0][:-2])
+                    _tag(draft, i, spelt.index(name), word not in values and (regular or times >= _RELIABLE))
+                    break
+
+
+def _options(drafts: Sequence[Draft], language: Language) -> dict[str, list[Alias]]:
+    instead: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for draft in drafts:
+        facts = draft.facts
+        for entity in draft.unmentioned():
+            name, slot = facts.spelt[entity], facts.slots[entity]
+            if name[:1].isupper() and facts.senses[entity] == name:
+                free = {key for i, key in enumerate(draft.keys) if key.isalpha() and not draft.taken[i]}
+                instead[name].update([w for w in free - language.function_words if not names_slot(w, slot)])
+    options: defaultdict[str, list[Alias]] = defaultdict(list)
+    for name, counts in instead.items():
+        own = [fold(word) for word in tokenize(name.partition("(")[0]) if word[0].isupper() and len(word) > 3]
+        for word, times in counts.items():
+            derived = (
+                len(own) == 1 and word != own[0] and (share_stem(word, own[0]) or word.startswith(own[0]))
+            )
+            if derived or times >= _LEAST_TIMES:
+                options[word].append(Alias(derived, times, name))
+    return options
+
+
+def _holds(alias: Alias, found: list[tuple[Draft, int]]) -> bool:
+    """Whether the word keeps to the records that have the name, and is a name itself unless it is derived."""
+    if not alias.derived:
+        if 3 * alias.times < len(found):
+            return False
+        if 2 * sum(i > 0 and draft.tokens[i][0].isupper() for draft, i in found) < len(found):
+            return False
+    held = sum(alias.name in draft.facts.spelt for draft, _ in found)
+    return held >= (0.3 if alias.derived else 0.75) * len(found)
+
+
+def _tag(draft: Draft, start: int, entity: int, reusable: bool) -> None:
+    keys, close = draft.keys, draft.sentence(start)[1]
+    end = start + 1
+    while end < close and (not keys[end] or (keys[end] == "." and not keys[end - 1] and end + 1 < close)):
+        end += 1
+    if draft.is_free(start, end):
+        # An acronym is the name in another spelling.
+        draft.mention(start, end, entity, Kind.LITERAL if draft.tokens[start].isupper() else Kind.PARAPHRASE)
+        if not reusable:
+            draft.reject(start, end)

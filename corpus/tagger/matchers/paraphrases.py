@@ -1,0 +1,286 @@
+"""Tags the phrases that say a field's value in other words, and those that say another value."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
+from typing import NamedTuple
+
+from plansmith.corpus.annotations import Kind
+from plansmith.corpus.answers import Slot
+from plansmith.corpus.languages import Language
+from plansmith.corpus.tagger.draft import Draft, Facts
+from plansmith.corpus.tagger.matchers.cues import (
+    LEAST_SHARE,
+    SURE_SHARE,
+    Clauses,
+    Cue,
+    Fact,
+    Gram,
+    Words,
+    fact,
+    free_runs,
+    learn_cues,
+)
+from plansmith.corpus.tagger.matchers.spelling import names_slot, share_stem, slot_words
+from plansmith.corpus.tokens import fold, tokenize
+
+_FEW_TEXTS = 3000
+_LONGEST_GAP = 2
+_ENOUGH_TO_JUDGE = 5
+_RAREST = 0.002
+_INVERT = bytes.maketrans(b"\0\1", b"\1\0")
+
+
+class CuePhrase(NamedTuple):
+    """Neighbouring cues of one slot, with their negation."""
+
+    start: int
+    end: int
+    slot: Slot
+    values: frozenset[str | bool]
+    sure: bool
+    """Whether one of its cues is enough by itself."""
+    whole: bool = True
+    """False if its negation stands outside it, as for the second of "not diabetic or asthmatic"."""
+
+
+_Claim = tuple[Draft, CuePhrase, list[int]]
+"""A phrase in its text, and the entities that it may mention: none if it is foreign."""
+
+
+def tag_paraphrases(drafts: Sequence[Draft], language: Language) -> None:
+    """Add PARAPHRASE mentions and foreign spans to the texts of field records."""
+    if not drafts:
+        return
+    records = {id(draft.facts): draft.facts for draft in drafts}.values()
+    flags = {
+        s for f in records for s, sense in zip(f.slots, f.senses, strict=True) if isinstance(sense, bool)
+    }
+    clauses = Clauses(language, sorted(flags))
+    _tag_cues(drafts, learn_cues(drafts, clauses), clauses)
+    if len(drafts) < _FEW_TEXTS:
+        # A rare wording stands out only once the common ones have explained their share.
+        rare = {words: cue for words, cue in learn_cues(drafts, clauses).items() if cue.share >= SURE_SHARE}
+        _tag_cues(drafts, rare, clauses)
+    # What is left of a yes-or-no field's name gives an answer that nobody has checked.
+    others = {word for slot in {s for f in records for s in f.slots} - flags for word in slot_words(slot)}
+    names = {slot_words(slot)[-1] for slot in flags if slot_words(slot)} - others - language.function_words
+    for draft in drafts:
+        for i in [i for i, key in enumerate(draft.keys) if key in names and not draft.taken[i]]:
+            draft.reject(i, i + 1)
+
+
+def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -> None:
+    last_words = {words.removeprefix("!").rpartition(" ")[2] for words in cues}
+    known: dict[Words, list[CuePhrase]] = {}
+    found: list[tuple[Draft, int, CuePhrase, Words, list[int]]] = []
+    seen: Counter[Words] = Counter()
+    agreed: Counter[Words] = Counter()
+    for draft in drafts:
+        for start, end in free_runs(draft):
+            run = draft.keys[start:end]
+            if last_words.isdisjoint(run):
+                continue
+            if run not in known:
+                known[run] = _phrases(run, cues, clauses)
+            for phrase in known[run]:
+                words = run[phrase.start : phrase.end]
+                entities = [
+                    entity
+                    for entity, slot in enumerate(draft.facts.slots)
+                    if slot == phrase.slot and fact(draft.facts, entity)[1] in phrase.values
+                ]
+                if entities and _is_about_another(words, draft.facts, entities[0]):
+                    entities = []
+                seen[words] += 1
+                agreed[words] += bool(entities)
+                found.append((draft, start, phrase, words, entities))
+    claimed = []
+    for draft, offset, phrase, words, entities in found:
+        # "Atmosphere" goes with "family friendly" but does not say it: a phrase must stand on its own record.
+        judged = seen[words] >= _ENOUGH_TO_JUDGE
+        trusted = (
+            agreed[words] >= (LEAST_SHARE if phrase.sure else 0.75) * seen[words] if judged else phrase.sure
+        )
+        start, end = offset + phrase.start, offset + phrase.end
+        draft.claim(start, end)
+        claimed.append((draft, phrase._replace(start=start, end=end), entities if trusted else []))
+    free = Counter(chain.from_iterable(compress(d.keys, d.taken.translate(_INVERT)) for d in drafts))
+    claimed = _grow(_grow(claimed, free, clauses), free, clauses)
+    _record(claimed, drafts, clauses)
+
+
+def _is_about_another(words: Words, facts: Facts, entity: int) -> bool:
+    """Whether a phrase names another field and not its own: "high-priced" for a rating that is high."""
+    if isinstance(facts.senses[entity], bool) or len(words) == 1:
+        return False
+    named = [slot for slot in facts.slots if any(names_slot(word, slot) for word in words)]
+    return bool(named) and facts.slots[entity] not in named
+
+
+def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> None:
+    """Make the phrases mentions. Those that are unsafe to reuse are foreign too."""
+    spelt: Counter[Fact] = Counter()
+    for draft in drafts:
+        spelt.update(
+            [(draft.facts.slots[m.entity], draft.facts.spelt[m.entity]) for m in draft.mentions if not m.kind]
+        )
+    wordings: defaultdict[Fact, Counter[Words]] = defaultdict(Counter)
+    mentions = []
+    for draft, phrase, entities in claimed:
+        if entities:
+            said = {mention.entity for mention in draft.mentions}
+            entity = min(entities, key=said.__contains__)
+            draft.mention(phrase.start, phrase.end, entity, Kind.PARAPHRASE)
+            one, words = fact(draft.facts, entity), draft.keys[phrase.start : phrase.end]
+            wordings[one][words] += 1
+            mentions.append((draft, phrase, one, words))
+        else:
+            draft.reject(phrase.start, phrase.end)
+    safe = {
+        (one, words)
+        for one, counts in wordings.items()
+        for total in [counts.total()]
+        for words, count in counts.items()
+        if count >= _RAREST * (total + spelt[one])
+        and (2 * spelt[one] < total or _only_derives(words, one, clauses))
+    }
+    for draft, phrase, one, words in mentions:
+        if not (phrase.whole and (one, words) in safe):
+            draft.reject(phrase.start, phrase.end)
+
+
+def _only_derives(words: Words, one: Fact, clauses: Clauses) -> bool:
+    """Whether a phrase is its value in another form, as "moderately priced" is.
+
+    Where writers can spell a value out, their other words for it add something: "sushi" for Japanese food.
+    """
+    slot, value = one
+    own = [word for word in map(fold, tokenize(str(value))) if clauses.is_content(word)]
+    written = [word for word in words if clauses.is_content(word)]
+    return all(any(share_stem(word, part) for word in written) for part in own) and all(
+        names_slot(word, slot) or any(share_stem(word, part) for part in own) for word in written
+    )
+
+
+def _grow(claimed: list[_Claim], free: Counter[str], clauses: Clauses) -> list[_Claim]:
+    """Give each phrase the words that are hardly used but beside its slot's phrases: "three [stars]"."""
+
+    def neighbours(draft: Draft, phrase: CuePhrase) -> Iterator[int]:
+        opening, close = draft.sentence(phrase.start)
+        for first, step in ((phrase.start - 1, -1), (phrase.end, 1)):
+            for i in (first, first + step):
+                if not opening <= i < close or draft.taken[i] or clauses.is_break(draft.keys[i]):
+                    break
+                yield i
+                if clauses.is_content(draft.keys[i]):
+                    break
+
+    places = [list(neighbours(draft, phrase)) for draft, phrase, _ in claimed]
+    beside = Counter(
+        [(d.keys[i], p.slot) for (d, p, _), near in zip(claimed, places, strict=True) for i in near]
+    )
+    companions = {
+        pair for pair, count in beside.items() if count >= 2 and count >= LEAST_SHARE * free[pair[0]]
+    }
+    grown = []
+    for (draft, phrase, entities), near in zip(claimed, places, strict=True):
+        for i in near:
+            if (draft.keys[i], phrase.slot) not in companions:
+                continue
+            # "Under" belongs to "£20", but the sentence keeps its "is".
+            numeric = any(key[:1].isdigit() for key in draft.keys[phrase.start : phrase.end])
+            start, end = (i, phrase.start) if i < phrase.start else (phrase.end, i + 1)
+            if (numeric or clauses.is_content(draft.keys[i])) and draft.is_free(start, end):
+                draft.claim(start, end)
+                phrase = phrase._replace(start=min(phrase.start, start), end=max(phrase.end, end))
+        grown.append((draft, phrase, entities))
+    return grown
+
+
+def _phrases(run: Words, cues: dict[str, Cue], clauses: Clauses) -> list[CuePhrase]:
+    hits = []
+    for gram in clauses.grams(run):
+        cue = cues.get("!" + gram.words) if gram.negation >= 0 else None
+        if cue:
+            hits.append((gram._replace(start=min(gram.start, gram.negation), negation=-1), cue))
+        elif cue := cues.get(gram.words):
+            hits.append((gram, cue))
+    owner: list[Slot | None] = [None] * len(run)
+    kept = []
+    for gram, cue in sorted(hits, key=lambda hit: (hit[0].start - hit[0].end, -hit[1].share)):
+        if set(owner[gram.start : gram.end]) <= {None, cue.slot}:
+            owner[gram.start : gram.end] = [cue.slot] * (gram.end - gram.start)
+            kept.append((gram, cue))
+    groups: list[list[tuple[Gram, Cue]]] = []
+    reach = 0
+    for gram, cue in sorted(kept, key=lambda hit: hit[0]):
+        if groups and (
+            gram.start < reach or _continues(run[reach : gram.start], groups[-1][-1][1], cue, clauses)
+        ):
+            groups[-1].append((gram, cue))
+        else:
+            groups.append([(gram, cue)])
+        reach = max(reach, gram.end)
+    phrases: list[CuePhrase] = []
+    for group, following in zip(
+        groups, [*[group[0][0].start for group in groups[1:]], len(run)], strict=False
+    ):
+        phrases.append(_phrase(run, group, range(phrases[-1].end if phrases else 0, following), clauses))
+    return phrases
+
+
+def _continues(gap: Words, before: Cue, cue: Cue, clauses: Clauses) -> bool:
+    if before.slot != cue.slot or any(map(clauses.is_break, gap)):
+        return False
+    # Two values of a list are two phrases.
+    related = (
+        not before.values.isdisjoint(cue.values) or isinstance(min(cue.values, key=str), bool) or not gap
+    )
+    return related and len(gap) <= _LONGEST_GAP + 1 and sum(map(clauses.is_content, gap)) < 2
+
+
+def _phrase(run: Words, group: list[tuple[Gram, Cue]], room: range, clauses: Clauses) -> CuePhrase:
+    """The phrase around a group of cues, within the tokens that its neighbours leave it."""
+    slot = group[0][1].slot
+    start, end = group[0][0].start, max(gram.end for gram, _ in group)
+    negation = max(gram.negation for gram, _ in group)
+    lead = max(group, key=lambda hit: (hit[0].end - hit[0].start, hit[1].share))[1]
+    if any(isinstance(value, bool) for value in lead.values):
+        if negation < 0:
+            negation, end = _later_negation(run, end, room, clauses)
+        # "Adults only, no children" has two cues that agree once the second is turned round.
+        negated = [cue for gram, cue in group if gram.negation >= 0]
+        lead = max(negated, key=lambda cue: cue.share, default=lead)
+        values = frozenset[str | bool](value != (negation >= 0) for value in lead.values)
+    else:
+        values = frozenset() if negation >= 0 else frozenset.intersection(*[cue.values for _, cue in group])
+    # In "kids friendly", another word has taken the place of the first in `familyFriendly`.
+    if run[start] in slot_words(slot)[1:] and start - 1 in room and clauses.is_content(run[start - 1]):
+        start -= 1
+    if negation in room:
+        start, end = min(start, negation), max(end, negation + 1)
+
+    def belongs(i: int) -> bool:
+        return i in room and clauses.is_content(run[i]) and names_slot(run[i], slot)
+
+    while belongs(start - 1) or (start - 2 in room and run[start - 1] == "-"):
+        start -= 1 if run[start - 1] != "-" else 2
+    while belongs(end) or (end + 1 in room and run[end] == "-"):
+        end += 1 if run[end] != "-" else 2
+    sure = any(cue.named or cue.share >= SURE_SHARE for _, cue in group)
+    return CuePhrase(start, end, slot, values, sure, negation < 0 or negation in room)
+
+
+def _later_negation(run: Words, end: int, room: range, clauses: Clauses) -> tuple[int, int]:
+    """The negation in "children are not allowed", and where the phrase then ends."""
+    negation = -1
+    for i in range(end, min(end + _LONGEST_GAP + 2, room.stop)):
+        if run[i] in clauses.language.negations:
+            negation = i
+        elif clauses.is_break(run[i]):
+            return negation, max(end, negation + 1)
+        elif clauses.is_content(run[i]):
+            return negation, i + 1 if negation >= 0 else end
+    # It negates whatever comes next.
+    return -1, end

@@ -1,0 +1,234 @@
+"""Marks the words that no rule may reuse: names, numbers and claims that are in no slot of the record."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from plansmith.corpus.annotations import Kind
+from plansmith.corpus.answers import Slot
+from plansmith.corpus.languages import Language
+from plansmith.corpus.tagger.draft import Draft, fold_tokens
+from plansmith.corpus.tagger.matchers.spelling import names_slot
+from plansmith.corpus.tokens import fold, tokenize
+
+_STRAY_MARKS = frozenset("@#*_|~^<>{}[]\\")
+_FRAME_REACH = 4
+_TEXTS_LEARNED_FROM = 6000
+
+
+def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
+    """Add foreign spans to texts whose mentions are complete and in order."""
+    fields = [draft for draft in drafts if not any(draft.facts.linked)]
+    _other_values(fields, language)
+    _negated_values(fields, language)
+    _other_fields(fields, language)
+    _names_and_numbers(drafts, language)
+    for draft in drafts:
+        _parts_of_values(draft, language)
+
+
+@lru_cache(maxsize=1 << 14)
+def _value_words(spelt: str, slot: Slot) -> frozenset[str]:
+    words = [fold(token) for token in tokenize(spelt)]
+    return frozenset(w for w in words if len(words) > 1 and len(w) > 3 and not names_slot(w, slot))
+
+
+def _parts_of_values(draft: Draft, language: Language) -> None:
+    """Words of a triple's value that no mention spells out, such as "the rupee" for `Indian_rupee`."""
+    facts = draft.facts
+    if any(facts.linked):
+        spelt = {mention.entity for mention in draft.mentions if mention.kind == Kind.LITERAL}
+        for entity in range(1, len(facts.spelt)):
+            if entity not in spelt:
+                words = _value_words(facts.spelt[entity], facts.slots[entity]) - language.function_words
+                for i in [i for i, key in enumerate(draft.keys) if key in words and not draft.taken[i]]:
+                    draft.reject(i, i + 1)
+
+
+def _other_values(drafts: Sequence[Draft], language: Language) -> None:
+    """Values of other records, such as "restaurant" where the record has no `eatType`."""
+    literal = Counter(
+        draft.keys[m.start : m.end]
+        for draft in drafts
+        for m in draft.mentions
+        if m.kind == Kind.LITERAL and not m.style
+    )
+    holder = {
+        draft.keys[m.start : m.end]: draft.facts.slots[m.entity] for draft in drafts for m in draft.mentions
+    }
+    lengths: defaultdict[str, set[int]] = defaultdict(set)
+    for words in literal:
+        if words[0] not in language.function_words:
+            lengths[words[0]].add(len(words))
+    places = [
+        (draft, i, draft.keys[i : i + length])
+        for draft in drafts
+        for i in [i for i, key in enumerate(draft.keys) if key in lengths and not draft.taken[i]]
+        for length in sorted(lengths[draft.keys[i]], reverse=True)
+        if draft.keys[i : i + length] in literal
+    ]
+    stray = Counter([words for _, _, words in places])
+    for draft, i, words in places:
+        # A word that is mostly no value, like "left" in "left the room", is just a word.
+        # One that is used about as often without its field is the domain's own noun, until the field differs.
+        differs = holder[words] in draft.facts.slots and 4 * literal[words] >= stray[words]
+        if (differs or literal[words] >= stray[words]) and draft.is_free(i, i + len(words)):
+            draft.reject(i, i + len(words))
+
+
+def _negated_values(drafts: Sequence[Draft], language: Language) -> None:
+    """Values that a writer denies, "not cheap", unless that is how the field is always put."""
+    denied = [
+        (draft, mention)
+        for draft in drafts
+        if not language.negations.isdisjoint(draft.keys)
+        for mention in draft.mentions
+        if mention.kind == Kind.LITERAL and mention.entity and mention.start
+        if draft.keys[mention.start - 1] in language.negations and not draft.taken[mention.start - 1]
+    ]
+    if denied:
+        said = Counter([draft.facts.slots[mention.entity] for draft in drafts for mention in draft.mentions])
+        times = Counter([draft.facts.slots[mention.entity] for draft, mention in denied])
+        for draft, mention in denied:
+            slot = draft.facts.slots[mention.entity]
+            if 5 * times[slot] < said[slot]:
+                draft.withdraw(mention)
+                draft.reject(mention.start - 1, mention.end)
+
+
+def _sentences(draft: Draft) -> list[tuple[int, int, set[str]]]:
+    """Each sentence's tokens, and the types of the fields that it says."""
+    slots = draft.facts.slots
+    sentences: list[tuple[int, int, set[str]]] = [
+        (a, b, set()) for a, b in zip((0, *draft.ends), draft.ends, strict=False)
+    ]
+    at = 0
+    for mention in draft.mentions:
+        while mention.start >= sentences[at][1]:
+            at += 1
+        if mention.entity:
+            sentences[at][2].add(slots[mention.entity][0])
+    return sentences
+
+
+def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
+    """Words that belong to one field, such as "prices", in a sentence that does not say that field."""
+    words: Counter[str] = Counter()
+    kinds: Counter[str] = Counter()
+    both: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    groups: defaultdict[str, list[set[str]]] = defaultdict(list)
+    total = 0
+    stride = len(drafts) // _TEXTS_LEARNED_FROM + 1
+    for draft in drafts[::stride]:
+        for start, end, said in _sentences(draft):
+            free = {draft.keys[i] for i in range(start, end) if not draft.taken[i]}
+            total += 1
+            words.update(free)
+            kinds.update(said)
+            for kind in said:
+                both[kind].update(free)
+                groups[kind].append(said)
+    owners: defaultdict[str, set[str]] = defaultdict(set)
+    for kind, counts in both.items():
+        for word, count in counts.items():
+            if word.isalpha() and word not in language.function_words:
+                share, usual = count / words[word], kinds[kind] / total
+                named = share >= 0.5 and names_slot(word, (kind, "value"))
+                if named or (count >= 8 and share >= 0.85 and 1 - share < (1 - usual) / 5):
+                    owners[word].add(kind)
+    places = [
+        (draft, i, said)
+        for draft in drafts
+        for start, end, said in _sentences(draft)
+        for i, key in enumerate(draft.keys[start:end], start)
+        if key in owners and not draft.taken[i] and said.isdisjoint(owners[key])
+    ]
+    # Fields that share a sentence share its frame: "labs showed" serves each result, alone or not.
+    beside = Counter([(draft.keys[i], kind) for draft, i, said in places for kind in said])
+    apart = {
+        (word, kind): stride * sum(said.isdisjoint(owners[word]) for said in groups[kind])
+        for word, kind in beside
+    }
+    for draft, i, said in places:
+        if not any(5 * beside[draft.keys[i], kind] >= apart[draft.keys[i], kind] for kind in said):
+            draft.reject(i, i + 1)
+
+
+def _names_and_numbers(drafts: Sequence[Draft], language: Language) -> None:
+    counting = {fold(word) for word in (*language.numbers[2:], *language.months)} - language.function_words
+    tokens = Counter[str]()
+    openings = Counter[str]()
+    for draft in drafts:
+        tokens.update(draft.tokens)
+        openings.update([draft.tokens[i] for i in (0, *draft.ends)[:-1]])
+    in_values = {
+        key
+        for spelt in {spelt for draft in drafts for spelt in draft.facts.spelt}
+        for written in [tokenize(spelt)]
+        for key, token in zip(fold_tokens(written, spelt), written, strict=True)
+        if token[0].isupper()
+    }
+
+    def is_suspect(token: str) -> bool:
+        key = fold(token)
+        if token in _STRAY_MARKS or key in counting or token[-1].isdigit() or token[0].isdigit():
+            return True
+        if not token[0].isupper() or (key in language.function_words and not (token.isupper() and key[1:])):
+            return False
+        if language.capital_nouns:
+            return key in in_values or token.isupper() or (tokens[token] <= 2 and not openings[token])
+        inside = tokens[token] - openings[token]
+        return inside > tokens[token.lower()] or (key in in_values and not tokens[token.lower()])
+
+    suspects = set(filter(is_suspect, tokens))
+    places = [
+        (draft, i)
+        for draft in drafts
+        for i, token in enumerate(draft.tokens)
+        if token in suspects and not draft.taken[i] and draft.keys[i]
+    ]
+    frames = _frames(drafts, places)
+    records = len({id(draft.facts) for draft in drafts})
+    spread = Counter([key for key, _ in {(draft.keys[i], id(draft.facts)) for draft, i in places}])
+    for draft, i in places:
+        key = draft.keys[i]
+        everywhere = key.isalpha() and key not in in_values and spread[key] >= max(3, 0.3 * records)
+        in_frame = any((key, slot) in frames for slot, _ in _beside(draft, i))
+        if not (everywhere or in_frame or any(names_slot(key, slot) for slot in draft.facts.slots)):
+            end = i + 1
+            while end < len(draft.keys) and not draft.keys[end] and not draft.taken[end]:
+                end += 1
+            draft.reject(i, end)
+
+
+def _beside(draft: Draft, i: int) -> list[tuple[Slot, str]]:
+    """The slots and values that are mentioned near a token, in its sentence."""
+    start, end = draft.sentence(i)
+    start, end = max(start, i - _FRAME_REACH), min(end, i + _FRAME_REACH + 1)
+    at = bisect_left(draft.mentions, (i,))
+    return [
+        (draft.facts.slots[m.entity], draft.facts.spelt[m.entity])
+        for m in draft.mentions[max(0, at - _FRAME_REACH) : at + _FRAME_REACH]
+        if m.start < end and m.end > start and m.kind <= Kind.PARAPHRASE
+    ]
+
+
+def _frames(drafts: Sequence[Draft], places: list[tuple[Draft, int]]) -> set[tuple[str, Slot]]:
+    """The names and numbers that stand beside a slot whatever its value: "5" in "4 out of 5", "ISBN"."""
+    values: defaultdict[Slot, set[str]] = defaultdict(set)
+    for draft in drafts:
+        for mention in draft.mentions:
+            values[draft.facts.slots[mention.entity]].add(draft.facts.spelt[mention.entity])
+    beside: defaultdict[tuple[str, Slot], set[str]] = defaultdict(set)
+    times: Counter[tuple[str, Slot]] = Counter()
+    for draft, i in places:
+        for slot, value in _beside(draft, i):
+            beside[draft.keys[i], slot].add(value)
+            times[draft.keys[i], slot] += 1
+    said = Counter([draft.facts.slots[mention.entity] for draft in drafts for mention in draft.mentions])
+    return {
+        (key, slot)
+        for (key, slot), seen in beside.items()
+        if len(seen) >= 3 and 4 * len(seen) >= len(values[slot]) and 6 * times[key, slot] >= said[slot]
+    }

@@ -1,0 +1,1 @@
+"""What the tagged texts show about content, order and grouping."""

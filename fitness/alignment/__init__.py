@@ -1,0 +1,1 @@
+"""Global alignment of word sequences, many pairs at a time."""

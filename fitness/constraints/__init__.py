@@ -1,0 +1,1 @@
+"""Order constraints: the corpus's and the user's."""

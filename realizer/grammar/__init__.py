@@ -1,0 +1,1 @@
+"""The grammar and the instance base, and their compiled arrays."""

@@ -1,0 +1,180 @@
+"""Rules and instances laid out as the arrays of `tables`."""
+
+import math
+from collections.abc import Collection, Sequence
+from itertools import accumulate, chain, groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from plansmith.corpus.languages import LANGUAGES
+from plansmith.realizer.grammar.arrays import (
+    BIGRAMS,
+    FIRST_TAG_TOKEN,
+    LABEL_TOKEN,
+    MENTION_TOKEN,
+    PAIR,
+    UNIGRAMS,
+    ChartSearch,
+    Floats,
+    Grammar,
+    Instances,
+    Ints,
+)
+from plansmith.realizer.grammar.extraction import SENTENCE, Category, Rule, Unit
+from plansmith.realizer.grammar.lexicon import Lexicon
+from plansmith.realizer.grammar.symbols import LABEL, MENTION, unpack
+from plansmith.realizer.idioms import IDIOMS
+from plansmith.realizer.igen.selection import extend_hash
+from plansmith.realizer.microplanning.aggregation import Prose
+from plansmith.realizer.microplanning.referring import BINDING, DETERMINER, OPENER, VERB
+from plansmith.realizer.settings import RealizerSettings
+
+ORDERS = {"unigram": UNIGRAMS, "bigram": BIGRAMS, "both": UNIGRAMS | BIGRAMS}
+_IDF_UNIT = 256
+_PARTING = 0.03
+
+
+class Instance(NamedTuple):
+    """A training sentence, or a clause of one."""
+
+    leaves: tuple[Unit | int, ...]
+    text: str
+    rules: tuple[int, ...] = ()
+
+    @property
+    def tags(self) -> tuple[int, ...]:
+        return tuple([leaf.tag for leaf in self.leaves if isinstance(leaf, Unit)])
+
+
+def _ints(values: object) -> Ints:
+    return np.array(values, np.int32)
+
+
+def _starts(lengths: Sequence[int]) -> Ints:
+    return _ints([0, *accumulate(lengths)])
+
+
+def rule_key(rule: Rule) -> int:
+    """What rules are sorted and looked up by: their first two bare tags."""
+    first, second, *_ = [tag + 1 for (label, tag), _, _ in rule.daughters if not label] + [0, 0]
+    return first * PAIR + second
+
+
+def build_grammar(rules: Sequence[Rule], weights: Floats, tag_types: Sequence[int]) -> Grammar:
+    """The arrays of rules sorted by `rule_key`. `tag_types` gives each tag's message type."""
+    categories: dict[Category, int] = {("", tag): tag for tag in range(len(tag_types))}
+    rows: list[tuple[int, ...]] = []
+    daughters: list[tuple[int, ...]] = []
+    symbols: list[int] = []
+    for rule in rules:
+        mother = categories.setdefault(rule.mother, len(categories))
+        rows.append((mother, rule.head, rule.tail, rule.follows, rule.frame, len(symbols), len(daughters)))
+        symbols += rule.symbols
+        daughters += [
+            (categories.setdefault(kind, len(categories)), *links) for kind, *links in rule.daughters
+        ]
+    rows.append((-1, -1, -1, -1, -1, len(symbols), len(daughters)))
+    return Grammar(
+        _ints(rows),
+        np.array([rule_key(rule) for rule in rules], np.int64),
+        _ints(symbols),
+        _ints(daughters),
+        _ints([(tag, label == SENTENCE, -1 if label else tag_types[tag]) for label, tag in categories]),
+        np.ascontiguousarray(weights),
+    )
+
+
+def _tokens(instance: Instance, word_tokens: Sequence[int]) -> list[int]:
+    tokens = []
+    for leaf in instance.leaves:
+        if isinstance(leaf, Unit):
+            tokens.append(FIRST_TAG_TOKEN + leaf.tag)
+        elif leaf >= 0:
+            tokens.append(word_tokens[leaf])
+        elif (role := unpack(leaf)[0]) in (MENTION, LABEL):
+            tokens.append(MENTION_TOKEN if role == MENTION else LABEL_TOKEN)
+    return tokens
+
+
+def build_instances(
+    instances: Sequence[Instance], weights: Floats, lexicon: Lexicon, tags: int, terms: str
+) -> Instances:
+    """The arrays of instances sorted by their tags."""
+    word_tokens = [FIRST_TAG_TOKEN + tags + token for token in lexicon.tokens()]
+    texts = [_tokens(instance, word_tokens) for instance in instances]
+    tokens = np.fromiter(chain.from_iterable(texts), np.int64)
+    owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+    inside = owners[1:] == owners[:-1]
+    orders = {
+        UNIGRAMS: (tokens, owners),
+        BIGRAMS: (((tokens[:-1] + 1) * PAIR + tokens[1:])[inside], owners[1:][inside]),
+    }
+    keys, owners = np.concatenate([both for order, both in orders.items() if order & ORDERS[terms]], axis=1)
+    term_keys, found = np.unique(keys, return_inverse=True)
+    pairs, counts = np.unique(owners * (len(term_keys) + 1) + found, return_counts=True)
+    owners, found = np.divmod(pairs, len(term_keys) + 1)
+    # One is added to the count of instances so that a term in all of them still weighs something.
+    frequencies = [*np.bincount(found).tolist(), 1]
+    idf = [max(1, round(_IDF_UNIT * math.log((len(texts) + 1) / frequency))) for frequency in frequencies]
+
+    sequences: list[tuple[int, int, int]] = []
+    postings, first = [list[int]() for _ in range(tags)], 0
+    for sequence, members in groupby(instance.tags for instance in instances):
+        sequence_hash = 0
+        for tag in sequence:
+            sequence_hash = extend_hash(sequence_hash, tag)
+        for tag in set(sequence):
+            postings[tag].append(len(sequences))
+        sequences.append((first, sequence_hash, len(sequence)))
+        first += len(list(members))
+    return Instances(
+        _ints(word_tokens),
+        term_keys,
+        _ints(idf),
+        _starts(np.bincount(owners, minlength=len(texts)).tolist()),
+        _ints(found),
+        _ints(counts),
+        np.ascontiguousarray(weights),
+        np.array([*sequences, (first, 0, 0)], np.int64),
+        _starts([len(posting) for posting in postings]),
+        _ints(list(chain.from_iterable(postings))),
+        _starts([len(instance.rules) for instance in instances]),
+        _ints([rule for instance in instances for rule in instance.rules]),
+        ORDERS[terms],
+    )
+
+
+def build_prose(
+    grammar: Grammar,
+    base: Instances,
+    lexicon: Lexicon,
+    language: str,
+    settings: RealizerSettings,
+    longest: int,
+    verbs: Collection[str] = (),
+    openers: Collection[str] = (),
+) -> Prose:
+    """What the kernels need to say planned groups in sentences of at most `longest` units."""
+    known = LANGUAGES[language]
+    determiners = known.articles if IDIOMS[language].article else ()
+    binding = known.function_words - known.relatives - {known.conjunction}
+    search = ChartSearch(
+        ordered=True,
+        prune=True,
+        complete=True,
+        nearest=settings.nearest,
+        nearest_rules=False,
+        best=1,
+        edge_limit=settings.edge_limit,
+    )
+    marks = _ints(
+        [
+            DETERMINER * (word in determiners)
+            | BINDING * (word in binding)
+            | VERB * (word in verbs)
+            | OPENER * (word in openers)
+            for word in lexicon.lower
+        ]
+    )
+    return Prose(grammar, base, search, marks, longest, _PARTING, np.zeros((0, 0), np.bool_))

@@ -1,0 +1,1 @@
+"""IGEN's search: the chart, interleaved with the cosine ranker."""

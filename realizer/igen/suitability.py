@@ -1,0 +1,37 @@
+"""How well a sentence suits its place in a text and the names that will fill it."""
+
+from plansmith.corpus.compiled import subroutine
+from plansmith.realizer.grammar.arrays import SUBJECT, Ints
+from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, MENTION, TAG, VALUE, unpack
+
+_REPEATED, _RENAMED = 0.4, 0.65
+"""What it costs to name an entity again where no pronoun can stand for it, and where one perhaps can."""
+
+
+@subroutine
+def suitability(units: Ints, symbols: Ints, focus: int, commas: int) -> float:
+    """At most 1. It is 0 if a sentence leaves open whom a message is about, or where a name ends.
+
+    `commas` has a bit for each entity that is written with commas: "Abilene, Texas, Texas" is no sentence.
+    """
+    known = 1 << focus if focus >= 0 else 0
+    needed, factor, opening = 0, 1.0, True
+    beside = 0
+    for symbol in symbols:
+        if symbol >= 0:
+            beside = beside if symbol == COMMA else 0
+        else:
+            role, index, _ = unpack(symbol)
+            if role == TAG:
+                needed |= 1 << units[index, SUBJECT]
+            elif role in (MENTION, VALUE):
+                if beside and beside != 1 << index and (beside | 1 << index) & commas:
+                    return 0.0
+                if known >> index & 1 and not (opening and index == focus):
+                    factor *= _RENAMED if opening else _REPEATED
+                known |= 1 << index
+                beside = 1 << index
+            else:
+                beside = 0
+        opening = symbol == CONJUNCTION
+    return 0.0 if needed & ~known else factor

@@ -1,0 +1,1 @@
+"""From tagged texts to wordings."""

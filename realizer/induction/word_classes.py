@@ -1,0 +1,70 @@
+"""Find the words that show where a phrase begins: finite verbs, prepositions and the conjunction."""
+
+from collections import Counter
+from itertools import pairwise
+
+from plansmith.corpus.annotations import Kind, TaggedCorpus
+from plansmith.corpus.languages import LANGUAGES
+from plansmith.realizer.idioms import IDIOMS
+
+_SHARE = 0.2
+"""A participle or a noun also follows a subject now and then, by a slip; a verb does so often."""
+
+
+def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
+    """The words that often come straight after a subject pronoun, or the subject that opens a sentence."""
+    idiom, language = IDIOMS[corpus.language], LANGUAGES[corpus.language]
+    everywhere, after_subject = Counter[str](), Counter[str]()
+    for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
+        tokens, mentions = sentence.tokens, sentence.mentions
+        # After a conjunction any kind of word may stand, so that place is no evidence either way.
+        everywhere.update(
+            [word for before, word in pairwise(("", *tokens)) if before != language.conjunction]
+        )
+        if idiom.inverts:
+            after_subject.update(
+                [tokens[m.start - 1] for m in mentions if m.kind == Kind.PRONOUN and m.start > 1]
+            )
+        inside = {mention.start for mention in mentions}
+        ends = [at + 1 for at, token in enumerate(tokens) if token.lower() in idiom.subjects]
+        if mentions and mentions[0].kind not in (Kind.POSSESSIVE, Kind.PARAPHRASE):
+            first = mentions[0]
+            opens = first.start == 0 or (first.start == 1 and tokens[0].lower() in language.definite)
+            if opens and first.end not in ends and any(said.mentions[0] == 0 for said in sentence.said):
+                ends.append(first.end)
+        after_subject.update([tokens[end] for end in ends if end < len(tokens) and end not in inside])
+    found = {
+        word
+        for word, count in after_subject.items()
+        if word.isalpha() and word.islower() and count >= _SHARE * everywhere[word]
+    }
+    return idiom.verbs | (found - language.function_words - idiom.hedges - idiom.pointing - idiom.neutral)
+
+
+def find_openers(corpus: TaggedCorpus) -> frozenset[str]:
+    """The words that mostly have an article or a name after them, as prepositions do and nouns do not."""
+    articles = LANGUAGES[corpus.language].articles
+    everywhere, opening = Counter[str](), Counter[str]()
+    for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
+        tokens = sentence.tokens
+        everywhere.update(tokens)
+        starts = {mention.start for mention in sentence.mentions}
+        starts.update([at for at, token in enumerate(tokens) if token in articles])
+        opening.update([tokens[at - 1] for at in starts if at])
+    return frozenset(word for word, count in opening.items() if 2 * count > everywhere[word] + 2)
+
+
+def find_conjunction(corpus: TaggedCorpus) -> str:
+    """The word that most often stands alone between two items of a list, if one does."""
+    between = Counter[str]()
+    for record, texts in corpus.records:
+        for sentence in (sentence for text in texts for sentence in text):
+            for one, other in pairwise(sentence.said):
+                if record.messages[one.message].type == record.messages[other.message].type:
+                    end, start = (
+                        sentence.mentions[one.mentions[-1]].end,
+                        sentence.mentions[other.mentions[-1]].start,
+                    )
+                    gap = [token for token in sentence.tokens[end:start] if token.isalpha()]
+                    between.update(gap if len(gap) == 1 else ())
+    return next((word for word, count in between.most_common(1) if count > 1), "")

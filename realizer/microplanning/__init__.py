@@ -1,0 +1,1 @@
+"""From a group of facts to sentences: aggregation and referring expressions."""

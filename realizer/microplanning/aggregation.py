@@ -1,0 +1,204 @@
+"""Divide a group of messages into sentences."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plansmith.corpus.compiled import kernel, subroutine
+from plansmith.realizer.grammar.arrays import (
+    CHOICES,
+    OBJECT,
+    SUBJECT,
+    TYPE,
+    ChartSearch,
+    Flags,
+    Grammar,
+    Instances,
+    Ints,
+    Longs,
+)
+from plansmith.realizer.grammar.symbols import (
+    COMMA,
+    CONJUNCTION,
+    STOP,
+    pack,
+)
+from plansmith.realizer.igen.chart import fill_chart
+from plansmith.realizer.igen.ranker import MAX_SYMBOLS
+from plansmith.realizer.microplanning.cache import LEAST, Shapes, find_slot, remember, shape_of_units
+from plansmith.realizer.microplanning.referring import (
+    HAS_PRONOUN,
+    KIND,
+    LIST_TAGS,
+    NAMELESS,
+    Scenes,
+    next_focus,
+    write_sentence,
+)
+
+CARRY_ON = -2
+"""In place of a focus: whatever the group before left in focus."""
+
+# Columns of a sentence that is being considered. After its symbols come its entities.
+_START, _END, _FOCUS, _LENGTH, _NEAREST, _JOINT, _SENTENCE = range(7)
+
+
+class Prose(NamedTuple):
+    """All that the kernels need of a realizer."""
+
+    grammar: Grammar
+    base: Instances
+    search: ChartSearch
+    classes: Ints
+    """For each word, DETERMINER, BINDING, VERB and OPENER."""
+    longest: int
+    """The most units in a sentence."""
+    parting: float
+    """What a break inside a group costs: one sentence must be this much worse than two to lose."""
+    apart: Flags
+    """For two types, whether writers keep them apart. Where a plan joins them, "and" joins whole clauses."""
+
+
+@subroutine
+def _gather(messages: Ints, group: Ints, units: Ints, firsts: Ints) -> int:
+    """Make one unit of each message, or of each run that forms a list; return how many."""
+    count = at = 0
+    while at < len(group):
+        row = messages[group[at]]
+        end = at + 1
+        while end < len(group) and row[LIST_TAGS] >= 0:
+            other = messages[group[end]]
+            if other[KIND] != row[KIND] or other[SUBJECT] != row[SUBJECT] or other[LIST_TAGS] < 0:
+                break
+            end += 1
+        for choice in range(CHOICES):
+            units[count, choice] = row[choice if end == at + 1 else LIST_TAGS + choice]
+        # A list is an entity of its own, so that nothing is attached to its last item alone.
+        units[count, SUBJECT], units[count, OBJECT] = (
+            row[SUBJECT],
+            row[OBJECT] if end == at + 1 else -2 - count,
+        )
+        firsts[count] = at
+        count += 1
+        at = end
+    firsts[count] = at
+    return count
+
+
+@subroutine
+def _keep(shapes: Shapes, slot: int, entities: Ints, known: Ints, start: int, row: Ints) -> None:
+    """Copy a sentence out of the cache, which may be emptied before the group is done."""
+    sentence = shapes.symbols[shapes.places[slot, 0] : shapes.places[slot, 1]]
+    row[_START], row[_FOCUS] = start, next_focus(sentence, entities, known)
+    row[_LENGTH], row[_NEAREST] = len(sentence), shapes.places[slot, 2]
+    for at in range(len(sentence)):
+        row[_SENTENCE + at] = sentence[at]
+    for at in range(entities[-1]):
+        row[_SENTENCE + len(sentence) + at] = entities[at]
+
+
+@subroutine
+def _write_group(
+    classes: Ints, last: Ints, messages: Ints, known: Ints, group: Ints, firsts: Ints, out: Ints, size: int
+) -> int:
+    """Append the best way through a group to `out`; return the new size."""
+    end = len(last) - 1
+    while end:
+        last[last[end, _START], _END] = end
+        end = last[end, _START]
+    joined = False
+    while end < len(last) - 1:
+        start, end = end, last[end, _END]
+        joined = last[start, _JOINT] != 0 and not joined
+        if joined:
+            out[size - 1], out[size] = COMMA, CONJUNCTION
+            size += 1
+        sentence, entities = (
+            last[end, _SENTENCE:][: last[end, _LENGTH]],
+            last[end, _SENTENCE:][last[end, _LENGTH] :],
+        )
+        focus = last[start, _FOCUS]
+        size = write_sentence(
+            classes, sentence, entities, messages, known, group, firsts[start:], focus, out, size
+        )
+        out[size] = pack(STOP, last[end, _NEAREST], 0)
+        size += 1
+    return size
+
+
+@kernel
+def say_groups(
+    prose: Prose, shapes: Shapes, scenes: Scenes, requests: Ints, offsets: Longs, members: Ints
+) -> tuple[Ints, Longs]:
+    """Say each group, in its order, in the sentences that score best together.
+
+    A request is a record and the entity in focus, which may be CARRY_ON. Its group is
+    `members[offsets[g]:offsets[g + 1]]`. Returns the symbols, and where each group's begin.
+    """
+    most = 0
+    for request in range(len(requests)):
+        most = max(most, offsets[request + 1] - offsets[request])
+    units, firsts = np.empty((most, OBJECT + 1), np.int32), np.empty(most + 1, np.int32)
+    shape, entities = (
+        np.empty((prose.longest, OBJECT + 1), np.int32),
+        np.empty(2 * prose.longest + 1, np.int32),
+    )
+    # The best way to say the units before each place: its last sentence, and its score against `alone`.
+    last = np.empty((most + 1, _SENTENCE + MAX_SYMBOLS + len(entities)), np.int32)
+    scores, alone = np.empty(most + 1, np.float64), np.empty(most, np.float64)
+    out, ends = np.empty(16 * len(members) + MAX_SYMBOLS, np.int32), np.zeros(len(requests) + 1, np.int64)
+    focus = -1
+    for request in range(len(requests)):
+        record, group = requests[request, 0], members[offsets[request] : offsets[request + 1]]
+        messages, known = (
+            scenes.messages[scenes.starts[record, 0] :],
+            scenes.known[scenes.starts[record, 1] :],
+        )
+        count = _gather(messages, group, units, firsts)
+        focus = focus if requests[request, 1] == CARRY_ON else requests[request, 1]
+        if known[0] & NAMELESS:
+            focus = 0
+        elif focus > 0 and not known[focus] & HAS_PRONOUN:
+            focus = -1
+        scores[0], last[0, _FOCUS] = 1.0, focus
+        joint, kind = 0, -1
+        for end in range(1, count + 1):
+            before, kind = kind, prose.grammar.categories[units[end - 1, 0], TYPE]
+            last[end - 1, _JOINT] = (
+                0 <= before < len(prose.apart) and 0 <= kind < len(prose.apart) and prose.apart[before, kind]
+            )
+            joint = end - 1 if last[end - 1, _JOINT] else joint
+            scores[end], apart = -1.0, 1.0
+            # The first round scores the last unit alone and out of context. That gives a longer
+            # sentence a score to beat which depends on its shape only, as the cache requires.
+            for length in range(min(end - joint, prose.longest) + 1):
+                start = end - max(length, 1)
+                apart *= alone[start] if length else 1.0
+                key, in_focus, commas = shape_of_units(
+                    units[start:end], last[start, _FOCUS] if length else -1, known, shape, entities
+                )
+                slot = find_slot(shapes, key)
+                if not shapes.keys[slot]:
+                    floor = apart / prose.parting if length > 1 else 0.0
+                    chart = fill_chart(
+                        prose.grammar, prose.base, shape[: end - start], in_focus, commas, floor, prose.search
+                    )
+                    remember(shapes, slot, key, chart)
+                score = shapes.scores[slot] * prose.parting
+                if not length:
+                    alone[start] = max(score, LEAST)
+                elif score > 0 and scores[start] * (score / apart) > scores[end]:
+                    scores[end] = scores[start] * (score / apart)
+                    _keep(shapes, slot, entities, known, start, last[end])
+
+        size = ends[request]
+        if size + MAX_SYMBOLS * len(group) > len(out):
+            larger = np.empty(2 * size + MAX_SYMBOLS * len(group), np.int32)
+            for at in range(size):
+                larger[at] = out[at]
+            out = larger
+        focus = last[count, _FOCUS]
+        ends[request + 1] = _write_group(
+            prose.classes, last[: count + 1], messages, known, group, firsts, out, size
+        )
+    return out[: ends[-1]], ends

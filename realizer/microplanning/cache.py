@@ -1,0 +1,142 @@
+"""The cache of sentences by shape: the tags of their units, their links, and what is in focus."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from queue import LifoQueue
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from plansmith.corpus.compiled import subroutine
+from plansmith.realizer.grammar.arrays import (
+    CHOICES,
+    OBJECT,
+    Floats,
+    Ints,
+    Longs,
+)
+from plansmith.realizer.igen.chart import END, FOUND, START, Chart
+from plansmith.realizer.igen.ranker import MAX_SYMBOLS
+from plansmith.realizer.microplanning.referring import HAS_COMMA
+
+LEAST = 1e-30
+"""The score of a sentence that has no likeness to any instance."""
+_MIX = 0x2545F4914F6CDD1D
+_SLOTS = 1 << 17
+
+
+class Shapes(NamedTuple):
+    """The best sentence for each shape met so far, in an open hash table that empties when full."""
+
+    keys: Longs
+    scores: Floats
+    places: Ints
+    """Where the sentence's symbols start and end, and its nearest instance."""
+    symbols: Ints
+    used: Longs
+
+
+def new_shapes() -> Shapes:
+    """An empty cache."""
+    return Shapes(
+        np.zeros(_SLOTS, np.int64),
+        np.zeros(_SLOTS, np.float64),
+        np.zeros((_SLOTS, 3), np.int32),
+        np.zeros(_SLOTS * 12, np.int32),
+        np.zeros(2, np.int64),
+    )
+
+
+class Caches:
+    """The caches of one realizer, lent to one thread at a time because the kernels hold no lock.
+
+    There is one for every two cores. With two folds or more that keeps all cores busy, and a shape
+    is seldom realized twice.
+    """
+
+    def __init__(self) -> None:
+        self._idle: LifoQueue[Shapes | None] = LifoQueue()
+        for _ in range(((os.cpu_count() or 1) + 1) // 2):
+            self._idle.put(None)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        return type(self), ()
+
+    @property
+    def busy(self) -> bool:
+        """Whether `borrow` would wait just now."""
+        return self._idle.empty()
+
+    @contextmanager
+    def borrow(self) -> Iterator[Shapes]:
+        """The cache that was used last, of those that are free."""
+        shapes = self._idle.get()
+        try:
+            shapes = shapes or new_shapes()
+            yield shapes
+        finally:
+            self._idle.put(shapes)
+
+
+@subroutine
+def _number(entities: Ints, entity: int) -> int:
+    """An entity's number in the shape. The last place of `entities` counts those numbered so far."""
+    for number in range(entities[-1]):
+        if entities[number] == entity:
+            return number
+    entities[entities[-1]] = entity
+    entities[-1] += 1
+    return int(entities[-1] - 1)
+
+
+@subroutine
+def shape_of_units(units: Ints, focus: int, known: Ints, shape: Ints, entities: Ints) -> tuple[int, int, int]:
+    """Number the entities of some units from 0.
+
+    Returns the key of that shape, the focus in it, and a bit for each entity that is written with commas.
+    """
+    entities[-1] = 0
+    key = 0
+    for unit in range(len(units)):
+        for column in range(OBJECT + 1):
+            value = units[unit, column] if column < CHOICES else _number(entities, units[unit, column])
+            shape[unit, column] = value
+            key = (key + value + 2) * _MIX
+            key ^= (key >> 32) & 0xFFFFFFFF
+    in_focus, commas = -1, 0
+    for number in range(entities[-1]):
+        if entities[number] == focus:
+            in_focus = number
+        if entities[number] < 0 or known[entities[number]] & HAS_COMMA:
+            commas |= 1 << number
+    return (key + (commas << 8) + in_focus + 2) * _MIX | 1, in_focus, commas
+
+
+@subroutine
+def find_slot(shapes: Shapes, key: int) -> int:
+    """Where a key is in the cache or, if it is not, where there is room for it."""
+    slot = (key >> 40) & (_SLOTS - 1)
+    while shapes.keys[slot] and shapes.keys[slot] != key:
+        slot = (slot + 1) & (_SLOTS - 1)
+    full = 3 * shapes.used[0] > 2 * _SLOTS or shapes.used[1] + MAX_SYMBOLS > len(shapes.symbols)
+    if shapes.keys[slot] or not full:
+        return slot
+    for other in range(_SLOTS):
+        shapes.keys[other] = 0
+    shapes.used[0] = shapes.used[1] = 0
+    return (key >> 40) & (_SLOTS - 1)
+
+
+@subroutine
+def remember(shapes: Shapes, slot: int, key: int, chart: Chart) -> None:
+    """Keep a chart's best sentence, or a score of -1 if it has none."""
+    shapes.keys[slot], shapes.scores[slot], shapes.places[slot, 0] = key, -1.0, shapes.used[1]
+    shapes.used[0] += 1
+    if chart.counts[FOUND]:
+        edge = chart.candidates[0, 0]
+        for at in range(chart.edges[edge, START], chart.edges[edge, END]):
+            shapes.symbols[shapes.used[1]] = chart.symbols[at]
+            shapes.used[1] += 1
+        shapes.scores[slot], shapes.places[slot, 2] = max(chart.ranking[0, 0], LEAST), chart.candidates[0, 1]
+    shapes.places[slot, 1] = shapes.used[1]

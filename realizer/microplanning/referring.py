@@ -1,0 +1,124 @@
+"""A sentence in a record's own terms: its lists spelt out, and a pronoun wherever one is safe."""
+
+from typing import NamedTuple
+
+from plansmith.corpus.compiled import subroutine
+from plansmith.realizer.grammar.arrays import (
+    CHOICES,
+    OBJECT,
+    Ints,
+)
+from plansmith.realizer.grammar.symbols import (
+    BARE,
+    COMMA,
+    CONJUNCTION,
+    GENITIVE,
+    MENTION,
+    OPEN,
+    POSSESSIVE,
+    PRONOUN,
+    TAG,
+    VALUE,
+    pack,
+    unpack,
+)
+
+# A message's row starts like a unit's. Then come the tags for a list of its like, and its type.
+LIST_TAGS = OBJECT + 1
+KIND = LIST_TAGS + CHOICES
+# What is known of an entity.
+HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA = 1, 2, 4, 8
+
+# What is known of a word: a name after it has no article of its own; a name after it is no subject;
+# it is a finite verb; it mostly has a name or an article after it.
+DETERMINER, BINDING, VERB, OPENER = 1, 2, 4, 8
+
+
+class Scenes(NamedTuple):
+    """Records as the kernels see them."""
+
+    messages: Ints
+    known: Ints
+    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS and HAS_COMMA."""
+    starts: Ints
+    """Each record's first message and first entity."""
+
+
+@subroutine
+def next_focus(sentence: Ints, entities: Ints, known: Ints) -> int:
+    """The entity that a pronoun would stand for after this sentence, or -1."""
+    if entities[0] == 0:
+        return 0
+    role, index, _ = unpack(sentence[0])
+    if sentence[0] < 0 and role == MENTION and known[entities[index]] & HAS_PRONOUN:
+        return int(entities[index])
+    return -1
+
+
+@subroutine
+def write_sentence(
+    classes: Ints,
+    sentence: Ints,
+    entities: Ints,
+    messages: Ints,
+    known: Ints,
+    group: Ints,
+    firsts: Ints,
+    focus: int,
+    out: Ints,
+    size: int,
+) -> int:
+    """Append a sentence to `out` in the record's own entities and messages; return the new size.
+
+    The slot of a tag or a label counts on past CHOICES where it stands for a list.
+    """
+    opening, subject, core, item, at = size, -1, 0, 0, 0
+    while at < len(sentence):
+        symbol = sentence[at]
+        at += 1
+        if symbol < 0:
+            role, index, slot = unpack(symbol)
+            if role in (MENTION, VALUE):
+                entity = entities[index]
+                if entity < 0:
+                    ahead = at
+                    while sentence[ahead] >= 0 or unpack(sentence[ahead])[0] != TAG:
+                        ahead += 1
+                    entity = messages[group[firsts[unpack(sentence[ahead])[1]] + item], OBJECT]
+                    core = core or at
+                owner = at < len(sentence) and sentence[at] == GENITIVE
+                given = (
+                    entity == (subject if subject >= 0 else focus if size == opening or entity == 0 else -1)
+                    or known[entity] & NAMELESS != 0
+                )
+                before = classes[out[size - 1]] if size > opening and out[size - 1] >= 0 else 0
+                verb = at < len(sentence) and sentence[at] >= 0 and classes[sentence[at]] & VERB != 0
+                joined = size == opening or out[size - 1] == CONJUNCTION or (verb and not before & BINDING)
+                if size == opening or entity == 0:
+                    subject = entity
+                if given and owner and known[entity] & HAS_POSSESSIVE:
+                    role = POSSESSIVE
+                    at += 1
+                elif given and joined and not owner and known[entity] & HAS_PRONOUN:
+                    role = PRONOUN
+                elif before & DETERMINER:
+                    role = BARE
+                else:
+                    role = VALUE
+                symbol = pack(role, entity, slot)
+            else:
+                many = firsts[index + 1] - firsts[index]
+                symbol = pack(role, group[firsts[index] + item], slot + CHOICES * (many > 1))
+                if role == OPEN:
+                    core = at
+                elif role == TAG and item + 1 < many:
+                    item += 1
+                    out[size] = symbol
+                    size += 1
+                    symbol = CONJUNCTION if item + 1 == many else COMMA
+                    at = core - 1
+                elif role == TAG:
+                    item = core = 0
+        out[size] = symbol
+        size += 1
+    return size

@@ -1,0 +1,1 @@
+"""The house style: how the corpus's writers spell values and name entities."""

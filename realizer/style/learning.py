@@ -1,0 +1,186 @@
+"""Learn a `HouseStyle` from the mentions in a tagged corpus."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
+from typing import TypeVar
+
+from plansmith.corpus.annotations import TaggedCorpus
+from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.records import Graph, Record, Value
+from plansmith.corpus.values import plain, spell
+from plansmith.realizer.idioms import IDIOMS
+from plansmith.realizer.style.house_style import DISAMBIGUATOR, PERSON, HouseStyle
+from plansmith.realizer.style.mention_counts import Referent, Tally
+
+T = TypeVar("T")
+
+_WORD = re.compile(r"[^\W_]+")
+_ASIDE = re.compile(r"(\.?)(?: \([^()]*\)| [a-z]+)")
+_HOUSE_STYLE = 0.6
+"""The share of dates that one layout must account for."""
+_SURE = 0.9
+"""The share of writers who must agree on a pronoun or a unit."""
+
+
+def _as_name(mention: str, text: str) -> str:
+    """An identifier's own letters and marks, as far and in the case that a mention has them.
+
+    Nothing if the mention leaves out more than what sets the name apart from others of its kind: an
+    aside in brackets, or a last word in lower case ("English language").
+    """
+    said, own = _WORD.findall(mention), list(_WORD.finditer(text))
+    if not said or [word.lower() for word in said] != [word[0].lower() for word in own[: len(said)]]:
+        return ""
+    end = own[len(said) - 1].end()
+    if len(said) == len(own):
+        end = len(text)
+    elif aside := _ASIDE.fullmatch(text, end):
+        end += len(aside[1])
+    else:
+        return ""
+    words = iter(said)
+    name = _WORD.sub(lambda _: next(words), text[:end])
+    return name if name.lower() == text[:end].lower() else ""
+
+
+def _usual(votes: dict[str, Counter[T]], least: int, share: float) -> dict[str, T]:
+    """The answer for each key on which enough votes agree."""
+    tops = {key: (counts.most_common(1)[0], counts.total()) for key, counts in votes.items()}
+    return {key: top for key, ((top, count), total) in tops.items() if count >= max(least, share * total)}
+
+
+def _by_name_and_role(
+    votes: dict[str, Counter[bool]], roles: dict[str, set[str]], share: float
+) -> dict[str, bool]:
+    """The usual answer for each entity, and for each role on which a `share` of its entities agree."""
+    by_role: dict[str, Counter[bool]] = defaultdict(Counter)
+    for text, answer in _usual(votes, 1, 0.75).items():
+        for role in sorted(roles[text]):
+            by_role[role][answer] += 1
+    return _usual(by_role, 1, share) | _usual(votes, 2, 0.75)
+
+
+def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> None:
+    forms: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    for entity, counts in written.items():
+        forms[entity.text, entity.linked] += counts
+    for (text, linked), counts in forms.items():
+        names = Counter[str]()
+        for mention, count in counts.items():
+            names[_as_name(mention, text) if linked else mention * (mention.lower() == text.lower())] += count
+        del names[""]
+        # Writers are careless with capitals, so the record's own stand unless most of them disagree.
+        names.update({name: 2 * count for name, count in names.items() if text.startswith(name)})
+        for name, count in names.most_common(1):
+            if linked:
+                naming.names[text] = name
+            elif name != text and count > 1:
+                naming.spellings[text] = name
+    lower: dict[str, Counter[bool]] = defaultdict(Counter)
+    dropped = Counter[bool]()
+    for entity in written:
+        if entity.linked and (name := naming.names.get(entity.text, "")):
+            lower[entity.role][name.islower()] += 1
+            if DISAMBIGUATOR.search(str(entity.value)):
+                dropped["(" not in name] += 1
+    naming.lower = sorted(role for role, usual in _usual(lower, 4, 0.75).items() if usual)
+    naming.drop_disambiguators = dropped[True] >= max(3, 2 * dropped[False])
+
+
+def _learn_articles(naming: HouseStyle, seen: dict[Referent, Counter[bool]]) -> None:
+    names: dict[str, Counter[bool]] = defaultdict(Counter)
+    for entity, counts in seen.items():
+        names[entity.text] += counts
+    takes = {
+        text: counts[True] > max(1, counts[False] / (2 if text.islower() else 1))
+        for text, counts in names.items()
+    }
+    words: dict[str, Counter[bool]] = defaultdict(Counter)
+    roles: dict[str, Counter[bool]] = defaultdict(Counter)
+    for text, answer in takes.items():
+        first, *rest = naming.names.get(text, text).split(" ")
+        for key in (f"{first}_", f"_{rest[-1]}") if rest else ():
+            words[key][answer] += 1
+    for entity in seen:
+        roles[entity.role][takes[entity.text]] += 1
+    if any(takes.values()):
+        naming.articles = _usual(roles, 2, 0.7) | _usual(words, 2, 0.7) | takes
+
+
+def _learn_styles(naming: HouseStyle, written: dict[str, Counter[tuple[Value, str, str]]]) -> None:
+    unsettled = False
+    for key, counts in sorted(written.items()):
+        found = Counter[str]()
+        for (_, _, style), count in counts.items():
+            found[style] += count
+        # A style that leaves the unit to the sentence's words would lose it in another sentence.
+        styles = [style for style, _ in found.most_common(6) if "|=" not in style]
+        if key.startswith("\t"):
+            # Grouping, padding and words suit some types only: not a year or a code.
+            styles = [style for style in styles if style.startswith(("date|", "number||"))]
+            styles = [re.sub(r"^(number\|\|.?)\|\d+", r"\1|", style) for style in styles]
+        fits = {
+            style: sum(
+                count
+                for (value, text, _), count in counts.items()
+                if (spell(value, style, naming.language) if style else plain(value, True)) == text
+            )
+            for style in styles
+        }
+        ranked = sorted(fits, key=lambda style: -fits[style])
+        if (
+            key.endswith("\tdate")
+            and ranked
+            and (unsettled or (key == "\tdate" and fits[ranked[0]] < _HOUSE_STYLE * counts.total()))
+        ):
+            # Where writers share no layout there is no house style to follow, so one layout serves
+            # every type, and the day keeps the digits by which it can be found in the record.
+            unsettled |= key == "\tdate"
+            ranked = [re.sub(r"\{d(th)?\}", "{dd}", style) for style in ranked if key == "\tdate"]
+        naming.styles[key] = ranked
+
+
+def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Record, Counter[str]]], named: bool) -> None:
+    """Decide on a pronoun from the genders by which each record's writers referred to its topic."""
+    idiom = IDIOMS[naming.language]
+    genders = Counter[str]()
+    fields: dict[str, Counter[bool]] = defaultdict(Counter)
+    for record, counts in records:
+        genders += counts
+        for message in record.messages if counts else ():
+            if stated := idiom.genders.get(str(message.slots[0][1]).lower()):
+                fields[message.type][stated == counts.most_common(1)[0][0]] += 1
+    agreeing = [name for name, usual in _usual(fields, 3, _SURE).items() if usual]
+    naming.gender_field = max(agreeing, key=lambda name: fields[name][True], default="")
+    if genders:
+        usual, count = genders.most_common(1)[0]
+        # Without a name, the gender is the common noun's where nouns have one: "die Wohnung ... sie".
+        grammatical = not named and bool(naming.description) and not LANGUAGES[naming.language].natural_gender
+        sure = count >= _SURE * genders.total() and (usual == "n" or grammatical)
+        naming.gender = usual if sure else PERSON if genders["n"] < count else ""
+
+
+def learn_naming(
+    corpus: TaggedCorpus, graphs: Sequence[Graph], verbs: frozenset[str], ends_name: Container[str]
+) -> HouseStyle:
+    """How the corpus's writers spell values and refer to entities."""
+    tally = Tally(corpus.language, verbs, ends_name)
+    for tagged, entities in zip(corpus.records, graphs, strict=True):
+        tally.add(tagged, entities)
+    naming = HouseStyle(corpus.language)
+    _learn_names(naming, tally.names)
+    _learn_articles(naming, tally.articles)
+    _learn_styles(naming, tally.numbers)
+    signs, units = _usual(tally.signs, 3, _SURE), _usual(tally.units, 3, _SURE)
+    naming.units = {
+        role: both for role in tally.signs if any(both := [signs.get(role, ""), units.get(role, "")])
+    }
+    # In other languages even a thing's pronoun follows the gender of a noun that the record does not give.
+    if LANGUAGES[corpus.language].natural_gender:
+        naming.things = _by_name_and_role(tally.things, tally.roles, _SURE)
+        plurals = _by_name_and_role(tally.plurals, tally.roles, 0.6)
+        naming.plurals = {key: many for key, many in plurals.items() if many or key.endswith("s")}
+    naming.description = next((text for text, count in tally.descriptions.most_common(1) if count), "")
+    _learn_topic(naming, tally.topics, corpus.topic is not None)
+    return naming

@@ -1,0 +1,127 @@
+"""The realizer as the fitness uses it: many groups at once, as the numbers of their words."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate, chain
+
+import numpy as np
+
+from plansmith.corpus.annotations import SENTENCE_END
+from plansmith.corpus.compiled import kernel
+from plansmith.corpus.records import Record
+from plansmith.corpus.tokens import tokenize
+from plansmith.realizer.grammar.arrays import Ints, Longs
+from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, STOP, VALUE, unpack
+from plansmith.realizer.idiom import TIGHT
+from plansmith.realizer.microplanning.aggregation import say_groups
+from plansmith.realizer.microplanning.inputs import Stage
+from plansmith.realizer.realizer import Realizer
+
+
+@kernel
+def _spell(
+    symbols: Ints,
+    places: Longs,
+    records: Ints,
+    starts: Ints,
+    names: Ints,
+    labels: Ints,
+    texts: Longs,
+    words: Ints,
+) -> tuple[Ints, Longs]:
+    """Put words for symbols. `places` has the symbols of each group, and `texts` the words of each text."""
+    ends = np.zeros(len(records) + 1, np.int64)
+    out = np.empty(0, np.int32)
+    for writing in range(2):
+        size = 0
+        for group in range(len(records)):
+            for symbol in symbols[places[group, 0] : places[group, 1]]:
+                role, index, slot = unpack(symbol)
+                if symbol >= 0:
+                    text = symbol + 1
+                elif role == STOP:
+                    text = 0
+                elif role == LABEL:
+                    text = labels[starts[records[group], 0] + index, min(slot, 1)]
+                elif role == VALUE or BARE <= role <= POSSESSIVE:
+                    text = names[starts[records[group], 1] + index + slot, max(0, role - BARE + 1)]
+                else:
+                    continue
+                if writing:
+                    for at in range(texts[text + 1] - texts[text]):
+                        out[size + at] = words[texts[text] + at]
+                size += texts[text + 1] - texts[text]
+            ends[group + 1] = size
+        if not writing:
+            out = np.empty(size, np.int32)
+    return out, ends
+
+
+class Speaker:
+    """Says groups of messages of some records, each with the fold that never saw it.
+
+    What is the same for any planner is left out: agreement ("a" or "an"), and all but the first slot of
+    an object that is said by its type's name.
+    """
+
+    def __init__(
+        self,
+        folds: Sequence[Realizer],
+        records: Sequence[Record],
+        fold_of: Sequence[int],
+        word_id: Callable[[str], int],
+    ) -> None:
+        self._folds, self._fold_of = folds, np.array(fold_of, np.int64)
+        stage = Stage(folds[0])
+        scenes = [stage.scene(record) for record in records]
+        self._scenes = stage.arrays(scenes)
+        spelt = [[word_id(SENTENCE_END)], *[[word_id(word.strip(TIGHT).lower())] for word in folds[0].words]]
+        numbers: dict[str, int] = {}
+
+        def number(text: str) -> int:
+            if text not in numbers:
+                numbers[text] = len(spelt)
+                spelt.append([word_id(token.lower()) for token in tokenize(text)])
+            return numbers[text]
+
+        names = [
+            [number(text) for text in (*name, *stage.pronouns(gender))]
+            for scene in scenes
+            for name, gender in zip(scene.names, scene.genders, strict=True)
+        ]
+        labels = [(number(v.label.text), number(v.label.plural)) for scene in scenes for v in scene.variants]
+        self._tables = (
+            np.array(names, np.int32).reshape(-1, 4),
+            np.array(labels, np.int32).reshape(-1, 2),
+            np.array([0, *accumulate(map(len, spelt))], np.int64),
+            np.fromiter(chain.from_iterable(spelt), np.int32),
+        )
+
+    def say(self, record: Ints, focus: Ints, offsets: Longs, messages: Ints) -> tuple[Ints, Longs]:
+        """The words of each group, and where each group's begin.
+
+        Group g is `messages[offsets[g]:offsets[g + 1]]` of `record[g]`. `focus[g]` is the entity that
+        the message before it was about, or -1.
+        """
+        requests = np.stack([record, focus], axis=1).astype(np.int32)
+        places = np.zeros((len(record), 2), np.int64)
+        lengths, folds = np.diff(offsets), self._fold_of[record]
+        said, size = [np.empty(0, np.int32)], 0
+        waiting = np.unique(folds).tolist()
+        while waiting:
+            fold = min(waiting, key=lambda fold: self._folds[fold].caches.busy)
+            waiting.remove(fold)
+            ours, realizer = folds == fold, self._folds[fold]
+            members = messages[offsets[0] : offsets[-1]][np.repeat(ours, lengths)].astype(
+                np.int32, copy=False
+            )
+            starts = np.concatenate([[0], np.cumsum(lengths[ours])])
+            with realizer.caches.borrow() as shapes:
+                symbols, ends = say_groups(
+                    realizer.prose, shapes, self._scenes, requests[ours], starts, members
+                )
+            places[ours, 0], places[ours, 1] = size + ends[:-1], size + ends[1:]
+            said.append(symbols)
+            size += len(symbols)
+        return _spell(
+            np.concatenate(said), places, np.array(record, np.int32), self._scenes.starts, *self._tables
+        )
