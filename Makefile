@@ -7,7 +7,7 @@ KERNEL_SOURCES := $(filter-out app/% cluster/%,$(FILES))
 # A strict editable install links each file, so its stamp is named after the list of files.
 LINKED := build/linked-$(firstword $(shell echo $(FILES) | cksum))
 
-.PHONY: install test demo lint bench bench-alignment test-install fixture manual constraints
+.PHONY: install test demo lint quality expected bench bench-alignment test-install fixture manual constraints
 
 install: $(LINKED) build/kernels
 
@@ -39,6 +39,16 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The public corpora, the cases and their scorers must be in ../shared. `make quality CORPORA=e2e` scores one.
+CORPORA ?= webnlg e2e weather basketball shirts
+quality: install
+	@set -e; for name in $(CORPORA); do echo "== $$name"; $(BIN)/python ../shared/tools/yardstick.py $$name; done
+	@echo "== cases"; $(BIN)/python ../shared/tools/cases.py ../shared/cases
+
+# Rewrites the texts that tests/quality expects. Read the difference.
+expected: install
+	$(BIN)/python -m tests.quality.corpora
 
 .venv/peers: .venv/installed
 	$(PIP) install --quiet -c constraints.txt parasail pyopal stringzillas-cpus
