@@ -5,12 +5,12 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from plansmith.runs import layout
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.reading import Source, read_corpus, schema, to_row
 from plansmith.corpus.records import Record
 from plansmith.files import read_text
 from plansmith.planner.loading import load_plan
+from plansmith.runs import layout
 from plansmith.runs.run import Run
 from plansmith.settings import Job
 

@@ -13,18 +13,18 @@ import numpy as np
 from pydantic import TypeAdapter
 
 import plansmith
-from plansmith.runs import layout
+from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.field_names import schema
-from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
 from plansmith.evolution.start import Start
-from plansmith.runs.inputs import NAMES, Inputs, digest
 from plansmith.planner.dumping import dump_plan
 from plansmith.planner.plan import Plan
 from plansmith.realizer.realizer import Realizer
+from plansmith.runs import layout
+from plansmith.runs.inputs import NAMES, Inputs, digest
 from plansmith.runs.run import Run
-from plansmith.settings import MACHINE_SETTINGS, PATH_SETTINGS, Job
 from plansmith.runs.store import MissingFileError, Store
+from plansmith.settings import MACHINE_SETTINGS, PATH_SETTINGS, Job
 
 _BEGUN = ".begun"
 """Says that the files beside it are those of a run that was killed before it had its marker."""

@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
+from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.options import ReadOptions
-from plansmith.corpus.records import Message, Record
 from plansmith.corpus.readers.rows import RecordParser
-from plansmith.corpus.annotations import TaggedCorpus
+from plansmith.corpus.records import Message, Record
 from plansmith.files import Location, decode, read_text
 from plansmith.planner.loading import load_plan
 from plansmith.planner.plan import Plan
@@ -32,7 +32,6 @@ if TYPE_CHECKING:  # Generating needs none of these, and has to start quickly.
     from plansmith.fitness.constraints.violations import Constraint
     from plansmith.fitness.information import Information
     from plansmith.settings import Job
-
 
 
 class Run:

@@ -1,0 +1,26 @@
+"""The files of a run folder, and the version of that layout."""
+
+FORMAT = 1
+MARKER = "run.json"
+"""The format, the settings and the message types. A folder is a run once it has this file."""
+CORPUS = "inputs/corpus.jsonl"
+TEXTLESS = "inputs/textless.jsonl"
+BACKGROUND = "inputs/background.txt"
+START_PLAN = "inputs/start-plan.yaml"
+TAGGED = "model/tagged.json.gz"
+FOLDS = "model/folds.npz"
+CONSTRAINTS = "model/constraints.json"
+BASELINES = "model/baselines.json"
+HELD_BACK = "model/held-back.json"
+REALIZER = "model/realizer.npz"
+"""The last file of `model/` to be written."""
+PLAN = "plan.yaml"
+LEARNED = "learned.yaml"
+"""The search's best plan. `plan.yaml` follows it until the user edits that."""
+HISTORY = "history.jsonl"
+STATUS = "status.json"
+FILES = (
+    *(CORPUS, TEXTLESS, BACKGROUND, START_PLAN),
+    *(REALIZER, TAGGED, FOLDS, CONSTRAINTS, BASELINES, HELD_BACK),
+    *(PLAN, LEARNED, HISTORY, STATUS),
+)
