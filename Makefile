@@ -3,13 +3,12 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 PACKAGES := app cluster corpus evolution fitness planner realizer
 FILES := $(sort $(shell find $(PACKAGES) -type f ! -path '*/__pycache__/*' ! -name '.*'))
-KERNEL_SOURCES := $(filter-out app/% cluster/%,$(FILES))
 # A strict editable install links each file, so its stamp is named after the list of files.
 LINKED := build/linked-$(firstword $(shell echo $(FILES) | cksum))
 
 .PHONY: install test demo lint quality expected bench bench-alignment test-install fixture manual constraints
 
-install: $(LINKED) build/kernels
+install: $(LINKED)
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Plansmith needs Python 3.11 or later: make PYTHON=python3.11")'
@@ -21,11 +20,6 @@ install: $(LINKED) build/kernels
 $(LINKED): .venv/installed
 	$(PIP) install --quiet --no-index --no-deps --no-build-isolation -e . --config-settings editable_mode=strict
 	rm -f build/linked-*
-	touch $@
-
-# Numba's cache does not notice a change in another file's kernel or constant that a kernel uses.
-build/kernels: $(KERNEL_SOURCES) | $(LINKED)
-	find build -name '*.nb[ic]' -delete
 	touch $@
 
 test: install

@@ -1,9 +1,9 @@
 """All that comes before the search: tagging, the realizer, the constraints and the fitness's problem."""
 
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
+from plansmith.corpus.compiled import is_compiled
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.evolution.start import Start, message_types, prepare
 from plansmith.fitness.problem import Problem, build_problem
@@ -28,8 +28,7 @@ class Prepared(NamedTuple):
 
 def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) -> Prepared:
     """Learn what the run does not hold yet, and save it there. Give `inputs` if they are at hand."""
-    compiled: Any = execute
-    if not any(Path(compiled.stats.cache_path).glob("*.nbi")):
+    if not is_compiled(execute):
         notify(
             "This first run compiles the kernels for your CPU, in about half a minute. Later ones reuse them."
         )
