@@ -56,7 +56,7 @@ class Bag:
 
     def candidates(self, chart: Chart) -> list[Candidate]:
         """The best candidates of a chart as text, best first."""
-        realizer, arrays, idiom = self._realizer, self._arrays, self._stage.idiom
+        realizer, arrays, language = self._realizer, self._arrays, self._stage.language
         firsts, out = np.arange(len(self._group) + 1, dtype=np.int32), np.empty(MAX_SYMBOLS, np.int32)
         found: dict[str, Candidate] = {}
         for rank in range(chart.counts[FOUND]):
@@ -76,7 +76,7 @@ class Bag:
             )
             nearest = realizer.sources.text(instance)
             outline = make_outline(out[:size].tolist(), self._scene, self._stage, nearest, 0)
-            sentence = fill(outline, self._record, self._scene, idiom)
+            sentence = fill(outline, self._record, self._scene, language)
             messages = tuple(stated.message for stated in sentence.messages)
             found.setdefault(sentence.text, Candidate(sentence.text, score, cosine, nearest, messages))
         return list(found.values())

@@ -76,7 +76,7 @@ class Writer:
             if self._remembered > _REMEMBERED_MESSAGES:
                 self._outlines, self._remembered = {}, 0
             self._outlines[key] = outlines
-        return tuple([fill(outline, record, scene, self._stage.idiom) for outline in outlines])
+        return tuple([fill(outline, record, scene, self._stage.language) for outline in outlines])
 
     def _make_outlines(self, record: Record, scene: Scene, paragraphs: Paragraphs) -> list[Outline]:
         outlines: list[Outline] = []

@@ -86,7 +86,7 @@ class Anaphora:
                     if draft.keys[i] in self._language.demonstratives:
                         pointed.add(noun)
                     about[noun][slot[0]] += 1
-                    attributes[noun] += not following[0].entity or names_slot(noun, slot)
+                    attributes[noun] += not following[0].entity or names_slot(noun, slot, self._language)
                     complete[noun] += draft.keys[i + 2] in self._small or draft.keys[i + 2] in verbs
         nouns = (pointed - verbs) & self._introduced(drafts) if pointed else set()
         widest = max(about, key=lambda noun: len(about[noun]), default="")
@@ -192,7 +192,7 @@ class Anaphora:
     def _described(self, draft: Draft, i: int) -> int:
         facts, noun = draft.facts, draft.keys[i + 1]
         following = self._following(draft, i)
-        if following and names_slot(noun, facts.slots[following[0].entity]):
+        if following and names_slot(noun, facts.slots[following[0].entity], self._language):
             return -1
         says: defaultdict[int, list[str]] = defaultdict(list)
         if any(facts.linked):

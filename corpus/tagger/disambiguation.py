@@ -26,7 +26,7 @@ class Contexts:
     def __init__(
         self, drafts: Sequence[Draft], matches: Sequence[Sequence[Match]], language: Language
     ) -> None:
-        self._language = language
+        self.language = language
         self._near: defaultdict[Slot, Counter[str]] = defaultdict(Counter)
         self._examples: Counter[Slot] = Counter()
         self._holders: defaultdict[str, dict[Slot, None]] = defaultdict(dict)
@@ -64,9 +64,9 @@ class Contexts:
             usual = (self._all[word] + 0.5) / (self._total + 1)
             here = (self._near[slot][word] + _SMOOTHING * usual) / (self._examples[slot] + _SMOOTHING)
             weight = max(-1.0, log(here / usual)) if word in self._all else 0.0
-            if word[1:] in self._language.function_words or not word[1:].isalpha():
+            if word[1:] in self.language.function_words or not word[1:].isalpha():
                 weight /= 4
-            elif names_slot(word[1:], slot):
+            elif names_slot(word[1:], slot, self.language):
                 weight = max(weight, 0.0) + _NAME_BONUS
             # Rounded, so that no choice hangs on the last bit of a logarithm.
             weight = self._weights[slot, word] = round(weight, 6)
@@ -99,7 +99,7 @@ class Contexts:
         if facts.linked[entity] or match.style or not facts.spelt[entity].islower():
             return False
         around = _neighbours(draft, match.start, match.end)
-        if any(names_slot(word[1:], facts.slots[entity]) for word, _ in around):
+        if any(names_slot(word[1:], facts.slots[entity], self.language) for word, _ in around):
             return False
         return any(
             slot_words(slot)[:1] == (following,) and (other,) not in times and isinstance(sense, str)

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
 from plansmith.corpus.annotations import Kind, Mention, Said, TaggedSentence
+from plansmith.corpus.languages import Language
 from plansmith.corpus.tagger.disambiguation import Contexts
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.matchers.spelling import names_slot
@@ -87,7 +88,7 @@ def _place_triples(
         _, a, b = max(options[number], key=lambda option: option[0] - 3 * (option[2] in used))
         used.add(b)
         # A triple is said once both of its ends are; two that end together go by their other ends.
-        named = _named_at(draft, facts.record.messages[number].type, mentions[max(a, b)])
+        named = _named_at(draft, facts.record.messages[number].type, mentions[max(a, b)], contexts.language)
         placed.append(((max(a, b), min(a, b), named), (number, (a, b))))
     return placed
 
@@ -106,10 +107,12 @@ def _fit(draft: Draft, number: int, a: int, b: int, of: dict[int, list[int]], co
     return fit
 
 
-def _named_at(draft: Draft, predicate: str, thing: Mention) -> int:
+def _named_at(draft: Draft, predicate: str, thing: Mention, language: Language) -> int:
     start, end = draft.sentence(thing.start)
     slot = (predicate, "object")
-    return next((i for i in range(start, end) if not draft.taken[i] and names_slot(draft.keys[i], slot)), 0)
+    return next(
+        (i for i in range(start, end) if not draft.taken[i] and names_slot(draft.keys[i], slot, language)), 0
+    )
 
 
 def cut_sentences(draft: Draft, sayings: list[Saying]) -> tuple[TaggedSentence, ...]:

@@ -29,9 +29,9 @@ def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
 
 
 @lru_cache(maxsize=1 << 14)
-def _value_words(spelt: str, slot: Slot) -> frozenset[str]:
+def _value_words(spelt: str, slot: Slot, language: Language) -> frozenset[str]:
     words = [fold(token) for token in tokenize(spelt)]
-    return frozenset(w for w in words if len(words) > 1 and len(w) > 3 and not names_slot(w, slot))
+    return frozenset(w for w in words if len(words) > 1 and len(w) > 3 and not names_slot(w, slot, language))
 
 
 def _parts_of_values(draft: Draft, language: Language) -> None:
@@ -41,7 +41,9 @@ def _parts_of_values(draft: Draft, language: Language) -> None:
         spelt = {mention.entity for mention in draft.mentions if mention.kind == Kind.LITERAL}
         for entity in range(1, len(facts.spelt)):
             if entity not in spelt:
-                words = _value_words(facts.spelt[entity], facts.slots[entity]) - language.function_words
+                words = (
+                    _value_words(facts.spelt[entity], facts.slots[entity], language) - language.function_words
+                )
                 for i in [i for i, key in enumerate(draft.keys) if key in words and not draft.taken[i]]:
                     draft.reject(i, i + 1)
 
@@ -134,7 +136,7 @@ def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
         for word, count in counts.items():
             if word.isalpha() and word not in language.function_words:
                 share, usual = count / words[word], kinds[kind] / total
-                named = share >= 0.5 and names_slot(word, (kind, "value"))
+                named = share >= 0.5 and names_slot(word, (kind, "value"), language)
                 if named or (count >= 8 and share >= 0.85 and 1 - share < (1 - usual) / 5):
                     owners[word].add(kind)
     places = [
@@ -195,7 +197,7 @@ def _names_and_numbers(drafts: Sequence[Draft], language: Language) -> None:
         key = draft.keys[i]
         everywhere = key.isalpha() and key not in in_values and spread[key] >= max(3, 0.3 * records)
         in_frame = any((key, slot) in frames for slot, _ in _beside(draft, i))
-        if not (everywhere or in_frame or any(names_slot(key, slot) for slot in draft.facts.slots)):
+        if not (everywhere or in_frame or any(names_slot(key, slot, language) for slot in draft.facts.slots)):
             end = i + 1
             while end < len(draft.keys) and not draft.keys[end] and not draft.taken[end]:
                 end += 1

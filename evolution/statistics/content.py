@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from plansmith.corpus.annotations import TaggedRecord
 from plansmith.corpus.values import truth
+from plansmith.corpus.words import name_terms
 from plansmith.planner.cases import value_of
 
 _ENOUGH_RECORDS = 8
 _PRACTICALLY_NEVER = 0.02
-_NAME_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 
 
 def mention_rates(records: Sequence[TaggedRecord]) -> dict[str, tuple[int, int]]:
@@ -49,7 +49,7 @@ def _is_number(value: str) -> bool:
 
 def _is_named(kind: str, records: list[TaggedRecord]) -> bool:
     """Whether the texts have the type's name, a sign that they have its value in a form that was missed."""
-    name = {word.lower() for word in _NAME_WORD.findall(kind.rpartition(".")[2])}
+    name = set(filter(str.isalpha, name_terms(kind.rpartition(".")[2])))
     texts = [text for tagged in records for text in tagged.texts]
     naming = sum(name <= {token.lower() for sentence in text for token in sentence.tokens} for text in texts)
     return bool(name) and naming > 0.1 * len(texts)

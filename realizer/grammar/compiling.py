@@ -24,7 +24,6 @@ from plansmith.realizer.grammar.arrays import (
 from plansmith.realizer.grammar.extraction import SENTENCE, Category, Rule, Unit
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.symbols import LABEL, MENTION, unpack
-from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.igen.selection import extend_hash
 from plansmith.realizer.microplanning.aggregation import Prose
 from plansmith.realizer.microplanning.referring import BINDING, DETERMINER, OPENER, VERB
@@ -157,7 +156,7 @@ def build_prose(
 ) -> Prose:
     """What the kernels need to say planned groups in sentences of at most `longest` units."""
     known = LANGUAGES[language]
-    determiners = known.articles if IDIOMS[language].article else ()
+    determiners = known.articles if LANGUAGES[language].article else ()
     binding = known.function_words - known.relatives - {known.conjunction}
     search = ChartSearch(
         ordered=True,

@@ -6,7 +6,6 @@ from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import SENTENCE, Node
 from plansmith.realizer.grammar.lexicon import Lexicon, written
 from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, MENTION, pack
-from plansmith.realizer.idiom import Idiom
 from plansmith.realizer.induction.brackets import CLAUSES, PREDICATES, Phrase
 
 # What it costs to add each kind of phrase to a sentence, as minus the logarithm of a weight.
@@ -24,7 +23,7 @@ def _tree(label: str, *children: Node | int, tail: int = -1) -> Node:
     return Node(label, children, _HEAD, tail, general=True)
 
 
-def joins(lexicon: Lexicon, idiom: Idiom, language: Language) -> Iterator[tuple[Node, float]]:
+def joins(lexicon: Lexicon, language: Language) -> Iterator[tuple[Node, float]]:
     """Each tree with what it costs. Only the last of several phrases may be a closed one."""
     for unclosed, closed in (PREDICATES, CLAUSES):
         for label in (unclosed, closed):
@@ -54,8 +53,8 @@ def joins(lexicon: Lexicon, idiom: Idiom, language: Language) -> Iterator[tuple[
         yield _tree(SENTENCE, clause, CONJUNCTION, further), _FURTHER
         yield _tree(SENTENCE, clause, COMMA, further, CONJUNCTION, further), 2 * _FURTHER
         yield _tree(SENTENCE, clause, CONJUNCTION, _SUBJECT, predicate), 1.2 * _CLAUSE
-    if idiom.relative:
-        which = lexicon.number(idiom.relative)
+    if language.relative:
+        which = lexicon.number(language.relative)
         for label in PREDICATES:
             yield _tree(Phrase.CLOSED_NEXT, COMMA, which, _any(label, tail=_TAIL), tail=_TAIL), _RELATIVE
             yield _tree(SENTENCE, _SUBJECT, COMMA, which, predicate, COMMA, _any(label)), 3 * _RELATIVE

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from plansmith.realizer.idiom import TIGHT
+TIGHT = "\b"
+"""At either end of a word: no space on that side."""
 
 _CLOSING = frozenset(",;:.!?)]}%")
 

@@ -8,9 +8,9 @@ from" where a building "is in").
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from plansmith.corpus.languages.labels import Form
 from plansmith.corpus.records import Message
 from plansmith.corpus.values import plain, value_key
-from plansmith.realizer.idiom import Form
 from plansmith.realizer.style.house_style import broad
 
 PATTERN_TAGS = {form: tag for tag, form in enumerate(Form)}

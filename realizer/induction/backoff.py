@@ -6,12 +6,12 @@ from collections.abc import Container, Iterator, Sequence
 import numpy as np
 
 from plansmith.corpus.languages import Language
+from plansmith.corpus.languages.labels import Form
 from plansmith.realizer.grammar.arrays import ANY_TYPE
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon, written
 from plansmith.realizer.grammar.symbols import LABEL, MENTION, VALUE, pack
 from plansmith.realizer.grammar.tagset import ANY_KIND, LIST, PATTERN_TAGS, Tagset, slots_of
-from plansmith.realizer.idiom import Form, Idiom
 from plansmith.realizer.induction.brackets import STANDING
 from plansmith.realizer.induction.delexicalisation import OPENING
 from plansmith.realizer.induction.phrases import Wording
@@ -100,17 +100,17 @@ def unlist_objects(wordings: Sequence[Wording], tagset: Tagset) -> None:
 
 
 def from_names(
-    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, idiom: Idiom, folds: int
+    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, language: Language, folds: int
 ) -> Iterator[Wording]:
     """Patterns that say any type by its name: those that serve many of the corpus's, and the language's."""
     label = pack(LABEL, 0)
     classes = list(tagset.classes.items())
-    neutral = lexicon.among([*idiom.neutral, ",", ":"])
+    neutral = lexicon.among([*language.neutral, ",", ":"])
     types: dict[Form, dict[Node, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for wording, unit in _singles(wordings):
         name, keys = classes[tagset.types[unit.tag]]
         numeric = all(key.endswith(("#number", "#measure")) for key, tag in keys.items() if tag == unit.tag)
-        form, text, *_ = idiom.label(name.partition("\t")[0], None, "number" if numeric else "text")
+        form, text, *_ = language.label(name.partition("\t")[0], None, "number" if numeric else "text")
         children, words = wording.phrase.children, text.lower().split()
         found = [
             at
@@ -143,7 +143,7 @@ def from_names(
                 )
 
     symbols = {"SUBJECT": pack(MENTION, 0), "VALUE": pack(VALUE, 1), "LABEL": label}
-    for form, kind, pattern, cost in idiom.patterns:
+    for form, kind, pattern, cost in language.patterns:
         leaves = [symbols.get(word) or lexicon.number(written(word)) for word in pattern.split()]
         children = (*leaves, Unit(PATTERN_TAGS[form], 0, 1))
         follows = ANY_TYPE if kind not in STANDING else -1

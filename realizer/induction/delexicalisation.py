@@ -13,7 +13,6 @@ from plansmith.realizer.grammar.extraction import Unit
 from plansmith.realizer.grammar.lexicon import Lexicon, written
 from plansmith.realizer.grammar.symbols import CONJUNCTION, GENITIVE, MENTION, OPEN, UNUSABLE, VALUE, pack
 from plansmith.realizer.grammar.tagset import LIST, Tagset, is_linked, shape_key, signature
-from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.induction.value_classes import Closed, Key
 from plansmith.realizer.style.house_style import HouseStyle, role_of, shape_of
 from plansmith.realizer.style.mention_counts import owns_article
@@ -60,7 +59,7 @@ class Abstractor:
         self.contexts: dict[Key, Counter[Hashable]] = defaultdict(Counter)
         self._lexicon, self._tagset, self._closed = lexicon, tagset, closed
         self._naming, self._ends_name = naming, ends_name
-        self._idiom, self._language = IDIOMS[corpus.language], LANGUAGES[corpus.language]
+        self._language = LANGUAGES[corpus.language]
         self._numbers: dict[tuple[str, bool, bool], int] = {}
         self._inner = Counter(
             token for _, texts in corpus.records for text in texts for s in text for token in s.tokens[1:]
@@ -122,7 +121,7 @@ class Abstractor:
         """How many words end each item, such as a unit, if only a list's joints part two runs; else -1."""
         gap = [token.lower() for token in sentence.tokens[before.end : run.start]]
         joints = (",", self._lexicon.lower[CONJUNCTION])
-        if gap and self._idiom.article and gap[-1] in self._language.articles:
+        if gap and self._language.article and gap[-1] in self._language.articles:
             gap.pop()
         if not gap or gap[-1] not in joints:
             return -1
@@ -156,8 +155,8 @@ class Abstractor:
         number = self._numbers.get((token, left, right))
         if number is None:
             # One form for the words that agree with their neighbours, which differ in the next record.
-            word = self._idiom.agree(token.replace("’", "'"), "b")
-            word = self._idiom.after(word, False, "n")
+            word = self._language.agree(token.replace("’", "'"), "b")
+            word = self._language.after(word, False, "n")
             number = self._numbers[token, left, right] = self._lexicon.number(written(word, left, right))
         return number
 
@@ -166,7 +165,7 @@ class Abstractor:
         if mention.kind == Kind.PARAPHRASE or "|=" in mention.style:
             return False
         if mention.kind != Kind.LITERAL or owner < 0:
-            return mention.kind != Kind.POSSESSIVE or bool(self._idiom.genitive)
+            return mention.kind != Kind.POSSESSIVE or bool(self._language.genitive)
         message = record.messages[owner]
         slot = entities.arguments[owner][-len(message.slots) :].index(mention.entity)
         styles = self._naming.styles.get(f"{role_of(message.type, message.slots[slot][0])}\tnumber") or [""]
@@ -244,7 +243,7 @@ class Abstractor:
         countable = mention.style and not mention.style.startswith("date")
         if (
             before
-            and before == self._idiom.article
+            and before == self._language.article
             and not countable
             and owns_article(sentence, mention, self._ends_name)
         ):
@@ -261,7 +260,7 @@ class Abstractor:
                 [
                     word
                     for word in words(previous, run.start)
-                    if word.isalpha() and word not in self._idiom.neutral
+                    if word.isalpha() and word not in self._language.neutral
                 ]
                 or [""]
             )

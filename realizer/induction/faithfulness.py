@@ -16,11 +16,11 @@ from plansmith.corpus.languages import Language
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.values import plain, read_number
+from plansmith.corpus.words import name_words
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.symbols import CONJUNCTION
 from plansmith.realizer.grammar.tagset import Tagset, is_linked
-from plansmith.realizer.idiom import Idiom, name_words
 from plansmith.realizer.induction.delexicalisation import OPENING, Example, Leaves
 
 _SOME, _MOST = 0.04, 0.5
@@ -33,11 +33,6 @@ _WORDLESS = 0.15
 """The share of a tag's sentences that must say it with no word of its own, if a rule is to."""
 _MOST_VALUES = 12
 """A field with more values than this is not searched for one that a word depends on."""
-
-
-def _same_stem(word: str, other: str) -> bool:
-    length = max(4, min(len(word), len(other)) - 3)
-    return word == other or (min(len(word), len(other)) >= 4 and word[:length] == other[:length])
 
 
 def _outside_paraphrases(phrase: Node) -> Iterator[int]:
@@ -109,7 +104,6 @@ class Licence:
         records: Sequence[Record],
         tagset: Tagset,
         lexicon: Lexicon,
-        idiom: Idiom,
         language: Language,
     ) -> None:
         self._lexicon, self._types, self._tokens = lexicon, tagset.types, lexicon.tokens()
@@ -120,12 +114,15 @@ class Licence:
             lexicon.among(language.articles - language.definite),
         )
         marks = [word for word in lexicon.lower if word in ",-:;()\"'/"]
-        self._free = lexicon.among([*idiom.neutral, *marks]) | {CONJUNCTION}
+        self._free = lexicon.among([*language.neutral, *marks]) | {CONJUNCTION}
         self._values = _Values(records)
-        self._barred = lexicon.among(idiom.pointing | idiom.opinions | idiom.gendered | self._values.words)
-        self._feminine = idiom.feminine
+        self._barred = lexicon.among(
+            language.pointing | language.opinions | language.gendered | self._values.words
+        )
+        self._related = language.related
+        self._feminine = language.feminine
         self._numbers = dict(zip(lexicon.lower, self._tokens, strict=True))
-        self._hedges = lexicon.among(idiom.hedges | language.negations)
+        self._hedges = lexicon.among(language.hedges | language.negations)
         self._decided: dict[tuple[int, int, bool], bool] = {}
 
         # Sentences are counted by subject, so that what is true of one subject shows as such.
@@ -165,7 +162,7 @@ class Licence:
                 and fold(lexicon.lower[word]) in self._names[kind]
             ):
                 self._essential[kind].append(lexicon.lower[word])
-        if not idiom.neutral:
+        if not language.neutral:
             self._free |= self._widespread(len(examples))
 
     def _without_words(self, leaves: Leaves) -> Iterator[int]:
@@ -220,7 +217,7 @@ class Licence:
             previous = leaf
         words = [self._lexicon.lower[leaf] for leaf in phrase.children if isinstance(leaf, int) and leaf >= 0]
         return not unsaid and all(
-            any(_same_stem(needed, word) for word in words)
+            any(self._related(needed, word) for word in words)
             for tag in tags
             for needed in self._essential[self._types[tag]]
         )
@@ -241,7 +238,7 @@ class Licence:
     def _decide(self, word: int, tag: int, classifying: bool) -> bool:
         kind, subjects = self._types[tag], self._subjects[tag]
         text = fold(self._lexicon.lower[word])
-        if any(_same_stem(text, name) for name in self._names[kind]):
+        if any(self._related(text, name) for name in self._names[kind]):
             return True
         # With one or two subjects to go by, only the writers' agreement shows that a word is the type's.
         classifying |= len(subjects) < 3 and "" not in subjects

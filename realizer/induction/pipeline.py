@@ -1,6 +1,7 @@
 """Learn a realizer from a tagged corpus: its grammar, its instances and their weights."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,6 @@ from plansmith.realizer.grammar.glue_rules import joins
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.symbols import UNUSABLE
 from plansmith.realizer.grammar.tagset import Tagset, is_linked
-from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.induction import backoff as borrowing
 from plansmith.realizer.induction.brackets import STANDING, Bracketer, with_subject
 from plansmith.realizer.induction.delexicalisation import Abstractor, Example
@@ -56,13 +56,13 @@ class _Reading(NamedTuple):
 
 
 def _read(corpus: TaggedCorpus) -> _Reading:
-    language = LANGUAGES[corpus.language]
-    language = language._replace(conjunction=language.conjunction or find_conjunction(corpus))
+    language = copy(LANGUAGES[corpus.language])
+    language.conjunction = language.conjunction or find_conjunction(corpus)
     graphs = [graph(record, corpus.topic) for record, _ in corpus.records]
     verbs, openers = find_verbs(corpus), find_openers(corpus)
     ends_name = verbs | language.function_words | openers
     naming = learn_naming(corpus, graphs, verbs, ends_name)
-    lexicon = Lexicon(IDIOMS[corpus.language].genitive, language.conjunction)
+    lexicon = Lexicon(language.genitive, language.conjunction)
     tagset = learn_kinds(corpus)
     closed = closed_values(corpus, tagset)
     abstractor = Abstractor(corpus, lexicon, tagset, closed, naming, ends_name)
@@ -86,17 +86,17 @@ def _weigh(
 ) -> tuple[list[Wording], list[Instance], Floats]:
     """The wordings, the sentences fit to be instances, and their costs. The last fold has all records."""
     language, verbs, _, _, lexicon, tagset, examples = reading
-    idiom, records = IDIOMS[corpus.language], [record for record, _ in corpus.records]
+    records = [record for record, _ in corpus.records]
     owners = np.array([example.record for example in examples], np.int64)
     outside = np.array([owners % folds != fold for fold in range(folds + 1)], np.int64)
     first, counts = gather([[example.leaves] for example in examples], outside)
     sentences, texts = list(first), [examples[at].text for at in first.values()]
 
     linked = [is_linked(name) for name in tagset.classes]
-    syntax = Syntax(lexicon, idiom, language, verbs, [kind >= 0 and linked[kind] for kind in tagset.types])
+    syntax = Syntax(lexicon, language, verbs, [kind >= 0 and linked[kind] for kind in tagset.types])
     syntax.learn_sharing(sentences)
     bracketer = Bracketer(syntax, tagset, nested_types(records, tagset))
-    licence = Licence(examples, records, tagset, lexicon, idiom, language)
+    licence = Licence(examples, records, tagset, lexicon, language)
     holders, phrase_counts, rarity = find_phrases(sentences, counts, bracketer, licence.allows, tagset.types)
     phrases = list(holders)
     clean = [at for at, own in enumerate(sentences) if UNUSABLE not in own and licence.allows(Node("", own))]
@@ -108,7 +108,7 @@ def _weigh(
     own = [
         Wording(phrase, cost, texts[holders[phrase]]) for phrase, cost in zip(phrases, costs.T, strict=True)
     ]
-    patterns = borrowing.from_names(own, tagset, lexicon, idiom, folds + 1)
+    patterns = borrowing.from_names(own, tagset, lexicon, language, folds + 1)
     wordings = [
         *own,
         *borrowing.for_any_kind(own, tagset),
@@ -150,9 +150,7 @@ def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[R
     borrowing.unlist_objects(wordings, tagset)
 
     trees = [(wording.phrase, wording.costs) for wording in wordings]
-    trees += [
-        (tree, np.full(folds + 1, cost)) for tree, cost in joins(lexicon, IDIOMS[corpus.language], language)
-    ]
+    trees += [(tree, np.full(folds + 1, cost)) for tree, cost in joins(lexicon, language)]
     rules = sorted([(extract(tree)[0], cost) for tree, cost in trees], key=lambda pair: rule_key(pair[0]))
     rule_weights = to_weights(np.array([cost for _, cost in rules]).T)
     grammar = build_grammar([rule for rule, _ in rules], rule_weights[-1], tagset.types)

@@ -9,7 +9,6 @@ from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.symbols import CONJUNCTION
-from plansmith.realizer.idiom import Idiom
 from plansmith.realizer.induction.delexicalisation import OPENING, Leaves
 
 
@@ -26,30 +25,32 @@ class Syntax:
     def __init__(
         self,
         lexicon: Lexicon,
-        idiom: Idiom,
         language: Language,
         verbs: frozenset[str],
         linked: Sequence[bool],
     ) -> None:
         known = frozenset(lexicon.lower)
-        singulars = {verb: idiom.singular_verb(verb, known) for verb in sorted(verbs)}
+        singulars = {verb: language.singular_verb(verb, known) for verb in sorted(verbs)}
         verbs |= set(singulars.values())
         self._singular: dict[Unit | int, Unit | int] = {
             lexicon.number(verb): lexicon.number(singulars[verb]) for verb in singulars
         }
         self.verbs = lexicon.among(verbs)
-        self.relatives = lexicon.among(language.relatives | idiom.subject_relatives)
+        self.relatives = lexicon.among(language.relatives | language.subject_relatives)
         self.joints = lexicon.among([",", ";", lexicon.lower[CONJUNCTION]])
         self.conjunctions = self.joints - lexicon.among([","])
         self.linked = linked
         """For each tag, whether it is a triple's."""
-        self.knows_verbs = bool(idiom.verbs)
-        self._subject_relatives = lexicon.among(idiom.subject_relatives)
+        self.knows_verbs = bool(language.verbs)
+        self._subject_relatives = lexicon.among(language.subject_relatives)
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
         self._indefinite = lexicon.among(language.articles - language.definite)
-        self.genitives, self.containing = lexicon.among(idiom.belonging), lexicon.among(idiom.containing)
-        self._has_genitive = bool(idiom.genitive)
-        self.adjuncts = lexicon.among(idiom.adjuncts)
+        self.genitives, self.containing = (
+            lexicon.among(language.belonging),
+            lexicon.among(language.containing),
+        )
+        self._has_genitive = bool(language.genitive)
+        self.adjuncts = lexicon.among(language.adjuncts)
         self._sharing: set[Leaves] = set()
         self._binding = lexicon.among(language.function_words) - self.joints
 

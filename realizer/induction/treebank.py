@@ -20,7 +20,6 @@ from plansmith.realizer.grammar.extraction import SENTENCE, Node, Unit, extract,
 from plansmith.realizer.grammar.lexicon import Lexicon, join, written
 from plansmith.realizer.grammar.symbols import VALUE, pack
 from plansmith.realizer.grammar.tagset import Tagset, shape_key
-from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.igen.chart import MAX_UNITS
 from plansmith.realizer.realizer import Realizer, Sources
 from plansmith.realizer.settings import RealizerSettings
@@ -57,7 +56,7 @@ def learn_from_trees(trees: Sequence[Tree], settings: RealizerSettings) -> Reali
             f"no tree has from 1 to {MAX_UNITS} semantic tags, such as (TAG:POST (NN chair))"
         )
     language = detect(word.lower() for tree in trees for word in tree.leaves())
-    lexicon, tagset = Lexicon(IDIOMS[language].genitive, LANGUAGES[language].conjunction), Tagset()
+    lexicon, tagset = Lexicon(LANGUAGES[language].genitive, LANGUAGES[language].conjunction), Tagset()
     nodes = [_to_node(tree, lexicon, tagset) for tree in trees]
     extracted = [extract(node) for node in nodes]
     rules = sorted(dict.fromkeys(rule for own in extracted for rule in own), key=rule_key)

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from plansmith.corpus.annotations import Kind, TaggedCorpus
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.realizer.idioms import IDIOMS
 
 _SHARE = 0.2
 """A participle or a noun also follows a subject now and then, by a slip; a verb does so often."""
@@ -13,7 +12,7 @@ _SHARE = 0.2
 
 def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
     """The words that often come straight after a subject pronoun, or the subject that opens a sentence."""
-    idiom, language = IDIOMS[corpus.language], LANGUAGES[corpus.language]
+    language = LANGUAGES[corpus.language]
     everywhere, after_subject = Counter[str](), Counter[str]()
     for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
         tokens, mentions = sentence.tokens, sentence.mentions
@@ -21,12 +20,12 @@ def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
         everywhere.update(
             [word for before, word in pairwise(("", *tokens)) if before != language.conjunction]
         )
-        if idiom.inverts:
+        if language.inverts:
             after_subject.update(
                 [tokens[m.start - 1] for m in mentions if m.kind == Kind.PRONOUN and m.start > 1]
             )
         inside = {mention.start for mention in mentions}
-        ends = [at + 1 for at, token in enumerate(tokens) if token.lower() in idiom.subjects]
+        ends = [at + 1 for at, token in enumerate(tokens) if token.lower() in language.subjects]
         if mentions and mentions[0].kind not in (Kind.POSSESSIVE, Kind.PARAPHRASE):
             first = mentions[0]
             opens = first.start == 0 or (first.start == 1 and tokens[0].lower() in language.definite)
@@ -38,7 +37,9 @@ def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
         for word, count in after_subject.items()
         if word.isalpha() and word.islower() and count >= _SHARE * everywhere[word]
     }
-    return idiom.verbs | (found - language.function_words - idiom.hedges - idiom.pointing - idiom.neutral)
+    return language.verbs | (
+        found - language.function_words - language.hedges - language.pointing - language.neutral
+    )
 
 
 def find_openers(corpus: TaggedCorpus) -> frozenset[str]:

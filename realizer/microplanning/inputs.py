@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.languages.labels import Form, Label
 from plansmith.corpus.records import Graph, Message, Record, graph
 from plansmith.corpus.values import plain
+from plansmith.corpus.words import name_words, spaced
 from plansmith.realizer.grammar.tagset import BOOLEANS, LIST, PATTERN_TAGS, signature, slots_of
-from plansmith.realizer.idiom import Form, Label, name_words, spaced
-from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.microplanning.referring import (
     BINDING,
     HAS_COMMA,
@@ -69,9 +70,9 @@ class Stage:
 
     def __init__(self, realizer: Realizer) -> None:
         self._topic, self._tagset, self._naming = realizer.topic, realizer.tagset, realizer.naming
-        self.idiom, self.words = IDIOMS[realizer.language], realizer.words
+        self.language, self.words = LANGUAGES[realizer.language], realizer.words
         classes = list(zip(realizer.words, realizer.prose.classes.tolist(), strict=True))
-        self.small = self.idiom.neutral | {word for word, kind in classes if kind}
+        self.small = self.language.neutral | {word for word, kind in classes if kind}
         """The words that are surely no nouns."""
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
@@ -81,7 +82,7 @@ class Stage:
     def _make_variant(self, name: str, value: str, shape: str, kind: str) -> Variant:
         message_type, slots = name.partition("\t")[0], slots_of(name)
         holds = BOOLEANS.get(value)
-        label = self.idiom.label(message_type, holds, "object" if slots else shape)
+        label = self.language.label(message_type, holds, "object" if slots else shape)
         sign, unit = self._naming.units.get(role_of(message_type, "object" if kind else "value"), ("", ""))
         if broad(shape) == "number" and label.form != Form.COUNT and not label.unit:
             label = label._replace(
@@ -115,7 +116,7 @@ class Stage:
             return self._variant(name, "", "text", "")
         key = self._tagset.own_key(message)
         known = key in BOOLEANS or key in self._tagset.classes.get(name, ())
-        if not known and key[1:] in self.idiom.nothings:
+        if not known and key[1:] in self.language.nothings:
             shape = "nothing"
         return self._variant(name, key if known else "", shape, "")
 
@@ -148,8 +149,8 @@ class Stage:
         if len(roles) < len(values) - 1 or values[0] is not None:
             genders[0] = naming.topic_gender(record)
             if values[0] is None:
-                pronoun = self.idiom.pronouns.get(genders[0], ("",))[0]
-                names[0] = (naming.description or pronoun or self.idiom.nameless,) * 2
+                pronoun = self.language.pronoun_forms.get(genders[0], ("",))[0]
+                names[0] = (naming.description or pronoun or self.language.nameless,) * 2
                 genders[0] += NO_NAME * (not naming.description)
         kinds = {entity: self._tagset.kind(str(values[entity]), own) for entity, own in predicates.items()}
         variants = [
@@ -164,7 +165,7 @@ class Stage:
 
     def pronouns(self, gender: str) -> tuple[str, str]:
         """The subject and possessive pronouns of a gender in a scene; empty where there is none."""
-        return self.idiom.pronouns.get(gender.removesuffix(NO_NAME), ("", ""))
+        return self.language.pronoun_forms.get(gender.removesuffix(NO_NAME), ("", ""))
 
     def arrays(self, scenes: Sequence[Scene]) -> Scenes:
         """Scenes as the kernels take them."""

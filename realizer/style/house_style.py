@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import chain
 
+from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Record, Value
 from plansmith.corpus.values import plain, read_date, read_number, spell
-from plansmith.realizer.idioms import IDIOMS
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
@@ -84,7 +84,9 @@ class HouseStyle:
             return text, text
         if not linked:
             holds = value if isinstance(value, bool) else {"true": True, "false": False}.get(text.lower())
-            name = self.spellings.get(text, text) if holds is None else IDIOMS[self.language].booleans[holds]
+            name = (
+                self.spellings.get(text, text) if holds is None else LANGUAGES[self.language].booleans[holds]
+            )
         elif (name := self.names.get(text, "")) == "":
             name = text
             if self.drop_disambiguators and text[-1:] == ")":
@@ -106,8 +108,8 @@ class HouseStyle:
                 takes = articles.get(name.partition(" ")[0] + "_", articles.get(role))
         elif takes is None and name.islower():
             takes = articles.get(role)
-        idiom = IDIOMS[self.language]
-        return f"{idiom.article} {name}" if takes and idiom.agree(idiom.article, name) else name
+        language = LANGUAGES[self.language]
+        return f"{language.article} {name}" if takes and language.agree(language.article, name) else name
 
     def entity_gender(self, text: str, roles: list[str]) -> str:
         """The gender of an entity of the triples: "n" if it is surely a thing, PERSON, PLURAL or nothing."""
@@ -118,7 +120,7 @@ class HouseStyle:
         if thing is None:
             votes = set(map(self.things.get, roles))
             votes.discard(None)
-            if not votes and IDIOMS[self.language].names_thing(text):
+            if not votes and LANGUAGES[self.language].names_thing(text):
                 return "n"
             thing = votes.pop() if len(votes) == 1 else None
         return "" if thing is None else "n" if thing else PERSON
@@ -128,5 +130,5 @@ class HouseStyle:
         if self.gender_field:
             for message in record.messages:
                 if message.type == self.gender_field:
-                    return IDIOMS[self.language].genders.get(str(message.slots[0][1]).lower(), PERSON)
+                    return LANGUAGES[self.language].genders.get(str(message.slots[0][1]).lower(), PERSON)
         return self.gender

@@ -9,7 +9,6 @@ from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Graph, Record, Value
 from plansmith.corpus.values import plain, spell
-from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.style.house_style import DISAMBIGUATOR, PERSON, HouseStyle
 from plansmith.realizer.style.mention_counts import Referent, Tally
 
@@ -143,13 +142,13 @@ def _learn_styles(naming: HouseStyle, written: dict[str, Counter[tuple[Value, st
 
 def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Record, Counter[str]]], named: bool) -> None:
     """Decide on a pronoun from the genders by which each record's writers referred to its topic."""
-    idiom = IDIOMS[naming.language]
+    language = LANGUAGES[naming.language]
     genders = Counter[str]()
     fields: dict[str, Counter[bool]] = defaultdict(Counter)
     for record, counts in records:
         genders += counts
         for message in record.messages if counts else ():
-            if stated := idiom.genders.get(str(message.slots[0][1]).lower()):
+            if stated := language.genders.get(str(message.slots[0][1]).lower()):
                 fields[message.type][stated == counts.most_common(1)[0][0]] += 1
     agreeing = [name for name, usual in _usual(fields, 3, _SURE).items() if usual]
     naming.gender_field = max(agreeing, key=lambda name: fields[name][True], default="")

@@ -10,7 +10,6 @@ from plansmith.corpus.annotations import Kind, Mention, TaggedRecord, TaggedSent
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Graph, Record, Value
 from plansmith.corpus.values import plain
-from plansmith.realizer.idioms import IDIOMS
 from plansmith.realizer.style.house_style import PERSON, PLURAL, WHOLE, broad, role_of, shape_of
 
 _UNIT = re.compile(r"\s?([^\s\d,.;:!?()-][^\s,.;:!?()]*)")
@@ -50,11 +49,11 @@ class Tally:
     """The votes from which `habits` learns."""
 
     def __init__(self, language: str, verbs: frozenset[str], ends_name: Container[str]) -> None:
-        self._idiom, self._language = IDIOMS[language], LANGUAGES[language]
+        self._language = LANGUAGES[language]
         self._ends_name = ends_name
-        singulars = {verb: self._idiom.singular_verb(verb, verbs) for verb in verbs}
+        singulars = {verb: self._language.singular_verb(verb, verbs) for verb in verbs}
         self._is_plural = {
-            verb: one != verb for verb, one in singulars.items() if self._idiom.plural_verb(one) != one
+            verb: one != verb for verb, one in singulars.items() if self._language.plural_verb(one) != one
         }
         self.names: dict[Referent, Counter[str]] = defaultdict(Counter)
         self.articles: dict[Referent, Counter[bool]] = defaultdict(Counter)
@@ -121,14 +120,14 @@ class Tally:
             )
 
     def _name(self, text: str, sentence: TaggedSentence, mention: Mention, entity: Referent) -> None:
-        idiom, tokens = self._idiom, sentence.tokens
+        language, tokens = self._language, sentence.tokens
         # At the start of a sentence, a capital shows nothing unless the name has others.
         if mention.start or (text[:1] == entity.text[:1] and not entity.text[1:].islower()):
             self.names[entity][text] += 1
-        if idiom.article and owns_article(sentence, mention, self._ends_name):
+        if language.article and owns_article(sentence, mention, self._ends_name):
             before = tokens[mention.start - 1].lower() if mention.start else ""
-            if before == idiom.article or before not in self._language.articles:
-                self.articles[entity][before == idiom.article] += 1
+            if before == language.article or before not in self._language.articles:
+                self.articles[entity][before == language.article] += 1
         if entity.linked and (
             after := [word for word in tokens[mention.end : mention.end + 2] if word != ","]
         ):
@@ -138,5 +137,5 @@ class Tally:
                 and text.endswith("s") == entity.text.endswith("s")
             ):
                 self.plurals[entity.text][self._is_plural[after[0]]] += 1
-            if idiom.after(after[0], False, "n") != idiom.after(after[0], False, PERSON):
-                self.things[entity.text][after[0] == idiom.relative] += 1
+            if language.after(after[0], False, "n") != language.after(after[0], False, PERSON):
+                self.things[entity.text][after[0] == language.relative] += 1

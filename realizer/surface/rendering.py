@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from plansmith.corpus.languages import Language
+from plansmith.corpus.languages.labels import Form
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import STOPS
-from plansmith.realizer.grammar.lexicon import join
+from plansmith.realizer.grammar.lexicon import TIGHT, join
 from plansmith.realizer.grammar.symbols import (
     BARE,
     CONJUNCTION,
@@ -17,7 +19,6 @@ from plansmith.realizer.grammar.symbols import (
     unpack,
 )
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
-from plansmith.realizer.idiom import TIGHT, Form, Idiom
 from plansmith.realizer.microplanning.inputs import Scene, Stage
 from plansmith.realizer.style.house_style import PLURAL
 from plansmith.realizer.text import Sentence, Stated
@@ -95,7 +96,7 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
 
 def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> None:
     """Fit relative pronouns, counted nouns and verbs to the entity that they go with."""
-    idiom, pairs = stage.idiom, list(zip(scene.entities.arguments, scene.variants, strict=True))
+    language, pairs = stage.language, list(zip(scene.entities.arguments, scene.variants, strict=True))
     ones = {ends[-1] for ends, variant in pairs if variant.one}
     named = {0, *[entity for ends, variant in pairs if variant.linked for entity in ends]}
     near = subject = -1
@@ -111,13 +112,13 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
         if word in stage.verbs:
             about = subject if before in (_COMMA, stage.words[CONJUNCTION]) else -1 if bound else near
             if about in named:
-                word = idiom.singular_verb(word, stage.verbs)
+                word = language.singular_verb(word, stage.verbs)
                 items[at] = (
-                    (idiom.plural_verb(word) if scene.genders[about] == PLURAL else word) + space + rest
+                    (language.plural_verb(word) if scene.genders[about] == PLURAL else word) + space + rest
                 )
         elif near >= 0:
-            items[at] = idiom.after(item, near in ones, scene.genders[near])
-        if item in idiom.subject_relatives:
+            items[at] = language.after(item, near in ones, scene.genders[near])
+        if item in language.subject_relatives:
             bound = False
         elif item != _COMMA:
             near = -1
@@ -134,7 +135,7 @@ def make_outline(
     """Settle all of a sentence that the values themselves do not decide."""
     items: list[str | Hole] = []
     messages: list[int] = []
-    topic, idiom = scene.entities.topic, stage.idiom
+    topic, language = scene.entities.topic, stage.language
     for item in _expand(symbols, scene, stage):
         if isinstance(item, int):
             messages.append(item)
@@ -147,11 +148,11 @@ def make_outline(
     kept: list[str | Hole] = []
     for item in items:
         before = kept[-1] if kept else ""
-        if isinstance(before, str) and before in idiom.agreeing:
+        if isinstance(before, str) and before in language.agreeing:
             if isinstance(item, Hole):
                 kept[-1] = item._replace(agreeing=before)
                 continue
-            kept[-1] = idiom.agree(before, item)
+            kept[-1] = language.agree(before, item)
         elif isinstance(before, Hole) and isinstance(item, str) and _may_echo(before, item, stage):
             # A field's value before a noun, "garden views", has no article of its own.
             modifies = before.entity > 0 and not scene.variants[messages[0]].linked
@@ -163,7 +164,7 @@ def make_outline(
     return Outline(tuple(zip(texts, holes, strict=True)), end, tuple(messages), nearest, paragraph)
 
 
-def fill(outline: Outline, record: Record, scene: Scene, idiom: Idiom) -> Sentence:
+def fill(outline: Outline, record: Record, scene: Scene, language: Language) -> Sentence:
     """Write a sentence with a record's values."""
     text = ""
     spans: dict[int, tuple[int, int]] = {}
@@ -171,9 +172,9 @@ def fill(outline: Outline, record: Record, scene: Scene, idiom: Idiom) -> Senten
         name, core = (words, words) if words else scene.names[entity]
         if bare:
             name = core
-        if agreeing and agreeing != idiom.article and not echo and idiom.names_many(name):
+        if agreeing and agreeing != language.article and not echo and language.names_many(name):
             agreeing = ""
-        if agreeing and (agreeing := idiom.agree(agreeing, name)):
+        if agreeing and (agreeing := language.agree(agreeing, name)):
             before += agreeing + " "
         text += before + name
         if entity not in spans:

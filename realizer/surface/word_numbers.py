@@ -10,8 +10,8 @@ from plansmith.corpus.compiled import kernel
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import tokenize
 from plansmith.realizer.grammar.arrays import Ints, Longs
+from plansmith.realizer.grammar.lexicon import TIGHT
 from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, STOP, VALUE, unpack
-from plansmith.realizer.idiom import TIGHT
 from plansmith.realizer.microplanning.aggregation import say_groups
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.realizer import Realizer

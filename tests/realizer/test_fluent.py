@@ -3,7 +3,7 @@
 import pytest
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.realizer.english import English
+from plansmith.corpus.languages.en import English
 from tests.realizer.corpora import flats, learn, names, write
 
 

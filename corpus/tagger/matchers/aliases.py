@@ -7,7 +7,7 @@ from typing import NamedTuple
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagger.draft import Draft
-from plansmith.corpus.tagger.matchers.spelling import names_slot, share_stem
+from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tokens import fold, tokenize
 
 _LEAST_TIMES = 3
@@ -53,13 +53,17 @@ def _options(drafts: Sequence[Draft], language: Language) -> dict[str, list[Alia
             name, slot = facts.spelt[entity], facts.slots[entity]
             if name[:1].isupper() and facts.senses[entity] == name:
                 free = {key for i, key in enumerate(draft.keys) if key.isalpha() and not draft.taken[i]}
-                instead[name].update([w for w in free - language.function_words if not names_slot(w, slot)])
+                instead[name].update(
+                    [w for w in free - language.function_words if not names_slot(w, slot, language)]
+                )
     options: defaultdict[str, list[Alias]] = defaultdict(list)
     for name, counts in instead.items():
         own = [fold(word) for word in tokenize(name.partition("(")[0]) if word[0].isupper() and len(word) > 3]
         for word, times in counts.items():
             derived = (
-                len(own) == 1 and word != own[0] and (share_stem(word, own[0]) or word.startswith(own[0]))
+                len(own) == 1
+                and word != own[0]
+                and (language.related(word, own[0]) or word.startswith(own[0]))
             )
             if derived or times >= _LEAST_TIMES:
                 options[word].append(Alias(derived, times, name))

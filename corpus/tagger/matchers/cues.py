@@ -11,7 +11,7 @@ from plansmith.corpus.annotations import Kind
 from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagger.draft import Draft, Facts
-from plansmith.corpus.tagger.matchers.spelling import names_slot, share_stem, slot_words
+from plansmith.corpus.tagger.matchers.spelling import names_slot, slot_words
 from plansmith.corpus.tokens import fold, tokenize
 
 Fact = tuple[Slot, str | bool]
@@ -95,7 +95,7 @@ class Clauses:
         """Whether a word is in the name of a yes-or-no field."""
         if word not in self._names_flag:
             self._names_flag[word] = self.is_content(word) and any(
-                names_slot(word, slot) for slot in self._flags
+                names_slot(word, slot, self.language) for slot in self._flags
             )
         return self._names_flag[word]
 
@@ -220,9 +220,13 @@ def _answers(slot: Slot, counts: _Counts, clauses: Clauses) -> Iterator[tuple[st
         total = counts.words[words] + counts.words[negated]
         for_yes, for_no = yes[words] + no[negated], no[words] + yes[negated]
         parts = words.split()
-        named = names_slot(words, own) if len(parts) == 1 else _is_whole_name(parts, slot, clauses)
+        named = (
+            names_slot(words, own, clauses.language)
+            if len(parts) == 1
+            else _is_whole_name(parts, slot, clauses)
+        )
         # The name itself says yes, whatever a careless writer's record holds; a compound may say either.
-        itself = named and any(share_stem(word, parts[0]) for word in slot_words(slot))
+        itself = named and any(clauses.language.related(word, parts[0]) for word in slot_words(slot))
         answer = for_yes + 1.5 * itself > for_no
         share = (for_yes if answer else for_no) / total
         if share >= (0.5 if named and total < 5 else LEAST_SHARE) and (named or total > 2):
@@ -233,7 +237,7 @@ def _answers(slot: Slot, counts: _Counts, clauses: Clauses) -> Iterator[tuple[st
 
 
 def _is_whole_name(parts: list[str], slot: Slot, clauses: Clauses) -> bool:
-    return all(names_slot(part, slot) for part in parts if clauses.is_content(part))
+    return all(names_slot(part, slot, clauses.language) for part in parts if clauses.is_content(part))
 
 
 def _categories(
@@ -272,8 +276,8 @@ def _categories(
 def _resembles(words: str, one: Fact, spelling: list[str], language: Language) -> bool:
     """Whether a phrase derives from a one-word value, or negates the name of a field that holds "none"."""
     if words[0] == "!":
-        return str(one[1]).lower() in language.negations and names_slot(words[1:], one[0])
-    return len(spelling) == 1 and " " not in words and share_stem(words, spelling[0])
+        return str(one[1]).lower() in language.negations and names_slot(words[1:], one[0], language)
+    return len(spelling) == 1 and " " not in words and language.related(words, spelling[0])
 
 
 def _is_padded(words: str, cue: Cue, cues: dict[str, Cue]) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from plansmith.corpus.tagger.draft import Draft, Facts, Match
 from plansmith.corpus.tagger.matchers.names import Name
 from plansmith.corpus.tagger.matchers.quantities import amount, match_date, match_number, number_words
-from plansmith.corpus.tagger.matchers.spelling import Spellings, share_stem
+from plansmith.corpus.tagger.matchers.spelling import Spellings
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.values import Number, read_date, read_number, truth
 
@@ -78,7 +78,7 @@ class Literals:
         key = draft.keys[match.start]
         named = {entity for other in found for entity in other.entities}
         for entity, spelt in enumerate(draft.facts.spelt):
-            if entity not in named and " " not in spelt and share_stem(key, fold(spelt)):
+            if entity not in named and " " not in spelt and self._language.related(key, fold(spelt)):
                 return False
         whole = next((m for m in found if not m.kind and m.entities == match.entities), match)
         # "English" for "English language" is a name in itself; "Aarhus" before "Aarhus Airport" is not.

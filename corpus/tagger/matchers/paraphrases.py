@@ -21,7 +21,7 @@ from plansmith.corpus.tagger.matchers.cues import (
     free_runs,
     learn_cues,
 )
-from plansmith.corpus.tagger.matchers.spelling import names_slot, share_stem, slot_words
+from plansmith.corpus.tagger.matchers.spelling import names_slot, slot_words
 from plansmith.corpus.tokens import fold, tokenize
 
 _FEW_TEXTS = 3000
@@ -90,7 +90,7 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
                     for entity, slot in enumerate(draft.facts.slots)
                     if slot == phrase.slot and fact(draft.facts, entity)[1] in phrase.values
                 ]
-                if entities and _is_about_another(words, draft.facts, entities[0]):
+                if entities and _is_about_another(words, draft.facts, entities[0], clauses.language):
                     entities = []
                 seen[words] += 1
                 agreed[words] += bool(entities)
@@ -110,11 +110,11 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
     _record(claimed, drafts, clauses)
 
 
-def _is_about_another(words: Words, facts: Facts, entity: int) -> bool:
+def _is_about_another(words: Words, facts: Facts, entity: int, language: Language) -> bool:
     """Whether a phrase names another field and not its own: "high-priced" for a rating that is high."""
     if isinstance(facts.senses[entity], bool) or len(words) == 1:
         return False
-    named = [slot for slot in facts.slots if any(names_slot(word, slot) for word in words)]
+    named = [slot for slot in facts.slots if any(names_slot(word, slot, language) for word in words)]
     return bool(named) and facts.slots[entity] not in named
 
 
@@ -158,8 +158,9 @@ def _only_derives(words: Words, one: Fact, clauses: Clauses) -> bool:
     slot, value = one
     own = [word for word in map(fold, tokenize(str(value))) if clauses.is_content(word)]
     written = [word for word in words if clauses.is_content(word)]
-    return all(any(share_stem(word, part) for word in written) for part in own) and all(
-        names_slot(word, slot) or any(share_stem(word, part) for part in own) for word in written
+    return all(any(clauses.language.related(word, part) for word in written) for part in own) and all(
+        names_slot(word, slot, clauses.language) or any(clauses.language.related(word, part) for part in own)
+        for word in written
     )
 
 
@@ -262,7 +263,7 @@ def _phrase(run: Words, group: list[tuple[Gram, Cue]], room: range, clauses: Cla
         start, end = min(start, negation), max(end, negation + 1)
 
     def belongs(i: int) -> bool:
-        return i in room and clauses.is_content(run[i]) and names_slot(run[i], slot)
+        return i in room and clauses.is_content(run[i]) and names_slot(run[i], slot, clauses.language)
 
     while belongs(start - 1) or (start - 2 in room and run[start - 1] == "-"):
         start -= 1 if run[start - 1] != "-" else 2

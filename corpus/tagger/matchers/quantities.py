@@ -10,7 +10,6 @@ from itertools import permutations
 from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagger.draft import Draft, Match
-from plansmith.corpus.tagger.matchers.spelling import share_stem
 from plansmith.corpus.tokens import fold, tokenize
 from plansmith.corpus.values import MONTHS, Number, spell
 
@@ -71,12 +70,12 @@ def match_number(
             if number.unit and number.frame.startswith(number.unit) and keys[max(0, at - 1)] == number.unit:
                 first, last, unit = at - 1, stop, "+"
             else:
-                first, (last, unit) = at, _unit(draft, stop, number)
+                first, (last, unit) = at, _unit(draft, stop, number, language)
             group = draft.source(at, stop)[-4 - places - bool(places)] if group else ""
             yield Match(first, last, (entity,), style=f"number|{group}|{point}|{places}|{unit}")
 
 
-def _unit(draft: Draft, at: int, number: Number) -> tuple[int, str]:
+def _unit(draft: Draft, at: int, number: Number, language: Language) -> tuple[int, str]:
     """Where a value's unit ends after its number, and the style's mark for it."""
     unit = number.unit
     if not unit:
@@ -87,7 +86,7 @@ def _unit(draft: Draft, at: int, number: Number) -> tuple[int, str]:
     bracket = draft.keys[at : at + 1] == ("(",)
     written = draft.keys[at + bracket : at + bracket + len(own)]
     if len(written) == len(own) and all(
-        a == b or share_stem(a, b) or sorted(a) == sorted(b) for a, b in zip(written, own, strict=True)
+        a == b or language.related(a, b) or sorted(a) == sorted(b) for a, b in zip(written, own, strict=True)
     ):
         end = at + bracket + len(own)
         if not bracket:

@@ -1,16 +1,14 @@
-"""Which words of a corpus may stand for which: inflections, misspellings and shared stems."""
+"""Which words of a corpus may stand for which: inflections, misspellings and the names of slots."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from os.path import commonprefix
 
 from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import fold
+from plansmith.corpus.words import name_terms
 
-_NAME_WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 _SHORTEST_MISSPELT = 4
 _LONGEST_MISSPELT = 30
 
@@ -20,25 +18,13 @@ def slot_words(slot: Slot) -> tuple[str, ...]:
     """The words in the name of a slot: `familyFriendly` has "family" and "friendly"."""
     kind, name = slot
     label = kind if name in ("value", "subject", "object") else f"{kind} {name}"
-    return tuple(fold(word) for word in _NAME_WORD.findall(label))
+    return tuple(fold(word) for word in name_terms(label))
 
 
 @lru_cache(maxsize=1 << 16)
-def share_stem(one: str, other: str) -> bool:
-    """Whether two words differ only in their endings: "diabetic" and "diabetes", "rated" and "rating"."""
-    if one == other or one[:3] != other[:3]:
-        return one == other
-    shared = len(commonprefix([one, other]))
-    shorter, longer = sorted((len(one), len(other)))
-    if shared == 3:
-        return shorter >= 4 and longer <= 6 and one[3] + other[3] in ("ei", "ie")
-    return shared >= 6 or (shorter - shared <= 2 and longer - shared < shared)
-
-
-@lru_cache(maxsize=1 << 16)
-def names_slot(word: str, slot: Slot) -> bool:
+def names_slot(word: str, slot: Slot, language: Language) -> bool:
     """Whether a word is one of those in a slot's name, in any form, or a compound that ends in one."""
-    return any(share_stem(word, own) or (len(own) > 4 and own in word) for own in slot_words(slot))
+    return any(language.related(word, own) or (len(own) > 4 and own in word) for own in slot_words(slot))
 
 
 def _deletions(word: str) -> set[str]:

@@ -1,10 +1,11 @@
-"""All that writing knows about English: agreement, pronouns, and sentences made from a type's name."""
+"""English: its words, agreement, and sentences made from a type's name."""
 
 import re
 from collections.abc import Callable, Container
 
-from plansmith.corpus.languages import word_set
-from plansmith.realizer.idiom import Form, Idiom, Label, Pattern, gender_words, name_words, spaced
+from plansmith.corpus.languages.base import Language, gender_words, pronoun_words, word_list, word_set
+from plansmith.corpus.languages.labels import Form, Label, Pattern
+from plansmith.corpus.words import name_words, spaced
 
 _PREPOSITIONS = word_set("of by in at on to for from with as into under after before")
 _AUXILIARIES = word_set("is was are were has had can does will")
@@ -142,8 +143,55 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
     return ["is", first] if words == ["near"] else None
 
 
-class English(Idiom):
+class English(Language):
     """Names bring their article, and a few words agree with their neighbours."""
+
+    code, stemmer = "en", "english"
+    derived_endings = word_list("an ans ian ians ean eans ese ish i is ic ical al ial er ers ern ive ous ly")
+    base_endings = ("", *word_list("a e o y ey ia es is"))
+    function_words = word_set(
+        """a an the this that these those it its he him his she her they them their there here you your we
+        our i who whom whose which where when what while whilst and or but nor so yet also too as than then
+        if because although though however both either is are was were be been being am has have had having
+        do does did can could will would may might should must of in on at to for from by with within into
+        onto about over under between through during after before since until up out off not no 's such some
+        t any each other another one very quite just only well"""
+    )
+    pronouns = pronoun_words(m="he him / his", f="she / her", n="it / its", pl="they them / their")
+    conjunction = "and"
+    negations = word_set(
+        """not no non never neither nor without none cannot isn't aren't wasn't weren't doesn't don't didn't
+        hasn't haven't hadn't can't won't wouldn't isn aren doesn
+        isnt doesnt dont lacks lacking denies denied"""
+    )
+    articles = word_set("a an the")
+    definite = word_set("the this that")
+    demonstratives = word_set("this")
+    copulas = word_set("is are was were be being as")
+    genitives = word_set("of to for")
+    relatives = word_set("which who whose whom where that")
+    clause_words = word_set("and but although though however while whilst yet whereas because so with")
+    impersonal = word_set("seems appears noted worth possible important true said")
+    months = word_list(
+        "January February March April May June July August September October November December"
+    )
+    date_words = word_set("of the in")
+    numbers = word_list(
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+        sixteen seventeen eighteen nineteen twenty"""
+    )
+    ordinals = word_list("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
+    ordinal_endings = word_list("th st nd rd th th th th th th")
+    month_first = True
+    abbreviations = word_set(
+        """mr mrs ms dr prof st mt ft jr sr inc ltd co corp bros vs approx dept univ gen col lt sgt capt rev
+        gov sen rep ave blvd rd sq vol fig no abbr abbrev jan feb apr aug sep sept oct nov dec ph etc"""
+    )
+    endings = word_list("s es")
+    name_links = word_set("of in the and")
+    truths = {"yes": True, "true": True, "no": False, "false": False}
+    privatives = word_list("free less")
+    natural_gender = True
 
     neutral = word_set(
         """a an the and is are has have be being of in on at to for from by with as which who where that
@@ -181,7 +229,7 @@ class English(Idiom):
     adjuncts = word_set("in on at with near")
     belonging, containing = word_set("of"), word_set("in within")
     agreeing = word_set("a an the lead")
-    pronouns = {"m": ("he", "his"), "f": ("she", "her"), "n": ("it", "its")}
+    pronoun_forms = {"m": ("he", "his"), "f": ("she", "her"), "n": ("it", "its")}
     genders = gender_words(m="male m man boy mr he he/him", f="female f woman girl mrs ms miss she she/her")
     nameless = "the subject"
     booleans = ("no", "yes")
@@ -233,6 +281,10 @@ class English(Idiom):
             return Label(Form.NOUNS, spaced(words), spaced(words))
         form = Form.AMOUNT if shape in ("number", "one", "measure") else Form.NOUN
         return Label(form, spaced(words), _inflect(words, _plural), unit)
+
+    def _derives(self, made: str, base: str) -> bool:
+        # "Germany" is made from its adjective, but "county" is not made from "count".
+        return super()._derives(made, base) or (made.endswith("an") and base == made + "y")
 
     def names_many(self, name: str) -> bool:
         return name.islower() and _is_plural(name.rpartition(" ")[2])

@@ -1,0 +1,48 @@
+"""A type's name as words of a sentence, and the phrases that can hold it."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Form(StrEnum):
+    """The part that a type's name plays in a sentence made from it."""
+
+    NOUN = "noun"
+    AMOUNT = "amount"
+    """A noun whose value is a number."""
+    NOUNS = "nouns"
+    OBJECT = "object"
+    """A noun whose value is an object, said slot by slot."""
+    COUNT = "count"
+    """What a number counts."""
+    VERB = "verb"
+    CLAIM = "claim"
+    """A predicate that holds the value too: "is not diabetic"."""
+
+
+class Label(NamedTuple):
+    """A type's name as words of a sentence."""
+
+    form: Form
+    text: str
+    plural: str
+    unit: str = ""
+    sign: str = ""
+    """What follows the value, and what comes straight before it."""
+
+
+class Pattern(NamedTuple):
+    """A phrase that says any type by its name."""
+
+    form: Form
+    label: str
+    """That of a `brackets.Phrase`."""
+    text: str
+    """Words, with SUBJECT, LABEL and VALUE among them."""
+    cost: float = 0.0
+
+
+def listing(named: str) -> list[Pattern]:
+    """Patterns that need no grammar: one that names the subject, and one for when it is understood."""
+    nouns = (Form.NOUN, Form.AMOUNT, Form.NOUNS)
+    return [Pattern(form, "ROOT", text) for form in nouns for text in (named, "LABEL : VALUE")]

@@ -1,0 +1,39 @@
+"""The words in a field's name, and the stem of a word."""
+
+import re
+from functools import lru_cache
+
+import Stemmer
+
+_NAME_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[^\w\s.]")
+_HUMP = re.compile(r"(?<=[a-zß-ÿ])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
+_SHORTEST_ROOT = 4
+
+
+def name_words(name: str) -> list[str]:
+    """The words in `birthPlace`, `birth_place` or `birth.place`, with any marks between them."""
+    return _NAME_WORD.findall(_HUMP.sub(" ", name)) or [name]
+
+
+def spaced(words: list[str]) -> str:
+    """The words of a name with a space between them, but not inside brackets or round a slash."""
+    return re.sub(r"(?<=[(\[/-]) | (?=[)\]/,-])", "", " ".join(words))
+
+
+def name_terms(name: str) -> list[str]:
+    """The words and numbers of a name, without its marks, in lower case."""
+    return [word.lower() for word in name_words(name) if word[:1].isalnum()]
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str, algorithm: str) -> str:
+    """The Snowball stem of a lower-cased word."""
+    # A stemmer holds state, so threads cannot share one.
+    return str(Stemmer.Stemmer(algorithm, 0).stemWord(word))
+
+
+@lru_cache(maxsize=1 << 16)
+def roots(word: str, endings: tuple[str, ...]) -> frozenset[str]:
+    """What is left of a word without each of these endings that it has, if enough is left to tell by."""
+    left = [word.removesuffix(ending) for ending in endings if word.endswith(ending)]
+    return frozenset(root for root in left if len(root) >= _SHORTEST_ROOT)
