@@ -216,8 +216,7 @@ def our_search(problem: Problem, start: Start, settings: SearchSettings) -> tupl
     begun = time.perf_counter()
     with closing(ThreadBackend(problem)) as backend:
         search, stages = Search(start, settings, 0), Stages(problem, backend)
-        while not search.done:
-            search.step(stages)
+        search.run(stages)
     return time.perf_counter() - begun, search.history[-1]["regenerations"]
 
 

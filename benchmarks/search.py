@@ -22,7 +22,7 @@ from plansmith.corpus.records import graph
 from plansmith.planner.plan import Plan
 from plansmith.realizer.text import assemble
 from plansmith.realizer.writer import Writer
-from plansmith.settings import Job
+from plansmith.settings import make_job
 from plansmith.views.output_formats import to_dict
 
 Results = Iterator[tuple[str, dict[str, float]]]
@@ -61,11 +61,10 @@ def public(name: str, left_out: Sequence[str], seeds: Sequence[int]) -> Results:
         texts = (assemble(r.id, writer.write(r, plan.arrange(r, graph(r, topic))[0]), ()) for r in records)
         return {key: value for key, value in score(dev, list(map(to_dict, texts))).items() if key in wanted}
 
-    for search in learner.generations(Job(), seeds):
-        if search.generation == 0:
-            yield "generation_0", scores(search.best_plan())
-        if search.done:
-            yield "default", scores(search.best_plan()) | {"generations": search.generation}
+    for search in learner.searches(make_job(generations=0), seeds):
+        yield "generation_0", scores(search.best_plan())
+    for search in learner.searches(make_job(), seeds):
+        yield "default", scores(search.best_plan()) | {"generations": search.generation}
     yield "pair_counts", scores(search.start.baselines["pair counts"])
 
 

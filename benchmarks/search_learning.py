@@ -21,8 +21,8 @@ class Learner:
         self.corpus = tag_corpus(records)
         self.realizer, self._folds = learn_realizers(self.corpus, Job().realizer)
 
-    def generations(self, job: Job, seeds: Sequence[int]) -> Iterator[Search]:
-        """Each seed's search, after each of its generations. They share caches, which change no result."""
+    def searches(self, job: Job, seeds: Sequence[int]) -> Iterator[Search]:
+        """Each seed's finished search. They share caches, which change no result."""
         start = prepare(self.corpus, job.search)
         problem = build_problem(
             self.corpus, start.plan, start.constraints, self._folds, job.scoring, start.held_back
@@ -30,6 +30,5 @@ class Learner:
         with closing(ThreadBackend(problem)) as backend:
             for seed in seeds:
                 search = Search(start, job.search, seed)
-                while not search.done:
-                    search.step(Stages(problem, backend))
-                    yield search
+                search.run(Stages(problem, backend))
+                yield search

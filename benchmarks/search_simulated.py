@@ -42,7 +42,7 @@ class Briefings:
 
     def experiment(self, preset: Literal["default", "paper"]) -> dict[str, float]:
         """The learned planner beside the gold one, the paper's first population, and a flat tree."""
-        *_, search = self._learner.generations(Job(preset=preset), [self._seed])
+        (search,) = self._learner.searches(Job(preset=preset), [self._seed])
         gold, learned, paper = gold_plan(), search.best_plan(), Job(preset="paper").search
         flat = search.start.baselines["pair counts"]
         size = paper.planners(flat.starts[-1])

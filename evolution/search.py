@@ -1,15 +1,15 @@
-"""The genetic search (Duboue and McKeown, sections 2 and 3), one generation at a time."""
+"""The genetic search (Duboue and McKeown, sections 2 and 3), as a strategy for DEAP's loop."""
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, Protocol
 
 import numpy as np
-from deap import base, tools
+from deap import algorithms, base, tools
 from numpy.typing import NDArray
 
-from plansmith.evolution.breeding import Breeder
+from plansmith.evolution.breeding import Breeder, Brood
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import Start
 from plansmith.planner.plan import Plan
@@ -54,7 +54,7 @@ class Fitness(base.Fitness):  # type: ignore[misc]
 class Planner:
     """An individual of the population."""
 
-    def __init__(self, row: Rows, values: tuple[float, ...]) -> None:
+    def __init__(self, row: Rows, values: tuple[float, ...] = ()) -> None:
         self.row = row
         self.fitness = Fitness(values)
 
@@ -107,12 +107,11 @@ class Search:
         self._champion_training: float | None = None
         """Its F_A on the training records, where another planner may do better."""
         self._tally = {"gained": 0, "evaluated": 0, "regenerations": 0, "saved": 0}
-        breeder = Breeder(start, settings, self._random)
-        self._toolbox = base.Toolbox()
-        self._toolbox.register("populate", breeder.first_population)
-        self._toolbox.register("select", tools.selBest, fit_attr="fitness.wvalues")
-        self._toolbox.register("breed", breeder.breed)
-        self._toolbox.register("pool", breeder.pool)
+        self._breeder = Breeder(start, settings, self._random)
+        self._size = settings.planners(start.plan.starts[-1])
+        self._survivors: list[Planner] = []
+        self._brood: Brood | None = None
+        """With the survivors, what `_generate` leaves for `_update`."""
         if state is not None:
             self._restore(state)
 
@@ -133,10 +132,15 @@ class Search:
     @property
     def done(self) -> bool:
         """Whether the settings' generations are complete, or the search has stalled or met its cap."""
+        return self._due <= 0
+
+    @property
+    def _due(self) -> int:
+        """How many more generations will run even if none gains."""
         settings = self.settings
         if settings.generations is not None:
-            return self.generation >= settings.generations
-        return self._stalled or self.generation >= settings.most_generations
+            return settings.generations - self.generation
+        return min(self._tally["gained"] + settings.patience, settings.most_generations) - self.generation
 
     @property
     def capped(self) -> bool:
@@ -151,56 +155,87 @@ class Search:
         """The plan that does best on the held-back records, or on all if none is; of equals, the smallest."""
         return self.start.plan.with_row(self._champion.row)
 
-    def step(self, evaluate: Evaluate) -> None:
-        """Run one generation. If `evaluate` raises, the search is as it was before."""
-        random, tally, hall = self._random.bit_generator.state, dict(self._tally), list(self._hall)
+    def run(self, evaluate: Evaluate, completed: Callable[[], None] = lambda: None) -> None:
+        """Search to the end, and call `completed` after each generation.
+
+        If that or `evaluate` raises, the search stands at its last complete generation.
+        """
+        mark = self._mark()
+
+        def update(children: list[Planner]) -> None:
+            nonlocal mark
+            self._update(children, evaluate)
+            mark = self._mark()
+            completed()
+
+        toolbox = base.Toolbox()
+        toolbox.register("generate", self._generate)
+        toolbox.register("evaluate", self._fitnesses, evaluate=evaluate)
+        # A batch is scored in one call, which the back end spreads over threads or actors.
+        toolbox.register("map", lambda score, planners: score(planners))
+        toolbox.register("update", update)
         try:
-            population = self._next_generation(evaluate)
-            self._hall.update(population[:_FAMOUS])
-            entrants = [planner for planner in self._hall if planner not in hall]
-            if not self.population:
-                # The starting plan goes first, so that no search ends with one that does worse.
-                entrants[:0] = [one for one in population if one == self._champion][:1]
-            self._judge(entrants, evaluate)
+            # DEAP's loop takes a fixed count, and each gain puts off the end.
+            while not self.done:
+                algorithms.eaGenerateUpdate(toolbox, self._due, verbose=False)
         except BaseException:
-            self._random.bit_generator.state, self._tally = random, tally
+            self._random.bit_generator.state, self._tally, hall = mark
             self._refill_hall(hall)
             raise
+
+    def _mark(self) -> tuple[Mapping[str, Any], dict[str, int], list[Planner]]:
+        """All that a generation changes before its last evaluation."""
+        return self._random.bit_generator.state, dict(self._tally), list(self._hall)
+
+    def _generate(self) -> list[Planner]:
+        """The first population, or the children of those who survive."""
+        if not self.population:
+            return [Planner(row.copy()) for row in self._breeder.first_population()]
+        ranked = _distinct(self.population) if self.settings.distinct else self.population
+        self._survivors = ranked[: max(1, round(self._size * (1 - self.settings.replaced)))]
+        self._brood = self._breeder.breed(_rows(self._survivors), max(1, self._size - len(self._survivors)))
+        return [Planner(row.copy()) for row in self._brood.rows]
+
+    def _update(self, children: list[Planner], evaluate: Evaluate) -> None:
+        """Pool the children's gains, select the next population, and have its best judged."""
+        candidates = self._survivors + children + self._pooled(children, evaluate)
+        population = tools.selBest(candidates, self._size, fit_attr="fitness.wvalues")
+        famous = list(self._hall)
+        self._hall.update(population[:_FAMOUS])
+        entrants = [planner for planner in self._hall if planner not in famous]
+        if not self.population:
+            # The starting plan goes first, so that no search ends with one that does worse.
+            entrants[:0] = [one for one in population if one == self._champion][:1]
+        self._judge(entrants, evaluate)
         self.population = population
         self._log()
 
-    def _next_generation(self, evaluate: Evaluate) -> list[Planner]:
-        toolbox, size = self._toolbox, self.settings.planners(self.start.plan.starts[-1])
-        if not self.population:
-            return list(toolbox.select(self._score(toolbox.populate(), evaluate), size))
-        ranked = _distinct(self.population) if self.settings.distinct else self.population
-        survivors = ranked[: max(1, round(size * (1 - self.settings.replaced)))]
-        brood = toolbox.breed(_rows(survivors), max(1, size - len(survivors)))
-        children = self._score(brood.rows, evaluate)
-        if self.settings.pooled and len(brood.parents):
-            before, after = _values(survivors)[brood.parents, 1], _values(children)[: len(brood.parents), 1]
-            gains = np.subtract(after, before, out=np.zeros(len(after)), where=np.isfinite(before))
-            children += self._score(toolbox.pool(survivors[0].row, brood.mutations, gains), evaluate)
-        return list(toolbox.select(survivors + children, size))
-
-    def _score(
-        self, rows: Rows, evaluate: Evaluate, part: Literal["training", "held_back"] = "training"
-    ) -> list[Planner]:
-        if not len(rows):
+    def _pooled(self, children: list[Planner], evaluate: Evaluate) -> list[Planner]:
+        brood = self._brood
+        if not self.settings.pooled or brood is None or not len(brood.parents):
             return []
-        scores = evaluate(rows, part)
-        if part == "training":
-            self._tally["evaluated"] += len(rows)
-            self._tally["regenerations"] += scores.regenerations
-            self._tally["saved"] += scores.saved
-        return _planners(rows, np.stack((-scores.violations, scores.alignment), axis=1))
+        before, after = _values(self._survivors)[brood.parents, 1], _values(children)[: len(brood.parents), 1]
+        gains = np.subtract(after, before, out=np.zeros(len(after)), where=np.isfinite(before))
+        rows = self._breeder.pool(self._survivors[0].row, brood.mutations, gains)
+        return _planners(rows, self._score(rows, evaluate)) if len(rows) else []
+
+    def _fitnesses(self, planners: list[Planner], evaluate: Evaluate) -> list[tuple[float, ...]]:
+        return list(map(tuple, self._score(_rows(planners), evaluate).tolist()))
+
+    def _score(self, rows: Rows, evaluate: Evaluate) -> NDArray[np.float64]:
+        """F_C and F_A of each row, on the training records."""
+        scores = evaluate(rows, "training")
+        self._tally["evaluated"] += len(rows)
+        self._tally["regenerations"] += scores.regenerations
+        self._tally["saved"] += scores.saved
+        return np.stack((-scores.violations, scores.alignment), axis=1)
 
     def _judge(self, entrants: list[Planner], evaluate: Evaluate) -> None:
         training = {one.row.tobytes(): one.fitness.values[1] for one in entrants}
         if self.start.held_back and entrants:
-            judged = self._score(_rows(entrants), evaluate, "held_back")
+            judged = evaluate(_rows(entrants), "held_back").alignment
             # F_C reads no text, so it has been counted on all the records already.
-            values = np.stack((_values(entrants)[:, 0], _values(judged)[:, 1]), axis=1)
+            values = np.stack((_values(entrants)[:, 0], judged), axis=1)
             entrants = _planners(_rows(entrants), values)
         best = max([self._champion, *entrants], key=lambda one: (one.fitness.wvalues, -count_nodes(one.row)))
         if best.fitness > self._champion.fitness:

@@ -77,7 +77,7 @@ class Driver:
         self._latest = self._snapshot()
         self._saved = self._search.generation, len(backend.realizations)
         self._saved_at = time.monotonic()
-        self._due = self._rate = 0.0
+        self._due = self._rate = self._begun = 0.0
         self._told_of_edits = False
 
     def _refuse_other_start(self, saved: Mapping[str, str]) -> None:
@@ -99,8 +99,10 @@ class Driver:
         if self._latest.history:
             self._publish()
         try:
-            while not self._latest.finished:
-                self._generation()
+            if not self._latest.finished:
+                self._listeners.check_stopped()
+                self._begun = time.monotonic()
+                self._search.run(self._stages, self._completed)
         except (StoreError, LeaseError):
             raise
         except BaseException:
@@ -116,19 +118,19 @@ class Driver:
         if unsaved and time.monotonic() - self._saved_at >= _MOST_SECONDS_UNSAVED:
             self._save()
 
-    def _generation(self) -> None:
-        self._listeners.check_stopped()
+    def _completed(self) -> None:
         before = self._latest.history[-1]["evaluated"] if self._latest.history else 0
-        begun = time.monotonic()
-        self._search.step(self._stages)
         self._latest = self._snapshot()
         ended = time.monotonic()
         if ended >= self._due or self._latest.finished:
             self._save()
             saved = time.monotonic()
             self._due = saved + min((saved - ended) / _SAVING_SHARE, _MOST_SECONDS_UNSAVED)
-        self._rate = (self._latest.history[-1]["evaluated"] - before) / max(ended - begun, 1e-6)
+        self._rate = (self._latest.history[-1]["evaluated"] - before) / max(ended - self._begun, 1e-6)
         self._tell()
+        if not self._latest.finished:
+            self._listeners.check_stopped()
+        self._begun = time.monotonic()
 
     def _tell(self) -> None:
         entry = self._latest.history[-1]

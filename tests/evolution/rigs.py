@@ -69,6 +69,5 @@ def likeness(target, held_back_target=None):
 
 def finished(start, settings, evaluate, seed=0, state=None):
     search = Search(start, settings, seed, state)
-    while not search.done:
-        search.step(evaluate)
+    search.run(evaluate)
     return search

@@ -125,10 +125,23 @@ def test_an_interrupted_generation_leaves_no_trace(call):
     calls, settings = iter(range(99)), until(PRESETS[0], 5)
     search = Search(START, settings, 0)
     with pytest.raises(KeyboardInterrupt):
-        while True:
-            search.step(interrupted)
+        search.run(interrupted)
     resumed = finished(START, settings, likeness(TARGET), state=search.state())
     assert_same(resumed, finished(START, settings, likeness(TARGET)))
+
+
+@pytest.mark.parametrize("stop", range(3))
+def test_a_search_stopped_by_its_listener_keeps_that_generation_and_goes_on(stop):
+    def completed():
+        if search.generation == stop:
+            raise KeyboardInterrupt
+
+    search = Search(START, PRESETS[0], 0)
+    with pytest.raises(KeyboardInterrupt):
+        search.run(likeness(TARGET), completed)
+    assert_same(search, finished(START, until(PRESETS[0], stop), likeness(TARGET)))
+    search.run(likeness(TARGET))
+    assert_same(search, finished(START, PRESETS[0], likeness(TARGET)))
 
 
 def test_the_seed_alone_decides_and_the_callers_random_state_is_untouched():
