@@ -16,7 +16,7 @@ from typing import Any
 
 from benchmarks.public import data_folder
 from benchmarks.search_learning import Learner
-from benchmarks.search_simulated import Briefings
+from benchmarks.search_simulated import FEW_CONSTRAINTS, Briefings
 from plansmith.corpus.readers.reading import read_corpus, to_record
 from plansmith.corpus.records import graph
 from plansmith.planner.plan import Plan
@@ -35,6 +35,7 @@ def simulated(seeds: Sequence[int]) -> Results:
         briefings = Briefings(seed)
         yield "default", briefings.experiment("default")
         yield "paper", briefings.experiment("paper")
+        yield "paper_few_constraints", briefings.experiment("paper", **FEW_CONSTRAINTS)
 
 
 def _part(item: dict[str, Any], *keys: str) -> dict[str, Any]:

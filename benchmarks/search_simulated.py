@@ -1,7 +1,7 @@
 """The experiment of Duboue and McKeown (section 3), on 23 simulated briefings with a known planner."""
 
 from statistics import fmean
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,10 @@ from plansmith.evolution.statistics.seeding import random_rows
 from plansmith.planner.distance import plan_distance
 from plansmith.planner.plan import Plan
 from plansmith.planner.tree import GROUP, RANK, table
-from plansmith.settings import Job
+from plansmith.settings import Job, make_job
+
+FEW_CONSTRAINTS = {"significance": 2.5e-7}
+"""Only what 22 or all of the 23 texts show without exception: 2 ** -22 is just below this."""
 
 
 def _pairs(plan: Plan, types: list[str]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
@@ -40,18 +43,22 @@ class Briefings:
         self._seed = seed
         self._learner = Learner(simulate(seed))
 
-    def experiment(self, preset: Literal["default", "paper"]) -> dict[str, float]:
+    def experiment(self, preset: Literal["default", "paper"], **changes: Any) -> dict[str, float]:
         """The learned planner beside the gold one, the paper's first population, and a flat tree."""
-        (search,) = self._learner.searches(Job(preset=preset), [self._seed])
+        (search,) = self._learner.searches(make_job(preset=preset, search=changes), [self._seed])
         gold, learned, paper = gold_plan(), search.best_plan(), Job(preset="paper").search
         flat = search.start.baselines["pair counts"]
         size = paper.planners(flat.starts[-1])
         rows = random_rows(flat, size, paper.first_mutations, np.random.default_rng(self._seed))
         randoms = [flat.with_row(row) for row in rows]
+        aligned = [entry["best"] for entry in search.history if entry["stage"] == "F_A"]
         return agreement(learned, gold) | {
             "random_distance": fmean(plan_distance(plan, gold) for plan in randoms),
             "learned_to_random_distance": fmean(plan_distance(plan, learned) for plan in randoms),
             "flat_distance": plan_distance(flat, gold),
+            "constrained_pairs": sum(len(first) * len(then) for first, then in search.start.constraints),
+            "aligned_generations": len(aligned),
+            "alignment_gain": aligned[-1] - aligned[0] if aligned else 0,
             **{
                 name: search.history[-1][name]
                 for name in ("generation", "violations", "regenerations", "saved")

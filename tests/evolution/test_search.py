@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.search_simulated import Briefings
+from benchmarks.search_simulated import FEW_CONSTRAINTS, Briefings
 from plansmith.evolution.search import Search
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import prepare
@@ -168,6 +168,13 @@ def test_the_gold_planner_is_recovered_from_23_simulated_briefings():
     assert found["distance"] < min(0.34 * found["random_distance"], found["flat_distance"])
     assert found["order"] >= 0.98
     assert found["sentence_f1"] >= 0.85
+
+
+def test_under_few_constraints_f_c_sifts_and_f_a_selects_in_the_papers_search():
+    found = Briefings(seed=0).experiment("paper", population=200, **FEW_CONSTRAINTS)
+    assert found["saved"] > 0
+    assert found["aligned_generations"] > 10
+    assert found["alignment_gain"] > 0
 
 
 def test_the_history_has_the_training_fitness_of_the_plan_that_is_returned():
