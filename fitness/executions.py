@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.corpus.compiled import kernel
+from plansmith.corpus.hashing import KeyTable, forget, new_table, number_key
 from plansmith.fitness.alignment.batches import Texts, join
 from plansmith.fitness.constraints.violations import count_violations
 from plansmith.fitness.memo import Keys, digest
@@ -114,7 +115,7 @@ def execute_all(rows: Rows, profiles: Profiles, constraints: NDArray[np.int64]) 
         profiles,
         np.empty((len(profiles.leaves), FIELDS - LINK, count), np.int16),
         np.empty(count, np.int64),
-        np.full(1 << (2 * count).bit_length(), -1, np.int32),
+        new_table(count),
         which,
         distinct,
     )
@@ -133,7 +134,7 @@ def _find_distinct(
     profiles: Profiles,
     facts: NDArray[np.int16],
     signatures: NDArray[np.int64],
-    slots: NDArray[np.int32],
+    table: KeyTable,
     which: NDArray[np.int32],
     distinct: NDArray[np.int32],
 ) -> int:
@@ -147,7 +148,6 @@ def _find_distinct(
                     row, np.uint64(profiles.leaves[place] * FIELDS + LINK + field)
                 ]
     relations = profiles.relations
-    mask = len(slots) - 1
     found = 0
     for profile in range(len(profiles.wide)):
         wide = profiles.wide[profile]
@@ -163,17 +163,13 @@ def _find_distinct(
                 )
                 link = facts[a, 0, row]
                 signatures[row] = (signatures[row] << _RELATION_BITS) + (link if a == b else relation)
-        # Slots left by earlier profiles hold numbers below `first`, and count as free.
+        forget(table)
         first = found
         for row in range(count):
-            slot = (signatures[row] * 0x2545F4914F6CDD1D >> 40) & mask
-            while slots[slot] >= first and signatures[distinct[1, slots[slot]]] != signatures[row]:
-                slot = (slot + 1) & mask
-            if slots[slot] < first:
-                slots[slot] = found
+            which[profile, row] = first + number_key(table, np.uint64(signatures[row]))
+            if which[profile, row] == found:
                 distinct[0, found], distinct[1, found] = profile, row
                 found += 1
-            which[profile, row] = slots[slot]
     return found
 
 

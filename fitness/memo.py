@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.corpus.compiled import kernel, subroutine
+from plansmith.corpus.hashing import FULL, KeyTable, held, new_table, number_key
 
 Keys = NDArray[np.uint64]
 
@@ -20,61 +21,37 @@ def digest(key: np.uint64, item: int) -> np.uint64:
 
 
 class Memo:
-    """Numbers keys in the order in which they are first met."""
+    """Numbers keys in the order in which they are first met, in a table that grows."""
 
     def __init__(self) -> None:
-        self._count = 0
-        self._keys: Keys = np.empty(128, np.uint64)
-        self._slots = np.full(256, -1, np.int32)
+        self._table = new_table(128)
 
     @property
     def nbytes(self) -> int:
         """The memory that it takes."""
-        return self._keys.nbytes + self._slots.nbytes
+        return sum(part.nbytes for part in self._table)
 
     def number(self, keys: Keys) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The number of each key, and for each key that is new, its first place in `keys`."""
         numbers, fresh = np.empty((2, len(keys)), np.int32)
-        known, done = self._count, 0
-        while True:
-            done, self._count = _number(
-                self._slots, self._keys, self._count, keys, done, numbers, fresh, known
-            )
-            if done == len(keys):
-                return numbers, fresh[: self._count - known]
-            self._grow()
-
-    def _grow(self) -> None:
-        old = self._keys
-        self._keys = np.empty(2 * len(old), np.uint64)
-        self._slots = np.full(4 * len(old), -1, np.int32)
-        self._count = 0
-        self.number(old)
+        known, done = held(self._table), 0
+        while (done := _number(self._table, keys, done, numbers, fresh, known)) < len(keys):
+            old = self._table.keys
+            self._table = new_table(2 * len(old))
+            self.number(old)
+        return numbers, fresh[: held(self._table) - known]
 
 
 @kernel
 def _number(
-    slots: NDArray[np.int32],
-    stored: Keys,
-    count: int,
-    keys: Keys,
-    start: int,
-    numbers: NDArray[np.int32],
-    fresh: NDArray[np.int32],
-    known: int,
-) -> tuple[int, int]:
-    """Open addressing. Stops early when `stored` is full; returns how far it got and the new count."""
-    mask = len(slots) - 1
+    table: KeyTable, keys: Keys, start: int, numbers: NDArray[np.int32], fresh: NDArray[np.int32], known: int
+) -> int:
+    """Stops early when the table is full, and returns how far it got."""
     for at in range(start, len(keys)):
-        slot = np.int64(keys[at]) & mask
-        while slots[slot] >= 0 and stored[slots[slot]] != keys[at]:
-            slot = (slot + 1) & mask
-        if slots[slot] < 0:
-            if count == len(stored):
-                return at, count
-            stored[count] = keys[at]
-            slots[slot] = count
-            fresh[count - known] = at
-            count += 1
-        numbers[at] = slots[slot]
-    return len(keys), count
+        new = held(table)
+        numbers[at] = number_key(table, keys[at])
+        if numbers[at] == FULL:
+            return at
+        if numbers[at] == new:
+            fresh[new - known] = at
+    return len(keys)
