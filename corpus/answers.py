@@ -3,13 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Record
 from plansmith.corpus.values import plain, truth
 
 Slot = tuple[str, str]
 """A message type and the name of one of its slots."""
 
-_CODES = ({"1": True, "0": False}, *[{yes: True, no: False} for yes, no in ("yn", "jn", "tf")])
+_LETTERS = [pair for language in LANGUAGES.values() for pair in language.answer_letters]
+_CODES = [{pair[0]: True, pair[1]: False} for pair in ("10", *_LETTERS)]
 _LEAST_SHARE = 0.25
 """A field such as `parking` may answer "no" in some records and "garage" in others."""
 

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import accumulate
 
 from plansmith.corpus.annotations import PARAGRAPH_END, SENTENCE_END, TaggedSentence
 from plansmith.corpus.languages import LANGUAGES, Language
+from plansmith.corpus.words import fold as fold
 
 # `\w` leaves out combining marks: those of Latin, Hebrew, Arabic, the Indic scripts and Thai.
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0e4e]"
@@ -22,9 +22,6 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _BLANK_LINE = re.compile(r"\n\s*\n")
-_UNACCENTED = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'", "–": "-", "−": "-"}
-)
 STOPS = frozenset(".!?…。।")
 _CLOSERS = frozenset("\"'”’“»)]")
 
@@ -38,15 +35,6 @@ def locate_tokens(text: str) -> tuple[list[str], list[int]]:
     """The tokens of a text, and where each begins."""
     pieces = _TOKEN.split(text)
     return pieces[1::2], list(accumulate(map(len, pieces)))[:-1:2]
-
-
-@lru_cache(maxsize=1 << 16)
-def fold(word: str) -> str:
-    """A word without case or accents, the same in either Unicode form."""
-    if word.isascii():
-        return word.lower()
-    letters = unicodedata.normalize("NFKD", word.casefold())
-    return "".join(c for c in letters if not "\u0300" <= c <= "\u036f").translate(_UNACCENTED)
 
 
 def split_paragraphs(text: str) -> list[str]:

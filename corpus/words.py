@@ -1,6 +1,7 @@
-"""The words in a field's name, and the stem of a word."""
+"""The words in a field's name, and a word without its case, accents or endings."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 import Stemmer
@@ -8,6 +9,18 @@ import Stemmer
 _NAME_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[^\w\s.]")
 _HUMP = re.compile(r"(?<=[a-zß-ÿ])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
 _SHORTEST_ROOT = 4
+_UNACCENTED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'", "–": "-", "−": "-"}
+)
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str) -> str:
+    """A word without case or accents, the same in either Unicode form."""
+    if word.isascii():
+        return word.lower()
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "".join(c for c in letters if not "\u0300" <= c <= "\u036f").translate(_UNACCENTED)
 
 
 def name_words(name: str) -> list[str]:

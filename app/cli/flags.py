@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
+from plansmith.corpus.languages import LANGUAGES
+
 
 def option(help: str, metavar: str | None = None, **more: Any) -> Any:
     return typer.Option(help=help, metavar=metavar, show_default=False, **more)
@@ -26,7 +28,7 @@ Cluster = Annotated[str | None, option("Search on Ray: local, auto or HOST:PORT.
 Workers = Annotated[int | None, option("The most threads or actors. Default: one for each core.", "N")]
 MinWorkers = Annotated[int | None, option("The actors that a job keeps on a shared cluster.", "N")]
 Topic = Annotated[str | None, option("The field that names what a record is about; '' for none.", "FIELD")]
-Language = Annotated[str | None, option("The language of the texts: en, de, es or other.", "CODE")]
+Language = Annotated[str | None, option(f"The language of the texts: {', '.join(LANGUAGES)}.", "CODE")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 SEARCHING: dict[str, Any] = {

@@ -1,26 +1,44 @@
 """The languages that are read and written, one module each."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
 
-from plansmith.corpus.languages.base import Language, word_set
+from plansmith.corpus.languages.base import Language
+from plansmith.corpus.languages.currencies import is_currency_code
 from plansmith.corpus.languages.de import German
+from plansmith.corpus.languages.detection import check_script, find_language
 from plansmith.corpus.languages.en import English
 from plansmith.corpus.languages.es import Spanish
+from plansmith.corpus.languages.fr import French
+from plansmith.corpus.words import fold
 
-__all__ = ["LANGUAGES", "Language", "detect"]
+__all__ = ["LANGUAGES", "Language", "check_script", "detect", "is_currency_code", "month_number"]
 
-LANGUAGES: dict[str, Language] = {one.code: one for one in (English(), German(), Spanish(), Language())}
-
-# Running text in a language is about two fifths function words, and terse text a fifth.
-_LEAST_SHARE = 0.1
-# French, Portuguese, Italian, Catalan and Dutch do share many with Spanish or German, but not these.
-_RELATED = word_set("et est une dans avec sont em com uma não é il di che è amb els és het een van zijn")
+_KNOWN = (English(), German(), Spanish(), French())
+LANGUAGES: dict[str, Language] = {language.code: language for language in (*_KNOWN, Language())}
 
 
 def detect(words: Iterable[str]) -> str:
-    """The key of the language that these lower-cased words are in."""
-    sample = [word for word in words if word.isalpha()]
-    hits = {code: sum(word in known.function_words for word in sample) for code, known in LANGUAGES.items()}
-    best = max(hits, key=hits.__getitem__)
-    related = sum(word in _RELATED for word in sample)
-    return best if hits[best] > max(_LEAST_SHARE * len(sample), 4 * related) else "other"
+    """The key of the language that these lower-cased words are in. Refuses a script with no spaces."""
+    sample = list(words)
+    if language := find_language(sample, _KNOWN):
+        return language.code
+    check_script(sample)
+    return Language.code
+
+
+@cache
+def _months() -> Mapping[str, int]:
+    numbers = defaultdict(set)
+    for language in _KNOWN:
+        for number, name in enumerate(language.months, 1):
+            for spelt in (name, name[:3], name[:4], language.short_months[number - 1].rstrip(".")):
+                numbers[fold(spelt)].add(number)
+    # "Jui" begins both "juin" and "juillet".
+    return {name: min(found) for name, found in numbers.items() if len(found) == 1}
+
+
+def month_number(name: str) -> int:
+    """The month that a name or its abbreviation means in any known language; 0 if none."""
+    return _months().get(fold(name), 0)

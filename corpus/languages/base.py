@@ -1,8 +1,13 @@
 """What reading and writing need to know about a language."""
 
-from collections.abc import Container, Mapping, Sequence
+import re
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from functools import cached_property
 from os.path import commonprefix
 
+from babel.core import Locale
+
+from plansmith.corpus.languages import currencies
 from plansmith.corpus.languages.labels import Form, Label, Pattern, listing
 from plansmith.corpus.words import name_words, roots, spaced, stem
 
@@ -30,6 +35,11 @@ def pronoun_words(**forms: str) -> dict[str, tuple[str, bool]]:
     }
 
 
+def word_pairs(pairs: str) -> dict[str, str]:
+    """From `key:value`, with white space between the pairs."""
+    return dict(pair.split(":") for pair in pairs.split())
+
+
 def gender_words(m: str, f: str) -> dict[str, str]:
     """The gender that each of these words states."""
     return dict.fromkeys(m.split(), "m") | dict.fromkeys(f.split(), "f")
@@ -42,6 +52,7 @@ class Language:
     """
 
     code = "other"
+    """Its key in settings and runs, which is also its name in Babel and in Simplemma."""
     stemmer = ""
     """The name of its Snowball algorithm."""
     derived_endings: tuple[str, ...] = ()
@@ -52,7 +63,6 @@ class Language:
     function_words: frozenset[str] = frozenset()
     pronouns: Mapping[str, tuple[str, bool]] = {}
     """Word -> (gender "m", "f", "n" or "pl"; whether it is possessive)."""
-    conjunction: str = ""
     negations: frozenset[str] = frozenset()
     articles: frozenset[str] = frozenset()
     definite: frozenset[str] = frozenset()
@@ -66,7 +76,6 @@ class Language:
     """Words that open a new clause, and so end the reach of a negation."""
     impersonal: frozenset[str] = frozenset()
     """Words that show, soon after a neuter pronoun, that it stands for nothing: "it seems"."""
-    months: tuple[str, ...] = ()
     date_words: frozenset[str] = frozenset()
     numbers: tuple[str, ...] = ()
     """The words for 0, 1, 2 and so on."""
@@ -74,8 +83,6 @@ class Language:
     """The words for 1st, 2nd and so on."""
     ordinal_endings: tuple[str, ...] = ()
     """What follows the digits of an ordinal, by its last digit; 11 to 13 take that of 0."""
-    decimal: str = "."
-    month_first: bool = False
     abbreviations: frozenset[str] = frozenset()
     endings: tuple[str, ...] = ()
     """Inflections that leave a word the same name: plurals and cases."""
@@ -89,6 +96,18 @@ class Language:
     """Whether "he" and "she" are kept for persons, and "it" for things."""
     capital_nouns: bool = False
     """Whether common nouns are capitalised, so that a capital is no sign of a name."""
+    noun_first = False
+    """Whether a noun comes before its adjectives: "dólar canadiense"."""
+
+    # Tables of data.
+    cell_booleans: Mapping[str, bool] = {}
+    """What a spreadsheet writes for true and false."""
+    answer_letters: tuple[str, ...] = ()
+    """Pairs of letters that stand for yes and no."""
+    text_columns: frozenset[str] = frozenset()
+    description_columns: frozenset[str] = frozenset()
+    prose_columns: frozenset[str] = frozenset()
+    """Names of the column with the texts, from the surest to those that must hold sentences too."""
 
     # Writing.
     neutral: frozenset[str] = frozenset()
@@ -125,6 +144,12 @@ class Language:
     """The prepositions that make one thing part of another, and that put it inside."""
     agreeing: frozenset[str] = frozenset()
     """The words whose form depends on what follows them."""
+    contractions: Mapping[tuple[str, str], str] = {}
+    """A preposition and an article -> the one word that is written for both."""
+    eliding: frozenset[str] = frozenset()
+    """The words that lose their last letter before a vowel, and that can be told from what is left."""
+    verb_plurals: Mapping[str, str] = {}
+    """Irregular verbs in the third person: singular -> plural."""
     pronoun_forms: Mapping[str, tuple[str, str]] = {}
     """Gender -> the subject and possessive forms."""
     genders: Mapping[str, str] = {}
@@ -133,6 +158,46 @@ class Language:
     """What a record is called when it has no name and its writers gave it none."""
     booleans = ("✗", "✓")
     patterns: Sequence[Pattern] = listing("SUBJECT , LABEL : VALUE")
+
+    @cached_property
+    def _locale(self) -> Locale | None:
+        return None if self.code == Language.code else Locale(self.code)
+
+    def _month_names(self, width: str) -> tuple[str, ...]:
+        names = self._locale.months["format"][width] if self._locale else {}
+        return tuple(names[number] for number in sorted(names))
+
+    @cached_property
+    def months(self) -> tuple[str, ...]:
+        """The names of the months, as they stand in a date."""
+        return self._month_names("wide")
+
+    @cached_property
+    def short_months(self) -> tuple[str, ...]:
+        """Their abbreviations, with the stop if the language writes one."""
+        return self._month_names("abbreviated")
+
+    @cached_property
+    def month_first(self) -> bool:
+        """Whether a date in digits has the month before the day."""
+        return self._locale is not None and self._locale.date_formats["short"].pattern.startswith("M")
+
+    @cached_property
+    def decimal(self) -> str:
+        """The decimal mark."""
+        return self._locale.number_symbols["latn"]["decimal"] if self._locale else "."
+
+    @cached_property
+    def conjunction(self) -> str:
+        """The word before the last item of a list."""
+        return self._locale.list_patterns["standard"]["2"].format("", "").strip() if self._locale else ""
+
+    def currency_of(self, word: str) -> frozenset[str]:
+        """The ISO codes that a symbol, a code or a currency's name may stand for: "won" may be a verb too."""
+        if currencies.is_currency_code(word):
+            return frozenset([word])
+        names = currencies.by_name(self.code, self.noun_first) if self._locale else {}
+        return currencies.by_symbol().get(word) or names.get(word.lower(), frozenset())
 
     def stem(self, word: str) -> str:
         """What the forms of a lower-cased word have in common."""
@@ -158,6 +223,26 @@ class Language:
         text = spaced(name_words(name))
         return Label(Form.NOUN, text, text)
 
+    def suits(self, form: Form, words: Sequence[str]) -> bool:
+        """Whether a corpus's phrase for some types, as `Pattern.text` words, reads well with any name."""
+        return True
+
+    def is_participle(self, word: str) -> bool:
+        """Whether a word can be a past participle. English leaves out those that are mostly nouns."""
+        return False
+
+    def singular(self, noun: str) -> str:
+        """A noun as it goes with the number one; any other word as it is."""
+        return noun
+
+    def plural(self, noun: str, seen: Collection[str] = ()) -> str:
+        """A noun as it goes with other numbers. Where no rule gives that, it is sought in the words seen."""
+        return noun
+
+    def possessive(self, name: str) -> str:
+        """What follows a name to make it an owner."""
+        return self.genitive
+
     def names_many(self, name: str) -> bool:
         """Whether a value is a plural, which takes no indefinite article."""
         return False
@@ -167,17 +252,64 @@ class Language:
         return False
 
     def singular_verb(self, verb: str, verbs: Container[str]) -> str:
-        """A verb as it goes with one subject, if that form is among the corpus's words."""
-        return verb
+        """A verb as it goes with one subject, if that form is irregular or among the corpus's words."""
+        irregular = (one for one, many in self.verb_plurals.items() if many == verb)
+        regular = (one for one in self._singular_verbs(verb) if one in verbs and verb not in self.verbs)
+        return next(irregular, "") or next(regular, verb)
+
+    def _singular_verbs(self, verb: str) -> Iterable[str]:
+        """What a regular plural verb may be in the singular."""
+        return ()
 
     def plural_verb(self, verb: str) -> str:
         """A singular verb as it goes with many."""
-        return verb
+        return self.verb_plurals.get(verb, verb)
 
     def agree(self, word: str, filler: str) -> str:
-        """The form that a word takes before a name or a value."""
+        """The form that a word takes before a name or a value, if it stays a word of its own."""
         return word
 
     def after(self, word: str, one: bool, gender: str) -> str:
         """The form that a word takes after an entity, which may be the number one."""
-        return word
+        return self.singular(word) if one and word not in self.function_words else word
+
+    def attach(self, word: str, value: str) -> tuple[str, str]:
+        """A word as it is written before a value, with any space, and what is left of the value.
+
+        "de" and "el puerto" give ("del ", "puerto"); "de" and "Évrain" give ("d'", "Évrain").
+        """
+        article, _, rest = value.partition(" ")
+        if rest and (both := self._contraction(word.lower(), article)):
+            written, value = f"{both} ", rest
+        elif self._elides(word.lower(), value):
+            written = f"{word[:-1]}'"
+        else:
+            written = f"{self.agree(word.lower(), value)} ".lstrip()
+        return (written.capitalize() if word.istitle() else written), value
+
+    def _contraction(self, word: str, article: str) -> str | None:
+        # An article with a capital belongs to a name, and stays: "de El Salvador".
+        return self.contractions.get((word, article))
+
+    def _elides(self, word: str, value: str) -> bool:
+        return False
+
+    def detach(self, text: str, values: Iterable[str]) -> str:
+        """Undo `attach` before these values, so that each stands whole: "du Mans" becomes "de Le Mans"."""
+        words = sorted(self.eliding.union(word for word, _ in self.contractions))
+        for value in sorted(values, key=len, reverse=True) if words else ():
+            for word in (*words, *map(str.capitalize, words)):
+                written, rest = self.attach(word, value)
+                if written != f"{word} " and rest in text:
+                    joined = re.escape(written).replace("'", "['’]") + re.escape(rest)
+                    text = f"{word} {value}".join(re.split(rf"(?<!\w){joined}(?!\w)", text))
+        return text
+
+    def list_joints(self, items: Sequence[str], serial_comma: bool = False) -> list[str]:
+        """What stands between each item and the next. Items that hold commas are parted by semicolons."""
+        mark = ";" if any(", " in item for item in items) else ","
+        joints = [f"{mark} " for _ in items[1:]]
+        if joints and self.conjunction:
+            marked = len(items) > 2 and (serial_comma or mark == ";")
+            joints[-1] = f"{mark * marked} {self.agree(self.conjunction, items[-1])} "
+        return joints

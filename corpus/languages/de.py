@@ -1,8 +1,21 @@
 """German."""
 
-from plansmith.corpus.languages.base import Language, gender_words, pronoun_words, word_list, word_set
+import re
+from collections.abc import Collection, Iterable
+
+from plansmith.corpus.languages.base import (
+    Language,
+    gender_words,
+    pronoun_words,
+    word_list,
+    word_pairs,
+    word_set,
+)
+from plansmith.corpus.languages.dictionary import lemma
 from plansmith.corpus.languages.labels import Form, Label, listing
-from plansmith.corpus.words import name_words, spaced
+from plansmith.corpus.words import fold, name_words, spaced
+
+_PARTICIPLE = re.compile(r"(?:\w*ge|be|ent|er|ver|zer)\w{2,}(?:t|en)|\w+iert")
 
 
 class German(Language):
@@ -28,7 +41,6 @@ class German(Language):
         f="sie / ihr ihre ihren ihrem ihrer ihres",
         n="es",
     )
-    conjunction = "und"
     negations = word_set("nicht kein keine keinen keinem keiner keines nie niemals ohne weder")
     articles = word_set("der die das den dem des ein eine einen einem einer eines")
     definite = word_set("der die das dieser diese dieses")
@@ -38,13 +50,11 @@ class German(Language):
     relatives = word_set("welcher welche welches dessen deren wo")
     clause_words = word_set("und aber sondern doch jedoch obwohl während weil mit")
     impersonal = word_set("gibt gab sind handelt scheint")
-    months = word_list("Januar Februar März April Mai Juni Juli August September Oktober November Dezember")
     numbers = word_list(
         """null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn
         sechzehn siebzehn achtzehn neunzehn zwanzig"""
     )
     ordinal_endings = (".",) * 10
-    decimal = ","
     abbreviations = word_set(
         "dr prof hr fr st nr str ca bzw usw inkl zzgl ggf evtl vgl geb mio mrd tel co sog"
     )
@@ -53,6 +63,12 @@ class German(Language):
     truths = {"ja": True, "wahr": True, "nein": False, "falsch": False}
     privatives = word_list("frei freie freien freier freies los lose losen loser loses")
     capital_nouns = True
+
+    cell_booleans = {"wahr": True, "falsch": False}
+    answer_letters = ("jn",)
+    text_columns = word_set("text texte")
+    description_columns = word_set("beschreibung")
+    prose_columns = word_set("bericht")
 
     neutral = word_set(
         """der die das den dem des ein eine einen einem einer eines und ist sind wird werden hat haben
@@ -74,6 +90,13 @@ class German(Language):
     nothings = word_set("kein keine keiner unbekannt")
     verbs = word_set("ist sind war waren wird werden wurde wurden hat haben hatte hatten")
     belonging, containing = word_set("von"), word_set("in im")
+    contractions = {
+        **{(word, "dem"): both for word, both in word_pairs("an:am bei:beim in:im von:vom zu:zum").items()},
+        **{("an", "das"): "ans", ("in", "das"): "ins", ("zu", "der"): "zur"},
+    }
+    verb_plurals = word_pairs(
+        "ist:sind war:waren wird:werden wurde:wurden hat:haben hatte:hatten kann:können"
+    )
     pronoun_forms = {"m": ("er", ""), "f": ("sie", ""), "n": ("es", "")}
     genders = gender_words(m="männlich mann herr m", f="weiblich frau w f")
     nameless = "der Eintrag"
@@ -83,3 +106,35 @@ class German(Language):
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
         text = spaced(name_words(name))
         return Label(Form.NOUN, text[0].upper() + text[1:], text[0].upper() + text[1:])
+
+    def is_participle(self, word: str) -> bool:
+        return word.islower() and bool(_PARTICIPLE.fullmatch(word)) and _infinitive(word) not in ("", word)
+
+    def singular(self, noun: str) -> str:
+        found = lemma(noun, self.code) if noun.istitle() else None
+        return found if found and found.istitle() else noun
+
+    def plural(self, noun: str, seen: Collection[str] = ()) -> str:
+        # The dictionary does not tell a plural from a case: "Bette" and "Betten", but "Tage" and "Tagen".
+        forms = [word for word in seen if word != noun and fold(word)[:2] == fold(noun)[:2]]
+        forms = [word for word in forms if self.singular(word) == noun]
+        return min(forms, key=lambda word: (word.endswith("s"), len(word), word), default=noun)
+
+    def _singular_verbs(self, verb: str) -> Iterable[str]:
+        if not (verb.islower() and verb.endswith("en")):
+            return ()
+        return (verb[:-2] + "t", verb[:-1] + "t") if _infinitive(verb) == verb else (verb[:-1], verb[:-2])
+
+    def plural_verb(self, verb: str) -> str:
+        if verb in self.verb_plurals:
+            return self.verb_plurals[verb]
+        infinitive, past = _infinitive(verb), verb.removesuffix("e") + "en"
+        if infinitive and _infinitive(past) == infinitive:
+            # "Spielt" is in the present, though "spielten" is a word; "bot" is in the past.
+            return infinitive if verb.endswith("t") and verb[:-1] in infinitive else past
+        return infinitive if infinitive and verb.endswith("t") else verb
+
+
+def _infinitive(word: str) -> str:
+    found = lemma(word, German.code) or ""
+    return found if found.islower() and found.endswith("n") else ""

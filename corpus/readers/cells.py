@@ -9,15 +9,14 @@ from datetime import date
 from typing import Any
 
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.languages import LANGUAGES, month_number
 from plansmith.corpus.readers.json_rows import DECODER
 from plansmith.corpus.readers.options import ReadOptions
-from plansmith.corpus.values import MONTHS, read_date, read_number
+from plansmith.corpus.values import read_date, read_number
 
 Converter = Callable[[str], Any]
 
-_BOOLEANS = dict.fromkeys(("true", "wahr", "verdadero"), True) | dict.fromkeys(
-    ("false", "falsch", "falso"), False
-)
+_BOOLEANS = {word: holds for language in LANGUAGES.values() for word, holds in language.cell_booleans.items()}
 _SPACES = "\u00a0\u202f\u2009'’"
 
 
@@ -60,7 +59,7 @@ def _date_readings(cell: str) -> dict[str, date]:
             day = _day(match[1], match[3], match[4])
         elif match := _NAMED_MONTH.fullmatch(cell):
             year = match[3]
-            day = _day(year, MONTHS.get(match[2].lower(), 0), match[1])
+            day = _day(year, month_number(match[2]), match[1])
         else:
             day = read_date(cell)
         days = {"dmy": day, "mdy": day}

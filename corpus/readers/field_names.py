@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Record
 
 Known = Collection[str] | Mapping[str, Collection[str]]
@@ -12,19 +13,9 @@ Known = Collection[str] | Mapping[str, Collection[str]]
 
 PROSE = 3
 """The words from which a cell looks like a text. A `ref` with fewer is a reference number."""
-_TEXT = {"text", "texts", "texte", "texto", "textos"}
-_DESCRIPTION = {"description", "descriptions", "beschreibung", "descripción", "descripcion"}
-_TEXT_IF_PROSE = {
-    "ref",
-    "refs",
-    "reference",
-    "references",
-    "report",
-    "summary",
-    "bericht",
-    "informe",
-    "resumen",
-}
+_TEXT = {name for language in LANGUAGES.values() for name in language.text_columns}
+_DESCRIPTION = {name for language in LANGUAGES.values() for name in language.description_columns}
+_TEXT_IF_PROSE = {name for language in LANGUAGES.values() for name in language.prose_columns}
 
 
 def tidy(name: object) -> str:

@@ -160,7 +160,7 @@ def test_the_topic_is_found_named_or_refused():
     assert tag_corpus(shops(), topic="").topic is None
     with pytest.raises(PlansmithError, match="did you mean 'name'"):
         tag_corpus(shops(), topic="nmae")
-    with pytest.raises(PlansmithError, match="en, de, es, other"):
+    with pytest.raises(PlansmithError, match="en, de, es, fr, other"):
         tag_corpus(shops(), language="english")
 
 

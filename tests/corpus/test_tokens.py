@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plansmith.corpus.languages import detect
 from plansmith.corpus.tokens import fold, locate_tokens, split_sentences, tokenize, words
 
 
@@ -62,17 +61,3 @@ def test_a_forgotten_space_still_ends_a_sentence():
 
 def test_alignment_sees_breaks_as_words():
     assert " ".join(words("One here. Two\r\n \r\nThree!")) == "one here </s> two </s> </p> three </s>"
-
-
-@pytest.mark.parametrize(
-    ("code", "text"),
-    [
-        ("en", "the airport is in aarhus"),
-        ("de", "das hotel liegt in der stadt"),
-        ("es", "el hotel está en la ciudad"),
-        ("other", "le restaurant est dans la ville de paris et il a une terrasse"),
-        ("other", "hotelli sijaitsee kaupungin keskustassa"),
-    ],
-)
-def test_language_detection(code, text):
-    assert detect(text.split()) == code

@@ -60,7 +60,7 @@ def test_a_list_of_objects_repeats_its_words():
         ("altitude (in metres)", 900, "The altitude of Zed is 900 metres."),
         ("hasWifi", False, "Zed has no wifi."),
         ("accessible", False, "Zed is not accessible."),
-        ("sauna", True, "Zed has sauna."),
+        ("sauna", True, "Zed has a sauna."),
         ("roof", {"age": 3, "kind": "slate"}, "The roof of Zed has age 3 and kind slate."),
     ],
 )

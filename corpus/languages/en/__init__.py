@@ -1,0 +1,180 @@
+"""English."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from plansmith.corpus.languages.base import (
+    Language,
+    gender_words,
+    pronoun_words,
+    word_list,
+    word_pairs,
+    word_set,
+)
+from plansmith.corpus.languages.en import morphology, type_names
+from plansmith.corpus.languages.en.lexicon import lemmas
+from plansmith.corpus.languages.labels import Form, Label, Pattern
+
+_THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
+
+
+class English(Language):
+    """Names bring their article, and a few words agree with their neighbours."""
+
+    code, stemmer = "en", "english"
+    derived_endings = word_list("an ans ian ians ean eans ese ish i is ic ical al ial er ers ern ive ous ly")
+    base_endings = ("", *word_list("a e o y ey ia es is"))
+    function_words = word_set(
+        """a an the this that these those it its he him his she her they them their there here you your we
+        our i who whom whose which where when what while whilst and or but nor so yet also too as than then
+        if because although though however both either is are was were be been being am has have had having
+        do does did can could will would may might should must of in on at to for from by with within into
+        onto about over under between through during after before since until up out off not no 's such some
+        t any each other another one very quite just only well"""
+    )
+    pronouns = pronoun_words(m="he him / his", f="she / her", n="it / its", pl="they them / their")
+    negations = word_set(
+        """not no non never neither nor without none cannot isn't aren't wasn't weren't doesn't don't didn't
+        hasn't haven't hadn't can't won't wouldn't isn aren doesn
+        isnt doesnt dont lacks lacking denies denied"""
+    )
+    articles = word_set("a an the")
+    definite = word_set("the this that")
+    demonstratives = word_set("this")
+    copulas = word_set("is are was were be being as")
+    genitives = word_set("of to for")
+    relatives = word_set("which who whose whom where that")
+    clause_words = word_set("and but although though however while whilst yet whereas because so with")
+    impersonal = word_set("seems appears noted worth possible important true said")
+    date_words = word_set("of the in")
+    numbers = word_list(
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+        sixteen seventeen eighteen nineteen twenty"""
+    )
+    ordinals = word_list("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
+    ordinal_endings = word_list("th st nd rd th th th th th th")
+    abbreviations = word_set(
+        """mr mrs ms dr prof st mt ft jr sr inc ltd co corp bros vs approx dept univ gen col lt sgt capt rev
+        gov sen rep ave blvd rd sq vol fig no abbr abbrev jan feb apr aug sep sept oct nov dec ph etc"""
+    )
+    endings = word_list("s es")
+    name_links = word_set("of in the and")
+    truths = {"yes": True, "true": True, "no": False, "false": False}
+    privatives = word_list("free less")
+    natural_gender = True
+
+    cell_booleans = {"true": True, "false": False}
+    answer_letters = ("yn", "tf")
+    text_columns = word_set("text texts")
+    description_columns = word_set("description descriptions")
+    prose_columns = word_set("ref refs reference references report summary")
+
+    neutral = word_set(
+        """a an the and is are has have be being of in on at to for from by with as which who where that
+        whose there 's we"""
+    )
+    pointing = word_set(
+        """also too however but although though yet while whilst then so because both either this these
+        those they them their he him his she her here or"""
+    )
+    hedges = word_set(
+        "about around approximately roughly nearly almost over under very quite now still currently"
+    )
+    opinions = word_set(
+        """only just merely sadly unfortunately amazing attractive awful bad beautiful best breathtaking
+        brilliant charming comfortable cosy cozy decent delicious delightful disappointing elegant excellent
+        exceptional fabulous famous fantastic fine generous glorious good gorgeous great handsome hefty
+        ideal impressive incredible lovely magnificent marvellous modest nice outstanding perfect pleasant
+        poor popular remarkable renowned spacious spectacular splendid stunning stylish superb tasty terrible
+        terrific whopping wonderful"""
+    )
+    gendered = word_set(
+        """mr mrs ms miss sir dame lady lord gentleman man woman boy girl father mother son daughter brother
+        sister husband wife uncle aunt widow widower king queen prince princess actress waitress heiress
+        himself herself businessman chairman congressman sportsman spokesman statesman businesswoman
+        chairwoman congresswoman sportswoman spokeswoman stateswoman"""
+    )
+    feminine = (("man", "woman"),)
+    nothings = word_set("none unknown n/a nil")
+    verbs = word_set("is are was were has have had can will does did")
+    subjects = frozenset(("he", "she", "we", "they"))
+    subject_relatives = frozenset(("which", "who", "that"))
+    relative = "which"
+    article = "the"
+    genitive = "'s"
+    adjuncts = word_set("in on at with near")
+    belonging, containing = word_set("of"), word_set("in within")
+    agreeing = word_set("a an the lead")
+    verb_plurals = word_pairs("is:are was:were has:have does:do")
+    pronoun_forms = {"m": ("he", "his"), "f": ("she", "her"), "n": ("it", "its")}
+    genders = gender_words(m="male m man boy mr he he/him", f="female f woman girl mrs ms miss she she/her")
+    nameless = "the subject"
+    booleans = ("no", "yes")
+    patterns = (
+        *[
+            Pattern(form, label, text.replace("is ", "are ") if form == Form.NOUNS else text, cost)
+            for form in (Form.NOUN, Form.AMOUNT, Form.NOUNS)
+            for label, text, cost in (
+                ("CL", "the LABEL of SUBJECT is VALUE", 0.0),
+                ("CL", "SUBJECT 's LABEL is VALUE", 0.1),
+                ("CL+", "the LABEL is VALUE", -1.0),
+                ("NEXT.", ", whose LABEL is VALUE", -1.5),
+            )
+        ],
+        Pattern(Form.OBJECT, "CL.", "the LABEL of SUBJECT has VALUE"),
+        Pattern(Form.OBJECT, "CL.", "SUBJECT 's LABEL has VALUE", 0.1),
+        Pattern(Form.COUNT, "VP", "has VALUE LABEL"),
+        Pattern(Form.VERB, "VP", "LABEL VALUE"),
+        Pattern(Form.CLAIM, "VP", "LABEL"),
+    )
+
+    def label(self, name: str, holds: bool | None, shape: str) -> Label:
+        return type_names.label(name, holds, shape)
+
+    def suits(self, form: Form, words: Sequence[str]) -> bool:
+        # "Has a height of" takes an amount; a name makes it "has the sponsor of".
+        return form == Form.AMOUNT or list(words[-3:]) != ["LABEL", "of", "VALUE"]
+
+    def _derives(self, made: str, base: str) -> bool:
+        # "Germany" is made from its adjective, but "county" is not made from "count".
+        return super()._derives(made, base) or (made.endswith("an") and base == made + "y")
+
+    def is_participle(self, word: str) -> bool:
+        return morphology.is_participle(word)
+
+    def singular(self, noun: str) -> str:
+        return morphology.singular(noun)
+
+    def plural(self, noun: str, seen: Collection[str] = ()) -> str:
+        return morphology.plural(noun)
+
+    def possessive(self, name: str) -> str:
+        if name.lower().endswith(("'s", "’s", "s'", "s’")):
+            return ""
+        last = name.rpartition(" ")[2]
+        known = name.startswith(("The ", "the ")) or name.islower() or "noun" in lemmas(last.lower())
+        return "'" if known and last.endswith("s") and morphology.is_plural(last.lower()) else self.genitive
+
+    def names_many(self, name: str) -> bool:
+        return name.islower() and morphology.is_plural(name.rpartition(" ")[2])
+
+    def names_thing(self, name: str) -> bool:
+        return bool(_THING.search(name))
+
+    def _singular_verbs(self, verb: str) -> Iterable[str]:
+        return () if morphology.is_participle(verb) else [morphology.third_person(verb)]
+
+    def plural_verb(self, verb: str) -> str:
+        return self.verb_plurals.get(verb) or morphology.base_verb(verb)
+
+    def agree(self, word: str, filler: str) -> str:
+        if word in ("a", "an"):
+            return morphology.indefinite(filler)
+        if word == "lead" and filler == "by":
+            return "led"  # misspelt so often that counting does not tell
+        return "" if word == "the" and filler[:4].lower() == "the " else word
+
+    def after(self, word: str, one: bool, gender: str) -> str:
+        if word in ("which", "who"):
+            return "who" if gender in ("m", "f", "person") else "which" if gender == "n" else word
+        return super().after(word, one, gender)

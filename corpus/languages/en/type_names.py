@@ -1,0 +1,184 @@
+"""English sentences made from a type's name, for types that the corpus gives no wording."""
+
+import re
+from collections.abc import Callable
+
+from plansmith.corpus.languages.base import word_set
+from plansmith.corpus.languages.en.lexicon import lemmas
+from plansmith.corpus.languages.en.morphology import (
+    base_verb,
+    indefinite,
+    is_countable,
+    is_participle,
+    is_plural,
+    plural,
+    singular,
+    third_person,
+)
+from plansmith.corpus.languages.labels import Form, Label
+from plansmith.corpus.words import name_words, spaced
+
+_PREPOSITIONS = word_set("of by in at on to for from with as into under after before")
+_AUXILIARIES = word_set("is was are were has had can does will")
+_DETERMINERS = word_set("a an the no any some")
+_VERBS = word_set(
+    """contains includes serves owns uses needs requires offers provides produces makes employs
+    operates manages supports borders belongs lives works knows likes loves plays speaks teaches
+    treats causes follows precedes replaces sells accepts allows depends leads reports"""
+)
+_AGENTS = {
+    noun: f"{tense} {participle} by"
+    for tense, pairs in (
+        ("is", "manager:managed operator:operated operating:operated owner:owned publisher:published"),
+        ("is", "distributor:distributed maintainer:maintained sponsor:sponsored supplier:supplied"),
+        ("was", "builder:built composer:composed creator:created designer:designed developer:developed"),
+        ("was", "director:directed discoverer:discovered founder:founded illustrator:illustrated"),
+        ("was", "inventor:invented manufacturer:manufactured producer:produced writer:written"),
+    )
+    for noun, participle in (pair.split(":") for pair in pairs.split())
+}
+_BODIES = word_set("company organisation organization firm agency body authority")
+_PREDICATIVE = word_set("part near next close located affiliated similar related married")
+_COMPOUNDING = word_set("owned operated managed made based powered conditioned certified fired heated sized")
+"""The participles that make one adjective with the noun before them: "family owned"."""
+_ROLES = word_set("smoker member student veteran resident citizen winner volunteer subscriber employee")
+"""What a subject is, where other nouns are what it has."""
+_MEASURED = re.compile(
+    r"(?P<name>.+?) (?:\((?:in )?(?P<unit>[^()]+)\)"
+    r"|(?:in )?(?P<bare>mm|cm|km|kg|mg|ml|kmh|mph|kwh|percent|(?<=in )\w+s))"
+)
+_ADJECTIVE = re.compile(r"(ly|ic|ed|ble|ive|ous|ful|less|free|proof|ant|ent|arian|vegan|safe|open|new)$")
+
+
+def _head(words: list[str]) -> int:
+    """The place of the noun that a name is about: "place" in "place of birth", "city" in "city served"."""
+    ends = [at for at, word in enumerate(words) if at and (word in _PREPOSITIONS or word in ("(", "above"))]
+    head = (ends[0] if ends else len(words)) - 1
+    return head - (head > 0 and is_participle(words[head]))
+
+
+def _inflect(words: list[str], change: Callable[[str], str]) -> str:
+    head = _head(words)
+    return spaced([*words[:head], change(words[head]), *words[head + 1 :]])
+
+
+def _count(words: list[str], shape: str) -> Label:
+    many = _inflect(words, plural)
+    return Label(Form.COUNT, _inflect(words, singular) if shape == "one" else many, f"numbers of {many}")
+
+
+def _with_article(words: list[str]) -> str:
+    """A name as what one has or is: "a sauna", but "wifi" and "sea views"."""
+    needs = words[0] not in _PREPOSITIONS | _DETERMINERS and is_countable(words[_head(words)])
+    return spaced([indefinite(words[0]), *words] if needs else words)
+
+
+def _is_adjective(words: list[str]) -> bool:
+    parts, ending = lemmas(words[-1]), _ADJECTIVE.search(words[-1])
+    if len(words) > 1 and is_plural(words[0]):
+        return False
+    if "adj" in parts:
+        return len(words) == 1 or "noun" not in parts or bool(ending)
+    return ending is not None and (not parts or ending[0] in ("vegan", "arian", "proof"))
+
+
+def _does(verb: str, thing: list[str], holds: bool) -> str:
+    start = verb if holds else f"does not {base_verb(verb)}"
+    return f"{start} {_with_article(thing)}" if thing else start
+
+
+def _has(words: list[str], holds: bool) -> str:
+    return f"has {_with_article(words)}" if holds else f"has no {spaced(words)}"
+
+
+def _state(thing: list[str], participle: str, holds: bool) -> str:
+    """What a name such as `petsAllowed`, `familyOwned` or `roofReplaced` claims."""
+    negation = "" if holds else " not"
+    verb = third_person(lemmas(participle).get("verb", [participle])[0])
+    if participle in _COMPOUNDING or "noun" not in lemmas(thing[-1]) and lemmas(thing[-1]).keys() - {"verb"}:
+        return f"is{negation} {spaced([*thing, participle])}"
+    if verb in _VERBS:
+        return _does(verb, thing, holds)
+    return f"has{negation} had the {spaced([*thing, participle])}"
+
+
+def _claim(words: list[str], holds: bool) -> str:
+    """The predicate that a boolean's name makes: "is not diabetic", "has no parking"."""
+    first, *rest = words
+    negation = "" if holds else " not"
+    if first in ("has", "had") and rest and not (rest[0] == "been" or is_participle(rest[-1])):
+        return first + _has(rest, holds).removeprefix("has")
+    if first in ("is", "was") and rest:
+        described = _is_adjective(rest) or is_participle(rest[0]) or is_participle(rest[-1])
+        return f"{first}{negation} {spaced(rest) if described else _with_article(rest)}"
+    if first in _AUXILIARIES and rest:
+        return f"{first}{negation} {spaced(rest)}".replace("can not", "cannot")
+    if first in _VERBS or (
+        "noun" not in lemmas(first) and "verb" in lemmas(first) and base_verb(first) != first
+    ):
+        return _does(first, rest, holds)
+    if first in _PREPOSITIONS or (is_participle(first) and (not rest or rest[0] in _PREPOSITIONS)):
+        return f"is{negation} {spaced(words)}"
+    if rest and is_participle(rest[-1]):
+        return _state(words[:-1], rest[-1], holds)
+    if rest[-1:] in (["available"], ["present"]):
+        return f"{_has(words[:-1], holds)} {rest[-1]}"
+    if _is_adjective(words):
+        return f"is{negation} {spaced(words)}"
+    return f"is{negation} {_with_article(words)}" if words[-1] in _ROLES else _has(words, holds)
+
+
+def _predicate(words: list[str], shape: str) -> list[str] | None:
+    """The words between subject and value, if the name is a verb's: "was founded by"."""
+    first, last = words[0], words[-1]
+    if shape == "text" and first in _AGENTS and (len(words) == 1 or (len(words) == 2 and last in _BODIES)):
+        return _AGENTS[first].split()
+    if first in _VERBS or (first in _AUXILIARIES and (last in _PREPOSITIONS or first != "has")):
+        return words
+    if last in _PREPOSITIONS and first not in _PREPOSITIONS:
+        if words == ["run", "by"]:
+            return ["is", *words]
+        if first.endswith("s") and len(words) == 2:
+            return words
+        if is_participle(words[-2]) and len(words) > 2 and not re.fullmatch(r"first|last|\w+ly", first):
+            return ["has", *words]
+        if is_participle(words[-2]):
+            past = first not in _PREDICATIVE and (
+                last == "by" or shape in ("date", "year") or first == "born"
+            )
+            return ["was" if past else "is", *words]
+        return ["is", *words] if first in _PREDICATIVE or last != "of" else ["is", indefinite(first), *words]
+    if words[:-1] in ([], ["first"], ["last"]) and is_participle(last) and shape in ("date", "year"):
+        return ["was", *words, "on" if shape == "date" else "in"]
+    if len(words) == 1 and is_participle(first) and shape == "text" and first not in _PREDICATIVE:
+        return words
+    return ["is", first] if words == ["near"] else None
+
+
+def label(name: str, holds: bool | None, shape: str) -> Label:
+    """How to say a type by its name, given whether it holds if it is a boolean, and its value's shape."""
+    words = [word if word.isupper() and len(word) > 1 else word.lower() for word in name_words(name)]
+    words = [words[0].upper()] if len(name) == 1 else words
+    if shape == "object":
+        return Label(Form.OBJECT, _inflect(words, singular), _inflect(words, plural))
+    if holds is not None:
+        claim = _claim(words, holds)
+        return Label(Form.CLAIM, claim, claim)
+    if predicate := _predicate(words, shape):
+        return Label(Form.VERB, spaced(predicate), spaced(predicate))
+    if words[0] == "has" and len(words) > 1:
+        words = words[1:]
+    numeric = shape in ("number", "year", "one")
+    unit = ""
+    if numeric and (measured := _MEASURED.fullmatch(spaced(words))):
+        words, unit = name_words(measured["name"]), measured["unit"] or measured["bare"]
+    if numeric and len(words) > 2 and words[0] in ("number", "num", "no") and words[1] == "of":
+        return _count(words[2:], shape)
+    if numeric and len(words) > 1 and words[-1] == "count":
+        return _count(words[:-1], shape)
+    if numeric and not unit and is_plural(words[_head(words)]):
+        return _count(words, shape)
+    if is_plural(words[_head(words)]):
+        return Label(Form.NOUNS, spaced(words), spaced(words))
+    form = Form.AMOUNT if shape in ("number", "one", "measure") else Form.NOUN
+    return Label(form, spaced(words), _inflect(words, plural), unit)
