@@ -2,10 +2,11 @@
 
 A batch is one record's references against 500 texts, as many as a generation of the paper's search
 brings. `long` takes them from the simulated briefings, and `short` from WebNLG texts about as many
-facts. `few` is `short` with 12 texts a record, which leaves most of a vector empty: the usual case once
+facts. `few` is `short` with 12 texts a record, too few to fill a vector: the usual case once
 scores are remembered. The scoring is the product's default, and nothing is remembered.
 
-Ours starts from word numbers, and pays for sorting, packing and its call from Python. Each peer gets
+Ours starts from word numbers, and pays for its memory, sorting, packing and its call from Python. A call
+takes 32 records, about as many as a shard of the search brings; no peer has a call that does. Each peer gets
 sorted and encoded input, prepared profiles and its fastest variant. A peer with too few symbols is timed
 on the same lengths with words merged. Every score of a peer is checked against ours on what it was given.
 """
@@ -27,19 +28,29 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from benchmarks.alignment_entry import align_from_python, align_texts
-from benchmarks.alignment_peers import SCALAR, Batch, Run, Variant, by_length, in_alphabet, variants
+from benchmarks.alignment_peers import (
+    SCALAR,
+    Batch,
+    Run,
+    Variant,
+    by_length,
+    gotoh,
+    in_alphabet,
+    split,
+    variants,
+)
 from benchmarks.public import webnlg
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import words
 from plansmith.demo.briefings import simulate
-from plansmith.fitness.alignment.batches import join, make_room
+from plansmith.fitness.alignment.aligner import align
+from plansmith.fitness.alignment.batches import join
 from plansmith.fitness.alignment.sweep import TILE, to_gains
 from plansmith.fitness.alignment.vectors import Vectors, count_lanes
 from plansmith.fitness.information import Information
 from plansmith.fitness.settings import Scoring
 
-TEXTS, FEW = 500, 12
+TEXTS, FEW, RECORDS_A_CALL = 500, 12, 32
 SAMPLE_CELLS = 20_000_000
 SECONDS = 0.5
 """Quick runs are repeated for this long, and the best time counts."""
@@ -81,17 +92,23 @@ def first_texts(batch: Batch, count: int) -> Batch:
     return batch._replace(texts=batch.texts._replace(words=batch.texts.words[: starts[-1]], starts=starts))
 
 
+def one_call(batches: Sequence[Batch]) -> Run:
+    """Aligns some records' batches together, as the evaluator does."""
+    texts, references = (
+        join(text.tolist() for batch in batches for text in split(batch[side], np.int32)) for side in (0, 1)
+    )
+    records = np.repeat(np.arange(len(batches), dtype=np.int32), [len(b.texts.starts) - 1 for b in batches])
+    first = np.cumsum([0, *(len(batch.references.starts) - 1 for batch in batches)])
+    return partial(align, texts, records, references, first, to_gains(*batches[0][2:]))
+
+
 def ours(batches: Sequence[Batch]) -> list[Run]:
-    """As in the evaluator, one room serves all the records."""
-    gains, count = to_gains(*batches[0][2:]), len(batches[0].texts.starts) - 1
-    longest = max(int(np.diff(batch.texts.starts).max()) for batch in batches)
-    room = make_room(gains, count, longest, max(len(batch.references.words) for batch in batches))
-    lines = [len(batch.references.starts) - 1 for batch in batches]
-    out = np.empty((max(lines), count), np.int64)
-    return [
-        partial(align_from_python, batch.texts, count, batch.references, 0, last, gains, room, out)
-        for batch, last in zip(batches, lines, strict=True)
-    ]
+    """The calls that are timed, once their scores are seen to equal those of a plain loop."""
+    runs = [one_call(batches[at : at + RECORDS_A_CALL]) for at in range(0, len(batches), RECORDS_A_CALL)]
+    expected = np.concatenate([gotoh(batch).T.ravel() for batch in batches])
+    if not np.array_equal(np.concatenate([run() for run in runs]), expected):
+        raise SystemExit("Plansmith and the scalar loop disagree on a score.")
+    return runs
 
 
 def count_cells(batches: Sequence[Batch]) -> int:
@@ -114,7 +131,7 @@ def time_variant(variant: Variant, batches: Sequence[Batch], seconds: float = SE
     given = [in_alphabet(batch, variant.symbols) for batch in batches]
     rate, results = speed(given, [variant.prepare(batch) for batch in given], seconds)
     for batch, scores in zip(given, results, strict=True):
-        if not np.array_equal(scores, align_texts(batch.texts, batch.references, to_gains(*batch[2:]))):
+        if not np.array_equal(np.transpose(scores).ravel(), one_call([batch])()):
             raise SystemExit(f"{variant.peer} ({variant.name}) and Plansmith disagree on a score.")
     return rate
 

@@ -64,11 +64,11 @@ def in_alphabet(batch: Batch, symbols: int) -> Batch:
 def by_length(batch: Batch) -> Batch:
     """Peers that put a text in each lane are faster on sorted texts."""
     return batch._replace(
-        texts=join(sorted((text.tolist() for text in _split(batch.texts, np.int32)), key=len))
+        texts=join(sorted((text.tolist() for text in split(batch.texts, np.int32)), key=len))
     )
 
 
-def _split(texts: Texts, dtype: type = np.uint8) -> list[NDArray[Any]]:
+def split(texts: Texts, dtype: type = np.uint8) -> list[NDArray[Any]]:
     return [texts.words[a:b].astype(dtype) for a, b in pairwise(texts.starts)]
 
 
@@ -84,7 +84,7 @@ def biopython_aligner(batch: Batch) -> Any:
 
 def _biopython(batch: Batch) -> Run:
     aligner = biopython_aligner(batch)
-    texts, references = _split(batch.texts, np.int32), _split(batch.references, np.int32)
+    texts, references = split(batch.texts, np.int32), split(batch.references, np.int32)
     return lambda: [[aligner.score(reference, text) for text in texts] for reference in references]
 
 
@@ -96,7 +96,7 @@ def _pyopal(overflow: str, batch: Batch) -> Run:
     aligner = pyopal.Aligner(
         ScoringMatrix(batch.matrix().tolist(), letters), batch.first_gap, batch.gap_extend
     )
-    texts, references = (["".join(letters[s] for s in t) for t in _split(side)] for side in batch[:2])
+    texts, references = (["".join(letters[s] for s in t) for t in split(side)] for side in batch[:2])
     search = partial(
         aligner.align, database=pyopal.Database(texts, letters), algorithm="nw", overflow=overflow
     )
@@ -114,7 +114,7 @@ def _stringzilla(capability: str, batch: Batch) -> Run:
     engine = stringzillas.NeedlemanWunschScores(
         classes, costs, -batch.first_gap, -batch.gap_extend, ("serial", capability)
     )
-    texts, references = (stringzilla.Strs([t.tobytes() for t in _split(side)]) for side in batch[:2])
+    texts, references = (stringzilla.Strs([t.tobytes() for t in split(side)]) for side in batch[:2])
     out = np.empty((len(references), len(texts)), np.int64)
     return partial(engine, references, texts, device=stringzillas.DeviceScope(cpu_cores=1), out=out)
 
@@ -147,7 +147,7 @@ def _parasail(method: str, width: str, batch: Batch) -> Run:
     set_value = c("matrix_set_value", None, address, integer, integer, integer)
     for symbol, match in enumerate(batch.match.tolist()):
         set_value(matrix, symbol, symbol, match)
-    references = [(reference + 1).tobytes() for reference in _split(batch.references)]
+    references = [(reference + 1).tobytes() for reference in split(batch.references)]
     profile = c(f"profile_create_{width}", address, chars, integer, address)
     profiles = np.array([profile(reference, len(reference), matrix) for reference in references])
     functions = (
@@ -166,7 +166,7 @@ def _parasail(method: str, width: str, batch: Batch) -> Run:
 
 
 @numba.njit
-def _gotoh(batch: Batch) -> Scores:
+def gotoh(batch: Batch) -> Scores:
     texts, references, match, mismatch, gap_open, gap_extend = batch
     scores = np.empty((len(references.starts) - 1, len(texts.starts) - 1), np.int64)
     best, down = np.empty((2, np.diff(texts.starts).max()), np.int32)
@@ -208,4 +208,4 @@ def variants() -> Iterator[Variant]:
     for overflow in ("simple", "buckets"):
         yield Variant("pyopal", overflow, 26, partial(_pyopal, overflow))
     yield Variant("Biopython", "score only", 2000, _biopython)
-    yield Variant(SCALAR, "one pair at a time", 2000, lambda batch: partial(_gotoh, batch))
+    yield Variant(SCALAR, "one pair at a time", 2000, lambda batch: partial(gotoh, batch))

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from plansmith.corpus.annotations import PARAGRAPH_END, SENTENCE_END
 from plansmith.corpus.compiled import kernel
-from plansmith.fitness.alignment.batches import Room, Texts, align, join, make_room
+from plansmith.fitness.alignment.aligner import align
+from plansmith.fitness.alignment.batches import Texts, join
 from plansmith.fitness.alignment.sweep import Gains
 from plansmith.fitness.information import Information
 from plansmith.fitness.settings import UNIT
@@ -78,45 +79,30 @@ def score_texts(
 
 def score_regenerations(regenerations: Regenerations, references: References) -> NDArray[np.int64]:
     """The score of each text, in steps of `BITS`."""
-    scores = np.empty(len(regenerations.records), np.int64)
-    count, longest, lines, reference_words = _measure(regenerations, references)
-    texts = Texts(np.empty(count * longest, np.int32), np.zeros(count + 1, np.int64))
-    room = make_room(references.gains, count, longest, reference_words)
-    _score(regenerations, references, texts, room, np.empty((lines, count), np.int64), scores)
+    pieces, runs, records = regenerations
+    texts = Texts(np.empty(_count_words(pieces, runs), np.int32), np.zeros(len(records) + 1, np.int64))
+    scores = np.empty(len(records), np.int64)
+    _write_out(pieces, runs, references.tolls, texts, scores)
+    aligned = align(texts, records, references.texts, references.first, references.gains)
+    _add_alignments(aligned, records, references.first, references.best, scores)
     return scores
 
 
 @kernel
-def _measure(regenerations: Regenerations, references: References) -> tuple[int, int, int, int]:
-    """The most that a record has of texts, of words in one, of references, and of words in those."""
-    pieces, runs, records = regenerations
-    count = longest = lines = reference_words = together = 0
-    for text in range(len(records)):
-        record = records[text]
-        together = together + 1 if text and record == records[text - 1] else 1
-        length = 0
-        for at in range(runs.starts[text], runs.starts[text + 1]):
-            piece = runs.words[at] >> 1
-            length += pieces.starts[piece + 1] - pieces.starts[piece] + 1
-        first, last = references.first[record], references.first[record + 1]
-        count, longest, lines = max(count, together), max(longest, length), max(lines, last - first)
-        reference_words = max(reference_words, references.texts.starts[last] - references.texts.starts[first])
-    return count, longest, lines, reference_words
+def _count_words(pieces: Texts, runs: Texts) -> int:
+    count = 0
+    for run in runs.words[: runs.starts[-1]]:
+        count += pieces.starts[(run >> 1) + 1] - pieces.starts[run >> 1] + (run & 1)
+    return count
 
 
 @kernel
-def _score(
-    regenerations: Regenerations,
-    references: References,
-    texts: Texts,
-    room: Room,
-    table: NDArray[np.int64],
-    scores: NDArray[np.int64],
+def _write_out(
+    pieces: Texts, runs: Texts, tolls: tuple[int, int], texts: Texts, scores: NDArray[np.int64]
 ) -> None:
-    pieces, runs, records = regenerations
-    begin = size = 0
-    for text in range(len(records)):
-        start = size
+    """Put each text together, and start its score at minus the tolls of its breaks."""
+    size = 0
+    for text in range(len(scores)):
         for at in range(runs.starts[text], runs.starts[text + 1]):
             if runs.words[at] & 1:
                 texts.words[size] = PARAGRAPH
@@ -127,20 +113,28 @@ def _score(
                 texts.words[np.uint64(size + offset)] = pieces.words[np.uint64(source + offset)]
             size += length
         paragraphs = sentences = 0
-        for at in range(start, size):
+        for at in range(texts.starts[text], size):
             paragraphs += texts.words[np.uint64(at)] == PARAGRAPH
             sentences += texts.words[np.uint64(at)] == SENTENCE
-        scores[text] = -(paragraphs * references.tolls[0] + sentences * references.tolls[1]) * _PARTS
-        count = text + 1 - begin
-        texts.starts[count] = size
-        if text + 1 < len(records) and records[text + 1] == records[text]:
-            continue
-        first, last = references.first[records[text]], references.first[records[text] + 1]
-        align(texts, count, references.texts, first, last, references.gains, room, table)
-        for column in range(count):
-            total = best = table[0, column]
-            for line in range(1, last - first):
-                total += table[line, column]
-                best = max(best, table[line, column])
-            scores[begin + column] += best * _PARTS if references.best else total * _PARTS // (last - first)
-        begin, size = text + 1, 0
+        scores[text] = -(paragraphs * tolls[0] + sentences * tolls[1]) * _PARTS
+        texts.starts[text + 1] = size
+
+
+@kernel
+def _add_alignments(
+    aligned: NDArray[np.int64],
+    records: NDArray[np.int32],
+    first: NDArray[np.int64],
+    best: bool,
+    scores: NDArray[np.int64],
+) -> None:
+    """Add to each text's score the best or the mean of its alignments."""
+    place = 0
+    for text in range(len(records)):
+        count = first[records[text] + 1] - first[records[text]]
+        total, highest = 0, aligned[place]
+        for at in range(place, place + count):
+            total += aligned[np.uint64(at)]
+            highest = max(highest, aligned[np.uint64(at)])
+        scores[text] += highest * _PARTS if best else total * _PARTS // count
+        place += count

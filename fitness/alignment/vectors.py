@@ -10,10 +10,18 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from plansmith.corpus.compiled import subroutine
+
 WIDEST, NARROWEST = 64, 16
 """The bytes in a vector. Shuffles are cheap only within each stretch of the narrowest width."""
 
 Cells = NDArray[np.unsignedinteger[Any]]
+
+
+@subroutine
+def to_boundary(memory: Cells) -> int:
+    """The cells to skip before vectors start. One that straddles two cache lines is loaded twice."""
+    return -np.int64(memory.ctypes.data) % WIDEST // memory.itemsize  # type: ignore[return-value]
 
 
 def _lanes(context: Any, cell: Any) -> int:

@@ -11,10 +11,10 @@ import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
 from llvmlite.binding import get_host_cpu_features
 
-from benchmarks.alignment_entry import align_texts
 from plansmith.corpus.compiled import kernel
 from plansmith.corpus.tokens import words
 from plansmith.demo.briefings import simulate
+from plansmith.fitness.alignment.aligner import align
 from plansmith.fitness.alignment.batches import join
 from plansmith.fitness.alignment.sweep import TILE, to_gains
 from plansmith.fitness.alignment.vectors import count_lanes
@@ -24,6 +24,31 @@ from tests.fitness.naive import gotoh
 
 # The highest match, then mismatch, gap_open and gap_extend.
 SCORINGS = [(40, 2, 4, 1), (57, 2, 4, 1), (9, 0, 0, 0), (30, 7, 3, 1), (20, 1, 9, 4), (200, 150, 200, 30)]
+
+
+def align_texts(texts, references, gains):
+    """One record's scores, by reference and text."""
+    count, lines = len(texts.starts) - 1, len(references.starts) - 1
+    scores = align(texts, np.zeros(count, np.int32), references, np.array([0, lines]), gains)
+    return scores.reshape(count, lines).T
+
+
+def check_records(random, match, costs, counts, longest):
+    """Records in any order, some of them twice, with any number of references."""
+
+    def draw(count, shortest):
+        return [random.choices(range(len(match)), k=random.randint(shortest, longest)) for _ in range(count)]
+
+    references = [draw(random.randint(1, 4), random.random() < 0.9) for _ in counts]
+    records = [record for count in counts for record in [random.randrange(len(counts))] * count]
+    texts = [random.choice([*draw(1, 0), random.choice(references[record])[1:]]) for record in records]
+    first = np.cumsum([0, *map(len, references)])
+    gains = to_gains(np.array(match), *costs)
+    scores = align(join(texts), np.array(records, np.int32), join(sum(references, [])), first, gains)
+    pairs = [
+        (text, other) for text, record in zip(texts, records, strict=True) for other in references[record]
+    ]
+    assert scores.tolist() == [gotoh(text, other, match, *costs) for text, other in pairs]
 
 
 def check(texts, references, match, costs):
@@ -41,6 +66,8 @@ def check_generated(scorings, rounds):
                 for count in (random.choice([0, 1, 17, 64, 70]), random.randint(1, 3))
             )
             check([*texts, *references, []], [*references, []], match, costs)
+            counts = random.choices([1, 1, 2, 5, 12, 12, 70], k=random.choice([1, 3, 12]))
+            check_records(random, match, costs, counts, random.choice([3, 9, 18]))
 
 
 @pytest.mark.parametrize("scoring", SCORINGS)
@@ -62,6 +89,19 @@ def test_references_with_more_different_words_than_a_byte_holds():
     reference = random.sample(range(700), 700) + random.sample(range(700), 99)
     texts = [[word for word in reference if random.random() < 0.3], reference[250:262], reference[::-9]]
     check(texts, [reference, reference[240:530]], match, (2, 4, 1))
+
+
+def test_records_that_fit_a_page_beside_records_that_do_not():
+    random = Random(4)
+    check_records(random, random.choices(range(1, 41), k=2000), (2, 4, 1), [1, 2] * 4, 200)
+
+
+def test_small_batches_of_many_records_share_vectors(monkeypatch):
+    monkeypatch.delattr("plansmith.fitness.alignment.aligner.align_shared")
+    texts, references = join([[1, 2, 0]] * 90), join([[1, 2]] * 30)
+    records = np.repeat(np.arange(30, dtype=np.int32), 3)
+    scores = align(texts, records, references, np.arange(31), to_gains(np.array([9, 9, 9]), 2, 4, 1))
+    assert scores.tolist() == [9 + 9 - 4 - 1] * 90
 
 
 def test_very_long_and_very_unequal_texts():
