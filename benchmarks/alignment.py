@@ -6,7 +6,7 @@ facts. `few` is `short` with 12 texts a record, too few to fill a vector: the us
 scores are remembered. The scoring is the product's default, and nothing is remembered.
 
 Ours starts from word numbers, and pays for its memory, sorting, packing and its call from Python. A call
-takes 32 records, about as many as a shard of the search brings; no peer has a call that does. Each peer gets
+takes 32 records, about as many as a shard of the search brings, and a peer gets one at a time, as
 sorted and encoded input, prepared profiles and its fastest variant. A peer with too few symbols is timed
 on the same lengths with words merged. Every score of a peer is checked against ours on what it was given.
 """
