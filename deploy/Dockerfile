@@ -13,6 +13,9 @@ RUN pip install --no-cache-dir -c /src/constraints.txt "/src[cluster,s3,gcs]" \
         boto3 gcsfs==2026.12.0 google-api-python-client==2.204.1 \
     && rm -rf /src
 
+# Leaves the compiled kernels in the install. They serve nodes with this machine's CPU; others compile their own.
+RUN plansmith demo --out /tmp/demo && rm -rf /tmp/demo
+
 RUN useradd --create-home --uid 1000 ray && install -d -o ray -g ray /runs
 USER 1000
 WORKDIR /home/ray

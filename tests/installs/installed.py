@@ -4,9 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+
+from tests.cluster.conftest import *  # noqa: F403 (the S3 server)
+from tests.corpus.files import workbook
 
 ROOT = Path(__file__).resolve().parents[2]
 GIT_URL = f"git+{ROOT.as_uri()}"
@@ -50,3 +54,55 @@ def test_the_demo_runs_beside_the_users_own_modules(version, source, wheel, tmp_
     assert list((tmp_path / "venv").glob("lib/*/site-packages/plansmith/py.typed"))
     without_ray = [programs / "plansmith", "resume", "runs/demo", "--generations", "99", "--cluster", "local"]
     assert "needs Ray" in subprocess.run(without_ray, cwd=folder, capture_output=True, text=True).stderr
+
+
+def install(folder, *arguments):
+    """The programs of a new environment of the oldest Python."""
+    run(interpreter("3.11"), "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", *arguments)
+    return folder / "venv/bin"
+
+
+def test_the_lowest_versions_work(wheel, tmp_path, s3_url):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    wanted = [*project["dependencies"], *extras["cluster"], *extras["s3"], *extras["gcs"]]
+    assert all(">=" in requirement for requirement in wanted)
+    programs = install(tmp_path, wheel, *(r.split(",")[0].replace(">=", "==") for r in wanted))
+
+    def plansmith(*arguments):
+        return run(programs / "plansmith", *arguments, cwd=tmp_path).stdout
+
+    assert "A briefing for a new simulated record" in plansmith("demo")
+    corpus = "runs/demo/inputs/corpus.jsonl"
+    assert "--text-column" in plansmith("learn", "--help")
+    assert "BLEU" in plansmith("evaluate", "runs/demo", corpus)
+    assert (tmp_path / plansmith("report", "runs/demo").strip()).is_file()
+    assert "41" in plansmith("generate", "runs/demo", workbook(tmp_path, [["id", "age"], ["a", 41]]))
+    misuse = subprocess.run([programs / "plansmith", "generate"], capture_output=True, text=True)
+    assert misuse.returncode == 2 and "Traceback" not in misuse.stderr
+    claims = "from plansmith.runs.store import Store; print([Store({!r}).claim('a', b'') for _ in '12'])"
+    assert run(programs / "python", "-c", claims.format(s3_url)).stdout == "[True, False]\n"
+    run(programs / "python", "-c", "import gcsfs, plansmith.cluster.backend")
+
+
+def test_an_upgraded_install_that_cannot_be_written_runs_its_new_code(wheel, tmp_path):
+    programs = install(tmp_path, wheel)
+    (package,) = tmp_path.glob("venv/lib/*/site-packages/plansmith")
+    # Root may write anywhere, but nobody can make a folder inside a file.
+    homeless = os.environ | {"HOME": os.devnull, "XDG_CACHE_HOME": os.devnull}
+
+    def demo(name):
+        return run(programs / "plansmith", "demo", "--out", tmp_path / name, env=homeless)
+
+    first = demo("first")
+    assert "compiles" in first.stderr and "compiles" not in demo("second").stderr
+    kernels = package / "corpus/__pycache__/kernels"
+    before = set(kernels.iterdir())
+    sweep = package / "fitness/alignment/sweep.py"
+    sweep.write_text(sweep.read_text().replace("TILE = 4", "TILE = 2"))
+    demo("upgraded")
+    assert 0 < len(set(kernels.iterdir()) - before) < len(before)
+    shutil.rmtree(kernels)
+    kernels.touch()
+    assert demo("locked").stdout.replace("locked", "first") == first.stdout
