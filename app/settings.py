@@ -82,9 +82,12 @@ class Job(BaseModel):
     @field_validator("language")
     @classmethod
     def _known_language(cls, code: str | None) -> str | None:
-        if code is not None and code not in LANGUAGES:
+        if code is None:
+            return None
+        language = re.split("[-_]", code.strip().lower())[0]  # As in EN, en-GB and de_DE.
+        if language not in LANGUAGES:
             raise ValueError(f"{code!r} is not one of {', '.join(LANGUAGES)}")
-        return code
+        return language
 
     @field_validator("cluster")
     @classmethod

@@ -14,6 +14,7 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.rows import RecordParser, Row
 from plansmith.corpus.readers.sources import parts
+from plansmith.corpus.readers.typed.fitting import Doubt
 from plansmith.model import Model
 from plansmith.realizer.text import Text
 from plansmith.views.output_formats import Format, json_line, text_writer
@@ -26,10 +27,10 @@ _MOST_WORKERS = 12
 
 _Batch = list[tuple[int, Row]]
 """Rows, each with its number in the whole input."""
-_Result = tuple[bytes | Text | PlansmithError, tuple[str, list[str]] | None]
+_Result = tuple[bytes | Text | PlansmithError, tuple[str, list[str], list[Doubt]] | None]
 """A row's line of JSON, its text for another format, or what is wrong with it.
 
-Then, if it brings unseen types, its place and those.
+Then, if it brings unseen types or values unlike those of training, its place and those.
 """
 _Written = list[_Result]
 
@@ -58,23 +59,26 @@ def write_all(
     def task(batch: _Batch) -> _Written:
         written: _Written = []
         for number, (place, row) in batch:
+            doubts: list[Doubt] = []
             try:
-                record = parser.record(row, place, number)
+                record = parser.record(row, place, number, doubts=doubts)
                 text = model.write(record, max_messages)
             except PlansmithError as error:
                 written.append((error, None))
             else:
                 item = json_line(text) if output.format == "json" else text._replace(sentences=())
-                written.append((item, (place, new) if (new := unseen.find(record)) else None))
+                new = unseen.find(record)
+                written.append((item, (place, new, doubts) if new or doubts else None))
         return written
 
     rows = (row for _, found in parts(source, options) for row in found)
     write = text_writer(output.stream, output.format)
     # Forked workers inherit the loaded model and its compiled kernels. Only Linux forks safely.
     workers = workers or min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if sys.platform == "linux" else 1
-    failures = 0
+    failures = count = 0
     with closing(_in_order(task, _batches(rows, _waits(source)), workers)) as results:
         for written in results:
+            count += len(written)
             output.stream.write(b"".join([item for item, _ in written if isinstance(item, bytes)]))
             for item, found in written:
                 if found:
@@ -86,6 +90,8 @@ def write_all(
                     output.complain(item)
                     failures += 1
             output.stream.flush()
+    if not count:
+        output.notify(f"note: {'standard input' if source == '-' else source}: there are no records")
     return failures
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from operator import attrgetter
 
+from plansmith.corpus.readers.typed.fitting import Doubt
 from plansmith.corpus.records import Record
 from plansmith.model import Model
 from plansmith.planner.loading import suggestion
@@ -21,6 +22,7 @@ class Unseen:
         self._known = sorted({*model.run.schema, *model.plan.types, *model.plan.patterns})
         self._met = set(self._known)
         self._named: set[str] = set()
+        self._doubted: set[str] = set()
 
     def find(self, record: Record) -> list[str]:
         """The record's unseen types that no earlier record had, until there are too many to name."""
@@ -31,8 +33,12 @@ class Unseen:
         met.update(new)
         return new
 
-    def notes(self, place: str, types: list[str]) -> Iterator[str]:
-        """A line for each of the types found at a place that has had none yet."""
+    def notes(self, place: str, types: list[str], doubts: list[Doubt]) -> Iterator[str]:
+        """A line for each of the types and doubtful fields found at a place that has had none yet."""
+        for field, doubt in doubts:
+            if field not in self._doubted:
+                self._doubted.add(field)
+                yield f"note: {place}: {doubt}"
         for kind in types:
             if kind in self._named or len(self._named) > MOST_NAMED:
                 continue

@@ -16,6 +16,8 @@ import plansmith
 from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.field_names import schema
+from plansmith.corpus.readers.typed.field_types import to_json
+from plansmith.corpus.readers.typed.inference import field_types
 from plansmith.evolution.start import Start
 from plansmith.planner.dumping import dump_plan
 from plansmith.planner.plan import Plan
@@ -78,6 +80,7 @@ def create(store: Store, job: Job, inputs: Inputs) -> Run:
         "settings": kept_settings(job),
         "digests": {name: digest(data) for name, data in files.items()},
         "schema": schema([*inputs.records, *inputs.textless]),
+        "fields": to_json(field_types([*inputs.records, *inputs.textless])),
     }
     store.write(layout.MARKER, _json(manifest))
     store.remove(_BEGUN)

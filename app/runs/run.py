@@ -19,6 +19,7 @@ from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.rows import RecordParser
+from plansmith.corpus.readers.typed.field_types import from_json
 from plansmith.corpus.records import Message, Record
 from plansmith.files import Location, decode, read_text
 from plansmith.planner.loading import load_plan
@@ -50,6 +51,7 @@ class Run:
                 )
             self.settings: dict[str, Any] = dict(self.manifest["settings"])
             self.schema: dict[str, list[str]] = dict(self.manifest["schema"])
+            self._field_types = from_json(dict(self.manifest.get("fields", {})))
             self.digests: dict[str, str] = dict(self.manifest["digests"])
 
     @cached_property
@@ -65,7 +67,7 @@ class Run:
         """How to read new files: columns mean what they did in training, unless the user says otherwise."""
         try:
             kept = ReadOptions(**self.settings["reading"]).for_other_files()
-            return ReadOptions(**kept.model_dump() | given) if given else kept
+            return (ReadOptions(**kept.model_dump() | given) if given else kept).knowing(self._field_types)
         except ValidationError:
             from plansmith.settings import make_job
 

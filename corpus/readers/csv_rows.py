@@ -1,6 +1,7 @@
 """Rows from CSV and TSV."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -12,6 +13,8 @@ from plansmith.corpus.readers.decoding import check_decoded
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.rows import Row
 from plansmith.corpus.readers.tables import Line, table_rows
+
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def csv_rows(file: TextIO, name: str, options: ReadOptions) -> Iterator[Row]:
@@ -36,12 +39,22 @@ def _regularity(file: TextIO, delimiter: str) -> tuple[int, int]:
 
 def _lines(file: TextIO, delimiter: str, encoding: str) -> Iterator[Line]:
     file.seek(0)
-    unmarked = (line.lstrip("\ufeff") for line in iter(file.readline, ""))
-    reader = csv.reader(unmarked, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = ""
+
+    def unmarked() -> Iterator[str]:
+        nonlocal line
+        for read in iter(file.readline, ""):
+            yield (line := read.lstrip("\ufeff"))
+
+    reader = csv.reader(unmarked(), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         number = reader.line_num + 1
         try:
-            cells = next(reader)
+            try:
+                cells = next(reader)
+            except csv.Error:
+                if delimiter != "\t" or reader.line_num != number or not (cells := _tab_cells(line)):
+                    raise
             if encoding:
                 check_decoded("".join(cells), encoding)
         except StopIteration:
@@ -52,6 +65,14 @@ def _lines(file: TextIO, delimiter: str, encoding: str) -> Iterator[Line]:
             yield number, error
         else:
             yield number, [cell.strip() for cell in cells]
+
+
+def _tab_cells(line: str) -> list[str]:
+    """TSV need not quote, so a cell may begin with a quotation. Nothing if a quote stays open."""
+    cells = [cell.strip() for cell in line.split("\t")]
+    if any(cell.startswith('"') and cell.count('"') < 2 for cell in cells):
+        return []
+    return [quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell for cell in cells]
 
 
 def _explained(error: csv.Error) -> PlansmithError:

@@ -10,6 +10,7 @@ from plansmith.corpus import limits
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.decoding import check_decoded
 from plansmith.corpus.readers.rows import Row
+from plansmith.corpus.readers.typed.spellings import without_exponent
 
 _SPACE = re.compile(r"\s*")
 _WRAPPER = re.compile(r'\{\s*"(?:records|rows|items|entries|examples|data)"\s*:\s*(?=\[\s*\{)')
@@ -18,7 +19,7 @@ _WRAPPER = re.compile(r'\{\s*"(?:records|rows|items|entries|examples|data)"\s*:\
 def _fraction(spelling: str) -> float | str:
     """A float where that loses nothing. 1.50, and digits that no float holds, stay as written."""
     number = float(spelling)
-    return number if repr(number) == spelling else spelling
+    return number if repr(number) == spelling else without_exponent(spelling) or spelling
 
 
 def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -3,7 +3,9 @@
 import io
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, field_validator
+
+from plansmith.corpus.readers.typed.field_types import FieldTypes
 
 
 class ReadOptions(BaseModel):
@@ -23,12 +25,25 @@ class ReadOptions(BaseModel):
     )
     decimal: Literal["point", "comma"] | None = Field(default=None, description="The decimal mark in tables.")
     dates: Literal["dmy", "mdy", "keep"] | None = Field(
-        default=None, description="How tables order a date such as 03/04/2024; keep leaves dates as written."
+        default=None, description="The order in a date such as 03/04/2024; keep leaves dates as written."
     )
     sheet: str | None = Field(default=None, description="The sheet of an xlsx workbook.")
     header_row: int | None = Field(
         default=None, ge=1, description="The row of a table that names its columns."
     )
+
+    _field_types: FieldTypes = PrivateAttr(default_factory=dict)
+
+    @property
+    def field_types(self) -> FieldTypes:
+        """What a model has learned of the fields. It is no setting: no user gives it."""
+        return self._field_types
+
+    def knowing(self, field_types: FieldTypes) -> "ReadOptions":
+        """These options, for the input of a model whose fields had these types."""
+        options = self.model_copy()
+        options._field_types = field_types
+        return options
 
     @field_validator("encoding")
     @classmethod

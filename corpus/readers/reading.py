@@ -10,6 +10,7 @@ from plansmith.corpus.readers.field_names import PROSE, Known, count_words, name
 from plansmith.corpus.readers.options import DEFAULT_OPTIONS, ReadOptions
 from plansmith.corpus.readers.rows import RecordParser, Row, Withdrawn, is_native, to_row
 from plansmith.corpus.readers.sources import Source, parts
+from plansmith.corpus.readers.typed.inference import fit_corpus
 from plansmith.corpus.records import Record
 from plansmith.corpus.values import plain
 
@@ -36,23 +37,24 @@ def read_corpus(
     Give `known_types` for a corpus that a learned model is to be evaluated on.
     """
     parser = RecordParser(known_types, options, learning=not known_types)
-    merged: dict[Hashable, tuple[Record, list[str]]] = {}
+    read: list[Record] = []
     types: set[str] = set()
     names = []
-    count = 0
     for name, found in parts(sources, options):
         names.append(name)
         rows = [row for row in _until_fault(found) if not (texts_required and type(row[1]) is Withdrawn)]
         columns = _text_columns(name, rows, options, known_types, texts_required)
         id_is_fact = not known_types and _texts_say_id(rows, columns, options)
         for place, row in rows:
-            count += 1
-            record = parser.record(row, place, count, columns, id_is_fact)
+            record = parser.record(row, place, len(read) + 1, columns, id_is_fact)
             types.update(message.type for message in record.messages)
             if len(types) > limits.MESSAGE_TYPES:
                 error = limits.exceeded("message types so far", len(types), limits.MESSAGE_TYPES)
                 raise PlansmithError(f"{place}: {error}")
-            merged.setdefault(_facts(record), (record, []))[1].extend(record.texts)
+            read.append(record)
+    merged: dict[Hashable, tuple[Record, list[str]]] = {}
+    for record in read if options.field_types else fit_corpus(read, options):
+        merged.setdefault(_facts(record), (record, []))[1].extend(record.texts)
     if not merged:
         raise PlansmithError(f"{', '.join(names) or 'the corpus'}: there are no records")
     if parser.unmet and not known_types:

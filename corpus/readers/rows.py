@@ -14,6 +14,7 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.field_names import Known, Names, count_words, name_key, text_columns
 from plansmith.corpus.readers.fields import clean, field_messages
 from plansmith.corpus.readers.options import DEFAULT_OPTIONS, ReadOptions
+from plansmith.corpus.readers.typed.fitting import Doubt, Fitter
 from plansmith.corpus.records import Message, Record
 
 Row = tuple[str, Any]
@@ -71,6 +72,7 @@ class RecordParser:
 
     def __init__(self, known: Known = (), options: ReadOptions = DEFAULT_OPTIONS, learning: bool = False):
         self._names = Names(known, learning)
+        self._fitter = None if learning else Fitter.of_model(options)
         self._text_column = options.text_column
         self._id = name_key(options.id_column)
         self._ignored = {name_key(name) for name in options.ignore}
@@ -92,8 +94,12 @@ class RecordParser:
         number: int = 1,
         texts_in: Collection[str] | None = None,
         id_is_fact: bool = False,
+        doubts: list[Doubt] | None = None,
     ) -> Record:
-        """The record of the `number`th row. `texts_in` names its text columns, if they are settled."""
+        """The record of the `number`th row. `texts_in` names its text columns, if they are settled.
+
+        Each value that is unlike those of its field in training is added to `doubts`.
+        """
         try:
             if type(row) is not dict or not _NATIVE_KEYS.issuperset(row) or type(row.get("texts")) is str:
                 row = self._native(row, texts_in, id_is_fact)
@@ -101,7 +107,7 @@ class RecordParser:
                 checked = _validator().validate_python(row)
             except ValidationError:
                 checked = _checked_after_cleaning(row)
-            messages = self._messages(checked.get("data"), checked.get("triples"))
+            messages = self._messages(checked.get("data"), checked.get("triples"), doubts)
             texts = _texts(checked["texts"]) if checked.get("texts") else ()
         except PlansmithError as error:
             raise PlansmithError(f"{place}: {error}") from None
@@ -131,11 +137,17 @@ class RecordParser:
             return native | {name_key(n) if name_key(n) in _NATIVE_KEYS else n: v for n, v in fields.items()}
         return native | {"data": fields}
 
-    def _messages(self, data: dict[Any, Any] | None, triples: list[Any] | None) -> tuple[Message, ...]:
+    def _messages(
+        self, data: dict[Any, Any] | None, triples: list[Any] | None, doubts: list[Doubt] | None
+    ) -> tuple[Message, ...]:
         if data and (self._ignored or self._lists):
             kept = ((name, value) for name, value in data.items() if not self._among(self._ignored, name))
             data = {name: _split(value) if self._among(self._lists, name) else value for name, value in kept}
         messages = field_messages(data, self._names) if data else []
+        if self._ignored:
+            messages = [message for message in messages if not self._among(self._ignored, message.type)]
+        if self._fitter:
+            messages = self._fitter.fit(messages, doubts)
         for subject, predicate, value in triples or ():
             # Vocabularies tell `leader` from `Leader`, so a predicate, unlike a field, is never renamed.
             predicate = normalize("NFC", predicate)
@@ -143,9 +155,8 @@ class RecordParser:
                 ("subject", normalize("NFC", subject) if type(subject) is str else subject),
                 ("object", normalize("NFC", value) if type(value) is str else value),
             )
-            messages.append(Message(predicate, slots, True))
-        if self._ignored:
-            messages = [message for message in messages if not self._among(self._ignored, message.type)]
+            if not (self._ignored and self._among(self._ignored, predicate)):
+                messages.append(Message(predicate, slots, True))
         if not messages:
             raise PlansmithError("the record has no data")
         if len(messages) > limits.RECORD_MESSAGES:

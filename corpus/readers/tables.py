@@ -9,13 +9,17 @@ from typing import Any
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.cells import Converter, converters
 from plansmith.corpus.readers.field_names import name_key, tidy
+from plansmith.corpus.readers.margins import Margins
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.rows import Row
+from plansmith.corpus.readers.typed.spellings import ERRORS, failed_formula
 
 Line = tuple[int, list[Any] | PlansmithError]
-"""A row's number and its cells, of which the empty ones are ""."""
+"""A row's number and its cells, of which the empty ones are "". A cell that cannot be read is its error."""
 
 _ATTRIBUTE = re.compile(r"\s*([^,\[\]]+)\[(.*?)\]\s*(?:,|$)")
+_PROTECTED = re.compile(r'="([^"]*)"')
+"""How exports keep a spreadsheet from taking 0171 for a number."""
 _TITLE_ROWS = 30
 
 
@@ -33,33 +37,56 @@ def table_rows(
     try:
         if isinstance(cells, PlansmithError):
             raise cells
+        for cell in cells:
+            if isinstance(cell, PlansmithError):
+                raise cell
         names = _column_names(cells)
     except PlansmithError as error:
         raise PlansmithError(f"{prefix}{top}: {error}") from None
 
-    def body() -> Iterator[tuple[str, list[Any] | PlansmithError]]:
+    def body() -> Iterator[Line]:
         # Tables that were joined end to end repeat their header.
         rows = ((n, row) for n, row in lines() if n > top and row != cells and _filled(row))
-        return ((f"{prefix}{n}", _fitted(row, names, delimiter)) for n, row in rows)
+        return ((n, _fitted(row, names, delimiter)) for n, row in rows)
 
     as_written = {name_key(name) for name in (options.id_column, *options.ignore, *options.lists)}
     looked_at = ["" if name_key(name) in as_written else name for name in names]
-    convert = converters(looked_at, (row for _, row in body() if isinstance(row, list)), options, delimiter)
-    for place, row in body():
-        yield place, row if isinstance(row, PlansmithError) else _fields(names, convert, row)
+    margins = Margins()
+    sound = margins.watch((number, row) for number, row in body() if isinstance(row, list))
+    convert = converters(looked_at, sound, options, delimiter)
+    ignored = {name_key(name) for name in options.ignore}
+    checked = [bool(name) and name_key(name) not in ignored for name in names]
+    rows = ((n, _values(names, checked, convert, row) if isinstance(row, list) else row) for n, row in body())
+    for number, row in margins.sift(rows):
+        yield f"{prefix}{number}", row if isinstance(row, PlansmithError) else _fields(names, row)
 
 
-def _fields(
-    names: list[str], convert: list[Converter | None], row: list[Any]
-) -> dict[str, Any] | PlansmithError:
-    fields: dict[str, Any] = {}
+def _values(
+    names: list[str], checked: list[bool], convert: list[Converter | None], row: list[Any]
+) -> list[Any] | PlansmithError:
+    """A row's cells as their columns read them. Those that are not `checked` may hold anything."""
+    values = []
     try:
-        for name, read, cell in zip(names, convert, row, strict=False):
-            if name:
-                fields[name] = (
-                    cell if type(cell) is not str else read(cell) if read and cell else cell or None
-                )
-        return _with_attributes(fields)
+        for name, check, read, cell in zip(names, checked, convert, row, strict=False):
+            if not check:
+                cell = ""
+            elif isinstance(cell, PlansmithError):
+                return cell
+            elif type(cell) is str and cell:
+                if cell in ERRORS:
+                    return failed_formula(cell, name)
+                protected = cell[0] == "=" and _PROTECTED.fullmatch(cell)
+                cell = protected[1] if protected else read(cell) if read else cell
+            values.append(cell)
+    except PlansmithError as error:
+        return error
+    return values
+
+
+def _fields(names: list[str], row: list[Any]) -> dict[str, Any] | PlansmithError:
+    cells = zip(names, row, strict=False)
+    try:
+        return _with_attributes({n: cell or None if type(cell) is str else cell for n, cell in cells if n})
     except PlansmithError as error:
         return error
 

@@ -33,6 +33,10 @@ def read(source, **options):
     return [(facts(record), record.texts) for record in read_corpus(source, ReadOptions(**options))]
 
 
+def values(source, **options):
+    return [fact[1] for facts, _ in read(source, **options) for fact in facts]
+
+
 def refusal(source, **options):
     with pytest.raises(PlansmithError) as raised:
         read(source, **options)

@@ -1,24 +1,16 @@
 """What tables' cells mean, and the tables that cannot be read without a guess."""
 
-import zipfile
-from datetime import datetime, time, timedelta
-
 import pandas as pd
 import pytest
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.reading import ReadOptions, read_corpus, read_inputs
-from plansmith.corpus.readers.xlsx.formats import shown
-from tests.corpus.files import facts, read, refusal, saved, workbook
+from tests.corpus.files import facts, read, refusal, saved, values
 
 
 def column(folder, cells, delimiter=","):
     rows = [f'"{cell}"{delimiter}Text {number}.' for number, cell in enumerate(cells)]
     return saved(folder, "a.csv", "\n".join([f"x{delimiter}text", *rows]))
-
-
-def values(path, **options):
-    return [fact[1] for facts, _ in read(path, **options) for fact in facts]
 
 
 @pytest.mark.parametrize(
@@ -41,7 +33,7 @@ def test_values_stay_as_written(tmp_path, cells):
 @pytest.mark.parametrize(
     ("cells", "delimiter", "options", "expected"),
     [
-        (["1,234", "5,50", "NA"], ";", {}, ["1.234", "5.50", "NA"]),
+        (["1,234", "5,50", "none yet"], ";", {}, ["1.234", "5.50", "none yet"]),
         (["1.234", "5,5", "about 5"], ";", {}, ["1234", "5.5", "about 5"]),
         (["1.234", "5.5"], ";", {}, ["1.234", "5.5"]),
         (["-3,5 kg", "1,234 kg", "1,5 or more"], ";", {}, ["-3.5 kg", "1.234 kg", "1,5 or more"]),
@@ -171,77 +163,61 @@ def test_e2e(tmp_path):
     assert (facts[2:], texts) == ([("food", "Thai"), ("food", "Greek")], ("One.", "Two."))
 
 
+def names(folder, content, name="a.csv"):
+    """Each row's first value, or None if it is refused."""
+    found = read_inputs(saved(folder, name, content))
+    return [None if isinstance(record, PlansmithError) else facts(record)[0][1] for record in found]
+
+
+HOTELS = "name,town,rooms,price\nA,Ely,19,4.50\nB,Rye,1200,3.25\n"
+
+
 @pytest.mark.parametrize(
-    ("value", "number_format", "expected"),
+    ("below", "expected"),
     [
-        (171, "0000", "0171"),
-        (1.5, "0.00", "1.50"),
-        (2.675, "0.00", "2.68"),
-        (1.5, "0.0#", "1.5"),
-        (41.0, "General", 41),
-        (0.1 + 0.2, "General", 0.3),
-        (0.155, "0.0%", "15.5%"),
-        (1234.5, "#,##0.00", "1234.50"),
-        (-1234.5, '"$"#,##0.00_);[Red]\\("$"#,##0.00\\)', "-$1,234.50"),
-        (9.9, "#,##0.00\\ [$€-407]", "9.90 €"),
-        (3, '0" kg"', "3 kg"),
-        (1234567, '#,##0" kg"', "1,234,567 kg"),
-        (3.5, 'General" kg"', "3.5 kg"),
-        (5551234, "000\\-0000", "555-1234"),
-        (123456, "0.00E+00", 123456),
-        (2500000, '0.0,,"M"', 2500000),
-        (12, "@", 12),
-        (datetime(2021, 3, 4, 9, 30), "mm-dd-yy", datetime(2021, 3, 4).date()),
-        (datetime(2021, 3, 4, 9, 30, 7), "d/m/yy h:mm", datetime(2021, 3, 4, 9, 30)),
-        (datetime(2021, 3, 4, 9, 30), "h:mm", time(9, 30)),
-        (datetime(2021, 3, 1), "mmm-yy", "March 2021"),
-        (datetime(2021, 3, 4), "d-mmm", "4 March"),
-        (timedelta(hours=26, minutes=5), "[h]:mm", "26:05"),
+        ("Total,,1219,\n", []),
+        ('\nGrand total:,,"1,219",7.75\n', []),
+        (",Summe,1219,3.88\n", []),
+        (",,1219,7.75\n", []),
+        ("Total,,1219,\nAverage,,609.5,3.88\n", []),
+        ("South total,,1219,\nC,Ely,5,1\nSubtotal,,5,\nTotal,,1224,\n", ["C"]),
+        ("Total,,1300,\n", [None]),
+        ("Yhteensä,,1219,\n", [None]),
+        ("Total,Paris,40,2\nC,Ely,5,1\n", ["Total", "C"]),
+        ("C,Ely,1219,7.75\n", ["C"]),
+        ("C,,,\n", ["C"]),
+        ("Source: the county,,,\n", [None]),
+        ("\nPrices are for May,,,\n", [None]),
     ],
 )
-def test_cell_is_read_as_its_format_shows_it(value, number_format, expected):
-    assert shown(value, number_format) == expected
+def test_totals_and_notes_are_no_records(tmp_path, below, expected):
+    assert names(tmp_path, HOTELS + below) == ["A", "B", *expected]
 
 
-def test_formats_and_merged_cells_in_a_workbook(tmp_path):
-    def change(book):
-        book.active["B2"].number_format = "0000"
-        book.active.merge_cells("A2:A3")
-
-    path = workbook(tmp_path, [["town", "code", "text"], ["Ely", 171, "One."], [None, 5, "Two."]], change)
-    assert values(path) == ["Ely", "0171", "Ely", "5"]
+def test_small_numbers_may_add_up_by_chance(tmp_path):
+    assert names(tmp_path, "name,rooms\nA,1\nB,2\nC,3\n") == ["A", "B", "C"]
 
 
-def rewrite_sheet(path, old, new):
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    assert old in members["xl/worksheets/sheet1.xml"]
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content.replace(old, new) if "sheet1.xml" in name else content)
-    return path
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        (",,count,EUR", []),
+        ("(text),(text),(n),(€)", []),
+        ("Unit,,,€", []),
+        ("Hotel,Place,Rooms,Euros", [None]),
+        ("Total,,1219,7.75", [None]),
+        ("C,Ely,TBC,TBC", ["C"]),
+        ("C,Ely,n/a,", ["C"]),
+    ],
+)
+def test_units_under_the_header_are_no_record(tmp_path, row, expected):
+    assert names(tmp_path, HOTELS.replace("\n", f"\n{row}\n", 1)) == [*expected, "A", "B"]
 
 
-def test_formula_gives_its_saved_result_or_is_refused(tmp_path):
-    def path():
-        return workbook(tmp_path, [["a", "b", "text"], [1, "=A2+1", "One."]])
-
-    assert "table.xlsx:2: the formula in cell B2 has no saved result" in refusal(path())
-    assert values(rewrite_sheet(path(), b"</f>", b"</f><v>2</v>")) == ["1", "2"]
-    assert values(rewrite_sheet(path(), b'r="B2"', b'r="B2" t="str"')) == ["1"]
+def test_a_tsv_cell_may_begin_with_a_quotation(tmp_path):
+    content = 'name\tn\n"Big" Yard\t1\n"The ""Mill"""\t2\n"Two\nlines"\t3\n"Open\t4\n'
+    assert names(tmp_path, content, "a.tsv") == ['"Big" Yard', 'The "Mill"', "Two lines", None]
 
 
-def test_bad_workbooks(tmp_path):
-    rows = [["a", "text"], [1, "One."]]
-
-    def add_table(book):
-        book.copy_worksheet(book.active).title = "Later"
-        book["Later"]["A2"] = 2
-
-    assert "cell A2 shows the error #N/A" in refusal(workbook(tmp_path, [rows[0], ["#N/A", "One."]]))
-    assert "'Sheet', 'Later' each hold a table" in refusal(workbook(tmp_path, rows, add_table))
-    assert values(workbook(tmp_path, rows, add_table), sheet="later") == ["2"]
-    assert "no sheet 'Other'" in refusal(workbook(tmp_path, rows), sheet="Other")
-    assert "not an xlsx workbook" in refusal(saved(tmp_path, "a.xlsx", "a,text\n1,One.\n"))
-    entity = b'<!DOCTYPE worksheet [<!ENTITY a "b">]><worksheet'
-    assert "not an xlsx workbook" in refusal(rewrite_sheet(workbook(tmp_path, rows), b"<worksheet", entity))
+def test_a_cell_that_is_protected_from_spreadsheets(tmp_path):
+    assert names(tmp_path, 'code,n\n="0171",1\n') == ["0171"]

@@ -1,0 +1,1 @@
+"""Values read by the type of their field, however a file spells them."""
