@@ -6,7 +6,7 @@ FILES := $(sort $(shell find $(PACKAGES) -type f ! -path '*/__pycache__/*' ! -na
 # A strict editable install links each file, so its stamp is named after the list of files.
 LINKED := build/linked-$(firstword $(shell echo $(FILES) | cksum))
 
-.PHONY: install test demo lint quality expected bench bench-alignment test-install fixture manual constraints
+.PHONY: install test demo lint quality expected bench bench-alignment test-install test-rays fixture manual constraints
 
 install: $(LINKED)
 
@@ -59,6 +59,15 @@ bench: bench-alignment
 # Needs the network, and python3.11, python3.12 and python3.13 on the PATH or in pyenv.
 test-install: install
 	$(BIN)/python -m pytest tests/installs/installed.py $(PYTEST_FLAGS)
+
+# Needs the network. Each Ray goes in front of the one in .venv.
+RAYS ?= 2.52.1 2.55.1
+test-rays: install
+	set -e; for ray in $(RAYS); do \
+	  test -d .venv/ray-$$ray || $(PIP) install --quiet --no-deps --target .venv/ray-$$ray ray==$$ray; \
+	  PYTHONPATH=$(CURDIR)/.venv/ray-$$ray $(BIN)/python -m pytest tests/cluster/test_local.py \
+	    tests/cluster/test_faults.py tests/cluster/test_jobs.py $(PYTEST_FLAGS); \
+	done
 
 # The run folder that later versions must still open. Make it again only before its format is released.
 fixture: install

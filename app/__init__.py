@@ -19,6 +19,7 @@ __all__ = [
     "Progress",
     "Stopped",
     "Text",
+    "Trial",
     "distance",
     "evaluate",
     "inspect",
@@ -27,6 +28,7 @@ __all__ = [
     "realize",
     "report",
     "resume",
+    "trials",
 ]
 
 if TYPE_CHECKING:
@@ -41,7 +43,8 @@ if TYPE_CHECKING:
     from plansmith.reports.page import report
     from plansmith.settings import Job
     from plansmith.training.learning import learn, resume
-    from plansmith.training.progress import Progress, Stopped
+    from plansmith.training.overview import trials
+    from plansmith.training.progress import Progress, Stopped, Trial
 else:
     # A name's module is imported at its first use, so that generating does not pay for searching.
     _MODULES = {
@@ -53,6 +56,7 @@ else:
         "Progress": "training.progress",
         "Stopped": "training.progress",
         "Text": "realizer.text",
+        "Trial": "training.progress",
         "distance": "analysis.comparing",
         "evaluate": "analysis.evaluation",
         "inspect": "analysis.inspection",
@@ -61,6 +65,7 @@ else:
         "realize": "analysis.realizing",
         "report": "reports.page",
         "resume": "training.learning",
+        "trials": "training.overview",
     }
 
     def __getattr__(name: str) -> object:

@@ -144,6 +144,13 @@ def differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     ]
 
 
+def named_settings(job: Job, unlike: Job | None = None) -> dict[str, Any]:
+    """By names such as `search.mutation`: the settings that were given, or those `unlike` another job's."""
+    other = dict(_leaves(unlike.model_dump(mode="json"))) if unlike else {}
+    own = _leaves(job.model_dump(mode="json", exclude_unset=unlike is None))
+    return {".".join(path): value for path, value in own if path not in other or other[path] != value}
+
+
 def _leaves(settings: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
     for name, value in settings.items():
         if isinstance(value, BaseModel):

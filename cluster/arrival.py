@@ -1,14 +1,19 @@
 """The first code to run on a node: it makes `import plansmith` give the sender's Plansmith.
 
-The node may have another version, or none. So this file imports only the standard library, and
-travels by value: as a job's script, and as the class of every actor.
+The node may have another version, or none. So this file needs only what Ray needs, also on an older
+Python, and travels by value: as a job's script, and as the class of every actor.
 """
+
+from __future__ import annotations
 
 import hashlib
 import importlib
+import importlib.metadata
 import io
+import json
 import os
 import pickle
+import platform
 import sys
 import tempfile
 import zipfile
@@ -17,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 CODE_FILE = "plansmith.zip"
+NEEDS_FILE = "plansmith_needs.json"
 INTERPRETER_VARIABLE = "PLANSMITH_PYTHON"
 
 
@@ -46,6 +52,19 @@ def unpack(archive: bytes) -> Path:
     return folder
 
 
+def misfits(needs: dict[str, str]) -> list[str]:
+    """Which of Python and the packages are here in a version outside their range, in words."""
+    from packaging.specifiers import SpecifierSet
+
+    found = []
+    for name, wanted in needs.items():
+        with suppress(importlib.metadata.PackageNotFoundError):  # A job may do without it.
+            version = platform.python_version() if name == "Python" else importlib.metadata.version(name)
+            if not SpecifierSet(wanted).contains(version, prereleases=True):
+                found.append(f"{name} {version} (needed: {wanted})")
+    return found
+
+
 def note_interpreter() -> None:
     """Ray runs this before a job's command, for the node's `python` may not be the one that has Ray."""
     os.environ[INTERPRETER_VARIABLE] = sys.executable
@@ -53,6 +72,9 @@ def note_interpreter() -> None:
 
 class PlansmithWorker:
     """The Ray actor: a shell around `worker.Worker`, which cannot be imported before the code is here."""
+
+    def greet(self) -> None:
+        """Answers as soon as the actor has a process."""
 
     def start(self, archive: bytes, contents: bytes, home: str | None) -> None:
         if home is not None:
@@ -65,6 +87,8 @@ class PlansmithWorker:
 
 
 if __name__ == "__main__":
+    if unfit := misfits(json.loads(Path(NEEDS_FILE).read_bytes())):
+        sys.exit(f"error: the cluster has {', '.join(unfit)}. Upgrade the nodes, or use --runtime-env.")
     use_plansmith(Path(CODE_FILE).read_bytes())
     try:
         sys.exit(importlib.import_module(sys.argv[1]).main())

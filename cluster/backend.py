@@ -12,7 +12,6 @@ from plansmith.cluster.dispatcher import Dispatcher
 from plansmith.cluster.scheduling import SHORTEST_CALL, Piece
 from plansmith.cluster.session import LOCAL, connected
 from plansmith.cluster.worker import ShippedPlugin
-from plansmith.fitness.backend import usable_cores
 from plansmith.fitness.problem import Problem
 from plansmith.planner.tree import Rows
 
@@ -39,7 +38,7 @@ class RayBackend:
         least = min_workers or 1
         home = str(Path.home()) if address == LOCAL else None
         with ExitStack() as stack:
-            stack.enter_context(connected(address, max_workers or max(least, usable_cores())))
+            stack.enter_context(connected(address, max_workers, least))
             from plansmith.cluster.fleet import RayFleet  # Only now is Ray known to be installed.
 
             self._fleet = RayFleet((problem, plugin), least, max_workers, home)

@@ -15,6 +15,7 @@ TRIES = 5
 PATIENCE = 30.0
 # A worker's first call of a kind may have kernels to compile, or a user's realizer to load.
 FIRST_CALL_FACTOR = 4
+START_PATIENCE = PATIENCE * FIRST_CALL_FACTOR
 _POLL = 0.1
 _FIRST_NOTICE = 5.0
 _NOTICE_EVERY = 60.0
@@ -23,10 +24,13 @@ Request = Callable[[tuple[Piece, ...]], tuple[Any, ...]]
 
 
 class Event(NamedTuple):
-    """News of one worker. `value` is the result, or the cause in words."""
+    """News of one worker. `value` is the result, or the cause in words.
+
+    A worker is "placed" once it has a process, and "ready" once it has loaded the problem.
+    """
 
     worker: int
-    what: Literal["ready", "done", "raised", "died", "preempted"]
+    what: Literal["placed", "ready", "done", "raised", "died", "preempted"]
     value: Any = None
 
 
@@ -42,6 +46,14 @@ class Fleet(Protocol):
 
     def shortage(self) -> str:
         """Why there may be no worker."""
+
+
+@dataclass
+class _Starting:
+    since: float
+    failures: int
+    """How many of its forerunners failed to start."""
+    placed: bool = False
 
 
 @dataclass
@@ -62,9 +74,8 @@ class Dispatcher:
         self._schedule = Schedule()
         self._names = itertools.count(1)
         self._ready: dict[int, _Ready] = {}
-        # Each starting worker, with the number of its forerunners that failed to start.
-        self._starting: dict[int, int] = {}
-        # When a failed start may be tried again, with that same number.
+        self._starting: dict[int, _Starting] = {}
+        # When a failed start may be tried again, with the number of failures so far.
         self._postponed: list[tuple[float, int]] = []
         self._failures: Counter[Piece] = Counter()
         self._failed_at: dict[Piece, float] = {}
@@ -93,6 +104,7 @@ class Dispatcher:
             self._interrupt()
             results = [result for event in self._fleet.events(timeout) if (result := self._note(event))]
             self._end_frozen()
+            self._end_frozen_starts()
             self._resize()
             # The last heard from are the likeliest to be alive.
             idle = sorted(self._ready, key=lambda worker: -self._ready[worker].heard)
@@ -124,7 +136,10 @@ class Dispatcher:
         return None
 
     def _note_start(self, event: Event) -> None:
-        failures = self._starting.pop(event.worker) + (event.what != "preempted")
+        if event.what == "placed":
+            self._starting[event.worker].since, self._starting[event.worker].placed = self._clock(), True
+            return
+        failures = self._starting.pop(event.worker).failures + (event.what != "preempted")
         if event.what == "ready":
             self._ready[event.worker] = _Ready(self._clock())
             self._schedule.join(event.worker)
@@ -167,6 +182,18 @@ class Dispatcher:
             if now - call.sent > patience:
                 self._lose(call, f"no answer in {patience:.0f} s", blamed=True)
 
+    def _end_frozen_starts(self) -> None:
+        for worker, state in list(self._starting.items()):
+            patience = START_PATIENCE * 2 ** min(state.failures, TRIES)
+            if self._clock() - state.since <= patience:
+                continue
+            if state.placed:
+                self._note_start(Event(worker, "died", f"no answer in {patience:.0f} s"))
+            else:
+                # Frozen or waiting for a CPU: there is no telling which, and to ask again harms neither.
+                self._start(self._starting.pop(worker).failures)
+                self._fleet.stop(worker)
+
     def _resize(self) -> None:
         wanted = self._fleet.wanted(len(self._ready))
         for entry in [entry for entry in self._postponed if entry[0] <= self._clock()]:
@@ -183,7 +210,7 @@ class Dispatcher:
 
     def _start(self, failures: int) -> None:
         worker = next(self._names)
-        self._starting[worker] = failures
+        self._starting[worker] = _Starting(self._clock(), failures)
         self._fleet.start(worker)
 
     def _dismiss(self, worker: int) -> None:

@@ -4,6 +4,7 @@ import json
 import pickle
 import time
 import uuid
+from collections import Counter
 from typing import Any
 
 import ray
@@ -35,7 +36,8 @@ class RayFleet:
         self._name = uuid.uuid4().hex
         self._actors: dict[int, Any] = {}
         self._awaited: dict[Any, int] = {}
-        self._started: set[int] = set()
+        # How many of its calls each actor has answered: the first two are those that start it.
+        self._answered: Counter[int] = Counter()
         self._wanted, self._cpus, self._looked = least, 0, float("-inf")
 
     @property
@@ -49,11 +51,11 @@ class RayFleet:
 
     def start(self, worker: int) -> None:
         actor = self._actors[worker] = self._class.remote()
-        self._awaited[actor.start.remote(*self._start_arguments)] = worker
+        self._awaited[actor.greet.remote()] = worker
 
     def stop(self, worker: int) -> None:
         ray.kill(self._actors.pop(worker))
-        self._started.discard(worker)
+        del self._answered[worker]
         self._awaited = {answer: other for answer, other in self._awaited.items() if other != worker}
 
     def send(self, worker: int, request: tuple[Any, ...]) -> None:
@@ -112,10 +114,11 @@ class RayFleet:
             return Event(worker, "raised", words)
         except ray.exceptions.RayError as error:
             return Event(worker, "preempted" if getattr(error, "preempted", False) else "died", _death(error))
-        if worker in self._started:
-            return Event(worker, "done", value)
-        self._started.add(worker)
-        return Event(worker, "ready")
+        self._answered[worker] += 1
+        if self._answered[worker] == 1:
+            self._awaited[self._actors[worker].start.remote(*self._start_arguments)] = worker
+            return Event(worker, "placed")
+        return Event(worker, "ready") if self._answered[worker] == 2 else Event(worker, "done", value)
 
 
 def _death(error: Exception) -> str:

@@ -11,12 +11,14 @@ import os
 import urllib.error
 import urllib.request
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from plansmith.cluster import arrival
 from plansmith.cluster.shipping import pack, plansmith_archive
+from plansmith.cluster.versions import needs, require_supported_ray
 from plansmith.corpus.errors import PlansmithError
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8265"
@@ -25,6 +27,23 @@ _TIMEOUT = 60
 # Ray's own allowance between SIGTERM and SIGKILL, 3 s, is too short to write a checkpoint.
 _STOP_SECONDS = 30
 _TOKEN_PLACES = "RAY_AUTH_TOKEN, the file named by RAY_AUTH_TOKEN_PATH, or ~/.ray/auth_token"
+_UPLOADED = "gcs://"
+
+
+class _NotFoundError(PlansmithError):
+    """The head has answered 404."""
+
+
+class Package(NamedTuple):
+    """An archive or a wheel for the head to keep. Nodes cache it by its name."""
+
+    name: str
+    data: bytes
+
+    @classmethod
+    def of(cls, files: Mapping[str, bytes]) -> "Package":
+        data = pack(files, compressed=True)
+        return cls(f"_ray_pkg_{hashlib.sha256(data).hexdigest()[:40]}.zip", data)
 
 
 class Head:
@@ -45,17 +64,20 @@ class Head:
         metadata: Mapping[str, str],
         runtime_env: Mapping[str, Any],
     ) -> None:
-        """Run `main()` of a module of this very Plansmith, in a folder that holds `files`."""
+        """Run `main()` of a module of this very Plansmith, in a folder that holds `files`.
+
+        A `Package` among the environment's `py_modules` is uploaded too.
+        """
+        require_supported_ray(self._request("GET", "version")["ray_version"], self.address)
         script = "plansmith_arrival"
-        code = {f"{script}.py": Path(arrival.__file__).read_bytes(), arrival.CODE_FILE: plansmith_archive()}
-        package = pack({**files, **code}, compressed=True)
-        if len(package) > LARGEST_UPLOAD:
-            raise PlansmithError(
-                f"The job's files come to {len(package) >> 20} MB compressed, and Ray takes "
-                f"{LARGEST_UPLOAD >> 20} MB. Copy them to the head and run `plansmith learn --cluster auto`."
-            )
-        name = f"_ray_pkg_{hashlib.sha256(package).hexdigest()[:40]}.zip"
-        self._request("PUT", f"packages/gcs/{name}", package)
+        code = {
+            f"{script}.py": Path(arrival.__file__).read_bytes(),
+            arrival.CODE_FILE: plansmith_archive(),
+            arrival.NEEDS_FILE: json.dumps(needs()).encode(),
+        }
+        environment = {**runtime_env, "working_dir": self._upload(Package.of({**files, **code}))}
+        if modules := environment.pop("py_modules", None):  # Ray fails on an empty list.
+            environment["py_modules"] = [self._upload(m) if isinstance(m, Package) else m for m in modules]
         variables = {"RAY_JOB_STOP_WAIT_TIME_S": str(_STOP_SECONDS), **runtime_env.get("env_vars", {})}
         # The documented `worker_process_setup_hook` does not reach the process that runs the command.
         variables["__RAY_WORKER_PROCESS_SETUP_HOOK_ENV_VAR"] = f"{script}.note_interpreter"
@@ -64,9 +86,18 @@ class Head:
             # A shell runs this, so nothing of the user's is in it.
             "entrypoint": f'exec "${{{arrival.INTERPRETER_VARIABLE}:-python}}" {script}.py {module}',
             "metadata": dict(metadata),
-            "runtime_env": {**runtime_env, "working_dir": f"gcs://{name}", "env_vars": variables},
+            "runtime_env": {**environment, "env_vars": variables},
         }
         self._request("POST", "jobs/", json.dumps(request).encode())
+
+    def has_lost(self, module: str) -> bool:
+        """Whether this is the URI of an upload that Ray has dropped, as it does when its last job ends."""
+        if not module.startswith(_UPLOADED):
+            return False
+        with suppress(_NotFoundError):
+            self._request("GET", f"packages/gcs/{quote(module.removeprefix(_UPLOADED))}")
+            return False
+        return True
 
     def jobs(self) -> list[dict[str, Any]]:
         return list(self._request("GET", "jobs/"))
@@ -82,6 +113,15 @@ class Head:
 
     def delete(self, job: str) -> None:
         self._about(job, "DELETE")
+
+    def _upload(self, package: Package) -> str:
+        if len(package.data) > LARGEST_UPLOAD:
+            raise PlansmithError(
+                f"The job's files come to {len(package.data) >> 20} MB compressed, and Ray takes "
+                f"{LARGEST_UPLOAD >> 20} MB. Copy them to the head and run `plansmith learn --cluster auto`."
+            )
+        self._request("PUT", f"packages/gcs/{quote(package.name)}", package.data)
+        return _UPLOADED + package.name
 
     def _about(self, job: str, method: str, action: str = "") -> Any:
         return self._request(method, f"jobs/{quote(job, safe='') or '-'}{action}", job=job)
@@ -118,7 +158,8 @@ class Head:
                 "a new head forgets the jobs of the one before."
             )
         last_line = error.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return PlansmithError(f"{self.address} answered {error.code}: {last_line[:300] or error.reason}")
+        kind = _NotFoundError if error.code == 404 else PlansmithError
+        return kind(f"{self.address} answered {error.code}: {last_line[:300] or error.reason}")
 
 
 def _default_address() -> str:

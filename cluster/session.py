@@ -18,12 +18,16 @@ from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
+from plansmith.cluster.versions import require_supported_ray
 from plansmith.corpus.errors import PlansmithError
+from plansmith.fitness.backend import usable_cores
 
 LOCAL = "local"
 _CONNECT_SECONDS = 10
 # Ray's socket paths add 70 characters to its folder's, and must stay under 104.
 _LONGEST_TEMP_FOLDER = 20
+# The address that `connected` has joined. Ray has one connection a process, which inner calls share.
+_joined: list[str] = []
 
 
 def private_environment(home: Path) -> dict[str, str]:
@@ -49,15 +53,17 @@ def short_temp_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 @contextmanager
-def connected(address: str, cpus: int) -> Iterator[None]:
-    """Be connected to `address`. "local" starts a Ray with that many CPUs, and ends it afterwards."""
-    with _process_kept({}):
+def connected(address: str, most: int | None = None, least: int | None = None) -> Iterator[None]:
+    """Be connected to `address`. "local" starts a Ray with a CPU for each worker, and ends it afterwards."""
+    # Under `uv run`, Ray would upload the working folder and build an environment for each worker.
+    with _process_kept({"RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}):
         try:
             import ray
         except ImportError as error:
             raise PlansmithError("--cluster needs Ray: pip install 'plansmith[cluster]'") from error
+    require_supported_ray(ray.__version__, "This Python")
     if ray.is_initialized():
-        if address != "auto":
+        if address not in ("auto", *_joined):
             raise PlansmithError("This program is connected to Ray already. Use that with cluster='auto'.")
         yield
         return
@@ -65,12 +71,13 @@ def connected(address: str, cpus: int) -> Iterator[None]:
         if address == LOCAL:
             folder = stack.enter_context(short_temp_folder())
             stack.callback(_disconnect)
-            _start_private(folder, cpus)
+            _start_private(folder, most or max(least or 1, usable_cores()))
         else:
             _check_reachable(address)
             stack.callback(_disconnect)
-            with _process_kept({}):
-                _init(address)
+            _init(address)
+        _joined.append(address)
+        stack.callback(_joined.clear)
         yield
 
 
@@ -92,14 +99,13 @@ def _init(address: str, **options: Any) -> None:
 
     _forget_token()
     try:
-        with (
-            # Under `uv run`, Ray would upload the working folder and build an environment for each worker.
-            patch("ray._private.ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV", False),
-            # No setting stops Ray from printing, on standard output, the deaths that the dispatcher handles.
-            patch("ray._private.worker.listen_error_messages"),
-            patch("ray._private.utils.set_sigterm_handler"),
-        ):
+        # No setting stops Ray from printing, on standard output, the deaths that the dispatcher handles.
+        with patch("ray._private.worker.listen_error_messages"), _process_kept({}):
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+    except SystemExit as ended:
+        if ended.code == signal.SIGTERM:  # From Ray's own handler. The caller's is back in place now.
+            signal.raise_signal(signal.SIGTERM)
+        raise
     except ray.exceptions.AuthenticationError as error:
         raise PlansmithError(
             f"--cluster {address}: the cluster's token is missing or wrong. "

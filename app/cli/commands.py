@@ -65,6 +65,7 @@ def learn(
     out: Annotated[str, typer.Option("--out", metavar="RUN", help="A new folder or URL for the run.")],
     job: flags.JobFile = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run if it exists.")] = False,
+    sweep: flags.Sweep = None,
     **settings: Any,
 ) -> None:
     """Learn a plan and a realizer from records and their texts."""
@@ -72,7 +73,9 @@ def learn(
     from plansmith.views.terminal import watching
 
     with watching() as listeners:
-        model = plansmith.learn(corpus, out, job, resume=resume, **listeners, **settings)
+        model = plansmith.learn(
+            corpus, out, job, resume=resume, sweep=flags.swept(sweep), **listeners, **settings
+        )
     print(outcome(model.run))
 
 

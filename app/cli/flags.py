@@ -2,7 +2,8 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 import typer
@@ -30,6 +31,10 @@ MinWorkers = Annotated[int | None, option("The actors that a job keeps on a shar
 Topic = Annotated[str | None, option("The field that names what a record is about; '' for none.", "FIELD")]
 Language = Annotated[str | None, option(f"The language of the texts: {', '.join(LANGUAGES)}.", "CODE")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Sweep = Annotated[
+    list[str] | None,
+    option("A run for each value, as in seed=1..4 or population=100,200. Repeatable.", "NAME=A,B"),
+]
 
 SEARCHING: dict[str, Any] = {
     "seed": Annotated[int | None, option("The seed of the search. Default: 0.", "N")],
@@ -56,6 +61,20 @@ READING: dict[str, Any] = {
     "sheet": Annotated[str | None, option("The sheet of an xlsx workbook.", "NAME")],
     "header_row": Annotated[int | None, option("The row of a table that names its columns.", "N")],
 }
+
+
+def swept(options: list[str] | None) -> dict[str, Iterable[Any]]:
+    """The values of each `--sweep`. They stay text, which the settings' own model reads and checks."""
+    sweep: dict[str, Iterable[Any]] = {}
+    for text in options or ():
+        name, _, values = (part.strip() for part in text.partition("="))
+        if not (name and values) or name in sweep:
+            raise typer.BadParameter(f"--sweep {text}: give each setting once, as in seed=1,2,3 or seed=1..3")
+        ends = re.fullmatch(r"(\d{1,19})\.\.(\d{1,19})", values)
+        sweep[name] = (
+            range(int(ends[1]), int(ends[2]) + 1) if ends else [v.strip() for v in values.split(",")]
+        )
+    return sweep
 
 
 def with_settings(*groups: dict[str, Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -26,6 +26,10 @@ def submit(
     corpus: flags.Corpus,
     out: Annotated[str, typer.Option("--out", metavar="RUN", help="An s3:// or gs:// URL, or see --shared.")],
     job: flags.JobFile = None,
+    name: Annotated[
+        str | None, option("What `job list` calls it. Default: the end of --out.", "TEXT")
+    ] = None,
+    sweep: flags.Sweep = None,
     address: Address = None,
     follow: Follow = False,
     shared: Annotated[
@@ -39,6 +43,7 @@ def submit(
     """Learn on the cluster. Prints the job's id."""
     jobs = _jobs(address)
     extras: dict[str, Any] = {"ship": ship or (), "runtime_env": runtime_env}
+    extras |= {"name": name, "sweep": flags.swept(sweep)}
     _started(jobs, jobs.submit(corpus, out, job, resume=resume, shared=shared, **extras, **settings), follow)
 
 
@@ -63,17 +68,24 @@ def resubmit(
 
 @app.command("list")
 def list_jobs(address: Address = None, json: flags.Json = False) -> None:
-    """List the cluster's Plansmith jobs."""
-    for each in _jobs(address).list():
-        submitted = f"{each.submitted.astimezone():%Y-%m-%d %H:%M}"
-        _print(_json(each) if json else f"{each.id}  {each.state:<9}  {submitted}  {each.run}")
+    """List the cluster's Plansmith jobs, with their settings, scores and times."""
+    from plansmith.views.jobs import job_list
+
+    if jobs := _jobs(address).list():
+        _print("\n".join(map(_json, jobs)) if json else job_list(jobs))
 
 
 @app.command()
-def status(job: Id, address: Address = None, json: flags.Json = False) -> None:
-    """Show a job's state, generation, best fitness, rate, workers and last checkpoint."""
+def status(
+    job: Annotated[str, argument("JOB|RUN", "A job's id, or a run's folder or URL.")],
+    address: Address = None,
+    json: flags.Json = False,
+) -> None:
+    """Show the state, settings, score, workers and time of a job or a run."""
+    from plansmith.views.jobs import job_status
+
     found = _jobs(address).status(job)
-    _print(_json(found) if json else _table(found))
+    _print(_json(found) if json else job_status(found))
 
 
 @app.command()
@@ -86,7 +98,9 @@ def logs(job: Id, address: Address = None, follow: Follow = False) -> None:
 @app.command()
 def stop(job: Id, address: Address = None) -> None:
     """Stop a job at a checkpoint."""
-    _print(_table(_jobs(address).stop(job)))
+    from plansmith.views.jobs import job_status
+
+    _print(job_status(_jobs(address).stop(job)))
 
 
 @app.command()
@@ -96,13 +110,14 @@ def fetch(
     address: Address = None,
 ) -> None:
     """Copy a job's run to this machine."""
-    from plansmith.runs.run import Run
+    from plansmith.runs.store import Store
+    from plansmith.training.overview import overview
     from plansmith.views.terminal import say
 
-    run = Run(_jobs(address).fetch(job, to))
-    if not (run.prepared and run.status()["finished"]):
+    run = Store(_jobs(address).fetch(job, to))
+    if not overview(run).finished:
         say("The search has not finished; this is the run as it stands.")
-    _print(str(run.store))
+    _print(str(run))
 
 
 def _jobs(address: str | None) -> "Jobs":
@@ -131,26 +146,16 @@ def _started(jobs: "Jobs", job: str, follow: bool) -> None:
         raise typer.Exit(1)
 
 
-def _table(job: "JobStatus") -> str:
-    rows: dict[str, object] = {"job": job.id, "state": job.state, "run": job.run}
-    if at := job.progress:
-        rows |= {
-            "generation": at.generation if at.generations is None else f"{at.generation} of {at.generations}",
-            "best": f"{at.violations:,} violations" if at.best is None else f"F_A {at.best:.2f}",
-            "rate": f"{at.rate:,.0f} planners/s",
-            "workers": at.workers if job.active else 0,
-            "checkpoint": "none yet" if at.checkpoint is None else f"generation {at.checkpoint}",
-        }
-    if job.message:
-        rows["last said"] = job.message
-    return "\n".join(f"{name:<12}{value}" for name, value in rows.items())
-
-
 def _json(job: "JobStatus") -> str:
     import json
 
-    progress = job.progress and job.progress._asdict()
-    return json.dumps(job._asdict() | {"submitted": job.submitted.isoformat(), "progress": progress})
+    plain = {
+        "submitted": job.submitted and job.submitted.isoformat(),
+        "progress": job.progress and job.progress._asdict(),
+        "trials": [trial._asdict() for trial in job.trials],
+        "best": job.best and job.best.name,
+    }
+    return json.dumps(job._asdict() | plain | {"score": job.score, "remaining": job.remaining})
 
 
 def _print(text: str) -> None:

@@ -14,6 +14,7 @@ from plansmith.cluster.jobs_api import Head
 from plansmith.cluster.shipping import pack
 from plansmith.corpus.errors import PlansmithError
 from plansmith.jobs import log as jobs_log
+from plansmith.runs import layout
 from plansmith.runs.run import Run
 from plansmith.runs.store import MissingFileError, Store, StoreError
 
@@ -48,7 +49,9 @@ def main() -> int:
 
 
 def _archive(run: str) -> bytes:
-    store = Run(run).store
+    store = Store(run)
+    if not store.exists(layout.SWEEP):
+        Run(store)  # Refuses a place that holds no run.
     files = {}
     for name in reversed(store.names()):
         with suppress(MissingFileError):  # A running job has dropped an old checkpoint.
@@ -71,6 +74,7 @@ def _through_head(run: str, head: Head) -> bytes:
     # The store's address and credentials may be in the environment of the job that wrote the run.
     writers = [each for each in head.jobs() if (each["metadata"] or {}).get(jobs_log.RUN) == run]
     environment = max(writers, key=lambda each: each["start_time"])["runtime_env"] if writers else {}
+    environment["py_modules"] = [m for m in environment.get("py_modules") or () if not head.has_lost(m)]
     head.submit(job, "plansmith.jobs.fetching", {_PLACE_FILE: run.encode()}, {}, environment)
     while (details := head.job(job))["status"] in ("PENDING", "RUNNING"):
         time.sleep(0.2)
@@ -78,5 +82,5 @@ def _through_head(run: str, head: Head) -> bytes:
     head.delete(job)
     found = re.search(rf"^{_ARCHIVE}(\S+)$", log, re.MULTILINE)
     if details["status"] != "SUCCEEDED" or not found:
-        raise PlansmithError(jobs_log.latest(log)[1] or jobs_log.gist(details["message"]))
+        raise PlansmithError(jobs_log.latest(log).message or jobs_log.gist(details["message"]))
     return base64.b64decode(found[1])

@@ -10,25 +10,25 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-import yaml
 from pydantic import TypeAdapter
 
 from plansmith.cluster.shipping import files_under, plugin_files
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.reading import Source
-from plansmith.files import Location, read_text
+from plansmith.files import Location
 from plansmith.jobs import log as jobs_log
 from plansmith.realizer.plugin import Plugin
 from plansmith.runs.inputs import Inputs, read_all
 from plansmith.runs.recording import require_unused
 from plansmith.runs.store import Store, StoreError
 from plansmith.settings import Job, make_job
+from plansmith.training.grid import Grid, Sweep
+from plansmith.training.overview import chosen_settings
 
 REQUEST = "plansmith_request.json"
 INPUTS = "plansmith_inputs.json"
 
 _INHERITED = ("workers", "min_workers")
-_OWN_KEYS = ("working_dir", "worker_process_setup_hook")
 _LOOK_SECONDS = 3
 
 
@@ -78,12 +78,20 @@ def for_learning(
     run: str,
     job: Job | Location | None,
     resume: bool,
+    sweep: Sweep | None,
     ship: Sequence[Location],
     settings: Mapping[str, Any],
 ) -> Parcel:
     checked = make_job(job, **settings)
+    grid = Grid.of(sweep, checked) if sweep else None
     inputs = read_all(corpus, checked)
-    request = {"run": run, "resume": resume, "settings": checked.model_dump(mode="json", exclude_unset=True)}
+    request = {
+        "run": run,
+        "resume": resume,
+        "sweep": grid and grid.values,
+        "settings": checked.model_dump(mode="json", exclude_unset=True),
+        "chosen": chosen_settings(checked, grid),
+    }
     parcel = _parcel(request, ship)
     parcel.files[INPUTS] = TypeAdapter(Inputs).dump_json(inputs)
     return parcel
@@ -97,29 +105,8 @@ def for_resuming(earlier: Mapping[str, str], ship: Sequence[Location], given: Ma
         raise PlansmithError(f"The job has a plug-in. Name it again to ship it: --plugin {before['plugin']}")
     if not settings.keys() & set(_INHERITED):
         settings |= {name: before.get(name) for name in _INHERITED}
-    make_job(**settings)
-    return _parcel({"run": earlier[jobs_log.RUN], "settings": settings}, ship)
-
-
-def runtime_environment(given: Mapping[str, Any] | Location | None) -> dict[str, Any]:
-    """The user's part of Ray's runtime environment, such as `pip` and `env_vars`."""
-    if given is None or isinstance(given, Mapping):
-        place, environment = "runtime_env", dict(given or {})
-    else:
-        try:
-            place, environment = str(given), yaml.safe_load(read_text(given))
-        except yaml.MarkedYAMLError as error:
-            # Not the line itself, which may hold a secret.
-            line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise PlansmithError(f"{given}:{line}: not valid YAML: {error.problem}") from None
-    variables = environment.get("env_vars", {}) if isinstance(environment, dict) else None
-    if not isinstance(variables, dict) or not all(isinstance(value, str) for value in variables.values()):
-        raise PlansmithError(
-            f"{place}: expected keys such as `pip` (a list) and `env_vars` (names to strings)"
-        )
-    if taken := [key for key in _OWN_KEYS if key in environment]:
-        raise PlansmithError(f"{place}: Plansmith uses {taken[0]} itself. To add files, use --ship.")
-    return environment
+    chosen = chosen_settings(make_job(**settings))
+    return _parcel({"run": earlier[jobs_log.RUN], "settings": settings, "chosen": chosen}, ship)
 
 
 def _parcel(request: dict[str, Any], ship: Sequence[Location]) -> Parcel:
@@ -135,4 +122,5 @@ def _parcel(request: dict[str, Any], ship: Sequence[Location]) -> Parcel:
         settings["plugin"], own = plugin_files(plugin)
         files |= own
     files[REQUEST] = json.dumps(request).encode()
-    return Parcel(files, {jobs_log.RUN: request["run"], jobs_log.SETTINGS: json.dumps(remembered)})
+    notes = {jobs_log.SETTINGS: json.dumps(remembered), jobs_log.CHOSEN: json.dumps(request["chosen"])}
+    return Parcel(files, {jobs_log.RUN: request["run"], **notes})

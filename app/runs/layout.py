@@ -19,8 +19,12 @@ LEARNED = "learned.yaml"
 """The search's best plan. `plan.yaml` follows it until the user edits that."""
 HISTORY = "history.jsonl"
 STATUS = "status.json"
+TIMING = "timing.json"
+"""The time spent and the pace. No result depends on it, and a run may lack it."""
+SWEEP = "sweep.json"
+"""The settings that a sweep varies. Its runs are under `trials/`, and a copy of the best is beside this."""
 FILES = (
     *(CORPUS, TEXTLESS, BACKGROUND, START_PLAN),
     *(REALIZER, TAGGED, FOLDS, CONSTRAINTS, BASELINES, HELD_BACK),
-    *(PLAN, LEARNED, HISTORY, STATUS),
+    *(PLAN, LEARNED, HISTORY, STATUS, TIMING),
 )

@@ -13,7 +13,7 @@ from pathlib import Path
 import filelock
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.runs.store import MissingFileError, Store, StoreError
+from plansmith.runs.store import Store, StoreError
 
 FOLDER = ".lease"
 # A driver that has not renewed its lease on an object store for this many seconds counts as dead.
@@ -40,6 +40,38 @@ def lease(store: Store, notify: Callable[[str], None] = lambda _: None, term: fl
     finally:
         store.guard = lambda: None
         held.release()
+
+
+def is_held(store: Store, term: float = TERM) -> bool:
+    """Whether a live driver has the run. To be sure that one on an object store is dead takes seconds."""
+    if store.folder is None:
+        return _ObjectLease(store, term).is_renewed()
+    if not store.exists(FOLDER):
+        return False
+    try:
+        with filelock.FileLock(store.folder / FOLDER, timeout=0):
+            return False
+    except filelock.Timeout:
+        return True
+    except OSError:  # A folder that this user may only read.
+        return False
+
+
+@contextmanager
+def lease_of_new(store: Store, notify: Callable[[str], None]) -> Iterator[None]:
+    """A lease that takes back the folders that it made, if no run came of it."""
+    folders = (store.folder, *store.folder.parents) if store.folder else ()
+    made = [folder for folder in folders if not folder.exists()]
+    try:
+        with lease(store, notify):
+            yield
+    except PlansmithError as error:
+        if made and not isinstance(error, LeaseError) and not store.names():
+            with suppress(OSError):
+                (made[0] / FOLDER).unlink(missing_ok=True)
+                for folder in made:
+                    folder.rmdir()
+        raise
 
 
 @contextmanager
@@ -94,6 +126,15 @@ class _ObjectLease:
         if max(self._numbers(), default=0) > self._number:
             raise LeaseError(f"{self._store}: another driver has taken over the run, so this one stops.")
 
+    def is_renewed(self) -> bool:
+        number = max(self._numbers(), default=0)
+        first = latest = self._read(number)
+        deadline = time.monotonic() + 3 * self._term / _RENEWALS_PER_TERM
+        while latest and latest == first and time.monotonic() < deadline:
+            time.sleep(self._term / _RENEWALS_PER_TERM / 4)
+            latest = self._read(number)
+        return latest not in (b"", first)
+
     def release(self) -> None:
         self._released.set()
         self._renewer.join()
@@ -125,10 +166,7 @@ class _ObjectLease:
                 self._store.write(f"{FOLDER}/{self._number}", self._sign_of_life())
 
     def _read(self, number: int) -> bytes:
-        try:
-            return self._store.read(f"{FOLDER}/{number}")
-        except MissingFileError:
-            return b""
+        return self._store.read_if_there(f"{FOLDER}/{number}") or b""
 
     def _numbers(self) -> list[int]:
         leaves = (name.removeprefix(f"{FOLDER}/") for name in self._store.names(FOLDER))

@@ -25,7 +25,7 @@ from plansmith.realizer.realizer import Realizer
 from plansmith.runs import layout
 from plansmith.runs.inputs import NAMES, Inputs, digest
 from plansmith.runs.run import Run
-from plansmith.runs.store import MissingFileError, Store
+from plansmith.runs.store import Store
 from plansmith.settings import MACHINE_SETTINGS, PATH_SETTINGS, Job
 
 _BEGUN = ".begun"
@@ -52,11 +52,16 @@ def _without_folders(corpus: TaggedCorpus) -> TaggedCorpus:
     return corpus._replace(records=tuple(records))
 
 
+def begun(store: Store) -> bool:
+    """Whether the place holds a run or a sweep, finished or not."""
+    return store.exists(layout.MARKER) or store.exists(layout.SWEEP)
+
+
 def require_unused(store: Store) -> None:
     """Refuse a place where a new run would overwrite something."""
     if store.folder is not None and store.folder.is_file():
         raise PlansmithError(f"{store}: this is a file; --out names a new folder")
-    if store.exists(layout.MARKER):
+    if begun(store):
         raise PlansmithError(
             f"{store}: this already holds a run. Go on with `plansmith resume`, or choose another --out."
         )
@@ -87,10 +92,21 @@ def create(store: Store, job: Job, inputs: Inputs) -> Run:
     return Run(store)
 
 
+def create_like(store: Store, job: Job, twin: Run) -> None:
+    """Make a run from all the files of one that is prepared as `job` would be, and has not searched yet."""
+    require_unused(store)
+    store.write(_BEGUN, b"")
+    for name in twin.store.names():
+        if name != layout.MARKER:
+            store.write(name, twin.store.read(name))
+    store.write(layout.MARKER, _json(twin.manifest | {"settings": kept_settings(job)}))
+    store.remove(_BEGUN)
+
+
 @contextmanager
 def changed_settings(run: Run, job: Job, undone_by: type[Exception]) -> Iterator[Run]:
     """Save when the search is now to stop, and take that back if the search is refused."""
-    before = {name: _read(run.store, name) for name in (layout.MARKER, layout.STATUS)}
+    before = {name: run.store.read_if_there(name) for name in (layout.MARKER, layout.STATUS)}
     settings = run.settings | {"search": kept_settings(job)["search"]}
     if settings != run.settings:
         # First, or a kill in between would leave a run that is finished short of its generations.
@@ -140,7 +156,7 @@ def save_model(
 def publish(store: Store, plan: Plan, history: Sequence[Mapping[str, Any]], finished: bool) -> bool:
     """Bring the files that people read up to date. Returns whether the user has edited `plan.yaml`."""
     best = dump_plan(plan).encode()
-    present, learned = _read(store, layout.PLAN), _read(store, layout.LEARNED)
+    present, learned = store.read_if_there(layout.PLAN), store.read_if_there(layout.LEARNED)
     edited = present not in (None, learned, best)
     if not edited and present != best:
         store.write(layout.PLAN, best)
@@ -149,13 +165,6 @@ def publish(store: Store, plan: Plan, history: Sequence[Mapping[str, Any]], fini
     store.write(layout.HISTORY, "".join(json.dumps(entry) + "\n" for entry in history).encode())
     store.write(layout.STATUS, _json({"generation": len(history) - 1, "finished": finished}))
     return edited
-
-
-def _read(store: Store, name: str) -> bytes | None:
-    try:
-        return store.read(name)
-    except MissingFileError:
-        return None
 
 
 def _json(value: object) -> bytes:

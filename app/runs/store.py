@@ -1,6 +1,7 @@
 """Where a run's files live: a folder, or an fsspec URL such as s3:// or gs://."""
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -10,6 +11,8 @@ from typing import Any
 from plansmith.corpus.errors import PlansmithError
 
 _EXTRAS = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs"}
+# Seconds before each try. A write that collides with one still under way is refused, and both may be.
+_CLAIM_PAUSES = (0.0, 0.2, 1.0)
 
 
 class StoreError(PlansmithError):
@@ -42,11 +45,25 @@ class Store:
         """The file's full path or URL, for messages."""
         return f"{self.location}/{name}" if name else self.location
 
+    def inside(self, folder: str) -> "Store":
+        """The store of one of its folders, under the same lease."""
+        inner = Store(self.place(folder))
+        inner.guard = self.guard
+        if self.folder is None:
+            inner._remote = self._remote
+        return inner
+
     def read(self, name: str) -> bytes:
         with self._explained("read", name):
             if self.folder is not None:
                 return (self.folder / name).read_bytes()
             return bytes(self._remote.cat_file(self.place(name)))
+
+    def read_if_there(self, name: str) -> bytes | None:
+        try:
+            return self.read(name)
+        except MissingFileError:
+            return None
 
     def write(self, name: str, data: bytes) -> None:
         """Replace the file in one step: a reader, or a crash, finds the old bytes or the new."""
@@ -58,13 +75,22 @@ class Store:
                 self._remote.pipe_file(self.place(name), data)
 
     def claim(self, name: str, data: bytes) -> bool:
-        """Write an object under a URL unless it exists. Of several who try at once, one succeeds."""
-        with self._explained("write", name):
+        """Write an object under a URL unless it exists. Of several who try at once, one succeeds.
+
+        Each must bring other `data`. Servers word a refusal in many ways, and one may store the object
+        and yet answer with an error, so after any error it is the object that says who has won.
+        """
+        for pause in _CLAIM_PAUSES:
+            time.sleep(pause)
             try:
-                self._remote.pipe_file(self.place(name), data, mode="create")
-            except FileExistsError:
-                return False
-        return True
+                with self._explained("write", name):
+                    self._remote.pipe_file(self.place(name), data, mode="create")
+                return True
+            except StoreError as error:
+                failure = error
+            with suppress(MissingFileError):
+                return self.read(name) == data
+        raise failure
 
     def exists(self, name: str) -> bool:
         with self._explained("read", name):

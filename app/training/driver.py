@@ -21,6 +21,7 @@ from plansmith.runs.run import Run
 from plansmith.runs.store import StoreError
 from plansmith.training.preparation import Prepared
 from plansmith.training.progress import Listeners, Progress
+from plansmith.training.timing import Stopwatch, Timing
 
 State = Mapping[str, NDArray[Any]]
 
@@ -65,9 +66,15 @@ class Driver:
     """One search, from its first population or from a checkpoint's `state`."""
 
     def __init__(
-        self, run: Run, prepared: Prepared, backend: Backend, state: State | None, listeners: Listeners
+        self,
+        run: Run,
+        prepared: Prepared,
+        backend: Backend,
+        state: State | None,
+        listeners: Listeners,
+        stopwatch: Stopwatch,
     ) -> None:
-        self._run, self._backend, self._listeners = run, backend, listeners
+        self._run, self._backend, self._listeners, self._stopwatch = run, backend, listeners, stopwatch
         self._start = _start_digests(prepared.start)
         if state is not None:
             self._refuse_other_start(note(state, "start") if "start" in state else {})
@@ -77,7 +84,8 @@ class Driver:
         self._latest = self._snapshot()
         self._saved = self._search.generation, len(backend.realizations)
         self._saved_at = time.monotonic()
-        self._due = self._rate = self._begun = 0.0
+        self._due = self._begun = 0.0
+        self._told_workers: int | None = None
         self._told_of_edits = False
 
     def _refuse_other_start(self, saved: Mapping[str, str]) -> None:
@@ -108,12 +116,15 @@ class Driver:
         except BaseException:
             self._save()
             if self._latest.history:
-                self._tell()
+                self._listeners.progress(self._progress())
             raise
 
     def interrupt(self) -> None:
         """For the back end to call within a generation. With a slow plug-in, the first can take hours."""
         self._listeners.check_stopped()
+        if self._latest.history and self._backend.workers != self._told_workers:
+            self._listeners.interim(self._progress())
+            self._timing().save(self._run.store)
         unsaved = len(self._backend.realizations) > self._saved[1]
         if unsaved and time.monotonic() - self._saved_at >= _MOST_SECONDS_UNSAVED:
             self._save()
@@ -122,31 +133,28 @@ class Driver:
         before = self._latest.history[-1]["evaluated"] if self._latest.history else 0
         self._latest = self._snapshot()
         ended = time.monotonic()
+        self._stopwatch.lap(ended - self._begun, self._latest.history[-1]["evaluated"] - before)
         if ended >= self._due or self._latest.finished:
             self._save()
             saved = time.monotonic()
             self._due = saved + min((saved - ended) / _SAVING_SHARE, _MOST_SECONDS_UNSAVED)
-        self._rate = (self._latest.history[-1]["evaluated"] - before) / max(ended - self._begun, 1e-6)
-        self._tell()
+        self._listeners.progress(self._progress())
         if not self._latest.finished:
             self._listeners.check_stopped()
         self._begun = time.monotonic()
 
-    def _tell(self) -> None:
+    def _progress(self) -> Progress:
+        timing = self._timing()
+        self._told_workers = timing.workers
+        generations, checkpoint = self._search.settings.generations, self._saved[0]
         entry = self._latest.history[-1]
-        aligned = entry["stage"] == "F_A"
-        self._listeners.progress(
-            Progress(
-                generation=entry["generation"],
-                generations=self._search.settings.generations,
-                violations=entry["violations"],
-                best=entry["best"] if aligned else None,
-                mean=entry["mean"] if aligned else None,
-                rate=self._rate,
-                workers=self._backend.workers,
-                checkpoint=self._saved[0],
-            )
-        )
+        return Progress.of(entry, generations=generations, checkpoint=checkpoint, **timing._asdict())
+
+    def _timing(self) -> Timing:
+        settings = self._search.settings
+        last = settings.most_generations if settings.generations is None else settings.generations
+        left = 0 if self._latest.finished else last + 1 - len(self._latest.history)
+        return self._stopwatch.read(left, self._backend.workers)
 
     def _snapshot(self) -> _Snapshot:
         search = self._search
@@ -171,6 +179,7 @@ class Driver:
 
     def _publish(self) -> None:
         store, latest = self._run.store, self._latest
+        self._timing().save(store)
         edited = recording.publish(store, latest.plan, latest.history, latest.finished)
         if edited and not self._told_of_edits:
             self._told_of_edits = True

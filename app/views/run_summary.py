@@ -6,6 +6,8 @@ from typing import Any
 from plansmith.files import Location
 from plansmith.runs import layout
 from plansmith.runs.run import Run
+from plansmith.training.overview import trials
+from plansmith.views.jobs import sweep_table
 
 _CONSTRAINTS_SHOWN = 25
 _GENERATIONS_SHOWN = 12
@@ -18,14 +20,15 @@ def summary(location: Location) -> str:
 
 
 def outcome(run: Run) -> str:
-    """The result of a search in one line: the file that holds its plan, and that plan's fitness."""
+    """The result of a search: a sweep's table, then the file that holds the plan, and its fitness."""
+    table = f"{sweep_table(trials(run.store.location))}\n" if run.store.exists(layout.SWEEP) else ""
     last = run.history()[-1]
     fitness = (
         f"F_A {last['training']:.2f}" if last["stage"] == "F_A" else f"{last['violations']:,} violations"
     )
     held_back = "" if last["held_back"] is None else f", {last['held_back']:.2f} on held-back records"
     scored = run.store.place(layout.LEARNED if _edited(run) else layout.PLAN)
-    return f"{scored}: generation {last['generation']}, {fitness}{held_back}"
+    return f"{table}{scored}: generation {last['generation']}, {fitness}{held_back}"
 
 
 def _edited(run: Run) -> bool:

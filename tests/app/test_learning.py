@@ -18,7 +18,7 @@ from plansmith.planner.cases import Case
 from plansmith.runs import checkpoints
 from plansmith.runs.run import Run
 from plansmith.runs.store import Store
-from plansmith.training import driver, learning, preparation
+from plansmith.training import driver, preparation, searching
 from plansmith.views.run_summary import outcome
 from tests.app import towns
 
@@ -308,9 +308,9 @@ def test_a_run_does_not_choose_where_it_is_resumed(run_copy, monkeypatch):
 
     def backend(problem, job, *_):
         asked.append((job.cluster, job.workers, job.min_workers))
-        return learning.ThreadBackend(problem)
+        return searching.ThreadBackend(problem)
 
-    monkeypatch.setattr(learning, "_backend", backend)
+    monkeypatch.setattr(searching, "_backend", backend)
     resume(run_copy, generations=4)
     resume(run_copy, generations=5, workers=2)
     assert asked == [(None, None, None), (None, 2, None)]

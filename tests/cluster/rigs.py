@@ -1,10 +1,12 @@
 """Real Ray clusters and a real S3 server on loopback, for tests and benchmarks. They contact nothing."""
 
 import http.client
+import http.server
 import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -126,6 +128,53 @@ class S3:
 
     def close(self):
         kill_tree(self.process)
+
+
+class ScriptedS3(http.server.HTTPServer):
+    """One object. Each of `answers` is the status of a PUT, with what the object holds afterwards."""
+
+    CODES = {
+        403: "AccessDenied",
+        404: "NoSuchKey",
+        409: "ConditionalRequestConflict",
+        412: "PreconditionFailed",
+    }
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"  # Clients wait for its "100 Continue".
+
+        def do_PUT(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            status, self.server.held = self.server.answers.pop(0)
+            self.answer(status)
+
+        def do_GET(self):
+            self.answer(200 if self.server.held else 404, self.server.held)
+
+        do_HEAD = do_GET
+
+        def answer(self, status, body=None):
+            code = self.server.CODES.get(status, "InternalError")
+            error = f"<Error><Code>{code}</Code><Message>{code}</Message></Error>".encode()
+            body = (body or b"") if status == 200 else error
+            self.send_response(status)
+            self.send_header("Content-Length", str(len(body)))
+            self.send_header("Connection", "close")
+            self.end_headers()
+            self.wfile.write(b"" if self.command == "HEAD" else body)
+
+        def log_message(self, *_):
+            pass
+
+    def __init__(self, answers):
+        super().__init__(("127.0.0.1", 0), self.Handler)
+        self.answers, self.held = list(answers), None
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def close(self):
+        self.shutdown()
+        self.server_close()
 
 
 class Cluster:

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from plansmith.cluster.dispatcher import PATIENCE, TRIES, Dispatcher, Event
+from plansmith.cluster.dispatcher import PATIENCE, START_PATIENCE, TRIES, Dispatcher, Event
 from plansmith.cluster.scheduling import Piece
 from plansmith.cluster.sharing import Demand, allowance
 from plansmith.corpus.errors import PlansmithError
@@ -20,6 +20,7 @@ class SimulatedFleet:
         self.size, self.cpus = size, size if cpus is None else cpus
         self.behave = behave or (lambda worker, pieces: (0.1 * len(pieces), "done"))
         self.start_ends = lambda worker: "ready"
+        self.placing = self.loading = lambda worker: 0.5
         self.now = 0.0
         self.pending, self.placed, self.due = [], set(), {}
         self.calls, self.notices, self.started = [], [], 0
@@ -46,10 +47,13 @@ class SimulatedFleet:
     def events(self, timeout):
         while self.pending and len(self.placed) < self.cpus:
             self.placed.add(worker := self.pending.pop(0))
-            self.due[worker] = (self.now + 1, self.start_ends(worker), "no numba")
+            self.due[worker] = (self.now + self.placing(worker), "placed", None)
         self.now = min([self.now + timeout, *(when for when, _, _ in self.due.values())])
         come = [worker for worker, (when, _, _) in self.due.items() if when <= self.now]
-        return [Event(worker, *self.due.pop(worker)[1:]) for worker in come]
+        events = [Event(worker, *self.due.pop(worker)[1:]) for worker in come]
+        for worker in (event.worker for event in events if event.what == "placed"):
+            self.due[worker] = (self.now + self.loading(worker), self.start_ends(worker), "no numba")
+        return events
 
     def wanted(self, ready):
         return self.size
@@ -133,6 +137,26 @@ def test_a_frozen_worker_is_replaced(size):
         fleet.round(shards(12))
     assert 1 not in fleet.placed
     assert fleet.dispatcher.workers == size
+
+
+@pytest.mark.parametrize("step", ["placing", "loading"])
+def test_a_worker_frozen_before_it_starts_is_replaced(step):
+    fleet = SimulatedFleet(1)
+    setattr(fleet, step, lambda worker: NEVER if worker == 1 else 0.5)
+    assert fleet.round(shards(4)) < START_PATIENCE + 5
+    assert fleet.placed == {2}
+
+
+def test_a_start_that_is_only_very_long_succeeds_and_waiting_for_a_node_is_no_failure():
+    fleet = SimulatedFleet(1, cpus=0)
+    fleet.loading = lambda worker: 3 * START_PATIENCE
+
+    def interrupt():
+        fleet.cpus = int(fleet.now > 2 * TRIES * START_PATIENCE)
+        assert len(fleet.pending) + len(fleet.placed) <= 1
+
+    fleet.interrupt = interrupt
+    assert fleet.round(shards(4)) < (2 * TRIES + 7) * START_PATIENCE
 
 
 def test_work_that_is_only_very_long_gets_done_and_is_not_cut_short_again():

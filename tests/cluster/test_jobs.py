@@ -6,11 +6,13 @@ from contextlib import closing
 
 import pytest
 
+import plansmith
 from plansmith import Jobs, PlansmithError
 from plansmith.runs import checkpoints
+from plansmith.runs.run import Run
 from plansmith.runs.store import Store
 from plansmith.training.driver import note
-from tests.cluster.rigs import DEADLINE, Cluster, descendants, free_ports, wait_for
+from tests.cluster.rigs import DEADLINE, Cluster, descendants, free_ports, kill_tree, wait_for
 from tests.cluster.searches import PLANSMITH, POPULATION, outcome
 
 ENDLESS = {"generations": 100_000, "population": POPULATION, "workers": 2}
@@ -23,7 +25,8 @@ def say(messages):
 """
 WORDING = """
 def clause(message):
-    return " ".join(map(str, [message["type"], *message["slots"].values()]))
+    space = __import__("lib").SPACE  # Only the runtime environment brings this.
+    return space.join(map(str, [message["type"], *message["slots"].values()]))
 """
 
 
@@ -71,17 +74,24 @@ def beyond(run):
 
 
 def test_submit_status_stop_resubmit_and_fetch(job, jobs, cluster, briefings, s3_url, unbroken, tmp_path):
-    first = job("submit", briefings, "--out", s3_url, *(f"--{k}={v}" for k, v in ENDLESS.items()))
+    flags = ["--name=First try", *(f"--{k}={v}" for k, v in ENDLESS.items())]
+    first = job("submit", briefings, "--out", s3_url, *flags)
     searching(jobs, first)
     table = dict(line.split(maxsplit=1) for line in job("status", first).splitlines())
-    assert (table["state"], table["run"]) == ("running", s3_url)
-    assert table.keys() >= {"generation", "best", "rate", "workers", "checkpoint"}
+    assert (table["name"], table["state"], table["run"]) == ("First try", "running", s3_url)
+    assert table["settings"] == f"search.population={POPULATION} search.generations=100000"
+    assert table.keys() >= {"generation", "plan", "best", "rate", "workers", "checkpoint", "spent", "left"}
+    from_store = jobs.status(s3_url)
+    assert (from_store.id, from_store.state) == ("", "running")
+    assert from_store.remaining > from_store.seconds > 0
     assert f"job {first} is running on this run" in job("resubmit", first, code=1)
 
     assert "job resubmit" in job("stop", first)
     stopped = json.loads(job("status", first, "--json"))
     assert stopped["state"] == "stopped"
     assert stopped["progress"]["checkpoint"] == beyond(s3_url) - 3
+    assert (stopped["progress"]["workers"], stopped["progress"]["rate"], stopped["remaining"]) == (0, 0, None)
+    assert jobs.status(s3_url).state == "stopped"
     assert "already holds a run" in job("submit", briefings, "--out", s3_url, code=1)
 
     generations = beyond(s3_url)
@@ -92,6 +102,9 @@ def test_submit_status_stop_resubmit_and_fetch(job, jobs, cluster, briefings, s3
         [second, "succeeded"],
     ]
     job("fetch", second, "fetched")
+    listed = jobs.list()[-1]
+    assert (listed.name, listed.settings["search.generations"]) == ("First try", generations)
+    assert listed.score == Run(tmp_path / "fetched").history()[-1]["held_back"]
     assert outcome(tmp_path / "fetched") == unbroken(generations)
     assert "not empty" in job("fetch", second, "fetched", code=1)
     wait_for(lambda: not cluster.actors(), "the actors to be released")
@@ -104,29 +117,63 @@ def test_submit_status_stop_resubmit_and_fetch(job, jobs, cluster, briefings, s3
     assert not any(cluster.token.encode() in data for data in kept)
 
 
-def test_a_plugin_is_shipped_and_a_folder_is_fetched_through_the_head(job, jobs, briefings, tmp_path):
-    for name, text in {"my voice.py": VOICE, "wording.py": WORDING, "joint.txt": " and "}.items():
+def test_a_sweep_ships_its_plugin_and_modules_and_is_fetched_through_the_head(job, jobs, briefings, tmp_path):
+    files = {
+        "my voice.py": VOICE,
+        "joint.txt": " and ",
+        "wording.py": WORDING,
+        "lib/__init__.py": "SPACE = ' '",
+        "env.yaml": "py_modules: [./lib]",
+    }
+    (tmp_path / "lib").mkdir()
+    for name, text in files.items():
         (tmp_path / name).write_text(text)
-    flags = ["--generations=2", "--population=12", "--plugin=my voice.py:say"]
+    flags = ["--generations=2", "--population=12", "--plugin=my voice.py:say", "--sweep=seed=1,2"]
     subprocess.run([*PLANSMITH, "learn", briefings, "--out=here", *flags], cwd=tmp_path, check=True)
     out = tmp_path / "it's a $(touch run); folder"
-    submitted = job("submit", briefings, "--out", out, "--shared", "--ship=joint.txt", *flags)
-    for name in ("my voice.py", "wording.py", "joint.txt"):
+    shipped = ["--ship=joint.txt", "--runtime-env=env.yaml"]
+    submitted = job("submit", briefings, "--out", out, "--shared", *shipped, *flags)
+    for name in files:
         (tmp_path / name).unlink()
-    assert jobs.wait(submitted).state == "succeeded", "\n".join(jobs.logs(submitted))
+    status = jobs.wait(submitted)
+    assert status.state == "succeeded", "\n".join(jobs.logs(submitted))
     assert outcome(jobs.fetch(submitted, tmp_path / "fetched")) == outcome(out) == outcome(tmp_path / "here")
+    scores = [(trial.name, trial.held_back) for trial in plansmith.trials(tmp_path / "here")]
+    assert sorted(scores) == [(trial.name, trial.held_back) for trial in status.trials]
+    assert (status.best.name, status.score, status.settings["seed"]) == (*scores[0], [1, 2])
+    assert f"The best run is {status.best.run}" in job("status", submitted)
     assert "--plugin my voice.py:say" in job("resubmit", submitted, code=1)
 
 
-def test_a_failed_job_says_why(jobs, cluster, briefings, s3_url):
+def test_a_failed_job_says_why(jobs, s3_url):
     missing = jobs.wait(jobs.resubmit(s3_url))
     assert (missing.state, missing.progress) == ("failed", None)
     assert "there is no run here" in missing.message
-    killed = jobs.submit(briefings, s3_url, **ENDLESS)
-    searching(jobs, killed)
-    (driver,) = descendants(cluster.nodes[0], "plansmith.jobs.driver")
-    driver.kill()
-    assert "exit code -9" in jobs.wait(killed).message
+    assert jobs.status(s3_url).id == missing.id
+
+
+def test_a_job_outlives_its_driver_its_folder_and_its_last_node_and_then_stops_cleanly(
+    briefings, unbroken, tmp_path
+):
+    with closing(Cluster(cpus=0)) as cluster:
+        node, jobs = cluster.add_node(), Jobs(cluster.api, cluster.token)
+        job = jobs.submit(briefings, tmp_path / "run", shared=True, **ENDLESS)
+        searching(jobs, job)
+        # By now the node, which shares the head's temporary folder, has replaced the job's working folder.
+        (driver,) = descendants(cluster.nodes[0], "plansmith.jobs.driver")
+        driver.kill()
+        wait_for(lambda: "Going on from the last checkpoint" in "".join(jobs.logs(job)), "the restart")
+        reached = jobs.status(job).progress.generation
+        wait_for(lambda: jobs.status(job).progress.generation > reached + 1, "the search to go on")
+
+        kill_tree(node)
+        wait_for(lambda: "Waiting for a worker" in jobs.status(job).message, "the notice")
+        for status in map(jobs.status, (job, tmp_path / "run")):
+            at = status.progress
+            assert (status.state, at.workers, at.rate, at.remaining) == ("running", 0, 0, None)
+        assert jobs.stop(job).message.startswith("Stopped.")
+        assert "Traceback" not in "".join(jobs.logs(job))
+    assert outcome(tmp_path / "run") == unbroken(Run(tmp_path / "run").status()["generation"])
 
 
 def test_a_job_goes_on_under_a_new_head_after_its_own_was_killed(
@@ -169,6 +216,10 @@ def test_a_wrong_token_and_an_unreachable_head_give_clear_errors(job, cluster):
         ("s3://runs/first", {"ship": ["missing"]}, "--ship missing"),
         ("s3://runs/first", {"runtime_env": {"working_dir": "."}}, "--ship"),
         ("s3://runs/first", {"runtime_env": {"env_vars": {"THREADS": 1}}}, "names to strings"),
+        ("s3://runs/first", {"runtime_env": {"pip": "missing.txt"}}, "pip: missing.txt: no such file"),
+        ("s3://runs/first", {"runtime_env": {"py_modules": ["./missing"]}}, "py_modules: missing: no such"),
+        ("s3://runs/first", {"runtime_env": {"py_modules": "lib"}}, "expected a list"),
+        ("s3://runs/first", {"sweep": {"topic": ["a", "b"]}}, "topic cannot be swept"),
     ],
 )
 def test_a_bad_job_is_refused_before_the_head_is_asked(briefings, out, options, cause):

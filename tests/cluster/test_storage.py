@@ -4,15 +4,16 @@ import errno
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.runs import checkpoints
-from plansmith.runs.lease import LeaseError, lease
+from plansmith.runs.lease import LeaseError, is_held, lease
 from plansmith.runs.store import MissingFileError, Store, StoreError
-from tests.cluster.rigs import free_ports
+from tests.cluster.rigs import ScriptedS3, free_ports
 
 HOLDER = """
 import sys
@@ -140,8 +141,10 @@ def test_a_live_driver_keeps_the_run_and_a_dead_one_does_not(store, hold):
     holder = hold(store, term=2)
     with pytest.raises(LeaseError, match="in use"), lease(store):
         pass
+    assert is_held(store)
     holder.kill()
     holder.wait()
+    assert not is_held(store, term=0.1)
     with lease(store, term=1):
         store.write("plan.yaml", b"")
     assert store.names() == ["plan.yaml"]
@@ -167,3 +170,25 @@ def test_a_stalled_driver_that_wakes_after_a_takeover_cannot_write(s3_url, hold)
 def test_an_object_is_claimed_once(s3_url):
     assert [Store(s3_url).claim("name", data) for data in (b"first", b"second")] == [True, False]
     assert Store(s3_url).read("name") == b"first"
+
+
+@pytest.mark.parametrize(
+    ("answers", "won"),
+    [
+        ([(412, b"theirs")], False),
+        ([(409, None), (412, b"theirs")], False),
+        ([(409, None), (200, b"mine")], True),
+        ([(500, b"mine"), (412, b"mine")], True),
+    ],
+)
+def test_a_claim_is_settled_by_the_object_however_the_server_words_it(s3_url, monkeypatch, answers, won):
+    with closing(ScriptedS3(answers)) as server:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", server.url)
+        assert Store(s3_url).claim("name", b"mine") is won
+
+
+def test_a_claim_that_is_forbidden_is_an_error_not_a_lost_race(s3_url, monkeypatch):
+    with closing(ScriptedS3([(403, None)] * 3)) as server:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", server.url)
+        with pytest.raises(StoreError, match="cannot write: AccessDenied"):
+            Store(s3_url).claim("name", b"mine")
