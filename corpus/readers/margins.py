@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from numbers import Number
 from typing import Any, NamedTuple
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.field_names import PROSE
 from plansmith.corpus.readers.typed import spellings
-from plansmith.corpus.values import plain
 
 Cells = list[Any]
 """A row's cells, of which the empty ones are ""."""
 
 _TOTAL = re.compile(
-    r"(?:\S+ ){0,2}(?:(?:sub-?)?total(?:s|es)?|sum|suma|average|mean|promedio|(?:gesamt|zwischen)?summe"
-    r"|(?:ins)?gesamt(?:ergebnis)?|durchschnitt|mittelwert|somme|moyenne|Σ)(?: g[eé]n[eé]ral| \(.*\))?:?|all",
+    r"(?:\S+ ){0,2}(?:(?:sub-?)?total(?:s|es)?|sum|suma|somme|(?:gesamt|zwischen)?summe"
+    r"|(?:ins)?gesamt(?:ergebnis)?|Σ)(?: g[eé]n[eé]ral| \(.*\))?:?"
+    r"|(?P<everyday>all|average|mean|promedio|moyenne|durchschnitt|mittelwert):?",
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"[(\[].*[)\]]|units?|einheit(?:en)?|unidad(?:es)?|unités?|text|string", re.IGNORECASE)
@@ -28,11 +29,13 @@ class _Sum(NamedTuple):
     terms: int = 0
 
 
+_Sums = dict[int, _Sum]
+"""By column."""
+
+
 def _amount(cell: Any) -> Decimal | None:
     """A cell's number. Where a separator may be either, it is read in the same way in every row."""
-    if type(cell) not in (str, int, float):
-        return None
-    parts = spellings.figure(plain(cell, False))
+    parts = spellings.figure(str(cell)) if isinstance(cell, str | Number) else None
     readings = spellings.digit_readings(parts.digits) if parts else {}
     return Decimal(parts.sign + (readings.get("point") or readings["comma"])) if parts and readings else None
 
@@ -48,9 +51,10 @@ def _words(row: Cells) -> list[Any]:
 def _is_labelled(row: Cells) -> bool:
     """Whether one of the row's first cells calls it a total, and it has little else but numbers."""
     for cell in row[:3]:
-        if type(cell) is str and len(cell) < 50 and _TOTAL.fullmatch(cell):
+        if type(cell) is str and len(cell) < 50 and (label := _TOTAL.fullmatch(cell)):
             words = _words(row)
-            return len(words) <= 2 and all(len(str(word).split()) <= PROSE for word in words)
+            most = 1 if label["everyday"] else 2  # Beside a name, Average is a rating.
+            return len(words) <= most and all(len(str(word).split()) <= PROSE for word in words)
     return False
 
 
@@ -93,8 +97,8 @@ class Margins:
         problem = "looks like a note under the table; remove it, or fill another cell if it is a record"
         verdicts |= dict.fromkeys(self._notes, PlansmithError(f"this row {problem}"))
         last = self._last[0] if len(_words(self._last[1])) <= 1 else 0
-        whole: dict[int, _Sum] = {}
-        group: dict[int, _Sum] = {}
+        whole: _Sums = {}
+        group: _Sums = {}
         above: Cells = []
         for number, row in rows:
             if number in verdicts:
@@ -104,10 +108,7 @@ class Margins:
             if isinstance(row, list) and (last or self._labelled):
                 amounts = {i: amount for i, cell in enumerate(row) if (amount := _amount(cell)) is not None}
                 if amounts and (number in self._labelled or number == last):
-                    summed = [
-                        i for i, n in amounts.items() if _sums(n, whole.get(i)) or _sums(n, group.get(i))
-                    ]
-                    verdict = self._total(number, row, above, amounts, summed)
+                    verdict = self._total(number, row, above, amounts, (whole, group))
                     if verdict is not False:
                         group = {}
                         if isinstance(verdict, PlansmithError):
@@ -121,18 +122,26 @@ class Margins:
             yield number, row
 
     def _total(
-        self, number: int, row: Cells, above: Cells, amounts: dict[int, Decimal], summed: Sequence[int]
+        self, number: int, row: Cells, above: Cells, amounts: dict[int, Decimal], sums: Sequence[_Sums]
     ) -> bool | PlansmithError:
         """Whether a row is one of totals. Total is also a company, and 1, 2 and 3 may be three records."""
+        labelled, words = number in self._labelled, len(_words(row))
         sparse = any(_is_blank(cell) and _words([other]) for cell, other in zip(row, above, strict=False))
-        if number in self._labelled:
-            if summed:
+        summed = [
+            amount
+            for index, amount in amounts.items()
+            if any(_agrees(amount, part[index], labelled and words == 1) for part in sums if index in part)
+        ]
+        # Small and round numbers add up by chance.
+        sure = sum(len(amount.normalize().as_tuple().digits) - 1 for amount in summed) >= 2
+        if labelled:
+            if sure or (words == 1 and 2 * len(summed) >= len(amounts)):
                 return True
-            doubtful = sparse or number in (self._top[0][0], self._last[0])
+            at_edge = len(self._top) > 1 and number in (self._top[0][0], self._last[0])
+            doubtful = bool(summed) or (words == 1 and (sparse or at_edge))
         else:
-            digits = sum(len(amounts[index].normalize().as_tuple().digits) for index in summed)
-            doubtful = len(summed) == len(amounts) and len(self._top) > 2 and (digits >= 3 or sparse)
-            if doubtful and sparse and not _words(row):
+            doubtful = len(summed) == len(amounts) and any(summed) and (sure or sparse)
+            if doubtful and sparse and not words:
                 return True
         fix = "remove it or, if it is a record, put it between two others"
         return doubtful and PlansmithError(f"this row looks like the totals of the table; {fix}")
@@ -155,20 +164,22 @@ class Margins:
         if not units or any(len(unit.split()) > PROSE for unit in units):
             return {}
         looks = [unit for unit in units if _UNIT.fullmatch(unit) or not any(map(str.isalnum, unit))]
-        named = bool(rest and rest[0] and not _UNIT.fullmatch(rest[0]))
-        if not named and (rest or looks):
+        if (rest or looks) and all(not cell or _UNIT.fullmatch(cell) for cell in rest):
             return {number: None}
         problem = (
             "looks like units, or a second line of the header; remove it, or move it down if it is a record"
         )
-        return {number: PlansmithError(f"this row {problem}")} if looks or len(units) > 1 else {}
+        return (
+            {number: PlansmithError(f"this row {problem}")}
+            if looks or len(units) > 1 or rest[:1] == [""]
+            else {}
+        )
 
 
-def _sums(amount: Decimal, above: _Sum | None) -> bool:
-    """Whether a number is the sum or the mean of those above it, each as it was rounded."""
-    if above is None:
-        return False
+def _agrees(amount: Decimal, above: _Sum, loosely: bool) -> bool:
+    """Whether a number is the sum of the rounded numbers above or, `loosely`, their mean."""
     step = Decimal(1).scaleb(int(amount.as_tuple().exponent))
     slack = step * Decimal(above.terms).sqrt() if step < 1 else 0
-    is_mean = above.terms > 1 and abs(above.total / above.terms - amount) <= step / 2
-    return abs(above.total - amount) <= slack or is_mean
+    if loosely and abs(above.total / above.terms - amount) <= step / 2:
+        return True
+    return above.terms > 1 and abs(above.total - amount) <= slack

@@ -5,10 +5,13 @@ import io
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import plansmith
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.reading import ReadOptions, RecordParser, read_corpus, read_inputs, schema
+from plansmith.corpus.readers.rows import to_row
 from plansmith.corpus.readers.typed.field_types import from_json, to_json
 from plansmith.corpus.readers.typed.inference import field_types
 from plansmith.settings import make_job
@@ -105,6 +108,21 @@ def test_input_that_cannot_be_read_is_refused_by_row(save):
         assert isinstance(error, PlansmithError) and cause in str(error), (field, cell)
 
 
+PIECES = [*"0159.,-+()$%:/' ２−", "E+", "000", "2019", "kg", "USD", " PM", "NA", "{}"]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), min_size=20, max_size=20))
+def test_a_value_that_has_been_read_reads_the_same_again(cells):
+    parser = RecordParser(schema(RECORDS), ReadOptions(decimal="point").knowing(TYPES))
+    for field in TYPES:
+        for cell in cells:
+            try:
+                record = parser.record({"town": "Ely", field: cell})
+            except PlansmithError:
+                continue
+            assert parser.record(to_row(record)).messages == record.messages, cell
+
+
 def test_the_order_of_dates_can_be_given(save):
     assert read_cell(save, "opened", "03/04/2024", dates="dmy") == "2024-04-03"
     assert read_cell(save, "opened", "03/04/2024", dates="keep") == "03/04/2024"
@@ -119,6 +137,17 @@ def test_a_corpus_is_read_by_the_type_of_most_values(save):
     assert [value for value in found if value != "a"] == ["1234.5", "0.05", "-7", "12", "12E3"]
     dates = corpus(["23/11/2019", "03/04/2024"], ["On 23 November 2019.", "On 3 April 2024."])
     assert values(save(dates))[::2] == ["2019-11-23", "2024-04-03"]
+
+
+def test_a_corpus_takes_the_times_and_the_currency_of_its_texts(save):
+    for cells, texts, expected in [
+        (["9:30 PM", "7:00 AM"], ["At 21:30.", "At 07:00."], ["21:30", "07:00"]),
+        (["21:30:00", "07:00:00"], ["At 9:30pm.", "At 7:00am."], ["9:30pm", "7:00am"]),
+        (["4.50 USD", "7.25 USD"], ["It is $4.50.", "It is $7.25."], ["4.50", "7.25"]),
+        (["4.50 USD", "7.25 USD"], ["It is 4.50 USD.", "It is 7.25 USD."], ["4.50 USD", "7.25 USD"]),
+        (["4.50 EUR", "7.25 EUR"], ["It is $4.50.", "It is $7.25."], ["4.50 EUR", "7.25 EUR"]),
+    ]:
+        assert values(save(corpus(cells, texts)))[::2] == expected
 
 
 def test_a_spelling_that_the_texts_copy_stays():

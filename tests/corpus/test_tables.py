@@ -194,8 +194,19 @@ def test_totals_and_notes_are_no_records(tmp_path, below, expected):
     assert names(tmp_path, HOTELS + below) == ["A", "B", *expected]
 
 
-def test_small_numbers_may_add_up_by_chance(tmp_path):
-    assert names(tmp_path, "name,rooms\nA,1\nB,2\nC,3\n") == ["A", "B", "C"]
+@pytest.mark.parametrize(
+    "content",
+    [
+        "name,rooms\nA,1\nB,2\nC,3\n",
+        "name,year\nA,2019\nB,2021\nC,2020\n",
+        "name,a,b,c\nA,1,0,0\nB,0,1,0\nC,1,1,0\n",
+        "name,rating,stars\nA,Good,4\nB,Poor,2\nC,Average,3\n",
+        "name,eclipse,minutes\nA,Partial,4\nB,Total,4\nC,Total,4\n",
+        "name,staff\nTotal,100000\n",
+    ],
+)
+def test_records_that_resemble_totals_stay(tmp_path, content):
+    assert names(tmp_path, content) == [line.split(",")[0] for line in content.splitlines()[1:]]
 
 
 @pytest.mark.parametrize(
@@ -206,12 +217,18 @@ def test_small_numbers_may_add_up_by_chance(tmp_path):
         ("Unit,,,€", []),
         ("Hotel,Place,Rooms,Euros", [None]),
         ("Total,,1219,7.75", [None]),
+        (",Ely,TBC,", [None]),
         ("C,Ely,TBC,TBC", ["C"]),
         ("C,Ely,n/a,", ["C"]),
     ],
 )
 def test_units_under_the_header_are_no_record(tmp_path, row, expected):
     assert names(tmp_path, HOTELS.replace("\n", f"\n{row}\n", 1)) == [*expected, "A", "B"]
+
+
+def test_totals_in_a_data_frame():
+    frame = pd.DataFrame({"name": ["A", "B", "All"], "rooms": [19, 1200, 1219]})
+    assert [facts(record)[0][1] for record in read_inputs(frame)] == ["A", "B"]
 
 
 def test_a_tsv_cell_may_begin_with_a_quotation(tmp_path):

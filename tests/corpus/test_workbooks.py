@@ -162,7 +162,7 @@ def test_dates_counted_from_1904(tmp_path):
         (THURSDAY, "[$-410]dddd", "language"),
         (THURSDAY, "[$-411]ggge", "calendar"),
         (0, "dd/mm/yyyy", "no date"),
-        (1e12, "dd/mm/yyyy", "no date"),
+        (1e12, "dd/mm/yyyy", "out of its range"),
     ],
 )
 def test_format_that_cannot_be_read_is_refused_by_cell(tmp_path, value, number_format, cause):

@@ -10,7 +10,7 @@ class FieldType(NamedTuple):
     kind: str
     """number, date, time, boolean, code (digits with leading zeros) or text."""
     form: str = ""
-    """What all had in common: `whole` numbers, `iso` dates, `minutes` or `seconds`, or a code's zeros."""
+    """What all had in common: `whole` numbers, `iso` dates, a time's layout, or a code's zeros."""
     frames: tuple[str, ...] = ()
     """The units that numbers had, with `{}` for the digits."""
     said: tuple[str, ...] = ()

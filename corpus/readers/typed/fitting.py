@@ -20,6 +20,12 @@ _NO_NUMBER = re.compile(r"[+-]?(?:inf(?:inity)?|∞)|#[^\d\s].*[!?]", re.IGNOREC
 _SERIAL = re.compile(r"-?\d{5,}(?:[.,]\d+)?|\d+[.,]\d{3,}|\d{1,3}(?:,\d{3})+")
 _FRACTION = re.compile(r"0(?:[.,]\d{3,}|[.,]\d?5)?")
 _NOUNS = {"number": "a number", "date": "a date", "time": "a time", "boolean": "yes or no"}
+_PLAIN = {
+    ("number", "whole"): r"-?[0-9]+",
+    ("number", ""): r"-?[0-9]{1,9}(?:\.[0-9]{1,6})?",
+    ("date", "iso"): r"[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])",
+}
+"""By kind and form: the usual spellings, which need no closer look."""
 _REMEMBERED = 4096
 
 
@@ -49,16 +55,26 @@ class FieldReader:
         self._read = readers.get(field.kind)
         bare = field.kind == "number" and "{}" in field.frames
         self.sound_types = (int,) if bare else (bool,) if field.kind == "boolean" else ()
+        plainly = _PLAIN.get((field.kind, field.form))
+        self._is_plain = (
+            re.compile(plainly).fullmatch if plainly and (bare or field.kind != "number") else None
+        )
         self.sound: set[Value] = set()
         """Texts that are known to stay as they are. Most inputs repeat them, and looking up is quick."""
 
     def read(self, value: Value, doubts: list[Doubt] | None = None) -> Value | None:
         """None for a value that stands for none."""
+        if self._is_plain and self._is_plain(str(value)):
+            return value
         if value in ERRORS:
             raise spellings.failed_formula(str(value), self.name)
         if value in self._blanks:
             return None
-        if self._read is None or value in self.field.kept:
+        if value in self.field.kept:
+            return value
+        if self._read is None or (value in BLANKS and self.field.kind == "code"):
+            if value in BLANKS and doubts is not None:
+                doubts.append(self._doubt(value, "may stand for no value"))
             return value
         text = spellings.narrow(plain(value, False))
         if self.field.kind != "code" and _NO_NUMBER.fullmatch(text):
@@ -67,11 +83,14 @@ class FieldReader:
             fitted = self._read(value, text)
         except _MisfitError as misfit:
             if doubts is not None:
-                doubts.append((self.name, f"{value!r} in {self.name!r} {misfit}; it is said as written"))
+                doubts.append(self._doubt(value, str(misfit)))
             return value
         if fitted is value and type(value) is str and len(self.sound) < _REMEMBERED:
             self.sound.add(value)
         return fitted
+
+    def _doubt(self, value: Value, problem: str) -> Doubt:
+        return self.name, f"{value!r} in {self.name!r} {problem}; it is said as written"
 
     def _other_kind(self) -> _MisfitError:
         return _MisfitError(f"is not {_NOUNS[self.field.kind]}, as the field was in training")
@@ -141,7 +160,7 @@ class FieldReader:
             raise self._other_kind()
         if not self.field.form:
             return value
-        fitted = clock.isoformat("seconds" if clock.second else self.field.form)
+        fitted = spellings.spell_time(clock, self.field.form)
         return value if fitted == value else fitted
 
     def _boolean(self, value: Value, text: str) -> Value:

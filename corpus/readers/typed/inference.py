@@ -13,7 +13,7 @@ from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.typed import spellings
 from plansmith.corpus.readers.typed.field_types import FieldType, FieldTypes
 from plansmith.corpus.readers.typed.fitting import FieldReader, Fitter, field_name, unit_key
-from plansmith.corpus.readers.typed.spellings import BLANKS, ERRORS, Figure, Readings
+from plansmith.corpus.readers.typed.spellings import BLANKS, CLOCKS, ERRORS, Figure, Readings
 from plansmith.corpus.records import Record, Value
 from plansmith.corpus.values import plain, read_date, read_number, truth
 
@@ -100,8 +100,15 @@ def _kind(text: str, learning: bool) -> str:
     if learning and spellings.without_exponent(text):
         return "text" if text.isalnum() else "number"  # 12E3 may be a code.
     # (5) and 5- are negative beside numbers, but do not show that a field is one.
-    parts = _figure(text) if text[0] in "+-" else None
-    return "number" if parts and read_number(parts.before + parts.digits + parts.after) else "text"
+    if (parts := _figure(text)) and _names_sign(parts):
+        return "number"
+    signed = parts and text[0] in "+-" and read_number(parts.before + parts.digits + parts.after)
+    return "number" if signed else "text"
+
+
+def _names_sign(parts: Figure) -> bool:
+    """As 5 USD does. Texts that write $5 would not be found to say it."""
+    return unit_key(parts.unit) != parts.unit and not read_number(f"{parts.before}1{parts.after}")
 
 
 def _field_type(column: _Column, learning: bool = False) -> FieldType | None:
@@ -127,26 +134,29 @@ def _field_type(column: _Column, learning: bool = False) -> FieldType | None:
     if kind == "boolean" and len(kinds) > 1:
         return None
     field = FieldType(kind, "" if learning else _form(kind, found), kept=() if learning else (*sorted(kept),))
-    return _with_units(field, found, column) if kind == "number" else field
+    return _with_units(field, found, column, learning) if kind == "number" else field
 
 
 def _form(kind: str, values: list[str]) -> str:
-    patterns = {
-        "number": {"whole": r"[^.]*"},
-        "date": {"iso": r"\d{4}-\d\d-\d\d"},
-        "time": {"minutes": r"\d\d:\d\d", "seconds": r"\d\d:\d\d:\d\d"},
-    }
-    forms = patterns.get(kind, {}).items()
-    return next((form for form, pattern in forms if all(re.fullmatch(pattern, v) for v in values)), "")
+    if kind == "time":
+        return next((one for one in CLOCKS if all(_in_layout(value, one) == value for value in values)), "")
+    form, pattern = {"number": ("whole", r"[^.]*"), "date": ("iso", r"\d{4}-\d\d-\d\d")}.get(kind, ("", ""))
+    return form if all(re.fullmatch(pattern, value) for value in values) else ""
 
 
-def _with_units(field: FieldType, values: list[str], column: _Column) -> FieldType:
+def _in_layout(value: str, layout: str) -> str:
+    clock = spellings.read_time(value)
+    return value if clock is None else spellings.spell_time(clock, layout)
+
+
+def _with_units(field: FieldType, values: list[str], column: _Column, learning: bool) -> FieldType:
     figures = {value: parts for value in values if (parts := _figure(spellings.narrow(value)))}
-    frames = sorted({parts.before + "{}" + parts.after for parts in figures.values()})
     plus = ("+",) if any(parts.sign == "+" for parts in figures.values()) else ()
     beside: Counter[str] = Counter()
     found = 0
-    bare = [(parts, column[value]) for value, parts in figures.items() if not parts.unit]
+    bare = [
+        (parts, column[value]) for value, parts in figures.items() if not parts.unit or _names_sign(parts)
+    ]
     for parts, records in bare[:: len(bare) // _SAMPLE + 1]:
         number = Decimal(min(spellings.digit_readings(parts.digits).values()))
         for text in [text for record in records[: _SAMPLE // len(bare) + 1] for text in record.texts[:1]]:
@@ -154,7 +164,11 @@ def _with_units(field: FieldType, values: list[str], column: _Column) -> FieldTy
                 found += 1
                 beside.update(units)
     said = sorted(unit for unit, count in beside.items() if unit and 2 * count > found)
-    return field._replace(frames=tuple(frames), said=tuple(said), kept=field.kept + plus)
+    frames = {
+        "{}" if learning and _names_sign(p) and unit_key(p.unit) in said else p.before + "{}" + p.after
+        for p in figures.values()
+    }
+    return field._replace(frames=tuple(sorted(frames)), said=tuple(said), kept=field.kept + plus)
 
 
 @lru_cache(maxsize=1024)
@@ -177,10 +191,16 @@ def _reader(name: str, field: FieldType, column: _Column, options: ReadOptions) 
     options = options.model_copy(update={"decimal": "point"})
     if field.kind == "date" and not _texts_respell_dates(column):
         order = "keep"
+    if field.kind == "time":
+        sample = list(islice(column.items(), _SAMPLE))
+        # Of equals the longest, for 9:05 stands in 9:05 AM.
+        shares = {one: _share((_in_layout(str(v), one), r) for v, r in sample) for one in reversed(CLOCKS)}
+        layout = max(shares, key=shares.__getitem__)
+        field = field._replace(form=layout if shares[layout] > 0.5 else "")
     reader = FieldReader(name, field, options, order)
     changed = [str(value) for value in column if value not in ERRORS and not _stays(reader, value)]
     groups = [value for value in changed if value not in BLANKS], *([v] for v in changed if v in BLANKS)
-    kept = [value for group in groups if _copied(group, column) for value in group]
+    kept = [value for group in groups if _share((v, column[v]) for v in group) > 0.5 for value in group]
     kept += [value for value in changed if value.isalnum() and spellings.without_exponent(value)]
     reader = FieldReader(name, field._replace(kept=(*field.kept, *(BLANKS & {*kept}))), options, order)
     reader.sound.update(kept)
@@ -194,15 +214,15 @@ def _stays(reader: FieldReader, value: Value) -> bool:
         return False
 
 
-def _copied(values: list[str], column: _Column) -> bool:
-    """Whether most texts have these values as they stand."""
+def _share(spelt: Iterable[tuple[str, list[Record]]]) -> float:
+    """How many of their records' texts have these spellings."""
     copies = [
-        re.search(rf"(?<![^\s(]){re.escape(value)}(?![\w/]|[.,]\d)", text) is not None
-        for value in values[:_SAMPLE]
-        for record in column[value][:_SAMPLE]
+        re.search(rf"(?<![^\s(]){re.escape(spelling)}(?![\w/]|[.,:]\d)", text) is not None
+        for spelling, records in islice(spelt, _SAMPLE)
+        for record in records[:_SAMPLE]
         for text in record.texts
     ]
-    return 2 * sum(copies) > len(copies)
+    return sum(copies) / max(len(copies), 1)
 
 
 def _texts_respell_dates(column: _Column) -> bool:

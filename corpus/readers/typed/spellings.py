@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import date, time
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from plansmith.corpus.errors import PlansmithError
@@ -112,8 +113,14 @@ def split_number(cell: str) -> tuple[str, ...] | None:
 
     None unless texts would spell it as a number. Anything else is said as written, and so stays true.
     """
-    match, parts = _NUMERIC.fullmatch(cell), figure(cell)
-    return match.groups() if match and parts and read_number(f"{parts.before}1{parts.after}") else None
+    match = _NUMERIC.fullmatch(cell)
+    return match.groups() if match and _is_frame(match[1], match[3]) else None
+
+
+@lru_cache(maxsize=1024)
+def _is_frame(before: str, after: str) -> bool:
+    parts = figure(f"{before}1{after}")
+    return bool(parts and read_number(f"{parts.before}1{parts.after}"))
 
 
 def digit_readings(digits: str) -> dict[str, str]:
@@ -128,6 +135,8 @@ def digit_readings(digits: str) -> dict[str, str]:
 
 def number_readings(cell: str) -> dict[str, str]:
     """A cell with plain digits, under each decimal mark that makes it a number."""
+    if cell.isascii() and cell.isdigit():
+        return {} if cell[0] == "0" != cell else dict.fromkeys(_NUMBERS, cell)
     if (parts := split_number(narrow(cell))) is None or not parts[1][0].isdigit():
         return {}
     readings = {mark: parts[0] + digits + parts[2] for mark, digits in digit_readings(parts[1]).items()}
@@ -206,6 +215,27 @@ def read_time(text: str) -> time | None:
     if match[4] and 0 < hour <= 12:
         hour = hour % 12 + 12 * (match[4] in "pP")
     return time(hour, minute, second) if hour < 24 and minute < 60 and second < 60 else None
+
+
+CLOCKS = {
+    "9:05": "{h}:{m}",
+    "09:05": "{h:02}:{m}",
+    "9:05:00": "{h}:{ms}",
+    "09:05:00": "{h:02}:{ms}",
+    "9:05 AM": "{twelve}:{m} {HALF}",
+    "9:05 am": "{twelve}:{m} {half}",
+    "9:05am": "{twelve}:{m}{half}",
+}
+"""The layouts of a time, each named by an example."""
+
+
+def spell_time(clock: time, layout: str) -> str:
+    """In one of `CLOCKS`. Seconds other than zero are never left out."""
+    half, exact = "pm" if clock.hour >= 12 else "am", f"{clock:%M:%S}"
+    minutes, twelve = exact if clock.second else exact[:2], (clock.hour - 1) % 12 + 1
+    return CLOCKS[layout].format(
+        h=clock.hour, twelve=twelve, m=minutes, ms=exact, half=half, HALF=half.upper()
+    )
 
 
 class Readings:

@@ -41,12 +41,12 @@ def shown(value: Any, number_format: str, epoch: datetime = WINDOWS_EPOCH) -> An
     section = parsed.choose(number)
     if section is None:
         raise PlansmithError(f"none of its conditions holds for {value}")
-    if not is_moment(section):
-        return value if typed else number_shown(value, section, parsed)
     try:
+        if not is_moment(section):
+            return value if typed else number_shown(value, section, parsed)
         return moment_shown(number, section, epoch, parsed.shows_sign(section) or "-" not in section.literals)
-    except OverflowError:
-        raise PlansmithError(f"{value} is no date") from None
+    except ArithmeticError:
+        raise PlansmithError("the number is out of its range") from None
 
 
 def _text_shown(text: str, number_format: str) -> str:
