@@ -6,7 +6,7 @@ FILES := $(sort $(shell find $(PACKAGES) -type f ! -path '*/__pycache__/*' ! -na
 # A strict editable install links each file, so its stamp is named after the list of files.
 LINKED := build/linked-$(firstword $(shell echo $(FILES) | cksum))
 
-.PHONY: install test demo lint quality expected bench bench-alignment test-install test-rays fixture manual constraints
+.PHONY: install test demo lint quality expected bench bench-alignment test-install test-rays test-deploy fixture manual constraints
 
 install: $(LINKED)
 
@@ -68,6 +68,10 @@ test-rays: install
 	  PYTHONPATH=$(CURDIR)/.venv/ray-$$ray $(BIN)/python -m pytest tests/cluster/test_local.py \
 	    tests/cluster/test_faults.py tests/cluster/test_jobs.py $(PYTEST_FLAGS); \
 	done
+
+# Needs weed, etcd and kube-apiserver on the PATH: conda-forge's seaweedfs, etcd and kubernetes-server.
+test-deploy: install
+	$(BIN)/python -m pytest tests/cluster/on_servers.py $(PYTEST_FLAGS)
 
 # The run folder that later versions must still open. Make it again only before its format is released.
 fixture: install

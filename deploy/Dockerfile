@@ -16,10 +16,12 @@ RUN pip install --no-cache-dir -c /src/constraints.txt "/src[cluster,s3,gcs]" \
 # Leaves the compiled kernels in the install. They serve nodes with this machine's CPU; others compile their own.
 RUN plansmith demo --out /tmp/demo && rm -rf /tmp/demo
 
-RUN useradd --create-home --uid 1000 ray && install -d -o ray -g ray /runs
+RUN useradd --create-home --uid 1000 ray && install -d -o ray -g ray /runs /home/ray/.ray
 USER 1000
 WORKDIR /home/ray
-ENV RAY_AUTH_MODE=token \
+# Ray's launcher mounts the token under the HOME that the image states, or else under /root.
+ENV HOME=/home/ray \
+    RAY_AUTH_MODE=token \
     RAY_USAGE_STATS_ENABLED=0 \
     RAY_USAGE_STATS_REPORT_URL=disabled
 

@@ -1,6 +1,11 @@
 # A KubeRay (1.7) job with 0 to 20 workers. A retry gets a new cluster and goes on from the last checkpoint.
 # Fill in REGISTRY, and put the corpus on a volume claim named plansmith-data, which also gets the run.
+# For a private image, give the nodes the right to pull it, or name a secret in both pods' imagePullSecrets.
 #   kubectl apply -f deploy/rayjob.yaml
+#
+# KubeRay never retries a job whose head is still listed but has not answered for 300 s, as when its node is cut
+# off. No field of a RayJob changes that. Give Kubernetes longer to remove such a head, in the operator:
+#   kubectl set env deployment/kuberay-operator RAYJOB_STATUS_CHECK_TIMEOUT_SECONDS=86400
 apiVersion: ray.io/v1
 kind: RayJob
 metadata:
@@ -12,6 +17,8 @@ spec:
     env_vars:
       RAY_JOB_STOP_WAIT_TIME_S: "30"
   backoffLimit: 5
+  # In this mode a head that has crashed or is gone fails the attempt at once, which is then retried.
+  submissionMode: SidecarMode
   shutdownAfterJobFinishes: true
   ttlSecondsAfterFinished: 300
   rayClusterSpec:
@@ -28,6 +35,11 @@ spec:
         num-cpus: "0"
       template:
         spec:
+          restartPolicy: Never
+          # A lost node's pods are otherwise kept for those same 300 s.
+          tolerations:
+            - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 60}
+            - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 60}
           securityContext:
             runAsNonRoot: true
             fsGroup: 1000

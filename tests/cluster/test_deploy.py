@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import stat
 import subprocess
 import sys
 from importlib.metadata import version
@@ -17,8 +18,10 @@ from ray.scripts.scripts import start as ray_start
 from typer.main import get_command
 
 from plansmith.cli.commands import app
+from tests.cluster.launcher import SimulatedVm
 
 TOP = Path(__file__).parents[2]
+CLOUDS = ("aws.yaml", "gcp.yaml")
 IMAGE = f"plansmith:{version('plansmith')}"
 
 
@@ -31,7 +34,7 @@ def ray_options(command):
     return ray_start.make_context("start", shlex.split(command.partition("ray start")[2])).params
 
 
-@pytest.mark.parametrize("name", ["aws.yaml", "gcp.yaml"])
+@pytest.mark.parametrize("name", CLOUDS)
 def test_launcher_files_are_valid_private_and_scale_from_zero(name):
     config = prepare_config(read(name))
     validate_config(config)
@@ -43,6 +46,37 @@ def test_launcher_files_are_valid_private_and_scale_from_zero(name):
     assert ray_options(config["head_start_ray_commands"][-1])["dashboard_host"] == "127.0.0.1"
     assert ray_options(config["worker_start_ray_commands"][-1])["address"]
     assert "pip install" not in str(config)
+
+
+@pytest.mark.parametrize("role", ["head", "worker"])
+@pytest.mark.parametrize("name", CLOUDS)
+def test_the_launcher_pulls_a_private_image_and_its_user_can_read_the_token(name, role, tmp_path):
+    dockerfile, token = (TOP / "deploy/Dockerfile").read_text(), tmp_path / "token"
+    token.touch(0o600)
+    vm = SimulatedVm(tmp_path / "vm", dockerfile)
+    vm.start(prepare_config(read(name)), role, token)
+    (run,) = (call for call in vm.docker_calls() if call[0] == "run")
+    on_vm, in_container = run[run.index("-v") + 1].split(":")
+    user = re.search(r"useradd --create-home --uid 1000 (\w+)", dockerfile)[1]
+    assert in_container == f"/home/{user}/.ray/auth_token"
+    # Any uid reads the mounted file, and on the VM only its owner can reach it.
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (Path(on_vm), Path(on_vm).parent)] == [0o644, 0o700]
+    assert "ray start" in vm.docker_calls()[-1][-1]
+
+
+def test_workers_have_an_identity_and_every_node_a_maintained_system():
+    aws, gcp = ({k: v["node_config"] for k, v in read(n)["available_node_types"].items()} for n in CLOUDS)
+    resources = read("aws-roles.yaml")["Resources"]
+    profiles = [each["Properties"] for each in resources.values() if each["Type"].endswith("Profile")]
+    roles = {each["InstanceProfileName"]: resources[each["Roles"][0]["Ref"]] for each in profiles}
+    for node in aws.values():
+        assert "ContainerRegistryReadOnly" in str(roles[node["IamInstanceProfile"]["Name"]])
+        assert "ubuntu/server/24.04/stable/current" in node["ImageId"]
+    assert "iam:PassRole" in str(roles[aws["head"]["IamInstanceProfile"]["Name"]])
+    (account,) = gcp["spot_worker"]["serviceAccounts"]
+    made = re.search(r"for name in (.*); do", (TOP / "deploy/gcp.yaml").read_text())[1].split()
+    assert account["email"].partition("@")[0] in made
+    assert all("family/ubuntu-2404-lts" in str(node["disks"]) for node in gcp.values())
 
 
 def test_aws_nodes_are_requests_that_ec2_accepts():
@@ -83,6 +117,10 @@ def test_rayjob_has_valid_pods_and_a_command_that_resumes():
     options = get_command(app).commands[command].make_context(command, arguments).params
     assert options["resume"]
     assert job["backoffLimit"] > 0
+    # A lost head must be gone well within the 300 s after which KubeRay gives up for good.
+    head = cluster["headGroupSpec"]["template"]["spec"]
+    assert (job["submissionMode"], head["restartPolicy"]) == ("SidecarMode", "Never")
+    assert [toleration["tolerationSeconds"] for toleration in head["tolerations"]] == [60, 60]
 
 
 def test_image_is_pinned_and_its_context_has_every_package():

@@ -11,6 +11,8 @@ from contextlib import suppress
 
 import psutil
 import pytest
+from packaging.version import Version
+from ray import __version__ as ray_version
 
 from plansmith.cluster.session import connected
 from plansmith.corpus.errors import PlansmithError
@@ -56,10 +58,10 @@ def test_a_local_cluster_neither_listens_on_nor_tries_anything_but_loopback(brie
     trace = tmp_path / "trace"
     tracer = [
         "strace",
-        "-f",
+        "-fy",
         "--seccomp-bpf",
         "-e",
-        "trace=bind,connect,sendto,sendmsg,sendmmsg",
+        "trace=bind,listen,connect,sendto,sendmsg,sendmmsg",
         "-o",
         trace,
     ]
@@ -73,6 +75,11 @@ def test_a_local_cluster_neither_listens_on_nor_tries_anything_but_loopback(brie
     outward = [
         line for line, found in calls if found[1] == "53" or not ipaddress.ip_address(found[2]).is_loopback
     ]
+    if Version(ray_version) < Version("2.55"):
+        # These find free ports by binding to all addresses, with sockets that never listen.
+        listeners = set(re.findall(r"listen\(\d+(<socket:\S+>)", trace.read_text()))
+        probes = set(re.findall(r"bind\(\d+(<socket:\S+>)", trace.read_text())) - listeners
+        outward = [line for line in outward if not ("bind(" in line and any(p in line for p in probes))]
     assert outward == []
 
 
