@@ -81,8 +81,9 @@ def test_the_lowest_versions_work(wheel, tmp_path, s3_url):
     assert "41" in plansmith("generate", "runs/demo", workbook(tmp_path, [["id", "age"], ["a", 41]]))
     misuse = subprocess.run([programs / "plansmith", "generate"], capture_output=True, text=True)
     assert misuse.returncode == 2 and "Traceback" not in misuse.stderr
-    claims = "from plansmith.runs.store import Store; print([Store({!r}).claim('a', b'') for _ in '12'])"
-    assert run(programs / "python", "-c", claims.format(s3_url)).stdout == "[True, False]\n"
+    claims = f"print([Store({s3_url!r}).claim('a', data) for data in (b'first', b'second')])"
+    done = run(programs / "python", "-c", f"from plansmith.runs.store import Store; {claims}")
+    assert done.stdout == "[True, False]\n"
     run(programs / "python", "-c", "import gcsfs, plansmith.cluster.backend")
 
 
