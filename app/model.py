@@ -1,37 +1,45 @@
 """A learned model: a run's plan and realizer, loaded to write texts."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.readers.reading import Source, read_inputs
 from plansmith.corpus.readers.rows import RecordParser
-from plansmith.corpus.records import Record, graph
+from plansmith.corpus.records import Record
 from plansmith.files import Location
 from plansmith.planner.dumping import dump_plan
 from plansmith.planner.plan import Plan
-from plansmith.realizer.realizer import Realizer
+from plansmith.planner.selection import Selection
+from plansmith.realizer.microplanning.covering import Cover
 from plansmith.realizer.text import Omitted, Text, assemble
 from plansmith.realizer.writer import Writer
 from plansmith.runs.run import Run
+
+if TYPE_CHECKING:
+    from plansmith.realizer.plugin import PluginWriter
 
 
 class Model:
     """Writes texts for records. `learn`, `resume` and `load` return one, and threads may share it."""
 
-    def __init__(
-        self, run: Run, plan: Plan, plugin: str | None = None, realizer: Realizer | None = None
-    ) -> None:
+    def __init__(self, run: Run, plan: Plan, plugin: str | None = None) -> None:
         self.run = run
         self.plan = plan
-        self.realizer = realizer or run.realizer()
+        self.realizer = run.realizer(plan)
+        self._domain = self.realizer.domain if plugin is None else replace(self.realizer.domain, remarks=())
         self._parser = RecordParser(run.schema, run.reading())
+        self._writer: Writer | PluginWriter
         if plugin is None:
-            self._say = Writer(self.realizer, plan.patterns).write
+            self._writer = Writer(self.realizer)
         else:
-            from plansmith.realizer.plugin import PluginWriter
+            from plansmith.realizer import plugin as plugins
 
-            self._say = PluginWriter(plugin, self.realizer.topic).write
+            self._writer = plugins.PluginWriter(plugin)
 
     def __repr__(self) -> str:
         return f"<plansmith.Model of {self.run.store}: {len(self.run.schema)} message types>"
@@ -41,16 +49,22 @@ class Model:
         """The plan in use, as `plan.yaml` spells it."""
         return dump_plan(self.plan)
 
-    def generate(self, record: Mapping[str, Any], max_messages: int | None = None) -> Text:
+    def generate(
+        self, record: Mapping[str, Any], max_messages: int | None = None, *, everything: bool = False
+    ) -> Text:
         """The text for one record, flat or native. With `max_messages`, the other facts are omitted.
+
+        With `everything`, those that the plan leaves out are said too.
 
         >>> text = load("runs/towns").generate({"town": "Ely", "county": "Cambridgeshire"})
         >>> [stated.message.type for stated in text.sentences[0].messages]
         ['town', 'county']
         """
-        return self.write(self._parser.record(record), max_messages)
+        return self.write(self._parser.record(record), max_messages, None, everything)
 
-    def generate_all(self, records: Source, max_messages: int | None = None) -> Iterator[Text]:
+    def generate_all(
+        self, records: Source, max_messages: int | None = None, *, everything: bool = False
+    ) -> Iterator[Text]:
         """The text for each record of files, dicts or a DataFrame, in order. A bad record is raised.
 
         >>> [text.id for text in load("runs/towns").generate_all([{"id": "a", "town": "Ely", "people": 20}])]
@@ -59,19 +73,39 @@ class Model:
         for record in read_inputs(records, self.run.reading(), self.run.schema):
             if isinstance(record, PlansmithError):
                 raise record
-            yield self.write(record, max_messages)
+            yield self.write(record, max_messages, None, everything)
 
-    def write(self, record: Record, max_messages: int | None = None, plan: Plan | None = None) -> Text:
+    def write(
+        self,
+        record: Record,
+        max_messages: int | None = None,
+        plan: Plan | None = None,
+        everything: bool = False,
+    ) -> Text:
         """The text for a record that has been read. Another `plan` gives it another order and grouping."""
         if max_messages is not None and max_messages < 1:
             raise PlansmithError(f"max_messages must be at least 1, not {max_messages}")
-        links = graph(record, self.realizer.topic)
-        paragraphs, omitted = (plan or self.plan).arrange(record, links, max_messages)
+        facts, plan = self._domain.facts(record), plan or self.plan
+        selection = plan.select(facts, max_messages, everything)
+        cover = self._writer.cover(facts, selection.kept, everything)
         try:
-            sentences = self._say(record, paragraphs, links)
+            sentences = self._writer.write(facts, cover, plan.arrange(facts, cover.planned))
         except PlansmithError as error:
             raise PlansmithError(f"{record.place}: {error}") from error.__cause__
-        return assemble(record.id, sentences, [Omitted(record.messages[m], why) for m, why in omitted])
+        return assemble(record.id, sentences, _omitted(facts, selection, cover))
+
+
+def _omitted(facts: Facts, selection: Selection, cover: Cover) -> list[Omitted]:
+    """A pattern of the user's may say a fact that the plan leaves out."""
+    if not (selection.omitted or cover.omitted):
+        return []
+    said = {number for covered in cover.covered.values() for number in covered}
+    reasons = sorted(pair for pair in {**selection.omitted, **cover.omitted}.items() if pair[0] not in said)
+    return [
+        Omitted(message, reason)
+        for reason, pairs in groupby(reasons, itemgetter(1))
+        for message, _ in facts.messages(tuple([number for number, _ in pairs]))
+    ]
 
 
 def load(run: Location, plan: Location | None = None, plugin: str | None = None) -> Model:

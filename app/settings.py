@@ -13,11 +13,11 @@ from pydantic_core import ErrorDetails
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.readers.options import ReadOptions
+from plansmith.corpus.yaml_files import suggestion
 from plansmith.evolution.settings import PAPER, SearchSettings
 from plansmith.files import Location, read_text
 from plansmith.fitness.constraints.hard import HardConstraints
 from plansmith.fitness.settings import Scoring
-from plansmith.planner.loading import suggestion
 from plansmith.realizer.settings import RealizerSettings
 
 PATH_SETTINGS = ("start_plan", "background", "textless")

@@ -21,9 +21,9 @@ from plansmith.realizer.bags import EDGE_LIMIT, Bag
 from plansmith.realizer.grammar.arrays import ChartSearch
 from plansmith.realizer.igen.chart import EDGES, FOUND, STEPS
 from plansmith.realizer.induction.pipeline import learn_realizers
-from plansmith.realizer.induction.treebank import learn_from_trees
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.settings import RealizerSettings
+from plansmith.realizer.treebank import learn_from_trees
 from plansmith.realizer.writer import Writer
 
 _LENGTHS = (0, 5, 10, 15, 20, 30, 512)

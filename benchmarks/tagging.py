@@ -17,7 +17,8 @@ from defusedxml import ElementTree
 
 from benchmarks.public import data_folder, e2e, webnlg
 from plansmith.corpus.annotations import TaggedSentence
-from plansmith.corpus.records import Message, Record, graph
+from plansmith.corpus.facts.domain import Domain
+from plansmith.corpus.records import Message, Record
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.corpus.tokens import fold, tokenize
 
@@ -75,7 +76,7 @@ def compare(
     gold: Annotated, sentences: tuple[TaggedSentence, ...]
 ) -> tuple[list[tuple[str, range]], list[bool]]:
     """The mentions that agree with no reference, and for each reference whether a mention agrees with it."""
-    values = graph(gold.record, None).values
+    values = [value and value.raw for value in Domain().facts(gold.record).values]
     mentions = []
     offset = 0
     for sentence in sentences:
@@ -95,7 +96,7 @@ def compare(
 def _count_order(gold: Annotated, sentences: tuple[TaggedSentence, ...], counts: Counter[str]) -> None:
     triples = [(m.slots[0][1], m.type, m.slots[1][1]) for m in gold.record.messages]
     theirs = {triple: n for n, sentence in enumerate(gold.sentences) for triple in sentence}
-    ours = {triples[said.message]: n for n, sentence in enumerate(sentences) for said in sentence.said}
+    ours = {triples[said.fact]: n for n, sentence in enumerate(sentences) for said in sentence.said}
     counts["triples"] += len(theirs)
     counts["triples said"] += len(theirs.keys() & ours.keys())
     if len(theirs) == len(triples) > 1:

@@ -1,12 +1,14 @@
-"""A corpus after tagging: where each text says each message."""
+"""A corpus after tagging: where each text says each fact."""
 
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from plansmith.corpus.facts.domain import Domain
+from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.records import Record
+from plansmith.corpus.tokens import join_sentences
 
-SENTENCE_END = "</s>"
-PARAGRAPH_END = "</p>"
 SUBJECT = "SUBJECT"
 """In markup and treebanks, the tag of what a message is about."""
 ADDITIONAL = "ADDITIONAL_INFORMATION"
@@ -25,10 +27,14 @@ class Kind(IntEnum):
     """A possessive pronoun."""
     DESCRIPTION = 4
     """A later mention by a short name or a common noun: "Bean", "the airport" (article included)."""
+    COMPUTED = 5
+    """A number that the mention's `expression` gives of the value, or that is only near the value."""
+    DERIVED = 6
+    """A number that the `expression` gives of several fields. Its entity is the one that they are about."""
 
 
 class Mention(NamedTuple):
-    """Tokens `start` to `end` (exclusive) of a sentence stand for an entity of the record's graph."""
+    """Tokens `start` to `end` (exclusive) of a sentence stand for an entity of the record."""
 
     start: int
     end: int
@@ -36,14 +42,16 @@ class Mention(NamedTuple):
     kind: Kind = Kind.LITERAL
     style: str = ""
     """How a number or date is spelt here, in the form that `values.spell` takes."""
+    expression: str = ""
+    """What a wording's slot holds in place of these words: `abs(value)`, `value / 100:.2f`, `a - b`."""
 
 
 class Said(NamedTuple):
-    """A sentence says a message."""
+    """A sentence says a fact."""
 
-    message: int
+    fact: int
     mentions: tuple[int, ...]
-    """For each of the message's arguments, an index into the sentence's mentions, or -1."""
+    """For the fact's subject and object, an index into the sentence's mentions, or -1."""
 
 
 class TaggedSentence(NamedTuple):
@@ -56,7 +64,7 @@ class TaggedSentence(NamedTuple):
     mentions: tuple[Mention, ...]
     """From left to right; they never overlap."""
     said: tuple[Said, ...]
-    """In the order of saying. The topic message is not listed: it is a mention of entity 0."""
+    """In the order of saying. The topic's fact is not listed: it is a mention of entity 0."""
     foreign: tuple[tuple[int, int], ...] = ()
     """Token ranges that no rule may reuse: they contradict the record or add to it."""
     paragraph: int = 0
@@ -73,7 +81,26 @@ class TaggedCorpus(NamedTuple):
     """Everything that the realizer and the search learn from."""
 
     records: tuple[TaggedRecord, ...]
-    topic: str | None
-    """The field that names what a record is about, if there is one."""
+    domain: Domain
     language: str
     """A key of `languages.LANGUAGES`."""
+
+    @property
+    def topic(self) -> str | None:
+        """The field that names what a record is about, if there is one."""
+        return self.domain.topic
+
+    def types(self) -> tuple[str, ...]:
+        """The types that a plan for this corpus places: all but the topic, with and without any roles."""
+        structures = {facts.structure: None for facts, _ in self.with_facts()}
+        found = {name for one in structures for fact in one.facts for name in (fact.type, fact.field)}
+        return tuple(sorted(found - {"", self.topic}))
+
+    def with_facts(self) -> Iterator[tuple[Facts, tuple[tuple[TaggedSentence, ...], ...]]]:
+        """The facts and the texts of each record."""
+        return ((self.domain.facts(record), texts) for record, texts in self.records)
+
+
+def text_words(sentences: Iterable[TaggedSentence]) -> list[str]:
+    """A tagged text as alignment sees it."""
+    return join_sentences((sentence.paragraph, sentence.tokens) for sentence in sentences)

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from plansmith.corpus.annotations import PARAGRAPH_END, SENTENCE_END, TaggedSentence
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.words import fold as fold
 
+SENTENCE_END = "</s>"
+PARAGRAPH_END = "</p>"
 # `\w` leaves out combining marks: those of Latin, Hebrew, Arabic, the Indic scripts and Thai.
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0e4e]"
 _TOKEN = re.compile(
@@ -93,7 +94,8 @@ def sentence_words(tokens: Sequence[str]) -> list[str]:
     return [*map(str.lower, kept), SENTENCE_END]
 
 
-def _join(sentences: Iterable[tuple[int, Sequence[str]]]) -> list[str]:
+def join_sentences(sentences: Iterable[tuple[int, Sequence[str]]]) -> list[str]:
+    """Sentences, each after the number of its paragraph, as alignment sees them."""
     joined: list[str] = []
     last = 0
     for paragraph, tokens in sentences:
@@ -106,13 +108,8 @@ def _join(sentences: Iterable[tuple[int, Sequence[str]]]) -> list[str]:
 
 def words(text: str, language: str = "en") -> list[str]:
     """A plain text as alignment sees it, with PARAGRAPH_END between paragraphs."""
-    return _join(
+    return join_sentences(
         (number, tokenize(sentence))
         for number, paragraph in enumerate(split_paragraphs(unicodedata.normalize("NFC", text)))
         for sentence in split_sentences(paragraph, language)
     )
-
-
-def text_words(sentences: Iterable[TaggedSentence]) -> list[str]:
-    """A tagged text as alignment sees it."""
-    return _join((sentence.paragraph, sentence.tokens) for sentence in sentences)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
+from plansmith.corpus.conditions.columns import Tables
 from plansmith.evolution.enforcement import Enforcer
 from plansmith.evolution.proposals import Aims, find_aims
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.statistics.cases import choose_cases, trees_of
-from plansmith.evolution.statistics.content import by_priority, mention_rates, unsaid_types
+from plansmith.evolution.statistics.content import learn_content
 from plansmith.evolution.statistics.observation import observe
 from plansmith.evolution.statistics.seeding import Statistics, random_rows
 from plansmith.fitness.constraints.hard import HardConstraints
@@ -19,6 +20,7 @@ from plansmith.fitness.constraints.violations import Constraint
 from plansmith.planner.cases import Case
 from plansmith.planner.editing import relisted
 from plansmith.planner.plan import Plan, encode_records
+from plansmith.planner.rules import Rules, spell_role
 
 _FEWEST_HELD_BACK = 3
 _NO_CONSTRAINTS = HardConstraints()
@@ -40,12 +42,6 @@ class Start:
     """Whether the plan is the user's own."""
 
 
-def message_types(corpus: TaggedCorpus) -> tuple[str, ...]:
-    """The types that a plan for this corpus must name: all but the topic."""
-    found = {message.type for tagged in corpus.records for message in tagged.record.messages}
-    return tuple(sorted(found - {corpus.topic}))
-
-
 def _hold_back(corpus: TaggedCorpus, share: float) -> tuple[int, ...]:
     written = [number for number, tagged in enumerate(corpus.records) if tagged.texts]
     count = round(share * len(written))
@@ -64,19 +60,25 @@ def prepare(
     settings: SearchSettings,
     hard: HardConstraints = _NO_CONSTRAINTS,
     own_plan: Plan | None = None,
+    tables: Tables | None = None,
 ) -> Start:
     """Read the corpus's statistics. Records without texts only have to satisfy the constraints."""
-    known = message_types(corpus)
+    known = corpus.types()
+    hard = hard.of_members(known)
     hard.check(known, corpus.topic)
-    rates = {kind: rate for kind, rate in mention_rates(corpus.records).items() if kind != corpus.topic}
-    silent = set(own_plan.unsaid) if own_plan else unsaid_types(corpus.records, rates)
+    content = learn_content(corpus, tables or Tables(facts for facts, _ in corpus.with_facts()))
+    rules = own_plan.rules if own_plan else Rules(say=content.say)
+    learned_roles = {role.name: spell_role(role) for role in corpus.domain.roles}
+    rules = rules._replace(derive=learned_roles | dict(rules.derive))
+    silent = set(own_plan.unsaid) if own_plan else content.unsaid
     unsaid = tuple(sorted(silent.difference(hard.said()).union(hard.never)))
     types = tuple(sorted({*known, *(own_plan.types if own_plan else ())}.difference(unsaid)))
-    records = [tagged.record for tagged in corpus.records]
+    rules = rules._replace(say={kind: test for kind, test in rules.say.items() if own_plan or kind in types})
     seen = observe(corpus, types, frozenset(unsaid))
     statistics = Statistics(seen)
-    priority = by_priority([kind for kind in types if kind in rates], rates)
-    flat = Plan((Case(types),), statistics.pair_count_row(), unsaid=unsaid, priority=priority)
+    priority = tuple(kind for kind in content.priority if kind in types)
+    open_fields = own_plan.open_fields if own_plan else content.open_fields
+    flat = Plan((Case(types),), statistics.pair_count_row(), False, unsaid, rules, priority, open_fields)
     paragraphs = _has_paragraphs(corpus)
 
     tested = own_plan.cases[1:] if own_plan else choose_cases(seen, settings.cases)
@@ -87,7 +89,9 @@ def prepare(
     )
     tree_of = trees_of(cases, seen.entities)
     if own_plan:
-        plan = replace(relisted(own_plan, cases), unsaid=unsaid, priority=own_plan.priority or priority)
+        plan = replace(
+            relisted(own_plan, cases), unsaid=unsaid, rules=rules, priority=own_plan.priority or priority
+        )
     else:
         plan = replace(
             flat, cases=cases, row=statistics.seed_row(cases, tree_of, paragraphs), paragraphs=paragraphs
@@ -97,10 +101,11 @@ def prepare(
     pairs = precedences(seen.precedence_counts(), settings.obeyed, settings.significance)
     for first, then in hard.pairs():
         pairs[plan.leaves[0][first], plan.leaves[0][then]] = True
+    selected = ((facts, plan.select(facts).kept) for facts, _ in corpus.with_facts())
     drawn = random_rows(flat, 1, settings.first_mutations, np.random.default_rng(0))[0]
     return Start(
         plan,
-        satisfiable_constraints(pairs, plan, encode_records(plan, records, corpus.topic)),
+        satisfiable_constraints(pairs, plan, encode_records(plan, selected)),
         _hold_back(corpus, settings.held_back),
         {
             "random": replace(flat, row=drawn, paragraphs=paragraphs),

@@ -8,7 +8,6 @@ from itertools import accumulate, chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.records import graph
 from plansmith.corpus.tokens import words
 from plansmith.fitness.alignment.batches import Texts, join
 from plansmith.fitness.executions import Executions, Profiles, execute_all, prepare_profiles, select
@@ -19,7 +18,7 @@ from plansmith.fitness.problem import Problem, Shard
 from plansmith.fitness.scores import UNKNOWN, Regenerations, score_regenerations
 from plansmith.planner.execution import MESSAGE
 from plansmith.planner.tree import Rows
-from plansmith.realizer.plugin import Realizations, group_key, with_topic
+from plansmith.realizer.plugin import Realizations, group_key, group_messages
 from plansmith.realizer.surface.word_numbers import Speaker
 
 CACHE_BYTES = 400 << 20
@@ -142,15 +141,16 @@ class _Regenerator:
         self._unconstrained = np.empty((0, 0), np.int64)
         numbers = list(chain.from_iterable(shard.profiles))
         self._numbers = np.array(numbers, np.int32)
-        self._records = [problem.records[number] for number in numbers]
-        graphs = [graph(record, problem.topic) for record in self._records]
-        self._topics = [links.topic for links in graphs]
+        self._records = [(problem.domain.facts(problem.records[n]), problem.covers[n]) for n in numbers]
         encoded = select(problem.encoded, numbers)
         said = [encoded.messages[a:b, MESSAGE].tolist() for a, b in pairwise(encoded.starts.tolist())]
         self._members = Members(
             np.fromiter(accumulate(map(len, shard.profiles), initial=0), np.int64),
             join(said),
-            join([links.arguments[m][0] for m in own] for links, own in zip(graphs, said, strict=True)).words,
+            join(
+                [facts.facts[m].subject for m in own]
+                for (facts, _), own in zip(self._records, said, strict=True)
+            ).words,
         )
         self.messages = len(encoded.messages)
         self._caches = _Caches()
@@ -191,7 +191,7 @@ class _Regenerator:
     def _keys(self, requests: Requests) -> list[str]:
         records, focus, offsets, messages = (array.tolist() for array in requests)
         return [
-            group_key(with_topic(self._records[r], self._topics[r] if before < 0 else -1, messages[a:b]))
+            group_key(group_messages(self._records[r][0], messages[a:b], before < 0))
             for r, before, (a, b) in zip(records, focus, pairwise(offsets), strict=True)
         ]
 

@@ -7,7 +7,7 @@ from math import log2
 
 import numpy as np
 
-from plansmith.corpus.annotations import PARAGRAPH_END, SENTENCE_END
+from plansmith.corpus.tokens import PARAGRAPH_END, SENTENCE_END
 from plansmith.fitness.alignment.sweep import Gains, to_gains
 from plansmith.fitness.settings import UNIT, Scoring
 

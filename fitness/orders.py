@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.compiled import kernel
-from plansmith.corpus.records import graph
 from plansmith.fitness.alignment.batches import Texts, join
 from plansmith.fitness.executions import BREAK_BITS, Executions
 from plansmith.fitness.memo import Keys, digest
@@ -23,16 +22,17 @@ Bonuses = dict[tuple[int, ...], int]
 """What a record gains, in steps of `BITS`, from each sequence of message types."""
 
 
-def written_orders(corpus: TaggedCorpus, plan: Plan, bits: float) -> Iterator[Bonuses]:
+def written_orders(
+    corpus: TaggedCorpus, plan: Plan, planned: Sequence[Sequence[int]], bits: float
+) -> Iterator[Bonuses]:
     """For each record, share `bits` among its texts. A text that skips a message has no order to match."""
     numbers = plan.leaves[0]
-    for record, texts in corpus.records:
-        placed = set(plan.sayable(record, graph(record, corpus.topic)))
+    for (facts, texts), placed in zip(corpus.with_facts(), map(set, planned), strict=True):
         orders: Counter[tuple[int, ...]] = Counter()
         for text in texts if bits and len(placed) > 1 else ():
-            said = dict.fromkeys(s.message for sentence in text for s in sentence.said if s.message in placed)
+            said = dict.fromkeys(s.fact for sentence in text for s in sentence.said if s.fact in placed)
             if len(said) == len(placed):
-                orders[tuple(numbers.get(record.messages[m].type, -1) for m in said)] += 1
+                orders[tuple(numbers.get(facts.facts[m].type, -1) for m in said)] += 1
         yield {order: round(bits / BITS) * count // len(texts) for order, count in orders.items()}
 
 

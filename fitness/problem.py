@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.annotations import TaggedCorpus
+from plansmith.corpus.annotations import TaggedCorpus, text_words
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.facts.domain import Domain
 from plansmith.corpus.records import Record
-from plansmith.corpus.tokens import text_words, words
+from plansmith.corpus.tokens import words
 from plansmith.fitness.constraints.violations import Constraint, constraint_table
 from plansmith.fitness.executions import group_by_profile
 from plansmith.fitness.information import Information
@@ -20,6 +21,8 @@ from plansmith.fitness.scores import References, encode_references
 from plansmith.fitness.settings import Scoring
 from plansmith.planner.execution import Encoded
 from plansmith.planner.plan import Plan, encode_records
+from plansmith.realizer.microplanning.covering import Cover
+from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.realizer import Realizer
 
 Part = Literal["training", "held_back"]
@@ -49,7 +52,9 @@ class Problem:
     """It travels to workers by pickle, and is never stored."""
 
     records: tuple[Record, ...]
-    topic: str | None
+    domain: Domain
+    covers: tuple[Cover, ...]
+    """What becomes of the facts of each record. No planner changes that."""
     language: str
     encoded: Encoded
     constraints: NDArray[np.int64]
@@ -91,7 +96,12 @@ def build_problem(
     records = tuple(record._replace(texts=()) for record, _ in corpus.records)
     texts = [[text_words(text) for text in texts] for _, texts in corpus.records]
     references, numbers = encode_references(texts, corpus_information(corpus, scoring, background))
-    encoded = encode_records(plan, records, corpus.topic)
+    domain = corpus.domain if plugin else folds[0].domain
+    cover = None if plugin else Stage(folds[0]).cover
+    facts = list(map(domain.facts, records))
+    covers = [cover(own, kept) if cover else Cover(kept) for own in facts for kept in [plan.select(own).kept]]
+    planned = [own.planned for own in covers]
+    encoded = encode_records(plan, zip(facts, planned, strict=True))
     table = constraint_table(plan, constraints)
     sizes: list[int] = np.maximum(np.diff(encoded.starts), 1).tolist()
     written = {number for number, own in enumerate(texts) if own}
@@ -103,13 +113,14 @@ def build_problem(
         shards += _constraint_shards(group_by_profile(encoded, range(len(records))), sizes)
     return Problem(
         records,
-        corpus.topic,
+        domain,
+        tuple(covers),
         corpus.language,
         encoded,
         table,
         references,
         numbers,
-        tuple(written_orders(corpus, plan, scoring.same_order)),
+        tuple(written_orders(corpus._replace(domain=domain), plan, planned, scoring.same_order)),
         scoring,
         tuple(folds),
         plugin,

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.annotations import PARAGRAPH_END, SENTENCE_END
 from plansmith.corpus.compiled import kernel
+from plansmith.corpus.tokens import PARAGRAPH_END, SENTENCE_END
 from plansmith.fitness.alignment.aligner import align
 from plansmith.fitness.alignment.batches import Texts, join
 from plansmith.fitness.alignment.sweep import Gains

@@ -1,9 +1,10 @@
 """The cases of a plan: which entities each of its trees is for, and which types the tree lists."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from plansmith.corpus.records import Graph, Message, Record
+from plansmith.corpus.facts.table import EntityKind, Facts
+from plansmith.corpus.facts.typed import Typed
 from plansmith.corpus.values import value_key
 
 
@@ -11,11 +12,11 @@ class EntityTraits(NamedTuple):
     """What a test can see of an entity."""
 
     types: frozenset[str]
-    """The types of the messages about it."""
+    """The types of the facts about it."""
     values: frozenset[tuple[str, str]]
     """Each of those types with its value, as `value_of` spells it."""
     links: frozenset[str]
-    """The types of the messages that lead to it."""
+    """The types of the facts that lead to it."""
     placed: frozenset[str]
     """Those of its types that a tree has to place: not the topic, and not the unsaid."""
 
@@ -24,13 +25,13 @@ class Condition(NamedTuple):
     """A test on an entity. Every part that is given must hold, so the empty test always does."""
 
     has: tuple[str, ...] = ()
-    """It has a message of at least one of these types."""
+    """It has a fact of at least one of these types."""
     lacks: tuple[str, ...] = ()
-    """It has a message of none of these types."""
+    """It has a fact of none of these types."""
     values: tuple[tuple[str, str], ...] = ()
     """It has each of these types, with this value."""
     object_of: tuple[str, ...] = ()
-    """A message of at least one of these types leads to it."""
+    """A fact of at least one of these types leads to it."""
     only_listed: bool = False
     """The tree lists every type that is to be said of it. `tree_for` checks this part."""
 
@@ -59,34 +60,24 @@ def tree_for(cases: Sequence[Case], entity: EntityTraits) -> int:
     return 0
 
 
-def value_of(message: Message) -> str:
-    """A message's last slot, in the form in which tests compare it."""
-    return value_key(message.slots[-1][1]) if message.slots else ""
+def value_of(value: Typed | None) -> str:
+    """A value in the form in which tests compare it."""
+    return value_key(value.raw if value.answer is None else value.answer) if value else ""
 
 
-def messages_by_entity(graph: Graph, messages: Iterable[int]) -> dict[int, list[int]]:
-    """Group messages by the entity that they are about."""
-    about: dict[int, list[int]] = {}
-    for message in messages:
-        about.setdefault(graph.arguments[message][0], []).append(message)
-    return about
-
-
-def describe_entities(record: Record, graph: Graph, unsaid: Container[str]) -> dict[int, EntityTraits]:
-    """Each entity that some message is about."""
-    messages = record.messages
+def describe_entities(facts: Facts, unsaid: Container[str]) -> dict[int, EntityTraits]:
+    """Each entity that some fact is about."""
+    structure, own = facts.structure, facts.facts
     links: dict[int, set[str]] = {}
-    for message, arguments in zip(messages, graph.arguments, strict=True):
-        if message.linked:
-            links.setdefault(arguments[1], set()).add(message.type)
+    for fact in own:
+        if structure.kinds[fact.object] != EntityKind.VALUE:
+            links.setdefault(fact.object, set()).add(fact.type)
     return {
         entity: EntityTraits(
-            frozenset([messages[m].type for m in about]),
-            frozenset([(messages[m].type, value_of(messages[m])) for m in about]),
+            frozenset([own[m].type for m in about]),
+            frozenset([(own[m].type, value_of(facts.values[own[m].object])) for m in about]),
             frozenset(links.get(entity, ())),
-            frozenset(
-                [messages[m].type for m in about if m != graph.topic and messages[m].type not in unsaid]
-            ),
+            frozenset([own[m].type for m in about if m != structure.topic and own[m].type not in unsaid]),
         )
-        for entity, about in messages_by_entity(graph, range(len(messages))).items()
+        for entity, about in structure.about.items()
     }

@@ -1,15 +1,13 @@
 """Writing a plan as the YAML that a person reads and edits."""
 
-import re
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-import yaml
-
+from plansmith.corpus.yaml_files import entry, expression, scalar
 from plansmith.planner.cases import Condition
 from plansmith.planner.editing import renumbered
 from plansmith.planner.plan import Plan
 from plansmith.planner.tree import JOINED, LAST, LATER, LINK, NOW, Node, table, to_roots
+from plansmith.realizer.phrasebook.patterns import UserPattern
 
 OTHER = "(other types)"
 """Without quotes, the leaf of all types that a tree does not list."""
@@ -19,7 +17,6 @@ LINK_NAMES = {
     for joined, ending in ((0, ""), (JOINED, ", same sentence"))
 }
 _WIDTH = 100
-_PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[A-Za-z_][A-Za-z0-9_.()/ -]*(?<! )")
 
 _NOTES = {
     "paragraphs": "Whether each top-level item of a tree is a paragraph.",
@@ -30,15 +27,14 @@ _NOTES = {
     f"Types that are not listed do as {OTHER}.",
     "cases": "An entity that passes a test uses the first such tree in place of the one above.",
     "unsaid": "Types that are never said. To have one said, move it into the plan.",
-    "patterns": 'Your own sentence for a type, such as  weight: "It weighs {value}."',
+    "other fields": "Whether a field that this file does not name is said or unsaid.",
+    "derive": "Computed facts, for conditions and patterns, such as  surplus: inflow - outflow",
+    "say": "Types that are said only where a condition holds, such as  gust: gust >= 20",
+    "words": "Your own words for a value, such as  direction: {NW: northwest}",
+    "patterns": 'Your own wording for a type, such as  weight: "It weighs {value}."',
+    "reject": "Words, and ids from the phrasebook, that are never used.",
     "priority": "A shorter text keeps types in this order.",
 }
-
-
-def _scalar(text: str) -> str:
-    if _PLAIN.fullmatch(text):
-        return text
-    return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=sys.maxsize).rstrip("\n")
 
 
 def _flow(lead: str, items: Sequence[str]) -> Iterator[str]:
@@ -54,12 +50,7 @@ def _flow(lead: str, items: Sequence[str]) -> Iterator[str]:
 
 
 def _types(lead: str, types: Sequence[str]) -> Iterator[str]:
-    return _flow(lead, [_scalar(kind) for kind in types])
-
-
-def _entry(indent: str, key: str, value: str) -> str:
-    # YAML allows a key of over 1,024 characters only after a question mark.
-    return f"{indent}{key}: {value}" if len(key) < 250 else f"{indent}? {key}\n{indent}: {value}"
+    return _flow(lead, [scalar(kind) for kind in types])
 
 
 def _children(node: Node, names: Sequence[str], indent: str, label: str) -> Iterator[str]:
@@ -81,12 +72,26 @@ def _condition(when: Condition, indent: str) -> Iterator[str]:
         yield f"{indent}only listed types: true"
     if when.values:
         yield f"{indent}values:"
-        yield from (_entry(indent + "  ", _scalar(kind), _scalar(value)) for kind, value in when.values)
+        yield from (entry(indent + "  ", scalar(kind), scalar(value)) for kind, value in when.values)
+
+
+def _mapping(texts: Mapping[str, str], indent: str) -> Iterator[str]:
+    return (entry(indent, scalar(key), expression(text)) for key, text in texts.items())
+
+
+def _patterns(label: str, patterns: Sequence[UserPattern]) -> Iterator[str]:
+    if len(patterns) == 1 and not patterns[0].when:
+        yield entry("  ", scalar(label), scalar(patterns[0].text))
+        return
+    yield entry("  ", scalar(label), "").rstrip()
+    for text, when in patterns:
+        yield f"    - text: {scalar(text)}"
+        yield from [f"      when: {expression(when)}"] if when else ()
 
 
 def dump_plan(plan: Plan) -> str:
     """The text of `plan.yaml`."""
-    names = [name for case in plan.cases for name in (*map(_scalar, case.types), OTHER)]
+    names = [name for case in plan.cases for name in (*map(scalar, case.types), OTHER)]
     links = table(plan.row)[:, LINK].tolist()
     roots = to_roots(plan.row)
 
@@ -104,7 +109,7 @@ def dump_plan(plan: Plan) -> str:
         special = sorted(
             (leaf for leaf in range(first, other) if links[leaf] != links[other]), key=names.__getitem__
         )
-        entries = [_entry(indent + "  ", names[leaf], LINK_NAMES[links[leaf]]) for leaf in (other, *special)]
+        entries = [entry(indent + "  ", names[leaf], LINK_NAMES[links[leaf]]) for leaf in (other, *special)]
         return [f"{indent}follow:", *entries]
 
     cases = []
@@ -115,7 +120,7 @@ def dump_plan(plan: Plan) -> str:
             *tree(number, "    "),
             *follow(number, "    "),
         ]
-    patterns = [_entry("  ", _scalar(kind), _scalar(text)) for kind, text in plan.patterns.items()]
+    rules = plan.rules
     sections = {
         "paragraphs": [f"paragraphs: {str(plan.paragraphs).lower()}"],
         "plan": ["# An entity that passes a test under `cases` does not use this tree."] * bool(cases)
@@ -123,7 +128,22 @@ def dump_plan(plan: Plan) -> str:
         "follow": follow(0, ""),
         "cases": ["cases:", *cases] if cases else [],
         "unsaid": list(_types("unsaid: ", plan.unsaid)),
-        "patterns": ["patterns:", *patterns],
+        "other fields": [f"other fields: {'said' if plan.open_fields else 'unsaid'}"],
+        "derive": ["derive:", *_mapping(rules.derive, "  ")],
+        "say": ["say:", *_mapping(rules.say, "  ")],
+        "words": [
+            "words:",
+            *(
+                line
+                for kind, own in rules.words.items()
+                for line in (entry("  ", scalar(kind), "").rstrip(), *_mapping(own, "    "))
+            ),
+        ],
+        "patterns": [
+            "patterns:",
+            *(line for label, own in rules.patterns.items() for line in _patterns(label, own)),
+        ],
+        "reject": list(_types("reject: ", rules.reject)),
         "priority": list(_types("priority: ", plan.priority)),
     }
     blocks = (

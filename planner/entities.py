@@ -1,33 +1,33 @@
-"""Which entity of a record a text begins with, and which messages lead on to another."""
+"""Which entity of a record a text begins with, and which facts lead on to another."""
 
 import heapq
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from plansmith.corpus.records import Graph, Record
-from plansmith.planner.cases import messages_by_entity
+from plansmith.corpus.facts.table import Structure
 
 
 class Links(NamedTuple):
-    """Some messages of a record, by entity."""
+    """Some facts of a record, by entity."""
 
     about: dict[int, list[int]]
-    """Each entity's messages. First come those that nothing leads to, and of them those with most to say."""
+    """Each entity's facts. First come those that nothing leads to, and of them those with most to say."""
     target: dict[int, int]
-    """The other entity that a message leads to, if that has messages of its own."""
+    """The other entity that a fact leads to, if that has facts of its own."""
     roots: set[int]
 
 
-def find_links(record: Record, graph: Graph, messages: Sequence[int]) -> Links:
-    """Link these messages. Where every entity is led to, the first is the root."""
-    about = messages_by_entity(graph, messages)
+def find_links(structure: Structure, numbers: Sequence[int]) -> Links:
+    """Link these facts. Where every entity is led to, the first is the root."""
+    facts, about = structure.facts, dict[int, list[int]]()
+    for number in numbers:
+        about.setdefault(facts[number].subject, []).append(number)
     if len(about) < 2:
         return Links(about, {}, set(about))
-    arguments = graph.arguments
     target = {
-        m: arguments[m][1]
-        for m in messages
-        if record.messages[m].linked and arguments[m][0] != arguments[m][1] and arguments[m][1] in about
+        m: facts[m].object
+        for m in numbers
+        if facts[m].subject != facts[m].object and facts[m].object in about
     }
     led_to = set(target.values())
     entities = sorted(about, key=lambda entity: (entity in led_to, -len(about[entity])))
@@ -37,14 +37,14 @@ def find_links(record: Record, graph: Graph, messages: Sequence[int]) -> Links:
 
 
 def shorten(links: Links, most: int, priority: Callable[[int], int]) -> list[int]:
-    """The first messages by priority. An entity's own wait until a kept message has led to it."""
+    """The first facts by priority. An entity's own wait until a kept fact has led to it."""
     unreached = dict(links.about)
     offered: list[tuple[int, int]] = []
     kept: list[int] = []
 
     def reach(entity: int) -> None:
-        for message in unreached.pop(entity, ()):
-            heapq.heappush(offered, (priority(message), message))
+        for fact in unreached.pop(entity, ()):
+            heapq.heappush(offered, (priority(fact), fact))
 
     for root in links.roots:
         reach(root)

@@ -1,87 +1,42 @@
 """Reading a plan from YAML, naming the line of every mistake."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from difflib import get_close_matches
 
 import yaml
 
-from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.values import truth, value_key
+from plansmith.corpus.values import value_key
+from plansmith.corpus.yaml_files import NodeReader, compose, is_empty, suggestion
 from plansmith.planner.cases import Case, Condition
 from plansmith.planner.dumping import LINK_NAMES, OTHER
 from plansmith.planner.plan import Plan
+from plansmith.planner.rules import RULE_SECTIONS, Vocabulary, read_rules
 from plansmith.planner.tree import MAX_DEPTH, MAX_LEAVES, NOW, Node, to_row
 
-_SECTIONS = ("paragraphs", "plan", "follow", "cases", "unsaid", "patterns", "priority")
+_SECTIONS = ("paragraphs", "plan", "follow", "cases", "unsaid", "priority", "other fields", *RULE_SECTIONS)
 _LINKS = {name: link for link, name in LINK_NAMES.items()}
 _SLIP = 0.8
 _Named = list["str | None | _Named"]
 """A tree of types, in which None is the leaf of all other types."""
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """The end of a message about a name that is not known."""
-    close = get_close_matches(name, list(known), n=1)
-    return f"; did you mean {close[0]!r}?" if close else ""
+class _Reader(NodeReader):
+    def __init__(self, place: str, vocabulary: Vocabulary | None, document: yaml.Node) -> None:
+        super().__init__(place)
+        self.known = None if vocabulary is None else dict.fromkeys(vocabulary.types)
+        self._written = set(
+            _scalars([value for key, value in self.pairs(document) if key.value in ("plan", "unsaid")])
+        )
 
-
-def _is_empty(node: yaml.Node | None) -> bool:
-    return node is None or (isinstance(node, yaml.ScalarNode) and not node.value and not node.style)
-
-
-class _Reader:
-    """Reads YAML nodes, not values: nodes know their lines, and `no` or `0171` stays a name."""
-
-    def __init__(self, place: str, types: Collection[str] | None) -> None:
-        self.place = place
-        self.known = None if types is None else dict.fromkeys(types)
-
-    def error(self, node: yaml.Node, cause: str) -> PlansmithError:
-        return PlansmithError(f"{self.place}:{node.start_mark.line + 1}: {cause}")
-
-    def text(self, node: yaml.Node) -> str:
-        if not isinstance(node, yaml.ScalarNode):
-            raise self.error(
-                node, "expected a single name or text here; put it in quotes if it has { } [ ] or :"
-            )
-        return str(node.value)
-
-    def flag(self, parts: dict[str, yaml.Node], key: str) -> bool:
-        answer = truth(self.text(parts[key])) if key in parts else False
-        if answer is None:
-            raise self.error(parts[key], f"`{key}` is either true or false")
-        return answer
-
-    def items(self, node: yaml.Node | None) -> list[yaml.Node]:
-        if node is None or _is_empty(node):
-            return []
-        if isinstance(node, yaml.MappingNode):
-            raise self.error(node, "expected a list here")
-        return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
-
-    def pairs(self, node: yaml.Node | None) -> Iterator[tuple[yaml.Node, yaml.Node]]:
-        if node is None or _is_empty(node):
-            return
-        if not isinstance(node, yaml.MappingNode):
-            raise self.error(node, "expected `name: value` lines here")
-        seen: dict[str | None, yaml.Node] = {}
-        for key, value in node.value:
-            self.once(self.name(key), key, seen)
-            yield key, value
-
-    def sections(self, node: yaml.Node, allowed: tuple[str, ...]) -> dict[str, yaml.Node]:
-        found = {}
-        for key, value in self.pairs(node):
-            if self.text(key) not in allowed:
-                raise self.error(key, f"unknown key {key.value!r}; expected one of: {', '.join(allowed)}")
-            found[key.value] = value
-        return found
-
-    def once(self, name: str | None, node: yaml.Node, seen: dict[str | None, yaml.Node]) -> None:
-        if name in seen:
-            line = seen[name].start_mark.line + 1
-            raise self.error(node, f"{node.value!r} is repeated: it is also on line {line}")
-        seen[name] = node
+    def members(self, node: yaml.Node, admit: bool = False) -> list[str]:
+        """A type and, if it is an object or a list of them, the members that have no place of their own."""
+        name = self.text(node)
+        inside = [kind for kind in self.known or () if kind.startswith(f"{name}.")]
+        nearer = [own for own in self._written if own.startswith(f"{name}.")]
+        left = [kind for kind in inside if not any(f"{kind}.".startswith(f"{own}.") for own in nearer)]
+        if inside and name not in (self.known or ()):
+            return left
+        return [self.admit(node) if admit else self.kind(node), *left]
 
     def name(self, node: yaml.Node) -> str | None:
         name = self.text(node)
@@ -104,22 +59,25 @@ class _Reader:
             self.known[name] = None
         return self.kind(node)
 
-    def kinds(self, node: yaml.Node | None, seen: dict[str | None, yaml.Node]) -> tuple[str, ...]:
-        for item in self.items(node):
-            self.once(self.kind(item), item, seen)
-        return tuple(item.value for item in self.items(node))
+    def kinds(
+        self, node: yaml.Node | None, seen: dict[str | None, yaml.Node], admit: bool = False
+    ) -> tuple[str, ...]:
+        found = [(kind, item) for item in self.items(node) for kind in self.members(item, admit)]
+        for kind, item in found:
+            self.once(kind, item, seen)
+        return tuple(kind for kind, _ in found)
 
     def tree(self, node: yaml.Node, seen: dict[str | None, yaml.Node], depth: int = 1) -> _Named:
         if depth > MAX_DEPTH:
             raise self.error(node, f"the plan is nested more than {MAX_DEPTH} deep")
         children: _Named = []
         for item in self.items(node):
-            if _is_empty(item):
+            if is_empty(item):
                 continue
             if isinstance(item, yaml.ScalarNode):
-                name = None if self.name(item) is None else self.kind(item)
-                self.once(name, item, seen)
-                children.append(name)
+                for name in [None] if self.name(item) is None else self.members(item, admit=True):
+                    self.once(name, item, seen)
+                    children.append(name)
                 continue
             if isinstance(item, yaml.MappingNode):
                 if len(item.value) != 1:
@@ -152,35 +110,19 @@ def _number(node: _Named, leaves: dict[str | None, int]) -> Node:
     return [_number(child, leaves) if isinstance(child, list) else leaves[child] for child in node]
 
 
-def _compose(text: str, place: str) -> yaml.Node:
-    try:
-        depth = 0
-        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-        # Some versions of the C parser overflow their stack on absurd nesting, so count it first.
-        for event in yaml.parse(text, loader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > 3 * MAX_DEPTH:
-                raise PlansmithError(f"{place}: the plan is nested more than {MAX_DEPTH} deep")
-        document: yaml.Node | None = yaml.compose(text, loader)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        opened = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
-        raise PlansmithError(f"{place}:{line}: not valid YAML: {error.problem}{opened}") from None
-    except yaml.YAMLError as error:
-        raise PlansmithError(f"{place}: not valid YAML: {str(error).splitlines()[0]}") from None
-    if document is None:
-        raise PlansmithError(f"{place}:1: the plan is empty")
-    return document
+def _scalars(nodes: list[yaml.Node]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, yaml.ScalarNode):
+            yield node.value
+        else:
+            yield from _scalars([item[1] if isinstance(item, tuple) else item for item in node.value])
 
 
-def load_plan(text: str, place: str, types: Collection[str] | None = None) -> Plan:
-    """Read a plan. It must name each of `types` once, and others only with a pattern or as unsaid."""
-    reader = _Reader(place, types)
-    document = _compose(text, place)
+def load_plan(text: str, place: str, vocabulary: Vocabulary | None = None) -> Plan:
+    """Read a plan. It must give each of a run's types one place, in a tree or in `unsaid`."""
+    document = compose(text, place, "plan")
+    reader = _Reader(place, vocabulary, document)
     top = reader.sections(document, _SECTIONS)
-    patterns = {reader.admit(key): reader.text(value) for key, value in reader.pairs(top.get("patterns"))}
-    for item in reader.items(top.get("unsaid")):
-        reader.admit(item)
     main: dict[str | None, yaml.Node] = {}
     cases: list[Case] = []
     roots: list[Node] = []
@@ -200,11 +142,13 @@ def load_plan(text: str, place: str, types: Collection[str] | None = None) -> Pl
         roots.append(_number(named, {kind: len(links) + i for i, kind in enumerate((*listed, None))}))
         links += reader.links(parts.get("follow"), listed)
         cases.append(Case(listed, reader.condition(parts["when"]) if cases else Condition()))
-    unsaid = reader.kinds(top.get("unsaid"), main)
-    if missing := [repr(kind) for kind in types or () if kind not in main]:
+    unsaid = reader.kinds(top.get("unsaid"), main, admit=True)
+    rules = read_rules(reader, top, vocabulary and vocabulary._replace(types=tuple(reader.known or ())))
+    if missing := [repr(kind) for kind in (vocabulary.required() if vocabulary else ()) if kind not in main]:
         cause = f"the plan lacks {', '.join(missing)}; put each type in `plan` or in `unsaid`"
         raise reader.error(top["plan"], cause)
-    priority = reader.kinds(top.get("priority"), {})
-    return Plan(
-        tuple(cases), to_row(roots, links), reader.flag(top, "paragraphs"), unsaid, patterns, priority
-    )
+    other = reader.text(top["other fields"]) if "other fields" in top else "unsaid"
+    if other not in ("said", "unsaid"):
+        raise reader.error(top["other fields"], "`other fields` is either said or unsaid")
+    priority, paragraphs = reader.kinds(top.get("priority"), {}), reader.flag(top, "paragraphs")
+    return Plan(tuple(cases), to_row(roots, links), paragraphs, unsaid, rules, priority, other == "said")

@@ -1,15 +1,16 @@
 """A planner with the names of its leaves and all else that `plan.yaml` holds."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
-from plansmith.corpus.records import Graph, Message, Record, graph
+from plansmith.corpus.facts.table import Facts, Structure
+from plansmith.corpus.facts.typed import Sort
 from plansmith.planner.cases import Case, describe_entities, tree_for, value_of
-from plansmith.planner.entities import find_links, shorten
+from plansmith.planner.entities import find_links
 from plansmith.planner.execution import (
     BREAK,
     COLUMNS,
@@ -20,15 +21,11 @@ from plansmith.planner.execution import (
     execute,
     workspace,
 )
+from plansmith.planner.rules import Rules
+from plansmith.planner.selection import Selection, Selector
 from plansmith.planner.tree import RANK, Rows, table
+from plansmith.realizer.writer import Paragraphs
 
-Paragraphs = tuple[tuple[tuple[int, ...], ...], ...]
-"""Paragraphs of groups of message indices."""
-Omissions = tuple[tuple[int, str], ...]
-"""Message indices, each with the reason why it is left out."""
-
-UNSAID = "the plan leaves this type unsaid"
-SHORTENED = "a shorter text was asked for"
 _REMEMBERED_PROFILES = 20_000
 
 
@@ -42,10 +39,11 @@ class Plan:
     paragraphs: bool = False
     """Whether the root's children are paragraphs."""
     unsaid: tuple[str, ...] = ()
-    patterns: Mapping[str, str] = field(default_factory=dict)
-    """The user's own sentence for a type."""
+    rules: Rules = Rules()
     priority: tuple[str, ...] = ()
     """Types in the order in which a shorter text keeps them."""
+    open_fields: bool = False
+    """Whether a field that it does not name is said."""
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -69,34 +67,40 @@ class Plan:
         """The same plan with another planner over the same leaves."""
         return replace(self, row=np.array(row, np.int16))
 
-    def arrange(
-        self, record: Record, graph: Graph, max_messages: int | None = None
-    ) -> tuple[Paragraphs, Omissions]:
-        """Order and group a record's messages, at most `max_messages` of them besides the topic."""
-        tested, main = self._tested_values, self.leaves[0]
-        profile = (
-            tuple([m.type if m.type in main else (m.type, _is_figure(m)) for m in record.messages]),
-            tuple(graph.arguments),
-            max_messages,
-            tested and tuple([(m.type, value_of(m)) in tested for m in record.messages if m.type in tested]),
+    def select(self, facts: Facts, most: int | None = None, everything: bool = False) -> Selection:
+        """The facts to say, at most `most` of them besides the topic; or with `everything`, all."""
+        return self._selector.select(facts, most, everything)
+
+    def arrange(self, facts: Facts, kept: tuple[int, ...]) -> Paragraphs:
+        """Order and group some facts of a record."""
+        structure, tested = facts.structure, self._tested_values
+        key = (
+            structure,
+            kept,
+            *[_is_figure(facts, number) for number in self._unplaced(structure)],
+            *[
+                (f.type, value_of(facts.values[f.object])) in tested
+                for f in structure.facts * bool(tested)
+                if f.type in tested
+            ],
         )
-        known = self._arranged.get(profile)
+        known = self._arranged.get(key)
         if known is None:
             if len(self._arranged) >= _REMEMBERED_PROFILES:
                 self._arranged.clear()
-            known = self._arranged[profile] = self._arrange(record, graph, max_messages)
+            known = self._arranged[key] = self._arrange(facts, kept)
         return known
 
-    def _arrange(self, record: Record, graph: Graph, most: int | None) -> tuple[Paragraphs, Omissions]:
-        kept = self.sayable(record, graph)
-        omitted = dict.fromkeys(set(range(len(record.messages))).difference(kept, [graph.topic]), UNSAID)
-        if most is not None and len(kept) > most:
-            ranks = self._priorities
-            links = find_links(record, graph, kept)
-            fewer = shorten(links, most, lambda m: ranks.get(record.messages[m].type, len(ranks)))
-            omitted.update(dict.fromkeys(set(kept).difference(fewer), SHORTENED))
-            kept = fewer
-        encoded = _pack([self.encode(record, graph, kept)])
+    def _unplaced(self, structure: Structure) -> list[int]:
+        main = self.leaves[0]
+        return (
+            [at for at, fact in enumerate(structure.facts) if fact.type not in main]
+            if structure.roles
+            else []
+        )
+
+    def _arrange(self, facts: Facts, kept: Sequence[int]) -> Paragraphs:
+        encoded = _pack([self.encode(facts, kept)])
         work = workspace(encoded)
         count = execute(self.row, encoded, 0, work)
         paragraphs: list[list[list[int]]] = []
@@ -106,20 +110,13 @@ class Plan:
             if level != SAME_GROUP:
                 paragraphs[-1].append([])
             paragraphs[-1][-1].append(message)
-        return tuple(tuple(map(tuple, groups)) for groups in paragraphs), tuple(sorted(omitted.items()))
+        return tuple(tuple(map(tuple, groups)) for groups in paragraphs)
 
-    def sayable(self, record: Record, graph: Graph) -> list[int]:
-        """The messages that the trees place: all but the topic and those of unsaid types."""
-        unsaid = self._unsaid
-        return [
-            m for m, message in enumerate(record.messages) if m != graph.topic and message.type not in unsaid
-        ]
-
-    def encode(self, record: Record, graph: Graph, kept: Sequence[int]) -> list[tuple[int, ...]]:
-        """The lines of `Encoded.messages` for these messages of a record."""
-        about, target, roots = find_links(record, graph, kept)
+    def encode(self, facts: Facts, kept: Sequence[int]) -> list[tuple[int, ...]]:
+        """The lines of `Encoded.messages` for these facts of a record."""
+        about, target, roots = find_links(facts.structure, kept)
         first = dict(zip(about, accumulate(map(len, about.values()), initial=0), strict=False))
-        described = describe_entities(record, graph, self._unsaid) if len(self.cases) > 1 else {}
+        described = describe_entities(facts, self._unsaid) if len(self.cases) > 1 else {}
         main, ranks = self.leaves[0], self.ranks
         lines: list[tuple[int, ...]] = []
         for entity, own in about.items():
@@ -129,19 +126,18 @@ class Plan:
             # Messages at one leaf keep this order: a list's own, with links that lead on last.
             places: dict[str, tuple[int, int, bool, int]] = {}
             for m in own:
-                message = record.messages[m]
-                if (kind := message.type) not in places:
-                    leaf, figure = leaves.get(kind, other), kind not in main and _is_figure(message)
+                if (kind := facts.facts[m].type) not in places:
+                    leaf, figure = leaves.get(kind, other), kind not in main and _is_figure(facts, m)
                     places[kind] = ranks[leaf], ranks[main.get(kind, self.starts[1] - 1)], figure, m
-            for m in sorted(own, key=lambda m: (places[record.messages[m].type], m in target)):
-                kind, leads_to = record.messages[m].type, first[target[m]] if m in target else -1
+            for m in sorted(own, key=lambda m: (places[facts.facts[m].type], m in target)):
+                kind, leads_to = facts.facts[m].type, first[target[m]] if m in target else -1
                 lines.append(
                     (m, main.get(kind, -1), leaves.get(kind, other), start, start + len(own), leads_to, opens)
                 )
         return lines
 
     @cached_property
-    def _arranged(self) -> dict[object, tuple[Paragraphs, Omissions]]:
+    def _arranged(self) -> dict[object, Paragraphs]:
         return {}
 
     @cached_property
@@ -154,8 +150,8 @@ class Plan:
         return frozenset(self.unsaid)
 
     @cached_property
-    def _priorities(self) -> dict[str, int]:
-        return {kind: rank for rank, kind in enumerate(self.priority)}
+    def _selector(self) -> Selector:
+        return Selector(self.cases[0].types, self.unsaid, self.rules, self.priority, self.open_fields)
 
     @cached_property
     def _tested_values(self) -> frozenset[object]:
@@ -163,9 +159,9 @@ class Plan:
         return frozenset([*pairs, *(kind for kind, _ in pairs)])
 
 
-def _is_figure(message: Message) -> bool:
-    """Whether a triple gives a number. Triples have no order of their own, and writers say names first."""
-    return message.linked and str(message.slots[1][1]).lstrip('"-')[:1].isdigit()
+def _is_figure(facts: Facts, number: int) -> bool:
+    """Whether a triple gives a number or a date. Triples have no order of their own, and names come first."""
+    return facts.structure.is_triple(facts.facts[number]) and facts.value(number).sort is not Sort.TEXT
 
 
 def _pack(records: Iterable[list[tuple[int, ...]]]) -> Encoded:
@@ -177,7 +173,6 @@ def _pack(records: Iterable[list[tuple[int, ...]]]) -> Encoded:
     return Encoded(np.array(starts, np.int32), np.array(lines, np.int32).reshape(-1, COLUMNS))
 
 
-def encode_records(plan: Plan, records: Iterable[Record], topic: str | None) -> Encoded:
-    """Prepare records for `execute`, with any row over the plan's leaves."""
-    graphs = ((record, graph(record, topic)) for record in records)
-    return _pack(plan.encode(record, links, plan.sayable(record, links)) for record, links in graphs)
+def encode_records(plan: Plan, records: Iterable[tuple[Facts, Sequence[int]]]) -> Encoded:
+    """Prepare the facts that each record is to say for `execute`, with any row over the plan's leaves."""
+    return _pack(plan.encode(facts, kept) for facts, kept in records)

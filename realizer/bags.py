@@ -6,7 +6,7 @@ import numpy as np
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import Message, Record
-from plansmith.realizer.grammar.arrays import OBJECT, SUBJECT, ChartSearch, Ints
+from plansmith.realizer.grammar.arrays import MASK, SUBJECT, ChartSearch, Ints
 from plansmith.realizer.igen.chart import END, FOUND, MAX_UNITS, START, Chart, fill_chart
 from plansmith.realizer.igen.ranker import MAX_SYMBOLS
 from plansmith.realizer.microplanning.inputs import Scene, Stage
@@ -35,18 +35,20 @@ class Bag:
     """A record's messages as the input of one chart."""
 
     def __init__(self, realizer: Realizer, record: Record) -> None:
-        self._realizer, self._record, self._stage = realizer, record, Stage(realizer)
-        self._scene: Scene = self._stage.scene(record)
+        self._realizer, self._stage = realizer, Stage(realizer)
+        facts = realizer.domain.facts(record)
+        selected = [at for at in range(len(facts.facts)) if at != facts.structure.topic]
+        self._scene: Scene = self._stage.scene(facts, self._stage.cover(facts, selected, everything=True))
         self._arrays = self._stage.arrays([self._scene])
-        group = [at for at in range(len(record.messages)) if at != self._scene.entities.topic]
+        group = [at for at in self._scene.cover.planned if self._arrays.facts[at, 0] >= 0]
         if not 0 < len(group) <= MAX_UNITS:
             raise PlansmithError(
                 f"a bag holds from 1 to {MAX_UNITS} tags besides the topic, not {len(group)}"
             )
         self._group = np.array(group, np.int32)
-        self._units: Ints = self._arrays.messages[self._group, : OBJECT + 1].copy()
-        entities, numbers = np.unique(self._units[:, SUBJECT:], return_inverse=True)
-        self._entities, self._units[:, SUBJECT:] = entities, numbers.reshape(-1, 2)
+        self._units: Ints = self._arrays.facts[self._group, : self._arrays.facts.shape[1] // 2].copy()
+        entities, numbers = np.unique(self._units[:, SUBJECT:MASK], return_inverse=True)
+        self._entities, self._units[:, SUBJECT:MASK] = entities, numbers.reshape(-1, 2)
         self._focus = 0 if entities[0] == 0 and self._arrays.known[0] & NAMELESS else -1
 
     def search(self, search: ChartSearch) -> Chart:
@@ -56,7 +58,7 @@ class Bag:
 
     def candidates(self, chart: Chart) -> list[Candidate]:
         """The best candidates of a chart as text, best first."""
-        realizer, arrays, language = self._realizer, self._arrays, self._stage.language
+        realizer, arrays = self._realizer, self._arrays
         firsts, out = np.arange(len(self._group) + 1, dtype=np.int32), np.empty(MAX_SYMBOLS, np.int32)
         found: dict[str, Candidate] = {}
         for rank in range(chart.counts[FOUND]):
@@ -66,7 +68,7 @@ class Bag:
                 realizer.prose.classes,
                 symbols,
                 self._entities,
-                arrays.messages,
+                arrays.facts,
                 arrays.known,
                 self._group,
                 firsts,
@@ -74,9 +76,9 @@ class Bag:
                 out,
                 0,
             )
-            nearest = realizer.sources.text(instance)
-            outline = make_outline(out[:size].tolist(), self._scene, self._stage, nearest, 0)
-            sentence = fill(outline, self._record, self._scene, language)
+            nearest = realizer.nearest.text(instance) or None
+            outline = make_outline(out[:size].tolist(), self._scene, self._stage, realizer.ids, nearest, 0)
+            sentence = fill(outline, self._scene, self._stage)
             messages = tuple(stated.message for stated in sentence.messages)
             found.setdefault(sentence.text, Candidate(sentence.text, score, cosine, nearest, messages))
         return list(found.values())

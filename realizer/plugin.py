@@ -14,8 +14,10 @@ from types import ModuleType
 from typing import Any
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.records import Graph, Message, Record, graph
+from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.records import Message
 from plansmith.corpus.values import plain
+from plansmith.realizer.microplanning.covering import Cover
 from plansmith.realizer.text import Sentence, Stated
 
 _REMEMBERED_GROUPS = 20_000
@@ -67,9 +69,10 @@ def group_key(messages: Sequence[Message]) -> str:
     return json.dumps([{"type": m.type, "slots": dict(m.slots)} for m in messages], ensure_ascii=False)
 
 
-def with_topic(record: Record, topic: int, group: Sequence[int]) -> list[Message]:
-    """The messages of a group, after the topic message if `topic` is not -1."""
-    return [record.messages[m] for m in (topic, *group) if m >= 0]
+def group_messages(facts: Facts, group: Sequence[int], opens: bool) -> list[Message]:
+    """The messages of a group of facts. One that `opens` a text begins with the topic's."""
+    topic = [facts.structure.topic] * (opens and facts.structure.topic >= 0)
+    return [message for message, _ in facts.messages((*topic, *group))]
 
 
 class Plugin:
@@ -130,21 +133,23 @@ class Realizations:
 class PluginWriter:
     """Writes with a plug-in where `realizer.writer.Writer` would with the learned realizer."""
 
-    def __init__(self, spec: str, topic: str | None) -> None:
+    def __init__(self, spec: str) -> None:
         self._realize = lru_cache(_REMEMBERED_GROUPS)(Plugin(spec).realize)
-        self._topic = topic
+
+    def cover(self, facts: Facts, selected: Sequence[int], everything: bool = False) -> Cover:
+        """A plug-in is given every selected fact."""
+        return Cover(tuple(selected))
 
     def write(
-        self, record: Record, paragraphs: Sequence[Sequence[Sequence[int]]], entities: Graph | None = None
+        self, facts: Facts, cover: Cover, paragraphs: Sequence[Sequence[Sequence[int]]]
     ) -> tuple[Sentence, ...]:
         """One entry for each group, however many sentences the plug-in makes of it."""
-        topic = (entities or graph(record, self._topic)).topic
-        if topic >= 0 and not paragraphs:
+        if facts.structure.topic >= 0 and not paragraphs:
             paragraphs = [[()]]
         sentences: list[Sentence] = []
         for number, groups in enumerate(paragraphs):
             for group in groups:
-                messages = with_topic(record, -1 if sentences else topic, group)
+                messages = group_messages(facts, group, not sentences)
                 text = self._realize(group_key(messages))
                 sentences.append(Sentence(text, tuple(_locate(m, text) for m in messages), None, number))
         return tuple(sentences)

@@ -20,8 +20,10 @@ class Sentence(NamedTuple):
     text: str
     messages: tuple[Stated, ...]
     nearest: str | None
-    """The most similar training sentence; None for a sentence made from a pattern or a plug-in."""
+    """The most similar training sentence, with slots for its values; None if no writer's is like it."""
     paragraph: int
+    wordings: tuple[str, ...] = ()
+    """The ids of the wordings that made it."""
 
 
 class Omitted(NamedTuple):

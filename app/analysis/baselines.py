@@ -20,10 +20,11 @@ def baseline_fitness(run: Run, corpus: TaggedCorpus) -> dict[str, dict[str, floa
     """
     if run.job.plugin:
         return {}
-    folds, held_back, background = run.folds(), run.held_back(), run.optional_text(layout.BACKGROUND)
+    baselines, held_back, background = run.baselines(), run.held_back(), run.optional_text(layout.BACKGROUND)
+    folds = run.folds(next(iter(baselines.values())))
     parts: tuple[Part, ...] = ("training", "held_back") if held_back else ("training",)
     fitness: dict[str, dict[str, float]] = {}
-    for _, same in groupby(run.baselines().items(), lambda item: (item[1].types, item[1].paragraphs)):
+    for _, same in groupby(baselines.items(), lambda item: (item[1].types, item[1].paragraphs)):
         names, plans = zip(*same, strict=True)
         problem = build_problem(corpus, plans[0], (), folds, run.job.scoring, held_back, background)
         with closing(ThreadBackend(problem)) as backend:

@@ -10,8 +10,8 @@ from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
 from plansmith.analysis.metrics import bootstrap, overlap_statistics, ratio_statistics
+from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.readers.reading import Source, read_corpus
-from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import words
 from plansmith.files import Location
 from plansmith.fitness.constraints.violations import Constraint, constraint_table, count_violations
@@ -84,18 +84,19 @@ def evaluate(
     systems = [[text.text for text in texts] for texts in written]
     references = [record.texts for record in records]
 
-    language, topic = model.realizer.language, model.realizer.topic
+    language, facts = model.realizer.language, list(map(model.realizer.domain.facts, records))
     training, constraints = model.run.tagged(), model.run.constraints()
     information = model.run.information(training)
     human = [[words(text, language) for text in own] for own in references]
     alignments = [score_texts([words(text, language) for text in own], human, information) for own in systems]
-    violations = [_violations(planner, constraints, records, topic) for planner in plans]
+    violations = [_violations(planner, constraints, facts) for planner in plans]
     metrics = {"bleu": BLEU(force=True), "chrf": CHRF()}
     statistics = {name: overlap_statistics(metric, systems, references) for name, metric in metrics.items()}
     statistics |= {
         "alignment": ratio_statistics(alignments, [1] * len(records)),
         "coverage": ratio_statistics(
-            [list(map(_said, texts)) for texts in written], [len(record.messages) for record in records]
+            [list(map(_said, texts)) for texts in written],
+            [sum(len(m.slots) - m.linked for m in record.messages) for record in records],
         ),
         "violations": ratio_statistics(violations, [1] * len(records)),
     }
@@ -113,13 +114,12 @@ def evaluate(
 
 
 def _said(text: Text) -> int:
-    return sum(len(sentence.messages) for sentence in text.sentences)
+    return sum(len(m.slots) - m.linked for sentence in text.sentences for m, _ in sentence.messages)
 
 
-def _violations(
-    plan: Plan, constraints: Sequence[Constraint], records: Sequence[Record], topic: str | None
-) -> list[int]:
-    encoded, table = encode_records(plan, records, topic), constraint_table(plan, constraints)
+def _violations(plan: Plan, constraints: Sequence[Constraint], records: Sequence[Facts]) -> list[int]:
+    encoded = encode_records(plan, ((facts, plan.select(facts).kept) for facts in records))
+    table = constraint_table(plan, constraints)
     work = workspace(encoded)
     return [
         count_violations(table, encoded, work, execute(plan.row, encoded, r, work))

@@ -10,10 +10,11 @@ from rich.console import RenderableType
 
 from plansmith.corpus.annotations import SUBJECT, Kind, Mention, TaggedCorpus, TaggedRecord, TaggedSentence
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.reading import Source, read_corpus
 from plansmith.corpus.readers.rows import RecordParser
-from plansmith.corpus.records import Message, Record, graph
+from plansmith.corpus.records import Message, Record
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.corpus.values import plain
 from plansmith.files import Location
@@ -132,18 +133,19 @@ class _Tally:
 def summarize(corpus: TaggedCorpus) -> Inspection:
     """Count, for each message type, the texts that say it."""
     tallies: dict[str, _Tally] = {}
-    for record, texts in corpus.records:
-        kinds = {message.type: message for message in record.messages}
+    for facts, texts in corpus.with_facts():
+        record, topic = facts.record, facts.structure.topic
+        messages = [_as_message(facts, number) for number in range(len(facts.facts))]
+        kinds = {message.type: message for message in messages}
         for kind in kinds:
             tally = tallies.get(kind) or tallies.setdefault(kind, _Tally())
             tally.records += 1
             tally.texts += len(texts)
-        topic = graph(record, corpus.topic).topic
         for text in texts:
             found = set()
             for sentence in text:
                 for number, mentions in _sayings(sentence, topic):
-                    message = record.messages[number]
+                    message = messages[number]
                     found.add(message.type)
                     tallies[message.type].see(record, message, sentence, mentions)
             for kind, message in kinds.items():
@@ -161,8 +163,16 @@ def summarize(corpus: TaggedCorpus) -> Inspection:
         corpus.topic,
         corpus.language,
         tuple(sorted((tally.summary(kind) for kind, tally in tallies.items()), key=lambda t: -t.records)),
-        tuple((tagged.record, _whole_text(tagged, corpus.topic)) for tagged in chosen),
+        tuple((tagged.record, _whole_text(tagged, corpus.domain.facts(tagged.record))) for tagged in chosen),
     )
+
+
+def _as_message(facts: Facts, number: int) -> Message:
+    """One fact by itself, under its own type."""
+    fact = facts.facts[number]
+    if facts.structure.is_triple(fact):
+        return facts.record.messages[fact.message]
+    return Message(fact.type, (("value", facts.value(number).raw),))
 
 
 def _said_as_list(message: Message, text: Sequence[TaggedSentence]) -> bool:
@@ -188,7 +198,7 @@ def _sayings(sentence: TaggedSentence, topic: int) -> Iterator[tuple[int, list[M
     if topic >= 0 and (named := [m for m in sentence.mentions if m.entity == 0 and m.kind == Kind.LITERAL]):
         yield topic, named[:1]
     for said in sentence.said:
-        yield said.message, [sentence.mentions[index] for index in said.mentions[1:] if index >= 0]
+        yield said.fact, [sentence.mentions[index] for index in said.mentions[1:] if index >= 0]
 
 
 def _span(sentence: TaggedSentence, mention: Mention) -> tuple[int, int]:
@@ -196,17 +206,16 @@ def _span(sentence: TaggedSentence, mention: Mention) -> tuple[int, int]:
     return sentence.starts[mention.start], sentence.starts[last] + len(sentence.tokens[last])
 
 
-def _whole_text(tagged: TaggedRecord, topic: str | None) -> Passage:
+def _whole_text(tagged: TaggedRecord, facts: Facts) -> Passage:
     record = tagged.record
-    topic_message = graph(record, topic).topic
     text, paragraph = "", 0
     highlights: list[Highlight] = []
     for sentence in tagged.texts[0]:
         text += "" if not text else " " if sentence.paragraph == paragraph else "\n\n"
         paragraph = sentence.paragraph
         labels = dict.fromkeys(sentence.mentions, SUBJECT)
-        for number, mentions in _sayings(sentence, topic_message):
-            labels.update(dict.fromkeys(mentions, record.messages[number].type))
+        for number, mentions in _sayings(sentence, facts.structure.topic):
+            labels.update(dict.fromkeys(mentions, facts.facts[number].type))
         for mention, label in labels.items():
             start, end = _span(sentence, mention)
             highlights.append(Highlight(len(text) + start, len(text) + end, label))

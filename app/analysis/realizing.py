@@ -9,8 +9,8 @@ from plansmith.corpus.readers.treebank import read_treebank
 from plansmith.corpus.records import Value
 from plansmith.files import Location
 from plansmith.realizer.bags import Candidate, realize_bag
-from plansmith.realizer.induction.treebank import learn_from_trees
 from plansmith.realizer.settings import RealizerSettings
+from plansmith.realizer.treebank import learn_from_trees
 from plansmith.runs import layout
 from plansmith.runs.run import Run
 from plansmith.runs.store import Store
@@ -43,10 +43,10 @@ def realize(
     store = Store(source)
     if store.folder is None or (store.folder.is_dir() and store.exists(layout.MARKER)):
         run = Run(store)
-        realizer, record = run.realizer(), to_record(bag, run.schema)
+        realizer, record = run.realizer(run.plan()), to_record(bag, run.schema)
     else:
         realizer = learn_from_trees(read_treebank(store.folder), RealizerSettings())
-        record = to_record(bag, list(realizer.tagset.classes))
+        record = to_record(bag, realizer.background.types)
     return realize_bag(realizer, record, best, ordered, exhaustive, complete=not partial, nearest=nearest)
 
 

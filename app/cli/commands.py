@@ -110,6 +110,9 @@ def generate(
     max_messages: Annotated[
         int | None, option("A shorter text: the N most mentioned facts.", "N", min=1)
     ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Say the facts that the plan leaves out too.")
+    ] = False,
     plugin: flags.Plugin = None,
     workers: Annotated[
         int | None, option("Processes for a large input. Default: all cores.", "N", min=1)
@@ -127,10 +130,10 @@ def generate(
         say("Reading records from standard input; Ctrl-D ends it.")
     if model.run.settings["plugin"] and not plugin:
         say("The run was learned with a plug-in. Without --plugin, the built-in realizer writes.")
-    if plugin and model.plan.patterns:
+    if plugin and model.plan.rules.patterns:
         say(_UNUSED_PATTERNS)
     output = Output(sys.stdout.buffer, "json" if json else (format or Format.text).value, complain, say)
-    if write_all(model, source, model.run.reading(**settings), output, max_messages, workers):
+    if write_all(model, source, model.run.reading(**settings), output, max_messages, workers, everything):
         raise typer.Exit(1)
 
 
@@ -148,7 +151,7 @@ def evaluate(
     from plansmith.runs.run import Run
     from plansmith.views.terminal import display, say
 
-    if plugin and Run(run).plan(plan).patterns:
+    if plugin and Run(run).plan(plan).rules.patterns:
         say(_UNUSED_PATTERNS)
     evaluation = plansmith.evaluate(run, corpus, plan=plan, plugin=plugin, **settings)
     if json:

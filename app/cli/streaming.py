@@ -27,7 +27,7 @@ _MOST_WORKERS = 12
 
 _Batch = list[tuple[int, Row]]
 """Rows, each with its number in the whole input."""
-_Result = tuple[bytes | Text | PlansmithError, tuple[str, list[str], list[Doubt]] | None]
+_Result = tuple[bytes | Text | PlansmithError, tuple[str, list[tuple[str, bool]], list[Doubt]] | None]
 """A row's line of JSON, its text for another format, or what is wrong with it.
 
 Then, if it brings unseen types or values unlike those of training, its place and those.
@@ -51,10 +51,11 @@ def write_all(
     output: Output,
     max_messages: int | None = None,
     workers: int | None = None,
+    everything: bool = False,
 ) -> int:
     """Write a text for each record of a file, a folder or "-". Returns the number of bad records."""
     parser = RecordParser(model.run.schema, options)
-    unseen = Unseen(model)
+    unseen = Unseen(model, everything)
 
     def task(batch: _Batch) -> _Written:
         written: _Written = []
@@ -62,7 +63,7 @@ def write_all(
             doubts: list[Doubt] = []
             try:
                 record = parser.record(row, place, number, doubts=doubts)
-                text = model.write(record, max_messages)
+                text = model.write(record, max_messages, None, everything)
             except PlansmithError as error:
                 written.append((error, None))
             else:

@@ -119,7 +119,7 @@ def _page(run: Run) -> Page:
         run.store.read(layout.PLAN) != run.store.read(layout.LEARNED),
         _fitness_note(aligned, run.job.plugin),
         plan.unsaid,
-        plan.patterns,
+        {label: own[0].text for label, own in plan.rules.patterns.items() if own},
         [drawn for drawn in _charts(history, baselines) if drawn],
         rules[:_RULES],
         len(rules[_RULES:]),
@@ -193,22 +193,19 @@ def _rules(run: Run) -> Iterator[ConstraintRow]:
 
 
 def _examples(run: Run, plan: Plan, corpus: TaggedCorpus) -> tuple[str, list[ShownRecord]]:
-    """Records from all over the corpus, and a sentence about how they were chosen and written.
-
-    A realizer that has seen a record's own text would flatter the plan and be its own nearest sentence.
-    """
-    models = [Model(run, plan, realizer=fold) for fold in run.folds()] or [Model(run, plan)]
+    """Records from all over the corpus, and a sentence about how they were chosen and written."""
+    model = Model(run, plan)
     written = [number for number, tagged in enumerate(corpus.records) if tagged.texts]
     information = run.information(corpus)
     examples, columns = [], 0
     for number in _spread(written):
-        tagged, model = corpus.records[number], models[number % len(models)]
+        tagged = corpus.records[number]
         examples.append(example(tagged, model.write(tagged.record), information, corpus.language))
         columns += len(examples[-1].columns)
         if columns > _COLUMNS:
             break
     chosen = "Each training record" if len(examples) == len(written) else f"{len(examples)} training records"
-    how = "written as a new record would be, by a realizer that has not seen its texts"
+    how = "as `generate` writes them"
     if run.job.plugin:
         how = "written by the built-in realizer, since a report never runs the job's plug-in"
     return f"{chosen}, {how}.", examples

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plansmith.analysis.inspection import spelt
-from plansmith.corpus.annotations import PARAGRAPH_END, SENTENCE_END, TaggedRecord, TaggedSentence
-from plansmith.corpus.tokens import text_words, words
+from plansmith.corpus.annotations import TaggedRecord, TaggedSentence, text_words
+from plansmith.corpus.tokens import PARAGRAPH_END, SENTENCE_END, words
 from plansmith.fitness.alignment.traceback import Pair, align_words
 from plansmith.fitness.information import Information
 from plansmith.realizer.text import Sentence, Text

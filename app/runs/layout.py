@@ -1,6 +1,6 @@
 """The files of a run folder, and the version of that layout."""
 
-FORMAT = 1
+FORMAT = 2
 MARKER = "run.json"
 """The format, the settings and the message types. A folder is a run once it has this file."""
 CORPUS = "inputs/corpus.jsonl"
@@ -14,6 +14,9 @@ BASELINES = "model/baselines.json"
 HELD_BACK = "model/held-back.json"
 REALIZER = "model/realizer.npz"
 """The last file of `model/` to be written."""
+PHRASEBOOK = "phrasebook.yaml"
+COMPILED_FROM = "model/phrasebook.sha256"
+"""The checksum of the phrasebook that the realizer holds. Another one is compiled when the run is opened."""
 PLAN = "plan.yaml"
 LEARNED = "learned.yaml"
 """The search's best plan. `plan.yaml` follows it until the user edits that."""
@@ -25,6 +28,6 @@ SWEEP = "sweep.json"
 """The settings that a sweep varies. Its runs are under `trials/`, and a copy of the best is beside this."""
 FILES = (
     *(CORPUS, TEXTLESS, BACKGROUND, START_PLAN),
-    *(REALIZER, TAGGED, FOLDS, CONSTRAINTS, BASELINES, HELD_BACK),
+    *(REALIZER, TAGGED, FOLDS, CONSTRAINTS, BASELINES, HELD_BACK, PHRASEBOOK, COMPILED_FROM),
     *(PLAN, LEARNED, HISTORY, STATUS, TIMING),
 )

@@ -21,6 +21,8 @@ from plansmith.corpus.readers.typed.inference import field_types
 from plansmith.evolution.start import Start
 from plansmith.planner.dumping import dump_plan
 from plansmith.planner.plan import Plan
+from plansmith.realizer.learned import FoldCosts
+from plansmith.realizer.phrasebook.files import dump_phrasebook
 from plansmith.realizer.realizer import Realizer
 from plansmith.runs import layout
 from plansmith.runs.inputs import NAMES, Inputs, digest
@@ -134,21 +136,20 @@ def discard(store: Store) -> None:
 
 
 def save_model(
-    store: Store, tagged: TaggedCorpus, realizer: Realizer, folds: Sequence[Realizer], start: Start
+    store: Store, tagged: TaggedCorpus, realizer: Realizer, folds: FoldCosts, start: Start
 ) -> None:
     """Save all that is learned before the search. The realizer, written last, vouches for the rest."""
     corpus = TypeAdapter(TaggedCorpus).dump_json(_without_folders(tagged))
     store.write(layout.TAGGED, gzip.compress(corpus, 1, mtime=0))
     weights = io.BytesIO()
-    np.savez_compressed(
-        weights,
-        rules=[fold.prose.grammar.weights for fold in folds],
-        instances=[fold.prose.base.weights for fold in folds],
-    )
+    np.savez_compressed(weights, wordings=folds.wordings, instances=folds.instances)
     store.write(layout.FOLDS, weights.getvalue())
     store.write(layout.CONSTRAINTS, _json(start.constraints))
     store.write(layout.BASELINES, _json({name: dump_plan(plan) for name, plan in start.baselines.items()}))
     store.write(layout.HELD_BACK, json.dumps(start.held_back).encode())
+    phrasebook = dump_phrasebook(realizer.learned.phrasebook).encode()
+    store.write(layout.PHRASEBOOK, phrasebook)
+    store.write(layout.COMPILED_FROM, digest(phrasebook).encode())
     publish(store, start.plan, [], False)
     store.write(layout.REALIZER, realizer.to_bytes())
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import hashlib
 import io
 import json
 import zipfile
@@ -17,15 +18,18 @@ from pydantic import TypeAdapter, ValidationError
 
 from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.rows import RecordParser
 from plansmith.corpus.readers.typed.field_types import from_json
-from plansmith.corpus.records import Message, Record
+from plansmith.corpus.records import Record
 from plansmith.files import Location, decode, read_text
 from plansmith.planner.loading import load_plan
 from plansmith.planner.plan import Plan
+from plansmith.planner.rules import Vocabulary
+from plansmith.realizer.learned import Edits, FoldCosts
+from plansmith.realizer.phrasebook.wording import Phrasebook
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.writer import Writer
 from plansmith.runs import layout
 from plansmith.runs.store import Store
 
@@ -96,24 +100,47 @@ class Run:
         with self._learned(layout.TAGGED) as data:
             return TypeAdapter(TaggedCorpus).validate_json(gzip.decompress(data))
 
-    def realizer(self) -> Realizer:
-        return self._realizer
+    def realizer(self, plan: Plan | None = None) -> Realizer:
+        """The realizer of the phrasebook as it now stands, under a plan's rules."""
+        stored, phrasebook = self._realizer, self._edited_phrasebook
+        return stored.edited(self._edits(plan) if plan else stored.edits, phrasebook)
+
+    def _edits(self, plan: Plan) -> Edits:
+        return plan.rules.edits({*self.vocabulary.types, *plan.types}, LANGUAGES[self._realizer.language])
 
     @cached_property
     def _realizer(self) -> Realizer:
         with self._learned(layout.REALIZER) as data:
             return Realizer.from_bytes(data)
 
-    @property
-    def types(self) -> list[str]:
-        """The message types that a plan must name."""
-        return [kind for kind in self.schema if kind != self._realizer.topic]
+    @cached_property
+    def _edited_phrasebook(self) -> Phrasebook | None:
+        """None if the file is as it was learned, or was left out of a copy of the run."""
+        if not self.store.exists(layout.PHRASEBOOK):
+            return None
+        digest = hashlib.sha256(self.store.read(layout.PHRASEBOOK)).hexdigest().encode()
+        if self.store.exists(layout.COMPILED_FROM) and self.store.read(layout.COMPILED_FROM) == digest:
+            return None
+        from plansmith.realizer.phrasebook.files import load_phrasebook
 
-    def folds(self) -> list[Realizer]:
+        return load_phrasebook(self.text(layout.PHRASEBOOK), self.store.place(layout.PHRASEBOOK))
+
+    def phrasebook(self) -> Phrasebook:
+        """The phrasebook as it now stands."""
+        return self._edited_phrasebook or self._realizer.learned.phrasebook
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """What a plan for this run can name."""
+        background = self._realizer.background
+        return Vocabulary(background.types, background.domain)
+
+    def folds(self, plan: Plan) -> list[Realizer]:
         """The realizers that the fitness uses, each learned without some of the records."""
-        realizer = self.realizer()
-        with self._learned(layout.FOLDS) as data, np.load(io.BytesIO(data), allow_pickle=False) as weights:
-            return list(map(realizer.reweighted, weights["rules"], weights["instances"]))
+        stored = self._realizer
+        with self._learned(layout.FOLDS) as data, np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            costs = FoldCosts(arrays["wordings"], arrays["instances"])
+        return Realizer.compile(stored.background, stored.learned, self._edits(plan), costs)[1]
 
     def information(self, corpus: TaggedCorpus) -> Information:
         """The information content of words, as the search had it. `corpus` is `tagged()`."""
@@ -131,7 +158,10 @@ class Run:
         """The planners that need no search."""
         with self._learned(layout.BASELINES) as data:
             plans = dict(json.loads(data))
-        return {name: load_plan(text, self.store.place(layout.BASELINES)) for name, text in plans.items()}
+        return {
+            name: load_plan(text, self.store.place(layout.BASELINES), self.vocabulary)
+            for name, text in plans.items()
+        }
 
     def held_back(self) -> list[int]:
         """The indices of the records that only judged the search's best planners."""
@@ -145,21 +175,7 @@ class Run:
                 text, place = decode(data, self.store.place(layout.PLAN)), self.store.place(layout.PLAN)
         else:
             text, place = read_text(file), str(file)
-        plan = load_plan(text, place, self.types)
-        for kind, pattern in plan.patterns.items():
-            try:
-                self._try_pattern(kind, pattern)
-            except PlansmithError as error:
-                line = text.count("\n", 0, max(text.rfind(pattern), text.find("\npatterns") + 1)) + 1
-                raise PlansmithError(f"{place}:{line}: {error}") from None
-        return plan
-
-    def _try_pattern(self, kind: str, pattern: str) -> None:
-        """Find a mistake once, not at every record. Objects differ in their slots, so they have to wait."""
-        slots = self.schema.get(kind)
-        if slots in (["value"], ["subject", "object"]) and kind in self.types:
-            message = Message(kind, tuple((slot, slot) for slot in slots), len(slots) == 2)
-            Writer(self._realizer, {kind: pattern}).write(Record(0, (message,)), [[[0]]])
+        return load_plan(text, place, self.vocabulary)
 
     def history(self) -> list[dict[str, Any]]:
         """One entry for each generation so far."""

@@ -1,15 +1,20 @@
 """All that comes before the search: tagging, the realizer, the constraints and the fitness's problem."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
 from plansmith.corpus.compiled import is_compiled
+from plansmith.corpus.conditions.columns import Tables
 from plansmith.corpus.tagger.pipeline import tag_corpus
-from plansmith.evolution.start import Start, message_types, prepare
+from plansmith.evolution.start import Start, prepare
 from plansmith.fitness.problem import Problem, build_problem
 from plansmith.planner.execution import execute
 from plansmith.planner.loading import load_plan
-from plansmith.realizer.induction.pipeline import learn_realizers
+from plansmith.planner.rules import Vocabulary
+from plansmith.realizer.induction.pipeline import induce
+from plansmith.realizer.learned import Edits
+from plansmith.realizer.realizer import Realizer
 from plansmith.runs import inputs as run_inputs
 from plansmith.runs import layout, recording
 from plansmith.runs.inputs import Inputs
@@ -33,18 +38,25 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
             "This first run compiles the kernels for your CPU, in about half a minute. Later ones reuse them."
         )
     if run.prepared:
-        corpus, folds = run.tagged(), run.folds()
+        corpus = run.tagged()
         inputs = inputs or run_inputs.stored(run, [tagged.record for tagged in corpus.records])
-        whole, start = _start(run, job, corpus, inputs)
+        whole = _with_textless(corpus, inputs)
+        start = _start(run, job, whole, inputs)
+        folds = run.folds(start.plan)
     else:
         inputs = inputs or run_inputs.stored(run)
         texts = sum(len(record.texts) for record in inputs.records)
         notify(f"Tagging {texts:,} texts about {len(inputs.records):,} records")
         corpus = tag_corpus(inputs.records, job.topic, job.language)
-        whole, start = _start(run, job, corpus, inputs)
-        notify("Learning the realizer")
-        realizer, folds = learn_realizers(corpus, job.realizer)
-        recording.save_model(run.store, corpus, realizer, folds, start)
+        whole = _with_textless(corpus, inputs)
+        tables = Tables(facts for facts, _ in corpus.with_facts())
+        start = _start(run, job, whole, inputs, None if inputs.textless else tables)
+        notify("Learning the wordings")
+        background, learned, costs = induce(corpus, tables, job.realizer)
+        background, plain = replace(background, types=whole.types()), Edits(roles=corpus.domain.roles)
+        realizer, folds = Realizer.compile(background, learned, plain, costs)
+        recording.save_model(run.store, corpus, realizer, costs, start)
+        folds = run.folds(start.plan) if start.given else folds
     problem = build_problem(
         whole,
         start.plan,
@@ -58,11 +70,13 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
     return Prepared(whole, start, problem)
 
 
-def _start(run: Run, job: Job, corpus: TaggedCorpus, inputs: Inputs) -> tuple[TaggedCorpus, Start]:
-    """The corpus with the textless records in it, and the start of its search."""
-    whole = corpus._replace(records=(*corpus.records, *(TaggedRecord(r, ()) for r in inputs.textless)))
+def _with_textless(corpus: TaggedCorpus, inputs: Inputs) -> TaggedCorpus:
+    return corpus._replace(records=(*corpus.records, *(TaggedRecord(r, ()) for r in inputs.textless)))
+
+
+def _start(run: Run, job: Job, whole: TaggedCorpus, inputs: Inputs, tables: Tables | None = None) -> Start:
     own_plan = None
     if inputs.start_plan:
         place = str(job.start_plan or run.store.place(layout.START_PLAN))
-        own_plan = load_plan(inputs.start_plan, place, message_types(whole))
-    return whole, prepare(whole, job.search, job.constraints, own_plan)
+        own_plan = load_plan(inputs.start_plan, place, Vocabulary(whole.types(), whole.domain))
+    return prepare(whole, job.search, job.constraints, own_plan, tables)

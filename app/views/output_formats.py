@@ -20,7 +20,7 @@ _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 def to_dict(text: Text) -> dict[str, Any]:
     """A text as one line of `generate --json` has it. Spans count characters from the sentence's start."""
     sentences = []
-    for said, stated, nearest, paragraph in text.sentences:
+    for said, stated, nearest, paragraph, wordings in text.sentences:
         messages = []
         for (kind, slots, linked), spans in stated:
             if linked:
@@ -28,7 +28,15 @@ def to_dict(text: Text) -> dict[str, Any]:
             else:
                 places = {slot[0]: span for slot, span in zip(slots, spans, strict=True)}
             messages.append({"type": kind, "slots": dict(slots), "spans": places})
-        sentences.append({"text": said, "messages": messages, "nearest": nearest, "paragraph": paragraph})
+        sentences.append(
+            {
+                "text": said,
+                "messages": messages,
+                "nearest": nearest,
+                "paragraph": paragraph,
+                "wordings": wordings,
+            }
+        )
     omitted = [{"type": m.type, "slots": dict(m.slots), "reason": reason} for m, reason in text.omitted]
     return {"id": text.id, "text": text.text, "omitted": omitted, "sentences": sentences}
 

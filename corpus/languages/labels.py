@@ -11,8 +11,8 @@ class Form(StrEnum):
     AMOUNT = "amount"
     """A noun whose value is a number."""
     NOUNS = "nouns"
-    OBJECT = "object"
-    """A noun whose value is an object, said slot by slot."""
+    BARE = "bare"
+    """The name as it stands, before a colon."""
     COUNT = "count"
     """What a number counts."""
     VERB = "verb"
@@ -36,7 +36,7 @@ class Pattern(NamedTuple):
 
     form: Form
     label: str
-    """That of a `brackets.Phrase`."""
+    """Where it fits in a sentence, as the phrasebook names that."""
     text: str
     """Words, with SUBJECT, LABEL and VALUE among them."""
     cost: float = 0.0
@@ -45,4 +45,4 @@ class Pattern(NamedTuple):
 def listing(named: str) -> list[Pattern]:
     """Patterns that need no grammar: one that names the subject, and one for when it is understood."""
     nouns = (Form.NOUN, Form.AMOUNT, Form.NOUNS)
-    return [Pattern(form, "ROOT", text) for form in nouns for text in (named, "LABEL : VALUE")]
+    return [Pattern(form, "sentence", text) for form in nouns for text in (named, "LABEL : VALUE")]

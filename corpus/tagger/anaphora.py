@@ -39,10 +39,30 @@ class Anaphora:
         self._categories = {
             slot
             for facts in {id(draft.facts): draft.facts for draft in drafts}.values()
-            for slot, spelt, linked in zip(facts.slots, facts.spelt, facts.linked, strict=True)
-            if not linked and fold(spelt) in self._nouns
+            for slot, spelt, resource in zip(facts.slots, facts.spelt, facts.resources, strict=True)
+            if not resource and fold(spelt) in self._nouns
         }
         """The fields that say what kind of thing a record is about."""
+        self._of_items = self._item_genders(drafts)
+
+    def _item_genders(self, drafts: Sequence[Draft]) -> set[str]:
+        """The genders whose pronouns are mostly followed by a member of the item last named."""
+        votes: Counter[str] = Counter()
+        for draft in drafts:
+            facts = draft.facts
+            if facts.table.structure.links:
+                draft.mentions.sort()
+                for i, key in enumerate(draft.keys):
+                    if key in self._language.pronouns and (following := self._following(draft, i)):
+                        entity, item = following[0].entity, self._last_item(draft, i)
+                        member = facts.owner(entity) == item
+                        if entity and (member or item < 0 or not facts.is_named(entity)):
+                            votes[self._language.pronouns[key][0]] += 1 if member else -1
+        return {gender for gender, balance in votes.items() if balance > 0}
+
+    def _last_item(self, draft: Draft, i: int) -> int:
+        links = draft.facts.table.structure.links
+        return next((m.entity for m in self._earlier(draft, i) if m.entity in links), -1)
 
     def _is_description(self, draft: Draft, i: int) -> bool:
         """Whether a definite word and one noun stand alone: not "the capital of" nor "the dish Bakso"."""
@@ -54,7 +74,8 @@ class Anaphora:
             return False
         named = draft.taken[i + 2] and draft.tokens[i + 2][0].isupper()
         continued = named or following == "-" or following in language.genitives
-        return noun.isalpha() and noun not in self._small and not continued and before not in language.copulas
+        plain = noun.isalpha() and noun not in self._small and noun not in language.ordinals
+        return plain and not continued and before not in language.copulas
 
     def _learn_nouns(self, drafts: Sequence[Draft]) -> dict[str, Counter[str]]:
         """Nouns that open sentences about many kinds of fact, as names and pronouns do, with those kinds.
@@ -108,7 +129,7 @@ class Anaphora:
             for draft in drafts
             if draft.ends
             for i in [
-                *[m.end - 1 for m in draft.mentions if m.entity and not draft.facts.linked[m.entity]],
+                *[m.end - 1 for m in draft.mentions if m.entity and not draft.facts.resources[m.entity]],
                 *[i for i, key in enumerate(draft.keys) if key in self._language.articles],
             ]
             if i + 1 < draft.ends[0]
@@ -151,7 +172,7 @@ class Anaphora:
         """A short name that comes first is the name; a category that comes again is a description."""
         first: dict[int, tuple[str, ...]] = {}
         for n, mention in enumerate(draft.mentions):
-            start, end, entity, kind, _ = mention
+            start, end, entity, kind, *_ = mention
             again = entity in first
             words = first.setdefault(entity, draft.keys[start:end])
             if (
@@ -195,10 +216,10 @@ class Anaphora:
         if following and names_slot(noun, facts.slots[following[0].entity], self._language):
             return -1
         says: defaultdict[int, list[str]] = defaultdict(list)
-        if any(facts.linked):
-            for message, arguments in zip(facts.record.messages, facts.graph.arguments, strict=True):
-                says[arguments[0]].append(message.type)
-        for start, end, entity, kind, _ in self._earlier(draft, i):
+        if any(facts.resources):
+            for fact in facts.table.facts:
+                says[fact.subject].append(fact.type)
+        for start, end, entity, kind, *_ in self._earlier(draft, i):
             # "The airport" is Aarhus Airport by its name, and "the league" is Serie A by its triple.
             by_name = kind == Kind.LITERAL and noun in draft.keys[start:end]
             # In "The Rice Boat ... with the rice", it is not.
@@ -225,7 +246,9 @@ class Anaphora:
     def _antecedent(self, draft: Draft, i: int, gender: str, like: Container[int] | None = None) -> int:
         """The earlier entity that the record links to what the sentence goes on to name."""
         facts = draft.facts
-        if not any(facts.linked):
+        if gender in self._of_items:
+            return self._last_item(draft, i)
+        if not any(facts.resources):
             before = [
                 self._language.pronouns.get(draft.tokens[m.start].lower()) for m in self._earlier(draft, i)
             ]
@@ -236,7 +259,7 @@ class Anaphora:
         following = self._following(draft, i)
         opening = draft.sentence(i)[0]
         known = {mention.entity for mention in earlier}
-        pairs = facts.graph.arguments
+        pairs = facts.pairs
         scores: dict[int, float] = {}
         for distance, mention in enumerate(earlier):
             entity = mention.entity
@@ -248,7 +271,7 @@ class Anaphora:
                 score += new * weight * link - 3 * (entity == other.entity)
             if earlier[0].start >= opening and (entity, earlier[0].entity) in pairs:
                 score += 0.5
-            if not mention.style and (like is None or entity in like):
+            if not (mention.style or mention.expression) and (like is None or entity in like):
                 scores[entity] = max(score, scores.get(entity, score))
         if not scores and gender:
             # "With its 200 beds, Ampara Hospital ..."

@@ -1,19 +1,17 @@
-"""Decides by the words around a value which slot it fills there, if any."""
+"""Decides by the words around a name or a word which slot it fills there, if any."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
 from math import log
 
-from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagger.draft import Draft, Match
+from plansmith.corpus.tagger.draft import Draft, Match, Slot
 from plansmith.corpus.tagger.matchers.spelling import names_slot, slot_words
 from plansmith.corpus.tokens import STOPS
 
 _BEFORE, _AFTER = 4, 3
 _EXAMPLES_OF_A_VALUE = 150
-_ENOUGH_EXAMPLES = 8
 _RIVALS = 8
 _SMOOTHING = 4.0
 _NAME_BONUS = 4.0
@@ -40,7 +38,7 @@ class Contexts:
                 if seen[case] >= _EXAMPLES_OF_A_VALUE or len(match.entities) > 1:
                     continue
                 alone = not times or times[match.entities] == 1
-                if alone and all(facts.graph.arguments[m][-1] != entity for m in facts.messages[entity][1:]):
+                if alone and all(facts.pairs[m][-1] != entity for m in facts.holders[entity][1:]):
                     seen[case] += 1
                     self._examples[slot] += 1
                     self._near[slot].update([word for word, _ in _neighbours(draft, match.start, match.end)])
@@ -82,7 +80,7 @@ class Contexts:
             if len(match.entities) == 1 and self._qualifies_another(draft, match, times):
                 continue
             if len(match.entities) > 1 or (
-                entity and not facts.linked[entity] and self._is_common(draft, match, times)
+                not facts.is_named(entity) and self._is_common(draft, match, times)
             ):
                 doubtful.append(match)
             elif draft.is_free(match.start, match.end):
@@ -96,7 +94,7 @@ class Contexts:
         following = draft.keys[match.end] if match.end < len(draft.keys) else "."
         if self._near[facts.slots[entity]][">" + following] > 1 or not following.isalpha():
             return False
-        if facts.linked[entity] or match.style or not facts.spelt[entity].islower():
+        if facts.resources[entity] or match.style or not facts.spelt[entity].islower():
             return False
         around = _neighbours(draft, match.start, match.end)
         if any(names_slot(word[1:], facts.slots[entity], self.language) for word, _ in around):
@@ -109,16 +107,10 @@ class Contexts:
     def _is_common(self, draft: Draft, match: Match, times: Counter[tuple[int, ...]]) -> bool:
         """Whether a field's value could stand here by chance."""
         spelt = draft.facts.spelt[match.entities[0]]
-        if match.style:
-            return times[match.entities] > 1 or len(spelt) == 1 or "word" in match.style
         return len(self._holders.get(spelt, ())) > 1 or (times[match.entities] > 1 and spelt.islower())
 
     def _assign(self, draft: Draft, doubtful: list[Match]) -> None:
         facts = draft.facts
-        siblings = defaultdict(list)
-        for mention in draft.mentions:
-            if mention.entity and not facts.linked[mention.entity]:
-                siblings[facts.messages[mention.entity][0]].append(mention.start)
         options = []
         for match in doubtful:
             around = _neighbours(draft, match.start, match.end)
@@ -126,12 +118,8 @@ class Contexts:
             rival = max([self._score(around, slot) for slot in holders], default=0.0)
             for entity in match.entities:
                 score = self._score(around, facts.slots[entity])
-                if places := siblings.get(facts.messages[entity][0]):
-                    score += 8 / (1 + min(abs(place - match.start) for place in places) / 4)
-                if (
-                    not entity
-                    or facts.linked[entity]
-                    or self._is_plausible(draft, match, entity, score, rival)
+                if facts.is_named(entity) or rival - score < _CLEAR_MARGIN * (
+                    3 if score > _NAME_BONUS else 1
                 ):
                     options.append((-score, match.start, entity, match))
         options.sort(key=lambda option: option[:3])
@@ -139,20 +127,11 @@ class Contexts:
         for again in (False, True):
             for cost, _, entity, match in options:
                 # A field's value is said again only where the words around it say so.
-                named = not entity or facts.linked[entity]
-                least = 2 * _CLEAR_MARGIN if match.style else -_CLEAR_MARGIN / 2
-                allowed = entity not in done or (again and (named or -cost > least))
+                named = facts.is_named(entity)
+                allowed = entity not in done or (again and (named or cost < _CLEAR_MARGIN / 2))
                 if allowed and draft.is_free(match.start, match.end):
                     draft.accept(match, entity)
                     done.add(entity)
-
-    def _is_plausible(self, draft: Draft, match: Match, entity: int, score: float, rival: float) -> bool:
-        slot, spelt = draft.facts.slots[entity], draft.facts.spelt[entity]
-        if "word" in match.style and spelt == "1" and score < _CLEAR_MARGIN:
-            return False
-        if match.style and score < -0.75 * _CLEAR_MARGIN and self._examples[slot] >= _ENOUGH_EXAMPLES:
-            return False
-        return rival - score < (3 * _CLEAR_MARGIN if match.style or score > _NAME_BONUS else _CLEAR_MARGIN)
 
 
 def _neighbours(draft: Draft, start: int, end: int) -> list[tuple[str, float]]:

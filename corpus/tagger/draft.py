@@ -2,51 +2,72 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from sys import intern
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind, Mention
-from plansmith.corpus.answers import Slot
+from plansmith.corpus.facts.table import RECORD, EntityKind, Facts
 from plansmith.corpus.languages import Language
-from plansmith.corpus.records import Record, graph
 from plansmith.corpus.tokens import find_paragraphs, fold, locate_tokens, sentence_ends
-from plansmith.corpus.values import plain
 
 _SPACED = re.compile(r"[A-Z] [A-Z]\b(?<!\w[A-Z] [A-Z])")
 _DOTTED = re.compile(r"\.(?<=\b[^\W\d]\.) ?[^\W\d]\b")
 
 
-class Facts:
-    """A record's entities, each with its spelling and its place in the record."""
+Slot = tuple[str, str]
+"""A type, and what an entity is in it: a field's "value", or a triple's "subject" or "object"."""
 
-    __slots__ = ("graph", "linked", "messages", "record", "senses", "slots", "spelt")
 
-    def __init__(self, record: Record, topic: str | None, answers: Mapping[Slot, Mapping[str, bool]]) -> None:
-        self.record = record
-        self.graph = graph(record, topic)
-        count = len(self.graph.values)
-        self.slots: list[Slot] = [("", "")] * count
-        self.linked = [False] * count
-        self.messages: list[list[int]] = [[] for _ in range(count)]
-        """For each entity, the messages that have it in a slot."""
-        for number, (message, entities) in enumerate(zip(record.messages, self.graph.arguments, strict=True)):
-            for (name, _), entity in zip(message.slots, entities[-len(message.slots) :], strict=False):
+class Mentionable:
+    """A record's entities, each with its spelling and its place among the facts."""
+
+    __slots__ = ("holders", "pairs", "record", "resources", "senses", "slots", "spelt", "table")
+
+    def __init__(self, table: Facts) -> None:
+        self.table, self.record = table, table.record
+        self.pairs = [(fact.subject, fact.object) for fact in table.facts]
+        self.resources = [kind == EntityKind.RESOURCE for kind in table.structure.kinds]
+        self.slots: list[Slot] = [("", "")] * len(table.values)
+        self.holders: list[list[int]] = [[] for _ in table.values]
+        """For each entity, the facts that give its value."""
+        for number, fact in enumerate(table.facts):
+            triple = self.resources[fact.object]
+            ends = (
+                (("subject", fact.subject), ("object", fact.object)) if triple else (("value", fact.object),)
+            )
+            for name, entity in ends:
                 # An entity of several triples is spelt and introduced as the object that it is.
-                if not self.messages[entity] or self.slots[entity][1] == "subject":
-                    self.slots[entity] = (message.type, name)
-                self.linked[entity] = message.linked
-                self.messages[entity].append(number)
-        self.spelt = [
-            "" if value is None else plain(value, linked)
-            for value, linked in zip(self.graph.values, self.linked, strict=True)
-        ]
+                if not self.holders[entity] or self.slots[entity][1] == "subject":
+                    self.slots[entity] = (fact.type, name)
+                self.holders[entity].append(number)
+        self.spelt = [value.text if value else "" for value in table.values]
         self.senses: list[str | bool] = [
-            answers[slot].get(spelt.lower(), spelt) if slot in answers else spelt
-            for slot, spelt in zip(self.slots, self.spelt, strict=True)
+            spelt if not value or value.answer is None else value.answer
+            for value, spelt in zip(table.values, self.spelt, strict=True)
         ]
         """For each entity, its spelling, or the answer that it gives to a yes-or-no question."""
+
+    def is_named(self, entity: int) -> bool:
+        """Whether an entity is a thing that a text may name again and again, rather than a value."""
+        if not entity or self.resources[entity] or entity in self.table.structure.links:
+            return True
+        return bool(self.table.facts[self.holders[entity][0]].field) and not self.owner(entity)
+
+    def owner(self, entity: int) -> int:
+        """The item that an entity is a member of, or else the record."""
+        subject = self.pairs[self.holders[entity][0]][0] if entity else RECORD
+        return subject if subject in self.table.structure.links else RECORD
+
+    def field(self, entity: int) -> str:
+        """The record's own name for what an entity is the value of, whatever role that has."""
+        holders = self.holders[entity]
+        return (holders and self.table.facts[holders[0]].field) or self.slots[entity][0]
+
+    def message(self, entity: int) -> int:
+        """The message that gives an entity's value. The members of an object share theirs."""
+        return self.table.facts[self.holders[entity][0]].message
 
 
 class Match(NamedTuple):
@@ -93,7 +114,7 @@ class Draft:
         *("pinned", "starts", "taken", "text", "tokens"),
     )
 
-    def __init__(self, facts: Facts, text: str) -> None:
+    def __init__(self, facts: Mentionable, text: str) -> None:
         self.facts = facts
         self.text = text
         tokens, self.starts = locate_tokens(text)
@@ -109,7 +130,7 @@ class Draft:
         self.mentions: list[Mention] = []
         self.foreign: tuple[tuple[int, int], ...] = ()
         self.pinned: tuple[tuple[int, int], ...] = ()
-        """(message or -1, token) for each mention that the user has marked."""
+        """(fact or -1, token) for each mention that the user has marked."""
 
     def is_free(self, start: int, end: int) -> bool:
         """Whether none of these tokens is in a mention or foreign."""
@@ -119,12 +140,14 @@ class Draft:
         """Keep tokens from every later step."""
         self.taken[start:end] = b"\1" * (end - start)
 
-    def mention(self, start: int, end: int, entity: int, kind: Kind, style: str = "") -> None:
+    def mention(
+        self, start: int, end: int, entity: int, kind: Kind, style: str = "", expression: str = ""
+    ) -> None:
         """Give free tokens to an entity, as far as their sentence goes."""
         if len(self.ends) > 1:
             end = min(end, self.sentence(start)[1])
         self.claim(start, end)
-        self.mentions.append(Mention(start, end, entity, kind, style))
+        self.mentions.append(Mention(start, end, entity, kind, style, expression))
 
     def accept(self, match: Match, entity: int) -> None:
         """Make a match a mention. Part of a long value says the fact, but must not be said for it again."""
@@ -176,4 +199,4 @@ class Draft:
             # The stop of "F.C." is also the sentence's own, and must outlive the name.
             if mention.end in self.ends and mention.end - mention.start > 1:
                 self.withdraw(mention)
-                self.mention(mention.start, mention.end - 1, *mention[2:])
+                self.mention(mention.start, mention.end - 1, *mention[2:5])

@@ -1,4 +1,4 @@
-"""Decides in which sentence, and in what order, a text says each message."""
+"""Decides in which sentence, and in what order, a text says each fact."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -10,32 +10,28 @@ from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.matchers.spelling import names_slot
 
 Saying = tuple[int, tuple[int, ...]]
-"""A message, and for each of its arguments an index into the text's mentions, or -1."""
+"""A fact, and for its subject and object an index into the text's mentions, or -1."""
 
 _PAIRS_TRIED = 12
 
 
 def find_sayings(draft: Draft, contexts: Contexts) -> list[Saying]:
-    """The messages that a text says, in its order. Its mentions must be in order."""
+    """The facts that a text says, in its order. Its mentions must be in order."""
     facts, mentions = draft.facts, draft.mentions
     sentence = [bisect_right(draft.ends, mention.start) for mention in mentions]
     of: defaultdict[int, list[int]] = defaultdict(list)
     for i, mention in enumerate(mentions):
-        of[mention.entity].append(i)
+        if mention.kind != Kind.DERIVED:
+            of[mention.entity].append(i)
     pinned = dict(draft.pinned[::-1])
     placed: list[tuple[tuple[int, ...], Saying]] = []
     triples = []
-    for number, arguments in enumerate(facts.graph.arguments):
-        if facts.record.messages[number].linked:
+    for number, (subject, thing) in enumerate(facts.pairs):
+        if facts.resources[thing]:
             triples.append(number)
-        elif places := [i for entity in arguments[1:] for i in of.get(entity, ())]:
-            if len(places) == 1:
-                first = places[0]
-                said = [first if entity == mentions[first].entity else -1 for entity in arguments[1:]]
-            else:
-                said = _fullest(draft, [of[entity] for entity in arguments[1:]], sentence, pinned.get(number))
-                first = min(i for i in said if i >= 0)
-            placed.append(((first,), (number, (_nearest(of[0], first, sentence), *said))))
+        elif thing and (places := of.get(thing)):
+            at = places[0] if len(places) == 1 else _best(draft, places, sentence, pinned.get(number), of)
+            placed.append(((at,), (number, (_nearest(of[subject], at, sentence), at))))
     if triples:
         placed += _place_triples(draft, triples, of, sentence, contexts)
     return [saying for _, saying in sorted(placed)]
@@ -50,20 +46,21 @@ def _nearest(places: list[int], to: int, sentence: list[int]) -> int:
     return -1
 
 
-def _fullest(draft: Draft, slots: list[list[int]], sentence: list[int], pin: int | None) -> list[int]:
-    """The mentions of a field's slots in the sentence that has most of them, literal ones first."""
-    best: defaultdict[int, list[int]] = defaultdict(lambda: [-1] * len(slots))
-    for n, places in enumerate(slots):
-        for i in sorted(places, key=lambda i: (draft.mentions[i].start != pin, draft.mentions[i].kind, i))[
-            ::-1
-        ]:
-            best[sentence[i]][n] = i
+def _best(
+    draft: Draft, places: list[int], sentence: list[int], pin: int | None, of: dict[int, list[int]]
+) -> int:
+    """Of a value's mentions, the marked one, or else a literal one beside most of its object's members."""
+    facts, mentions = draft.facts, draft.mentions
+    entity = mentions[places[0]].entity
+    if entity in facts.table.structure.links:
+        return places[0]
+    members = [e for e in of if e and of[e] and facts.message(e) == facts.message(entity)]
 
-    def rank(number: int) -> tuple[int, ...]:
-        said = [draft.mentions[i] for i in best[number] if i >= 0]
-        return all(m.start != pin for m in said), -len(said), sum(m.kind for m in said), number
+    def rank(at: int) -> tuple[int, ...]:
+        beside = sum(any(sentence[other] == sentence[at] for other in of[member]) for member in members)
+        return mentions[at].start != pin, -beside, mentions[at].kind, at
 
-    return best[min(best, key=rank)]
+    return min(places, key=rank)
 
 
 def _place_triples(
@@ -72,10 +69,10 @@ def _place_triples(
     facts, mentions = draft.facts, draft.mentions
     options: dict[int, list[tuple[float, int, int]]] = {}
     for number in triples:
-        subject, thing = facts.graph.arguments[number]
+        subject, thing = facts.pairs[number]
         pairs = [(_nearest(of[subject], i, sentence), i) for i in of[thing][:_PAIRS_TRIED]]
         apart = pairs and of[subject] and all(a < 0 for a, _ in pairs)
-        if apart and of[subject][0] > pairs[0][1] and len(facts.messages[thing]) > 1:
+        if apart and of[subject][0] > pairs[0][1] and len(facts.holders[thing]) > 1:
             # The object came first, in another role; the triple is said where its subject comes in.
             pairs = [(of[subject][0], -1)]
         if len(pairs) == 1:
@@ -88,7 +85,7 @@ def _place_triples(
         _, a, b = max(options[number], key=lambda option: option[0] - 3 * (option[2] in used))
         used.add(b)
         # A triple is said once both of its ends are; two that end together go by their other ends.
-        named = _named_at(draft, facts.record.messages[number].type, mentions[max(a, b)], contexts.language)
+        named = _named_at(draft, facts.table.facts[number].type, mentions[max(a, b)], contexts.language)
         placed.append(((max(a, b), min(a, b), named), (number, (a, b))))
     return placed
 
@@ -98,7 +95,7 @@ def _fit(draft: Draft, number: int, a: int, b: int, of: dict[int, list[int]], co
     thing = draft.mentions[b]
     pins = [token for message, token in draft.pinned if message == number]
     fit = 0.5 * contexts.score(
-        draft, thing.start, thing.end, (draft.facts.record.messages[number].type, "object")
+        draft, thing.start, thing.end, (draft.facts.table.facts[number].type, "object")
     )
     fit += 200 * (thing.start in pins) + 2 * (b == of[thing.entity][0]) - 2 * (thing.kind >= Kind.PRONOUN)
     if a >= 0:
@@ -133,7 +130,7 @@ def cut_sentences(draft: Draft, sayings: list[Saying]) -> tuple[TaggedSentence, 
             told += 1
         mentions = draft.mentions[first:last]
         if begin:
-            mentions = [Mention(a - begin, b - begin, e, kind, style) for a, b, e, kind, style in mentions]
+            mentions = [Mention(m[0] - begin, m[1] - begin, *m[2:]) for m in mentions]
         offset = draft.starts[begin]
         starts = draft.starts[begin:end]
         spans = foreign[bisect_left(foreign_places, begin) : bisect_left(foreign_places, end)]

@@ -104,28 +104,27 @@ def apply_marks(
             is_subject = not entity or mark.slot == "subject"
             draft.mention(start, end, entity, Kind.DESCRIPTION if is_subject else Kind.PARAPHRASE)
         draft.pinned += ((message, start),)
-        if entity and not facts.linked[entity]:
+        if entity and not facts.resources[entity]:
             marked.add(entity)
     left = [m._replace(entities=tuple(e for e in m.entities if e not in marked)) for m in found]
     return [match for match in left if match.entities and draft.is_free(match.start, match.end)]
 
 
 def _options(draft: Draft, mark: Mark, inside: Sequence[Match]) -> list[tuple[int, int]]:
-    """The (message, entity) pairs that a mark may mean."""
+    """The (fact, entity) pairs that a mark may mean."""
     facts = draft.facts
     if mark.type == SUBJECT:
-        subjects = list(dict.fromkeys(arguments[0] for arguments in facts.graph.arguments))
+        subjects = list(dict.fromkeys(arguments[0] for arguments in facts.pairs))
         named = [entity for match in inside for entity in match.entities if entity in subjects]
         return [(-1, entity) for entity in (subjects if len(subjects) == 1 else named)]
-    return [
-        (number, entity)
-        for number, message in enumerate(facts.record.messages)
-        if message.type == mark.type
-        for (slot, _), entity in zip(
-            message.slots, facts.graph.arguments[number][-len(message.slots) :], strict=True
-        )
-        if slot == mark.slot or not (mark.slot or (message.linked and slot == "subject"))
-    ]
+    options = []
+    for number, fact in enumerate(facts.table.facts):
+        message = facts.record.messages[fact.message]
+        if message.type == mark.type and facts.resources[fact.object]:
+            options.append((number, fact.subject if mark.slot == "subject" else fact.object))
+        elif message.type == mark.type and mark.slot in ("", message.slots[fact.slot][0]):
+            options.append((number, fact.object))
+    return options
 
 
 def _only_articles(draft: Draft, start: int, end: int, match: Match, language: Language) -> bool:

@@ -1,25 +1,28 @@
-"""Finds where each text says each message of its record."""
+"""Finds where each text says each fact of its record."""
 
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
-from plansmith.corpus.answers import find_answers
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.facts.domain import find_domain
 from plansmith.corpus.languages import LANGUAGES, detect
 from plansmith.corpus.records import Record
 from plansmith.corpus.tagger.anaphora import Anaphora
 from plansmith.corpus.tagger.disambiguation import Contexts
-from plansmith.corpus.tagger.draft import Draft, Facts
+from plansmith.corpus.tagger.draft import Draft, Match, Mentionable
 from plansmith.corpus.tagger.fact_alignment import cut_sentences, find_sayings
 from plansmith.corpus.tagger.markup import Mark, Markup, apply_marks
 from plansmith.corpus.tagger.matchers.aliases import tag_aliases
+from plansmith.corpus.tagger.matchers.categories import tag_categories
 from plansmith.corpus.tagger.matchers.literals import Literals
 from plansmith.corpus.tagger.matchers.paraphrases import tag_paraphrases
 from plansmith.corpus.tagger.matchers.quantities import unify_styles
-from plansmith.corpus.tagger.matchers.roundings import tag_roundings
 from plansmith.corpus.tagger.matchers.spelling import Spellings
+from plansmith.corpus.tagger.numbers.attribution import tag_numbers
+from plansmith.corpus.tagger.parties import Parties
 from plansmith.corpus.tagger.topic import check_topic, find_topic
 from plansmith.corpus.tagger.unsupported import mark_foreign
 
@@ -33,31 +36,37 @@ def tag_corpus(
     """Tag every text. A topic or language of None is found out; the topic "" means none."""
     if language is not None and language not in LANGUAGES:
         raise PlansmithError(f"language: {language!r} is not one of {', '.join(LANGUAGES)}")
+    domain = find_domain(records, topic or None)
     if topic:
-        check_topic(records, topic)
-    answers = find_answers(records)
-    drafts, marks = _read_texts([Facts(record, topic or None, answers) for record in records])
+        check_topic(domain, topic)
+    drafts, marks = _read_texts([Mentionable(domain.facts(record)) for record in records])
     sample = drafts[:: len(drafts) // _SAMPLE + 1]
     language = language or detect(token.lower() for draft in sample for token in draft.tokens)
     tables = LANGUAGES[language]
     literals = Literals(Spellings(chain.from_iterable(draft.keys for draft in drafts), tables))
-    if topic is None and (topic := find_topic(sample, [literals.find(draft) for draft in sample])):
-        renumbered = {id(record): Facts(record, topic, answers) for record in records}
+    parties = Parties(draft.facts.table for draft in sample)
+    found = [literals.find(draft) for draft in sample]
+    roles = parties.roles(sample, found)
+    if topic is None:
+        topic = find_topic(sample, found, lambda kind: not (roles and parties.split(kind)[0]))
+    if roles or (topic or None) != domain.topic:
+        domain = replace(domain, topic=topic or None, roles=roles)
+        renumbered = {id(record): Mentionable(domain.facts(record)) for record in records}
         for draft in drafts:
             draft.facts = renumbered[id(draft.facts.record)]
 
     matches = [literals.find(draft) for draft in drafts]
     for number, marked in marks.items():
         matches[number] = apply_marks(drafts[number], marked, matches[number], tables)
+    numbers = [_take_numbers(draft, found) for draft, found in zip(drafts, matches, strict=True)]
     contexts = Contexts(drafts, matches, tables)
     for draft in reversed(drafts):
         contexts.settle(draft, matches.pop())
         draft.split(tables)
+    tag_numbers(drafts, numbers, parties, tables)
     unify_styles(drafts, language)
-    tag_roundings(drafts, tables)
-    tag_paraphrases(
-        [draft for draft in drafts if not all(m.linked for m in draft.facts.record.messages)], tables
-    )
+    fields = [d for d in drafts if not all(d.facts.resources[thing] for _, thing in d.facts.pairs)]
+    tag_paraphrases(fields, tag_categories(fields, tables), tables)
     tag_aliases(drafts, tables)
     anaphora = Anaphora(drafts, tables)
     for draft in drafts:
@@ -69,10 +78,30 @@ def tag_corpus(
     finished = (drafts.pop() for _ in range(len(drafts)))
     texts = (cut_sentences(draft, find_sayings(draft, contexts)) for draft in finished)
     tagged = [TaggedRecord(record, tuple(islice(texts, len(record.texts)))) for record in records]
-    return TaggedCorpus(tuple(tagged), topic or None, language)
+    return TaggedCorpus(tuple(tagged), domain, language)
 
 
-def _read_texts(records: Sequence[Facts]) -> tuple[list[Draft], dict[int, list[Mark]]]:
+def _take_numbers(draft: Draft, found: list[Match]) -> list[Match]:
+    """Take the numbers of fields out of a text's matches. A triple's links tell more than context."""
+    facts = draft.facts
+    numbers = [
+        match
+        for match in found
+        if all(entity and not facts.resources[entity] for entity in match.entities)
+        if (match.style and not match.style.startswith("date"))
+        or (
+            len(match.entities) > 1
+            and all(map(facts.owner, match.entities))
+            and not facts.is_named(match.entities[0])
+        )
+    ]
+    if numbers:
+        taken = set(numbers)
+        found[:] = [match for match in found if match not in taken]
+    return numbers
+
+
+def _read_texts(records: Sequence[Mentionable]) -> tuple[list[Draft], dict[int, list[Mark]]]:
     """A draft of each text, and the user's marks in those that have any."""
     markup = Markup(facts.record for facts in records)
     drafts: list[Draft] = []

@@ -1,11 +1,11 @@
 """Finds the field that names what each record is about."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.records import Record
+from plansmith.corpus.facts.domain import Domain
 from plansmith.corpus.tagger.draft import Draft, Match
 
 _LEAST_NAMED = 0.6
@@ -14,16 +14,20 @@ _OPENING = 3
 """A name opens its text if no more tokens precede it than those of "The new" or "Mr."."""
 
 
-def check_topic(records: Sequence[Record], topic: str) -> None:
+def check_topic(domain: Domain, topic: str) -> None:
     """Refuse a topic that is no plain field of any record."""
-    fields = {m.type for record in records for m in record.messages if not m.linked and len(m.slots) == 1}
+    fields = {
+        kind for kind in domain.answers if not any(kind.startswith(f"{item}.") for item in domain.items)
+    }
     if topic not in fields:
         close = get_close_matches(topic, sorted(fields), 1)
         hint = f"; did you mean {close[0]!r}?" if close else ""
         raise PlansmithError(f"topic: no record has a field {topic!r} with a single value{hint}")
 
 
-def find_topic(drafts: Sequence[Draft], matches: Sequence[Sequence[Match]]) -> str | None:
+def find_topic(
+    drafts: Sequence[Draft], matches: Sequence[Sequence[Match]], eligible: Callable[[str], bool]
+) -> str | None:
     """The field whose value is a name that most texts say, and that opens more of them than any other."""
     named: Counter[str] = Counter()
     leading: Counter[str] = Counter()
@@ -31,13 +35,13 @@ def find_topic(drafts: Sequence[Draft], matches: Sequence[Sequence[Match]]) -> s
     values: defaultdict[str, set[str]] = defaultdict(set)
     for draft, found in zip(drafts, matches, strict=True):
         facts = draft.facts
-        times = Counter(message.type for message in facts.record.messages)
+        times = Counter(fact.type for fact in facts.table.facts)
         repeated.update(kind for kind, count in times.items() if count > 1)
         first: dict[str, Match] = {}
         for match in found:
             for entity in match.entities:
                 kind, slot = facts.slots[entity]
-                if slot == "value" and not match.style:
+                if slot == "value" and not match.style and entity not in facts.table.structure.links:
                     first.setdefault(kind, match)
                     values[kind].add(facts.spelt[entity])
         named.update(list(first))
@@ -53,7 +57,7 @@ def find_topic(drafts: Sequence[Draft], matches: Sequence[Sequence[Match]]) -> s
         kind
         for kind, count in leading.items()
         if count >= _LEAST_LEADING * len(drafts) and named[kind] >= _LEAST_NAMED * len(drafts)
-        if kind not in repeated and is_name(kind)
+        if kind not in repeated and is_name(kind) and eligible(kind)
     ]
     # In "The Bosch Aria 300 is", the brand comes first but the model tells records apart.
     return max(fit, key=lambda kind: leading[kind] * len(values[kind]) ** 0.25, default=None)

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from plansmith.corpus.annotations import Kind
-from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagger.draft import Draft, fold_tokens
+from plansmith.corpus.tagger.draft import Draft, Slot, fold_tokens
 from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tokens import fold, tokenize
 
@@ -19,7 +18,7 @@ _TEXTS_LEARNED_FROM = 6000
 
 def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
     """Add foreign spans to texts whose mentions are complete and in order."""
-    fields = [draft for draft in drafts if not any(draft.facts.linked)]
+    fields = [draft for draft in drafts if not any(draft.facts.resources)]
     _other_values(fields, language)
     _negated_values(fields, language)
     _other_fields(fields, language)
@@ -37,7 +36,7 @@ def _value_words(spelt: str, slot: Slot, language: Language) -> frozenset[str]:
 def _parts_of_values(draft: Draft, language: Language) -> None:
     """Words of a triple's value that no mention spells out, such as "the rupee" for `Indian_rupee`."""
     facts = draft.facts
-    if any(facts.linked):
+    if any(facts.resources):
         spelt = {mention.entity for mention in draft.mentions if mention.kind == Kind.LITERAL}
         for entity in range(1, len(facts.spelt)):
             if entity not in spelt:

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.records import graph
 from plansmith.planner.cases import EntityTraits, describe_entities
 
 Ints = NDArray[np.int64]
@@ -67,23 +66,19 @@ def observe(corpus: TaggedCorpus, types: tuple[str, ...], unsaid: Container[str]
     for number, (record, texts) in enumerate(records):
         if not texts or (number and int(number * share) == int((number - 1) * share)):
             continue
-        links = graph(record, corpus.topic)
-        described = describe_entities(record, links, unsaid)
+        table = corpus.domain.facts(record)
+        described = describe_entities(table, unsaid)
         index = {entity: len(entities) + i for i, entity in enumerate(described)}
         entities += described.values()
         facts = [
-            (
-                index[about[0]],
-                numbers.get(message.type, -1),
-                index.get(about[1], -1) if message.linked else -1,
-            )
-            for message, about in zip(record.messages, links.arguments, strict=True)
+            (index[f.subject], numbers.get(f.type, -1), index.get(f.object, -1) if f.object else -1)
+            for f in table.facts
         ]
         for text in texts:
             pairs, kinds = set(), set()
             for at, sentence in enumerate(text):
                 for said in sentence.said:
-                    entity, kind, target = facts[said.message]
+                    entity, kind, target = facts[said.fact]
                     if kind >= 0 and (entity, kind) not in pairs:
                         pairs.add((entity, kind))
                         lines += (

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.planner.loading import suggestion
+from plansmith.corpus.yaml_files import suggestion
 
 _Types = str | Annotated[tuple[str, ...], Field(min_length=1)]
 
@@ -38,6 +38,24 @@ class HardConstraints(BaseModel):
     def said(self) -> list[str]:
         """The types that `before` and `together` name."""
         return sorted({kind for types in (*self.pairs(), *self.together) for kind in types})
+
+    def of_members(self, types: Collection[str]) -> Self:
+        """With the name of an object standing for its members."""
+
+        def members(*names: str) -> tuple[str, ...]:
+            inside = {name: [kind for kind in types if kind.startswith(f"{name}.")] for name in names}
+            return tuple(kind for name in names for kind in ([] if name in types else inside[name]) or [name])
+
+        before = [
+            [members(*[side] if isinstance(side, str) else side) for side in chain] for chain in self.before
+        ]
+        together = [members(*names) for names in self.together]
+        parts = {
+            "before": tuple(map(tuple, before)),
+            "together": tuple(together),
+            "never": members(*self.never),
+        }
+        return self.model_copy(update=parts)
 
     def check(self, types: Collection[str], topic: str | None) -> None:
         """Refuse a name that is not one of a corpus's message types."""

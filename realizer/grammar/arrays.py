@@ -16,9 +16,13 @@ MOTHER, HEAD, TAIL, FOLLOWS, FRAME, SYMBOLS, DAUGHTERS = range(7)
 LEFTMOST, GOAL, TYPE = range(3)
 ANY_TYPE = 1 << 30
 """What a phrase follows if it asks only for a frame."""
-# Columns of an input: the tags that may say a unit, best first (-1 for none), then its entities.
-CHOICES = 3
-SUBJECT, OBJECT = CHOICES, CHOICES + 1
+# Columns of an input: the tags that may say a unit, best first (-1 for none); its entities; and from MASK
+# on, a bit for each test of its first tag that the record passes.
+CHOICES = 2
+SUBJECT, OBJECT, MASK = range(CHOICES, CHOICES + 3)
+TESTS_A_WORD = 31
+GUARD = 3
+"""The last column of `Grammar.daughters`."""
 BACKOFF = 0.02
 """What each step down a unit's choice of tags costs."""
 
@@ -42,14 +46,16 @@ class Grammar(NamedTuple):
     """Sorted, one a rule: its first two bare tags, as `(first + 1) * PAIR + second + 1`."""
     symbols: Ints
     daughters: Ints
-    """Category, head variable and tail variable, in the columns MOTHER, HEAD and TAIL."""
+    """Category, head variable, tail variable and row of `needs`: MOTHER, HEAD, TAIL and GUARD."""
+    needs: Ints
+    """Masks of the tests that a unit must pass for a wording to be true of it. The first is empty."""
     categories: Ints
     weights: Floats
     """At most 1. A rule of weight 0 is not in the grammar."""
 
 
 class Instances(NamedTuple):
-    """The training sentences as tf·idf vectors, sorted by their sequences of tags."""
+    """The training sentences as tf·idf vectors, sorted by their sequences of tags and conditions."""
 
     word_tokens: Ints
     """The token of each word: its case and spacing do not count."""
@@ -65,7 +71,7 @@ class Instances(NamedTuple):
     """For each sequence of tags: its first instance, its hash and its squared length."""
     posting_starts: Ints
     postings: Ints
-    """For each tag, the sequences that hold it."""
+    """For each tag, the sequences that hold it, each with its row of `Grammar.needs`."""
     rule_starts: Ints
     rules: Ints
     """For each instance, the rules extracted from it."""

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from plansmith.realizer.grammar.symbols import LABEL, MENTION, OPEN, TAG, VALUE, pack, unpack
+from plansmith.realizer.grammar.symbols import MENTION, OPEN, TAG, VALUE, pack, unpack
+from plansmith.realizer.phrasebook.wording import Phrase
 
 Category = tuple[str, int]
 """A syntactic label and the tag of the leftmost daughter. A bare tag has no label; -1 is any tag."""
 
-SENTENCE = "ROOT"
+SENTENCE: str = Phrase.SENTENCE
 """The label of the candidates."""
 
 
@@ -49,6 +50,8 @@ class Rule(NamedTuple):
     tail: int
     follows: int
     frame: int
+    masks: tuple[int, ...] = ()
+    """For each daughter, the tests that it must pass."""
 
 
 def leaves(node: Node) -> Iterator[Unit | int]:
@@ -114,7 +117,7 @@ def extract(node: Node) -> list[Rule]:
             role, index, slot = unpack(item)
             if item < 0 and role in (MENTION, VALUE):
                 item = pack(role, variable(index), slot)
-            elif item < 0 and role in (LABEL, OPEN):
+            elif item < 0 and role == OPEN:
                 item = pack(role, len(daughters))
             symbols.append(item)
             continue

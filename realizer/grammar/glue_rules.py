@@ -6,7 +6,7 @@ from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import SENTENCE, Node
 from plansmith.realizer.grammar.lexicon import Lexicon, written
 from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, MENTION, pack
-from plansmith.realizer.induction.brackets import CLAUSES, PREDICATES, Phrase
+from plansmith.realizer.phrasebook.wording import CLAUSES, PREDICATES, Phrase
 
 # What it costs to add each kind of phrase to a sentence, as minus the logarithm of a weight.
 _FURTHER, _OBJECT, _PREDICATE, _RELATIVE, _CLAUSE, _HEADING = 0.2, 0.3, 0.8, 0.8, 2.5, 4.5
@@ -23,8 +23,11 @@ def _tree(label: str, *children: Node | int, tail: int = -1) -> Node:
     return Node(label, children, _HEAD, tail, general=True)
 
 
-def joins(lexicon: Lexicon, language: Language) -> Iterator[tuple[Node, float]]:
-    """Each tree with what it costs. Only the last of several phrases may be a closed one."""
+def glue_rules(lexicon: Lexicon, language: Language, coordinates: bool) -> Iterator[tuple[Node, float]]:
+    """Each tree with what it costs. Only the last of several phrases may be a closed one.
+
+    `coordinates` is whether a conjunction is known.
+    """
     for unclosed, closed in (PREDICATES, CLAUSES):
         for label in (unclosed, closed):
             yield _tree(SENTENCE, *[_SUBJECT] * (label in PREDICATES), _any(label)), 0.0
@@ -32,7 +35,7 @@ def joins(lexicon: Lexicon, language: Language) -> Iterator[tuple[Node, float]]:
                 yield _tree(result, _any(label, tail=_MIDDLE), _any(rest, _MIDDLE, _TAIL), tail=_TAIL), 0.0
         for rest, result in ((Phrase.MORE, unclosed), (Phrase.CLOSED_MORE, closed)):
             yield _tree(result, _any(unclosed), _any(rest, tail=_TAIL), tail=_TAIL), 0.0
-        if language.conjunction:
+        if coordinates:
             more = _any(Phrase.OBJECT)
             yield _tree(closed, _any(unclosed), CONJUNCTION, more), _OBJECT
             yield _tree(closed, _any(unclosed), COMMA, more, CONJUNCTION, more), 2 * _OBJECT
@@ -42,7 +45,7 @@ def joins(lexicon: Lexicon, language: Language) -> Iterator[tuple[Node, float]]:
         yield _tree(SENTENCE, _SUBJECT, lexicon.number(written(":")), _any(label)), _HEADING
 
     predicate, clause = _any(Phrase.PREDICATE), _any(Phrase.CLAUSE)
-    if language.conjunction:
+    if coordinates:
         for last in map(_any, PREDICATES):
             yield _tree(SENTENCE, _SUBJECT, predicate, CONJUNCTION, last), _PREDICATE
             yield _tree(SENTENCE, _SUBJECT, predicate, COMMA, predicate, CONJUNCTION, last), 2.5 * _PREDICATE

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 TIGHT = "\b"
 """At either end of a word: no space on that side."""
+SLOT_WORD = "\0"
+"""While a corpus is read, it begins a word that stands for a computed slot: the rest is its expression."""
 
 _CLOSING = frozenset(",;:.!?)]}%")
 

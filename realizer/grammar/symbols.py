@@ -10,7 +10,7 @@ from plansmith.corpus.compiled import subroutine
 TAG = 0
 """In a rule, a daughter. In an edge, where a unit is said; the slot tells by which of its tags."""
 VALUE = 1
-"""The mention that completes a message. The tag that follows stands for it among the terms."""
+"""The mention that completes a fact. The tag that follows stands for it among the terms."""
 MENTION = 2
 """Any other mention of an entity."""
 LABEL = 3
@@ -23,8 +23,13 @@ PRONOUN = 6
 POSSESSIVE = 7
 STOP = 8
 """Ends a sentence. The index is its nearest instance."""
+SLOT = 9
+"""A computed slot. The index is a daughter, then a unit, then a fact; the slot is one of its tag's."""
+RULE = 10
+"""Follows a tag. The index is the wording that says it."""
 
 SLOT_SHIFT, INDEX_SHIFT = 4, 12
+MOST_SLOTS = 1 << INDEX_SHIFT - SLOT_SHIFT
 
 # The first words of every word list: what makes a possessive of the name before it, what stands for
 # words that no rule may reuse, and the two that join a list.

@@ -1,92 +1,93 @@
-"""Which tags may say a message.
+"""The tags of a compiled grammar, with the tests and the slots of their wordings."""
 
-A type has several tags where its wording differs: by value ("is cheap", but "has a high price"), by
-the shape of the value ("in 1932", but "on 15 March 1932"), or by the kind of subject (a dish "comes
-from" where a building "is in").
-"""
-
-from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from plansmith.corpus.languages.labels import Form
-from plansmith.corpus.records import Message
-from plansmith.corpus.values import plain, value_key
-from plansmith.realizer.style.house_style import broad
+from plansmith.realizer.grammar.arrays import TESTS_A_WORD
+from plansmith.realizer.phrasebook.notation import Placeholder
 
-PATTERN_TAGS = {form: tag for tag, form in enumerate(Form)}
-"""The first tags are those of the sentences that are made from a type's name."""
-LIST = "list"
-ANY_KIND = "*"
-BOOLEANS = {"=yes": True, "=no": False}
-
-
-def signature(message: Message) -> str:
-    """What two messages must share for the wording of one to fit the other."""
-    if message.linked or (len(message.slots) == 1 and message.slots[0][0] == "value"):
-        return message.type + "\t>" * message.linked
-    return "\t".join([message.type, *[name for name, _ in message.slots]])
+UNNAMED = {form: f"({form}, with no subject)" for form in (Form.NOUN, Form.NOUNS, Form.BARE)}
+BY_NAME = {form: f"({form})" for form in Form if form != Form.BARE}
+"""The labels of the wordings that say any type by its name; and of those for a record that has no name."""
+PATTERN_TAGS = {label: tag for tag, label in enumerate([*BY_NAME.values(), *UNNAMED.values()])}
+"""They are the first tags."""
 
 
-def is_linked(message_signature: str) -> bool:
-    """Whether a signature is a triple's."""
-    return message_signature.endswith("\t>")
+class Tag(NamedTuple):
+    """What a unit of the chart says."""
+
+    type: str
+    """Nothing for a user's pattern that names its facts itself."""
+    covers: tuple[str, ...] = ()
+    """The other facts that its slots say, which the plan then does not place."""
+    skips: tuple[str, ...] = ()
+    pinned: bool = False
+    many: bool = False
+    """Whether it is a whole list."""
 
 
-def slots_of(message_signature: str) -> list[str]:
-    """The slots in an object's signature; none for a field or a triple."""
-    return [] if is_linked(message_signature) else message_signature.split("\t")[1:]
+class Combination(NamedTuple):
+    """Facts that have a wording together."""
 
-
-def shape_key(shape: str, kind: str = "") -> str:
-    """The key of a value that has no class of its own. A triple's key holds its subject's kind."""
-    return f"{kind}#{broad(shape) if kind or shape == 'year' else shape}"
+    tags: tuple[int, ...]
+    masks: tuple[int, ...]
+    support: int
 
 
 @dataclass
 class Tagset:
-    """The tags of a corpus."""
+    """It grows as wordings are compiled. A mask has a bit for each test of a tag."""
 
-    classes: dict[str, dict[str, int]] = field(default_factory=dict)
-    """A signature -> a key -> its tag."""
-    types: list[int] = field(default_factory=lambda: [-1] * len(PATTERN_TAGS))
-    """For each tag, the place of its signature in `classes`."""
-    answers: dict[str, bool] = field(default_factory=dict)
-    """A field of the corpus -> whether it answers yes or no."""
-    kinds: dict[str, str] = field(default_factory=dict)
-    """A subject of the corpus's triples -> its kind."""
-    kinds_by_type: dict[str, list[str]] = field(default_factory=dict)
-    """A predicate -> the kinds that its subjects come in."""
+    tags: list[Tag] = field(default_factory=lambda: list(map(Tag, PATTERN_TAGS)))
+    tests: dict[int, list[str]] = field(default_factory=dict)
+    masks: dict[int, list[int]] = field(default_factory=dict)
+    """A tag -> for each wording that says it alone, the tests that must hold."""
+    combinations: list[Combination] = field(default_factory=list)
+    """What the wordings ask for whose facts cannot all be said alone."""
+    slots: dict[int, list[Placeholder]] = field(default_factory=dict)
+    """A tag for one value -> the computed slots of its wordings, and of those for a list."""
+    implied: list[str] = field(default_factory=list)
+    """The lists whose items need no introduction."""
 
-    def own_key(self, message: Message) -> str:
-        """The key of a field's value among its type's classes."""
-        value = message.slots[0][1]
-        text = plain(value, False)
-        answers = self.answers.get(message.type)
-        if answers is None:
-            # With no examples to go by, "NO" and "Si" are more likely codes than answers.
-            answers = text.lower() in ("true", "false") or text in ("yes", "no", "Yes", "No")
-        return "=" + value_key(value) if answers or isinstance(value, bool) else "~" + text.casefold()
+    @cached_property
+    def numbers(self) -> dict[Tag, int]:
+        """The place of each tag."""
+        return {tag: number for number, tag in enumerate(self.tags)}
 
-    def kind(self, subject: str, types: Sequence[str]) -> str:
-        """The kind of a subject that has these predicates, or ANY_KIND if they leave it open."""
-        kind = self.kinds.get(subject)
-        if kind is not None:
-            return kind
-        known = [kinds for name in types if (kinds := self.kinds_by_type.get(name))]
-        possible = set(known[0]).intersection(*known[1:]) if 2 * len(known) > len(types) else set()
-        return possible.pop() if len(possible) == 1 else ANY_KIND
+    @property
+    def mask_words(self) -> int:
+        """How many integers a mask takes in the kernels."""
+        return max(map(len, self.tests.values()), default=0) // TESTS_A_WORD + 1
 
-    def tags(self, message_signature: str, value: str, shape: str, kind: str) -> tuple[int, int]:
-        """A message's own tag and the one to fall back on, or -1. `value` is an `own_key`."""
-        classes = self.classes.get(message_signature, {})
-        if kind:
-            keys = [shape_key(shape, kind), shape_key(shape, ANY_KIND)]
-            # Wording for a number may bring a unit, so it never serves anything else.
-            if shape != "date" and keys[1] not in classes:
-                keys.append(shape_key("text", ANY_KIND))
-        elif value in classes or value in BOOLEANS:
-            keys = [value]
-        else:
-            keys = [shape_key(shape), shape_key("text" if shape == "measure" else broad(shape))]
-        first, second, *_ = [*dict.fromkeys(classes[key] for key in keys if key in classes), -1, -1]
-        return first, second
+    def number(self, tag: Tag) -> int:
+        """The place of a tag, which is added if it is new."""
+        if tag not in self.numbers:
+            self.numbers[tag] = len(self.tags)
+            self.tags.append(tag)
+        return self.numbers[tag]
+
+    def mask(self, tag: int, tests: list[str]) -> int:
+        """The bits of some tests of a tag."""
+        known = self.tests.setdefault(tag, [])
+        known += [test for test in dict.fromkeys(tests) if test not in known]
+        return sum({1 << known.index(test) for test in tests})
+
+    def note(self, tags: list[int], masks: tuple[int, ...], support: int) -> None:
+        """Note that a wording makes a sentence of these tags, where they pass these tests."""
+        if len(tags) > 1:
+            self.combinations.append(Combination(tuple(tags), masks, support))
+        elif masks[0] not in self.masks.setdefault(tags[0], []):
+            self.masks[tags[0]].append(masks[0])
+
+    def slot(self, tag: Tag, slot: Placeholder) -> int:
+        """The place of a computed slot among those of a tag."""
+        known = self.slots.setdefault(self.number(tag._replace(many=False)), [])
+        known += [slot] * (slot not in known)
+        return known.index(slot)
+
+
+def split_mask(mask: int, words: int) -> list[int]:
+    """A mask as the kernels take it."""
+    return [mask >> TESTS_A_WORD * word & (1 << TESTS_A_WORD) - 1 for word in range(words)]

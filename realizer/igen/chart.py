@@ -17,6 +17,7 @@ from plansmith.realizer.grammar.arrays import (
     FOLLOWS,
     FRAME,
     GOAL,
+    GUARD,
     HEAD,
     MOTHER,
     OBJECT,
@@ -30,7 +31,7 @@ from plansmith.realizer.grammar.arrays import (
     Ints,
     Longs,
 )
-from plansmith.realizer.grammar.symbols import LABEL, OPEN, TAG, pack, unpack
+from plansmith.realizer.grammar.symbols import LABEL, OPEN, RULE, SLOT, TAG, pack, unpack
 from plansmith.realizer.igen.agenda import pop, push
 from plansmith.realizer.igen.outside import AFTER, BEFORE, may_follow, outside_bounds
 from plansmith.realizer.igen.ranker import (
@@ -44,7 +45,7 @@ from plansmith.realizer.igen.ranker import (
     expectation,
     make_ranker,
 )
-from plansmith.realizer.igen.selection import select_instances, select_rules
+from plansmith.realizer.igen.selection import passes, select_instances, select_rules
 from plansmith.realizer.igen.suitability import suitability
 
 MAX_UNITS = 30
@@ -162,6 +163,8 @@ def _combine(
     length = rules[rule + 1, SYMBOLS] - rules[rule, SYMBOLS]
     for at in range(count):
         part = parts[at]
+        if not passes(grammar.needs, grammar.daughters[first + at, GUARD], chart.units, edges[part, FIRST]):
+            return False
         for column in range(HEAD, TAIL + 1):
             variable, entity = grammar.daughters[first + at, column], edges[part, column]
             if variable >= 0:
@@ -207,7 +210,10 @@ def _combine(
                     symbols[end] = symbols[copied]
                     end += 1
                 continue
-            symbol = pack(role, edges[parts[index], FIRST] if role in (LABEL, OPEN) else bound[index], slot)
+            if role in (LABEL, OPEN, SLOT):
+                symbol = pack(role, edges[parts[index], FIRST], slot)
+            elif role != RULE:
+                symbol = pack(role, bound[index], slot)
         symbols[end] = symbol
         end += 1
     edges[edge, END] = end
@@ -329,7 +335,7 @@ def fill_chart(
 
     Entities are numbered below 62. `focus` is one that the reader has in mind, or -1; see `suitability`.
     """
-    instances = select_instances(base, units, search)
+    instances = select_instances(base, grammar.needs, units, search)
     selected = select_rules(grammar, base, units, instances, search)
     ranker = make_ranker(base, instances)
     room = search.edge_limit + CHOICES * len(units)

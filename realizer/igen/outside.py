@@ -9,6 +9,7 @@ from plansmith.realizer.grammar.arrays import (
     CHOICES,
     DAUGHTERS,
     FOLLOWS,
+    GUARD,
     LEFTMOST,
     MOTHER,
     TYPE,
@@ -16,6 +17,7 @@ from plansmith.realizer.grammar.arrays import (
     Grammar,
     Ints,
 )
+from plansmith.realizer.igen.selection import passes
 
 # Rows of the bounds.
 BEFORE, AFTER = range(2)
@@ -37,7 +39,9 @@ def _weight_at(grammar: Grammar, units: Ints, rule: int, start: int) -> float:
         while choice < CHOICES and units[start + at, choice] != grammar.daughters[first + at, MOTHER]:
             choice += 1
             weight *= BACKOFF
-        if choice == CHOICES:
+        if choice == CHOICES or not passes(
+            grammar.needs, grammar.daughters[first + at, GUARD], units, start + at
+        ):
             return 0.0
     return weight if may_follow(grammar.categories, units, start - 1, grammar.rules[rule, FOLLOWS]) else 0.0
 

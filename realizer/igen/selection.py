@@ -8,7 +8,9 @@ from plansmith.corpus.compiled import kernel, subroutine
 from plansmith.realizer.grammar.arrays import (
     CHOICES,
     DAUGHTERS,
+    GUARD,
     LEFTMOST,
+    MASK,
     MOTHER,
     PAIR,
     ChartSearch,
@@ -40,9 +42,21 @@ def lower_bound(keys: Longs, key: int) -> int:
     return low
 
 
+@subroutine
+def passes(needs: Ints, guard: int, units: Ints, unit: int) -> bool:
+    """Whether a unit passes all the tests in a row of `Grammar.needs`."""
+    for word in range(needs.shape[1]):  # noqa: SIM110 (Numba has no generator expressions)
+        if needs[guard, word] & ~units[unit, MASK + word]:
+            return False
+    return True
+
+
 @kernel
-def select_instances(base: Instances, units: Ints, search: ChartSearch) -> Ints:
-    """The instances whose tags are most like the input's, by cosine; the planned order comes first."""
+def select_instances(base: Instances, needs: Ints, units: Ints, search: ChartSearch) -> Ints:
+    """The instances whose tags are most like the input's, by cosine; the planned order comes first.
+
+    A tag counts only where the unit passes the tests that the instance's own fact did.
+    """
     count = len(base.sequences) - 1
     shared = np.zeros(count, np.int32)
     planned = 0
@@ -52,7 +66,8 @@ def select_instances(base: Instances, units: Ints, search: ChartSearch) -> Ints:
             tag = units[unit, choice]
             if tag >= 0:
                 for at in range(base.posting_starts[tag], base.posting_starts[tag + 1]):
-                    shared[base.postings[at]] += 1 if choice else 2
+                    if passes(needs, base.postings[at, 1], units, unit):
+                        shared[base.postings[at, 0]] += 1 if choice else 2
 
     wanted = search.nearest if search.nearest else len(base.weights)
     chosen = np.empty(wanted + 1, np.int32)
@@ -62,7 +77,7 @@ def select_instances(base: Instances, units: Ints, search: ChartSearch) -> Ints:
         if shared[sequence] == 0 and search.nearest:
             continue
         cosine = shared[sequence] / math.sqrt(base.sequences[sequence, 2])
-        if search.ordered and base.sequences[sequence, 1] == planned:
+        if search.ordered and base.sequences[sequence, 1] == planned and shared[sequence] >= 2 * len(units):
             cosine += 2.0 * len(units)
         if size == wanted and cosine <= likeness[size - 1]:
             continue
@@ -118,6 +133,9 @@ def select_rules(
                     tag = grammar.categories[grammar.daughters[at, MOTHER], LEFTMOST]
                     if tag >= 0:
                         free = places[tag] & later
+                        for unit in range(len(units) if grammar.daughters[at, GUARD] else 0):
+                            if not passes(grammar.needs, grammar.daughters[at, GUARD], units, unit):
+                                free &= ~(1 << unit)
                         usable = free != 0
                         if search.ordered:
                             later = -((free & -free) << 1)

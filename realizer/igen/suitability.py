@@ -2,10 +2,12 @@
 
 from plansmith.corpus.compiled import subroutine
 from plansmith.realizer.grammar.arrays import SUBJECT, Ints
-from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, MENTION, TAG, VALUE, unpack
+from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, MENTION, RULE, TAG, VALUE, unpack
 
 _REPEATED, _RENAMED = 0.4, 0.65
 """What it costs to name an entity again where no pronoun can stand for it, and where one perhaps can."""
+_LAST_RESORT = 1e-12
+"""One unit must get a sentence, even if its only wording is a user's that does not name its subject."""
 
 
 @subroutine
@@ -16,7 +18,7 @@ def suitability(units: Ints, symbols: Ints, focus: int, commas: int) -> float:
     """
     known = 1 << focus if focus >= 0 else 0
     needed, factor, opening = 0, 1.0, True
-    beside = 0
+    beside, unclear = 0, _LAST_RESORT if len(units) == 1 else 0.0
     for symbol in symbols:
         if symbol >= 0:
             beside = beside if symbol == COMMA else 0
@@ -26,12 +28,12 @@ def suitability(units: Ints, symbols: Ints, focus: int, commas: int) -> float:
                 needed |= 1 << units[index, SUBJECT]
             elif role in (MENTION, VALUE):
                 if beside and beside != 1 << index and (beside | 1 << index) & commas:
-                    return 0.0
+                    factor *= unclear
                 if known >> index & 1 and not (opening and index == focus):
                     factor *= _RENAMED if opening else _REPEATED
                 known |= 1 << index
                 beside = 1 << index
-            else:
+            elif role != RULE:
                 beside = 0
         opening = symbol == CONJUNCTION
-    return 0.0 if needed & ~known else factor
+    return factor * unclear if needed & ~known else factor

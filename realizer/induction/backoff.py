@@ -1,21 +1,25 @@
-"""Wording for the tags that no sentence of the corpus has: lists, unknown kinds and unknown types."""
+"""Costed for the tags that no sentence of the corpus has: lists, unknown kinds and unknown types."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 
+from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.corpus.languages.labels import Form
 from plansmith.realizer.grammar.arrays import ANY_TYPE
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
-from plansmith.realizer.grammar.lexicon import Lexicon, written
-from plansmith.realizer.grammar.symbols import LABEL, MENTION, VALUE, pack
-from plansmith.realizer.grammar.tagset import ANY_KIND, LIST, PATTERN_TAGS, Tagset, slots_of
-from plansmith.realizer.induction.brackets import STANDING
+from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon, written
+from plansmith.realizer.grammar.symbols import LABEL, MENTION, VALUE, pack, unpack
+from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED
 from plansmith.realizer.induction.delexicalisation import OPENING
-from plansmith.realizer.induction.phrases import Wording
+from plansmith.realizer.induction.phrases import Costed
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.phrasebook.wording import STANDING, Phrase
 
+_ANY_KIND = 2.5
+"""What it costs to use wording that serves any kind of subject, where one's own kind has some."""
 _BORROWED = 1.0
 """What it costs to use a single value's wording for a list, or a list's for a single value."""
 _FROM_NAME = 3.0
@@ -31,93 +35,98 @@ def _retag(phrase: Node, tag: int) -> Node:
     return phrase._replace(children=children)
 
 
-def _singles(wordings: Sequence[Wording]) -> Iterator[tuple[Wording, Unit]]:
+def _singles(wordings: Sequence[Costed]) -> Iterator[tuple[Costed, Unit]]:
     for wording in wordings:
         units = units_of(wording.phrase.children)
         if len(units) == 1 and wording.phrase.label in STANDING:
             yield wording, units[0]
 
 
-def for_any_kind(wordings: Sequence[Wording], tagset: Tagset) -> Iterator[Wording]:
+def for_any_kind(wordings: Sequence[Costed], classes: ValueClasses) -> Iterator[Costed]:
     """For a subject of unknown kind, the wordings that writers use for at least two kinds."""
-    classes = list(tagset.classes.values())
-    shared: dict[Node, list[Wording]] = defaultdict(list)
+    shared: dict[Node, list[Costed]] = defaultdict(list)
     for wording, unit in _singles(wordings):
-        keys = classes[tagset.types[unit.tag]]
-        for shape in dict.fromkeys(key.partition("#")[2] for key, tag in keys.items() if tag == unit.tag):
-            if keys.get(f"{ANY_KIND}#{shape}", unit.tag) != unit.tag:
-                shared[_retag(wording.phrase, keys[f"{ANY_KIND}#{shape}"])].append(wording)
+        for tag in classes.any_kind.get(unit.tag, ()):
+            shared[_retag(wording.phrase, tag)].append(wording)
     for phrase, uses in shared.items():
         if len(uses) > 1:
-            yield Wording(
-                phrase, np.sort([use.costs for use in uses], axis=0)[1] + 1 / len(uses), uses[0].source
-            )
+            costs = np.sort([use.costs for use in uses], axis=0)[1] + 1 / len(uses) + _ANY_KIND
+            support = np.sum([use.support for use in uses], axis=0).tolist()
+            yield Costed(phrase, costs, uses[0].source, (), (support[0], support[1]))
 
 
 def for_lists(
-    wordings: Sequence[Wording],
-    tagset: Tagset,
+    wordings: Sequence[Costed],
+    classes: ValueClasses,
     lexicon: Lexicon,
     language: Language,
     verbs: Container[Node | Unit | int],
-) -> Iterator[Wording]:
-    """The wordings that do not show how many values there are serve one value and many alike."""
-    classes = list(tagset.classes.values())
+    listed: Container[str],
+) -> Iterator[Costed]:
+    """The wordings that do not show how many values there are serve one value and many alike.
+
+    `listed` are the fields that some record has several values of.
+    """
     copulas, indefinite = (
         lexicon.among(language.copulas),
         lexicon.among(language.articles - language.definite),
     )
+    computed = lexicon.among(word for word in lexicon.lower if word.startswith(SLOT_WORD))
     telling = copulas | lexicon.among(language.articles)
     for wording, unit in _singles(wordings):
         *before, last = wording.phrase.children
-        keys = classes[tagset.types[unit.tag]]
-        if last != unit or mentioned(before[-1]) != unit.object:
+        members = classes.signature(unit.tag).members
+        if not (classes.signature(unit.tag).triple or classes.signature(unit.tag).type in listed):
             continue
-        opening = before.index(OPENING) if OPENING in before else len(before) - 1
+        if last != unit or not (members or mentioned(before[-1]) == unit.object):
+            continue
+        slots = [
+            at
+            for at, leaf in enumerate(before)
+            if leaf == OPENING or leaf in computed or mentioned(leaf) == unit.object
+        ]
+        opening = slots[0]
         # "has an ethnic group of" shows it too, though "is a member of" does not.
         counted = before[0] not in copulas and not indefinite.isdisjoint(before)
         # Only the words after an object's first slot are repeated, so none before it may belong to it.
-        if OPENING in before and not (
+        if (members or OPENING in before) and not (
             opening and before[opening - 1] in verbs and unit.subject not in map(mentioned, before[opening:])
         ):
             continue
         if counted or (opening and before[opening - 1] in telling):
             continue
-        if unit.tag != keys[LIST]:
-            targets = [keys[LIST]]
-        else:
-            targets = list(dict.fromkeys(tag for key, tag in keys.items() if key in ("#text", "#number")))
-        for tag in targets:
-            yield Wording(_retag(wording.phrase, tag), wording.costs + _BORROWED, wording.source)
-
-
-def unlist_objects(wordings: Sequence[Wording], tagset: Tagset) -> None:
-    """Where no wording lists several objects of a type, each is said by itself."""
-    worded = {unit.tag for _, unit in _singles(wordings)}
-    for name, keys in tagset.classes.items():
-        if slots_of(name) and keys[LIST] not in worded:
-            del keys[LIST]
+        if not classes.members[unit.tag][0].phrased and not (
+            wording.tests and classes.members[unit.tag][0].many
+        ):
+            children = [
+                *before[:opening],
+                *[OPENING] * (bool(members) and OPENING not in before),
+                *before[opening:],
+                last,
+            ]
+            phrase = _retag(wording.phrase._replace(children=tuple(children)), classes.counterpart(unit.tag))
+            yield wording._replace(phrase=phrase, costs=wording.costs + _BORROWED)
 
 
 def from_names(
-    wordings: Sequence[Wording], tagset: Tagset, lexicon: Lexicon, language: Language, folds: int
-) -> Iterator[Wording]:
+    wordings: Sequence[Costed], classes: ValueClasses, lexicon: Lexicon, language: Language, folds: int
+) -> Iterator[Costed]:
     """Patterns that say any type by its name: those that serve many of the corpus's, and the language's."""
     label = pack(LABEL, 0)
-    classes = list(tagset.classes.items())
     neutral = lexicon.among([*language.neutral, ",", ":"])
-    types: dict[Form, dict[Node, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    types: dict[Form, dict[Node, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
     for wording, unit in _singles(wordings):
-        name, keys = classes[tagset.types[unit.tag]]
-        numeric = all(key.endswith(("#number", "#measure")) for key, tag in keys.items() if tag == unit.tag)
-        form, text, *_ = language.label(name.partition("\t")[0], None, "number" if numeric else "text")
+        first, name = classes.members[unit.tag][0], classes.signature(unit.tag).type
+        form, text, *_ = language.label(
+            name, None, "number" if first.sort in (Sort.NUMBER, Sort.MEASURE) else "text"
+        )
         children, words = wording.phrase.children, text.lower().split()
         found = [
             at
             for at, leaf in enumerate(children)
             if isinstance(leaf, int) and leaf >= 0 and leaf not in neutral
         ]
-        if form not in (Form.NOUN, Form.AMOUNT) or unit.tag == keys[LIST] or OPENING in children or not found:
+        if form not in (Form.NOUN, Form.AMOUNT) or first.many or OPENING in children or not found:
             continue
         span = children[found[0] : found[-1] + 1]
         if [lexicon.lower[leaf] if isinstance(leaf, int) and leaf >= 0 else "" for leaf in span] == words:
@@ -128,24 +137,43 @@ def from_names(
             # One with nothing between name and value, "has the ground Italy", suits only some names.
             if (
                 phrase.children[-1] == unit
-                and mentioned(phrase.children[-2]) == unit.object
                 and phrase.children[-3] != label
+                and children[-2] == pack(VALUE, unit.object)
+                and language.suits(form, _pattern_words(phrase, lexicon))
             ):
-                types[form][_retag(phrase, PATTERN_TAGS[form])._replace(tail=unit.object)][name] = (
+                types[form][_retag(phrase, PATTERN_TAGS[BY_NAME[form]])._replace(tail=unit.object)][name] = (
                     wording.source
                 )
     for patterns in types.values():
         most = max(map(len, patterns.values()))
         for phrase, uses in patterns.items():
             if len(uses) >= max(2, most * _USUAL):
-                yield Wording(
+                yield Costed(
                     phrase, np.full(folds, _FROM_NAME + np.log(most / len(uses))), next(iter(uses.values()))
                 )
 
-    symbols = {"SUBJECT": pack(MENTION, 0), "VALUE": pack(VALUE, 1), "LABEL": label}
-    for form, kind, pattern, cost in language.patterns:
-        leaves = [symbols.get(word) or lexicon.number(written(word)) for word in pattern.split()]
-        children = (*leaves, Unit(PATTERN_TAGS[form], 0, 1))
+    yield from built_in(lexicon, language, folds)
+
+
+def _pattern_words(phrase: Node, lexicon: Lexicon) -> list[str]:
+    roles = {MENTION: "SUBJECT", VALUE: "VALUE", LABEL: "LABEL"}
+    symbols = [leaf for leaf in phrase.children if isinstance(leaf, int)]
+    return [lexicon.lower[leaf] if leaf >= 0 else roles.get(unpack(leaf)[0], "") for leaf in symbols]
+
+
+def built_in(lexicon: Lexicon, language: Language, folds: int) -> Iterator[Costed]:
+    """The language's own patterns. A record that has no name gets those that need no subject."""
+    symbols = {"SUBJECT": pack(MENTION, 0), "VALUE": pack(VALUE, 1), "LABEL": pack(LABEL, 0)}
+    patterns = [(BY_NAME[form], kind, text, cost) for form, kind, text, cost in language.patterns]
+    for form, label in UNNAMED.items():
+        own = [p.text for p in language.patterns if p.form == form and p.label == Phrase.FURTHER]
+        patterns += [
+            (label, Phrase.CLAUSE, own[0], 0.0) if own else (label, Phrase.SENTENCE, "LABEL : VALUE", 0.0)
+        ]
+    for label, kind, text, cost in patterns:
+        leaves = [symbols.get(word) or lexicon.number(written(word)) for word in text.split()]
         follows = ANY_TYPE if kind not in STANDING else -1
-        phrase = Node(kind, children, 0, mentioned(leaves[-1]), follows, general=True)
-        yield Wording(phrase, np.full(folds, _FROM_NAME + _BUILT_IN + cost), "")
+        phrase = Node(
+            kind, (*leaves, Unit(PATTERN_TAGS[label], 0, 1)), 0, mentioned(leaves[-1]), follows, general=True
+        )
+        yield Costed(phrase, np.full(folds, _FROM_NAME + _BUILT_IN + cost))

@@ -4,21 +4,23 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from plansmith.corpus.annotations import Kind, Mention, Said, TaggedCorpus, TaggedSentence
+from plansmith.corpus.annotations import Kind, Mention, TaggedCorpus, TaggedSentence
+from plansmith.corpus.conditions.columns import Place, Tables
+from plansmith.corpus.expressions.syntax import quote
+from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.records import Graph, Record
 from plansmith.corpus.tokens import STOPS
-from plansmith.corpus.values import plain
 from plansmith.realizer.grammar.extraction import Unit
-from plansmith.realizer.grammar.lexicon import Lexicon, written
-from plansmith.realizer.grammar.symbols import CONJUNCTION, GENITIVE, MENTION, OPEN, UNUSABLE, VALUE, pack
-from plansmith.realizer.grammar.tagset import LIST, Tagset, is_linked, shape_key, signature
-from plansmith.realizer.induction.value_classes import Closed, Key
-from plansmith.realizer.style.house_style import HouseStyle, role_of, shape_of
+from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon, written
+from plansmith.realizer.grammar.symbols import GENITIVE, MENTION, MOST_SLOTS, OPEN, UNUSABLE, VALUE, pack
+from plansmith.realizer.induction.sayings import Run, RunFinder
+from plansmith.realizer.induction.values.value_classes import Variety
+from plansmith.realizer.phrasebook.from_trees import viewed
+from plansmith.realizer.style.house_style import PERSON, HouseStyle, role_of
 from plansmith.realizer.style.mention_counts import owns_article
 
 Leaves = tuple[Unit | int, ...]
-"""Words and symbols, with each tag after the mention that completes its message."""
+"""Words and symbols, with each tag after the mention that completes its fact."""
 
 OPENING = pack(OPEN, 0)
 
@@ -29,107 +31,50 @@ class Example(NamedTuple):
     leaves: Leaves
     record: int
     subjects: tuple[str, ...]
-    """For each unit, the name of its subject; nothing for a field."""
-    text: str
+    """For each unit, the name of its subject if it is a triple."""
+    places: tuple[Place, ...]
+    """For each unit, the row in which tests on it look."""
 
 
-class _Run(NamedTuple):
-    """The tokens that a message, or a list of messages, fills."""
+class Setting(NamedTuple):
+    """What must be known of a corpus before its sentences can lose their values."""
 
-    start: int
-    end: int
-    messages: tuple[Said, ...]
-    first_end: int
-    """Where the list's first item ends."""
+    style: HouseStyle
+    runs: RunFinder
+    tables: Tables
+    tabled: Container[str]
+    """The types whose codes have a table of words."""
+    ends_name: Container[str]
 
 
 class Abstractor:
-    """Makes examples whose tags are places in `keys`, and notes the words in which each key is said."""
+    """Makes examples whose tags are places in `varieties`, and notes the words in which each is said."""
 
-    def __init__(
-        self,
-        corpus: TaggedCorpus,
-        lexicon: Lexicon,
-        tagset: Tagset,
-        closed: Closed,
-        naming: HouseStyle,
-        ends_name: Container[str],
-    ) -> None:
-        self.keys: dict[Key, int] = {}
-        self.contexts: dict[Key, Counter[Hashable]] = defaultdict(Counter)
-        self._lexicon, self._tagset, self._closed = lexicon, tagset, closed
-        self._naming, self._ends_name = naming, ends_name
+    def __init__(self, corpus: TaggedCorpus, lexicon: Lexicon, setting: Setting) -> None:
+        self.varieties: dict[Variety, int] = {}
+        self.contexts: dict[Variety, Counter[Hashable]] = defaultdict(Counter)
+        self.views = {"": 0, "value": 0}
+        """The expression in a value's slot -> the slot of its symbol."""
+        self._lexicon, self._setting = lexicon, setting
+        self._style, self._ends_name = setting.style, setting.ends_name
         self._language = LANGUAGES[corpus.language]
         self._numbers: dict[tuple[str, bool, bool], int] = {}
         self._inner = Counter(
             token for _, texts in corpus.records for text in texts for s in text for token in s.tokens[1:]
         )
 
-    def examples(
-        self, number: int, record: Record, entities: Graph, sentences: Sequence[TaggedSentence]
-    ) -> Iterator[Example]:
+    def examples(self, number: int, facts: Facts, sentences: Sequence[TaggedSentence]) -> Iterator[Example]:
         """The examples in one record's sentences."""
-        keys = [self._key(record, at) for at in range(len(record.messages))]
         for sentence in sentences:
-            placed = all(min(said.mentions[1:]) >= 0 for said in sentence.said)
-            if sentence.said and placed and sentence.tokens[-1] != "?":
-                runs = self._runs(sentence, entities, keys)
-                first = [record.messages[run.messages[0].message] for run in runs]
-                subjects = tuple([str(message.slots[0][1]) if message.linked else "" for message in first])
-                yield Example(
-                    self._leaves(sentence, record, entities, keys, runs), number, subjects, sentence.text
-                )
-
-    def _key(self, record: Record, at: int) -> Key:
-        message = record.messages[at]
-        name, value = signature(message), message.slots[-1][1]
-        text = plain(value, message.linked)
-        if message.linked:
-            return Key(name, shape_key(shape_of(text), self._tagset.kinds[str(message.slots[0][1])]))
-        key = Key(name, self._tagset.own_key(message))
-        if key in self._closed.frequent or key in self._closed.phrased:
-            return key
-        return Key(name, shape_key(shape_of(text) if len(message.slots) == 1 else "text"))
-
-    def _runs(self, sentence: TaggedSentence, entities: Graph, keys: Sequence[Key]) -> list[_Run]:
-        """Where each message is completed; messages that are only listed share one run."""
-        single = []
-        for said in sentence.said:
-            linked = is_linked(keys[said.message].signature)
-            own = [sentence.mentions[at] for at in ([max(said.mentions)] if linked else said.mentions[1:])]
-            end = max([mention.end for mention in own])
-            single.append(_Run(min([mention.start for mention in own]), end, (said,), end))
-        runs: list[_Run] = []
-        for run in sorted(single, key=lambda run: run.end):
-            said = run.messages[0]
-            if runs and keys[said.message] not in self._closed.phrased:
-                last = runs[-1].messages[-1]
-                if (
-                    keys[last.message].signature == keys[said.message].signature
-                    and entities.arguments[last.message][0] == entities.arguments[said.message][0]
-                    and max(last.mentions) > last.mentions[0]
-                    and (suffix := self._suffix(sentence, runs[-1], run)) >= 0
-                ):
-                    start, _, members, first_end = runs.pop()
-                    run = _Run(
-                        start, run.end + suffix, (*members, said), first_end + suffix * (len(members) == 1)
-                    )
-            runs.append(run)
-        return runs
-
-    def _suffix(self, sentence: TaggedSentence, before: _Run, run: _Run) -> int:
-        """How many words end each item, such as a unit, if only a list's joints part two runs; else -1."""
-        gap = [token.lower() for token in sentence.tokens[before.end : run.start]]
-        joints = (",", self._lexicon.lower[CONJUNCTION])
-        if gap and self._language.article and gap[-1] in self._language.articles:
-            gap.pop()
-        if not gap or gap[-1] not in joints:
-            return -1
-        while gap and gap[-1] in joints:
-            gap.pop()
-        if len(before.messages) > 1 and not gap:
-            return before.first_end - max(sentence.mentions[at].end for at in before.messages[0].mentions[1:])
-        return len(gap) if gap == list(sentence.tokens[run.end : run.end + len(gap)]) else -1
+            placed = all(said.mentions[1] >= 0 for said in sentence.said)
+            if placed and sentence.tokens[-1] != "?" and (runs := self._setting.runs.runs(sentence, facts)):
+                subjects = [facts.values[facts.facts[run.fact].subject] for run in runs]
+                names = [
+                    str(s.raw) if s and r.variety.signature.triple else ""
+                    for s, r in zip(subjects, runs, strict=True)
+                ]
+                places = [self._setting.tables.place(number, facts, run.fact) for run in runs]
+                yield Example(self._leaves(sentence, facts, runs), number, tuple(names), tuple(places))
 
     def _is_common(self, tokens: Sequence[str], at: int) -> bool:
         """Whether a word has its capital only from opening the sentence, or by a slip."""
@@ -160,78 +105,97 @@ class Abstractor:
             number = self._numbers[token, left, right] = self._lexicon.number(written(word, left, right))
         return number
 
-    def _is_slot(self, mention: Mention, record: Record, entities: Graph, owner: int) -> bool:
+    def _is_slot(self, mention: Mention, run: Run | None, kind: str) -> bool:
         """Whether another value, spelt in its type's usual way, could take a mention's place."""
-        if mention.kind == Kind.PARAPHRASE or "|=" in mention.style:
+        if mention.kind == Kind.PARAPHRASE:
+            return kind in self._setting.tabled
+        if "|=" in mention.style:
             return False
-        if mention.kind != Kind.LITERAL or owner < 0:
+        if mention.kind != Kind.LITERAL or run is None:
             return mention.kind != Kind.POSSESSIVE or bool(self._language.genitive)
-        message = record.messages[owner]
-        slot = entities.arguments[owner][-len(message.slots) :].index(mention.entity)
-        styles = self._naming.styles.get(f"{role_of(message.type, message.slots[slot][0])}\tnumber") or [""]
+        role = role_of(kind, "object" if run.variety.signature.triple else "value")
+        styles = self._style.styles.get(f"{role}\tnumber") or [""]
         return mention.style.startswith("ordinal") == styles[0].startswith("ordinal")
 
-    def _leaves(
-        self,
-        sentence: TaggedSentence,
-        record: Record,
-        entities: Graph,
-        keys: Sequence[Key],
-        runs: Sequence[_Run],
-    ) -> Leaves:
+    def _leaves(self, sentence: TaggedSentence, facts: Facts, runs: Sequence[Run]) -> Leaves:
         end = len(sentence.tokens) - (sentence.tokens[-1] in STOPS)
         cells: list[list[Unit | int]] = [[self._word(sentence, at)] for at in range(end)]
         cells.append([])
         variables: dict[int, int] = {}
-        slots: dict[int, tuple[int, int]] = {}
-        owners: dict[int, int] = {}
-        anchors, phrased, units = set[int](), set[int](), []
+        units = []
         for run in runs:
-            said = run.messages[0]
-            subject, *objects = entities.arguments[said.message]
-            key = keys[said.message] if len(run.messages) == 1 else keys[said.message]._replace(key=LIST)
-            ends = [variables.setdefault(entity, len(variables)) for entity in (subject, objects[0])]
-            units.append((key, Unit(self.keys.setdefault(key, len(self.keys)), *ends)))
-            slots[subject] = ends[0], 0
-            for slot, entity in enumerate(objects):
-                slots[entity], owners[entity] = (ends[1], slot), said.message
-            anchors.update(
-                [max(said.mentions)] if record.messages[said.message].linked else said.mentions[1:]
-            )
-            if key in self._closed.phrased:
-                phrased.add(said.mentions[1])
-
-        for at, mention in enumerate(sentence.mentions):
-            if at in phrased:
-                continue
-            if mention.entity in slots and self._is_slot(
-                mention, record, entities, owners.get(mention.entity, -1)
-            ):
-                self._put_slot(
-                    sentence,
-                    mention,
-                    cells,
-                    pack(VALUE if at in anchors else MENTION, *slots[mention.entity]),
-                )
-            elif mention.kind != Kind.POSSESSIVE or mention.entity or self._naming.gender in ("", "person"):
-                cells[mention.start].append(UNUSABLE)
+            fact = facts.facts[run.fact]
+            ends = [variables.setdefault(entity, len(variables)) for entity in (fact.subject, fact.object)]
+            units.append(Unit(self.varieties.setdefault(run.variety, len(self.varieties)), *ends))
+        self._put_mentions(sentence, facts, runs, variables, cells)
         for start, _ in sentence.foreign:
             cells[start].append(UNUSABLE)
         previous = 0
-        for run, (key, unit) in zip(runs, units, strict=True):
-            self._note_context(key, cells, previous, run)
+        for run, unit in zip(runs, units, strict=True):
+            self._note_context(cells, previous, run)
             previous = run.end
-            said = run.messages[0]
-            if (
-                key in self._closed.phrased
-                or len(said.mentions) > 2
-                or run.first_end > sentence.mentions[max(said.mentions)].end
-            ):
+            last = sentence.mentions[max(run.mentions)].end
+            if run.variety.phrased and len(run.mentions) > 2:
+                # A paraphrase ends at its tag, and the members go on after it.
+                own = sentence.mentions[run.mentions[1]]
+                cells[own.start].insert(0, OPENING)
+                cells[own.end - 1].append(unit)
+                continue
+            if run.variety.phrased or (run.variety.many and (len(run.mentions) > 2 or run.first_end > last)):
                 cells[run.start].insert(0, OPENING)
             for at in range(run.first_end, min(run.end, end)):
                 cells[at] = []
             cells[run.first_end - 1].append(unit)
         return tuple([leaf for cell in cells for leaf in cell])
+
+    def _put_mentions(
+        self,
+        sentence: TaggedSentence,
+        facts: Facts,
+        runs: Sequence[Run],
+        variables: dict[int, int],
+        cells: list[list[Unit | int]],
+    ) -> None:
+        """Put a slot for each mention, or mark it as unusable. A paraphrase keeps its words."""
+        owners = {facts.facts[run.fact].object: run for run in runs}
+        anchors = {max(run.mentions) if run.variety.signature.triple else run.mentions[1] for run in runs}
+        phrased = {run.mentions[1] for run in runs if run.variety.phrased}
+        members = {at: run for run in runs for at in run.mentions[2:]}
+        types = {facts.facts[said.fact].object: facts.facts[said.fact].type for said in sentence.said}
+        for at, mention in enumerate(sentence.mentions):
+            run, kind = owners.get(mention.entity) or members.get(at), types.get(mention.entity, "")
+            if at in phrased:
+                continue
+            if mention.kind == Kind.DERIVED:
+                symbol = self._lexicon.number(SLOT_WORD + mention.expression)
+            elif at in members and self._is_slot(mention, run, kind):
+                name = kind.removeprefix(f"{members[at].variety.signature.type}.")
+                slot = str(viewed(name, mention.expression))[1:-1] if mention.expression else quote(name)
+                symbol = self._lexicon.number(SLOT_WORD + slot)
+            elif mention.entity in variables and self._is_slot(mention, run, kind):
+                view = self.views.setdefault(mention.expression, len(self.views))
+                role = VALUE if at in anchors else MENTION
+                symbol = pack(role, variables[mention.entity], view) if view < MOST_SLOTS else UNUSABLE
+            else:
+                if (
+                    mention.kind != Kind.POSSESSIVE
+                    or mention.entity != RECORD
+                    or self._style.gender in ("", PERSON)
+                ):
+                    cells[mention.start].append(UNUSABLE)
+                continue
+            self._put_slot(sentence, mention, cells, symbol)
+            value = facts.values[mention.entity]
+            if value and value.is_one and mention.kind == Kind.LITERAL:
+                self._count_many(sentence, mention.end, cells)
+
+    def _count_many(self, sentence: TaggedSentence, at: int, cells: list[list[Unit | int]]) -> None:
+        """Put the noun after the number one as it goes with others. Writing makes it singular again."""
+        noun = sentence.tokens[at] if at < len(cells) - 1 else ""
+        if noun.isalpha() and noun not in self._language.function_words and len(cells[at]) == 1:
+            plural = self._language.plural(noun, self._inner)
+            if self._inner[plural] and self._language.singular(plural) == noun:
+                cells[at] = [self._lexicon.number(plural)]
 
     def _put_slot(
         self, sentence: TaggedSentence, mention: Mention, cells: list[list[Unit | int]], symbol: int
@@ -240,7 +204,7 @@ class Abstractor:
             cells[at] = []
         cells[mention.start] = [symbol, GENITIVE] if mention.kind == Kind.POSSESSIVE else [symbol]
         before = sentence.tokens[mention.start - 1].lower() if mention.start else ""
-        countable = mention.style and not mention.style.startswith("date")
+        countable = mention.expression or (mention.style and not mention.style.startswith("date"))
         if (
             before
             and before == self._language.article
@@ -249,13 +213,13 @@ class Abstractor:
         ):
             cells[mention.start - 1] = []
 
-    def _note_context(self, key: Key, cells: list[list[Unit | int]], previous: int, run: _Run) -> None:
+    def _note_context(self, cells: list[list[Unit | int]], previous: int, run: Run) -> None:
         def words(start: int, end: int) -> list[str]:
             found = [leaf for cell in cells[max(start, 0) : end] for leaf in cell if isinstance(leaf, int)]
             return [self._lexicon.lower[leaf] if leaf > UNUSABLE else "" for leaf in found]
 
-        counts = self.contexts[key]
-        if is_linked(key.signature):
+        counts = self.contexts[run.variety]
+        if run.variety.signature.triple:
             counts.update(
                 [
                     word

@@ -1,4 +1,4 @@
-"""The phrases of a corpus that become its rules, with their costs in each fold."""
+"""The phrases of a corpus that become its wordings, with their costs in each fold."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -8,21 +8,36 @@ import numpy as np
 
 from plansmith.realizer.grammar.arrays import Floats, Longs
 from plansmith.realizer.grammar.extraction import Node, units_of
-from plansmith.realizer.induction.brackets import STANDING, Bracketer
 from plansmith.realizer.induction.delexicalisation import Leaves
-from plansmith.realizer.induction.weights import keep_best
+from plansmith.realizer.induction.syntax.brackets import Bracketer
+from plansmith.realizer.induction.truth.faithfulness import Judge, Verdict
+from plansmith.realizer.phrasebook.wording import STANDING
 
 K = TypeVar("K", bound=Hashable)
 
 
-class Wording(NamedTuple):
-    """A phrase that may become a rule."""
+class Costed(NamedTuple):
+    """A phrase that may become a wording."""
 
     phrase: Node
     costs: Floats
     """For each fold: minus the logarithm of its weight; infinite where the fold never saw it."""
-    source: str
-    """A sentence that holds it."""
+    source: int = -1
+    """A record whose text holds it."""
+    tests: tuple[str, ...] = ()
+    """What its words ask of a record, beyond what its tags do."""
+    support: tuple[int, int] = (0, 0)
+
+
+class Found(NamedTuple):
+    """The reusable phrases of a corpus."""
+
+    holders: dict[Node, int]
+    """Each with a sentence that holds it."""
+    counts: Longs
+    verdicts: list[Verdict]
+    rarity: Floats
+    """How seldom each goes on from the phrase before it."""
 
 
 def gather(holders: Sequence[Sequence[K]], counts: Longs) -> tuple[dict[K, int], Longs]:
@@ -45,10 +60,11 @@ def find_phrases(
     sentences: Sequence[Leaves],
     counts: Longs,
     bracketer: Bracketer,
-    allows: Callable[[Node], bool],
+    judge: Judge,
+    prune: Callable[[Node], Node | None],
     types: Sequence[int],
-) -> tuple[dict[Node, int], Longs, Floats]:
-    """Each reusable phrase with a sentence that holds it; its counts; how seldom it follows its start."""
+) -> Found:
+    """Cut the sentences into phrases, and keep those that are true under some condition."""
     found = [bracketer.phrases(sentence) for sentence in sentences]
     first, sums = gather(found, counts)
     standing = dict(zip(first, sums[-1].tolist(), strict=True))
@@ -58,8 +74,15 @@ def find_phrases(
             while cut := cuts.get(phrase):
                 phrase, rest = cut
                 phrases += [part for part in cut if part not in phrases]
-    allowed = {phrase: allows(phrase) for phrase in {phrase for phrases in found for phrase in phrases}}
-    first, sums = gather([[phrase for phrase in phrases if allowed[phrase]] for phrases in found], counts)
+    first, sums = gather(found, counts)
+    judge.compare(dict(zip(first, sums[-1].tolist(), strict=True)))
+    verdicts = {phrase: judge.verdict(phrase) for phrase in first}
+    usable = {phrase: phrase if verdict else prune(phrase) for phrase, verdict in verdicts.items()}
+    verdicts |= {phrase: judge.verdict(phrase) for phrase in set(usable.values()) - verdicts.keys() if phrase}
+    kept = [
+        dict.fromkeys(own for one in phrases if (own := usable[one]) and verdicts[own]) for phrases in found
+    ]
+    first, sums = gather([list(phrases) for phrases in kept], counts)
     hosts = Counter[tuple[int, int]]()
     for phrase, count in zip(first, sums[-1].tolist(), strict=True):
         if phrase.label in STANDING:
@@ -69,7 +92,7 @@ def find_phrases(
         0.0 if phrase.label in STANDING else np.log(max(1, hosts[phrase.follows, phrase.frame] / count))
         for phrase, count in zip(first, sums[-1].tolist(), strict=True)
     ]
-    return first, sums, np.array(rarity)
+    return Found(first, sums, [verdicts[phrase] or Verdict() for phrase in first], np.array(rarity))
 
 
 def _signature(phrase: Node) -> Hashable:
@@ -82,19 +105,27 @@ def _signature(phrase: Node) -> Hashable:
     )
 
 
-def cheapest(wordings: Iterable[Wording], most: int) -> list[Wording]:
-    """Each phrase once, and in each fold only the `most` cheapest of those that could replace one another."""
-    merged: dict[Node, Wording] = {}
-    for wording in wordings:
-        other = merged.get(wording.phrase)
-        merged[wording.phrase] = (
-            other._replace(costs=np.minimum(other.costs, wording.costs)) if other else wording
+def cheapest(phrases: Iterable[Costed], most: int) -> list[Costed]:
+    """Each phrase once, and in each fold only the `most` cheapest of those that could replace one another.
+
+    A phrase with a condition can be replaced by any whose condition asks no more.
+    """
+    merged: dict[tuple[Node, tuple[str, ...]], Costed] = {}
+    for one in phrases:
+        other = merged.get((one.phrase, one.tests))
+        merged[one.phrase, one.tests] = (
+            other._replace(costs=np.minimum(other.costs, one.costs)) if other else one
         )
-    costs = keep_best(
-        np.array([wording.costs for wording in merged.values()]).T, list(map(_signature, merged)), most
-    )
-    return [
-        one._replace(costs=own)
-        for one, own in zip(merged.values(), costs.T, strict=True)
-        if own.min() < np.inf
-    ]
+    rivals: dict[Hashable, list[Costed]] = {}
+    for one in merged.values():
+        if one.costs.min() < np.inf:
+            rivals.setdefault(_signature(one.phrase), []).append(one)
+    kept = []
+    for group in rivals.values():
+        costs = np.round([one.costs for one in group], 6) + 1e-9 * np.arange(len(group))[:, None]
+        tests = [frozenset(one.tests) for one in group]
+        for one, own, asked in zip(group, costs, tests, strict=True):
+            better = (costs[[other <= asked for other in tests]] < own).sum(axis=0)
+            left = np.where(better < most, one.costs, np.inf)
+            kept += [one._replace(costs=left)] if left.min() < np.inf else []
+    return kept

@@ -1,170 +1,203 @@
-"""Learn a realizer from a tagged corpus: its grammar, its instances and their weights."""
+"""From a tagged corpus to a phrasebook, and to the other things that a realizer is compiled from."""
 
-from collections.abc import Sequence
-from copy import copy
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.languages import LANGUAGES, Language
-from plansmith.corpus.records import graph
-from plansmith.realizer.grammar.arrays import Floats
-from plansmith.realizer.grammar.compiling import (
-    Instance,
-    build_grammar,
-    build_instances,
-    build_prose,
-    rule_key,
-)
-from plansmith.realizer.grammar.extraction import Node, Unit, extract, units_of
-from plansmith.realizer.grammar.glue_rules import joins
+from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.facts.kinds import Kinds
+from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.languages import LANGUAGES
+from plansmith.realizer.grammar.extraction import SENTENCE, Node, Unit, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.symbols import UNUSABLE
-from plansmith.realizer.grammar.tagset import Tagset, is_linked
-from plansmith.realizer.induction import backoff as borrowing
-from plansmith.realizer.induction.brackets import STANDING, Bracketer, with_subject
-from plansmith.realizer.induction.delexicalisation import Abstractor, Example
-from plansmith.realizer.induction.faithfulness import Licence
-from plansmith.realizer.induction.nesting import nested_types
-from plansmith.realizer.induction.phrases import Wording, cheapest, find_phrases, gather
-from plansmith.realizer.induction.separation import kept_apart
-from plansmith.realizer.induction.shallow_syntax import Syntax
+from plansmith.realizer.induction import backoff
+from plansmith.realizer.induction.delexicalisation import Abstractor, Example, Setting
+from plansmith.realizer.induction.entries import Entries, said_rates
+from plansmith.realizer.induction.phrases import Costed, cheapest, find_phrases, gather
+from plansmith.realizer.induction.sayings import RunFinder, find_subject_lists
+from plansmith.realizer.induction.syntax.brackets import Bracketer, with_subject
+from plansmith.realizer.induction.syntax.separation import kept_apart
+from plansmith.realizer.induction.syntax.shallow_syntax import Syntax
+from plansmith.realizer.induction.syntax.word_classes import find_conjunction, find_openers, find_verbs
+from plansmith.realizer.induction.truth.faithfulness import Judge
+from plansmith.realizer.induction.truth.nesting import nested_types
+from plansmith.realizer.induction.truth.pruning import pruned
+from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.typicality import expected_matches
-from plansmith.realizer.induction.value_classes import closed_values, learn_classes, learn_kinds
-from plansmith.realizer.induction.weights import ATYPICAL, keep_best, phrase_costs, to_weights
-from plansmith.realizer.induction.word_classes import find_conjunction, find_openers, find_verbs
-from plansmith.realizer.realizer import Realizer, Sources
+from plansmith.realizer.induction.values.clustering import learn_kinds
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.induction.values.value_words import ValueWords, learn_value_words
+from plansmith.realizer.induction.weights import ATYPICAL, keep_best, phrase_costs
+from plansmith.realizer.learned import Background, FoldCosts, Learned, SentenceHabits
+from plansmith.realizer.phrasebook.wording import Phrasebook
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.style.house_style import HouseStyle
-from plansmith.realizer.style.learning import learn_naming
+from plansmith.realizer.style.learning import learn_house_style
 
 _INSTANCES_A_SEQUENCE = 3
-_MOST_UNITS = 8
+_MOST_UNITS = 12
+_OFTEN_SKIPPED = 0.8
+"""A type that fewer of the texts say may be left out where it has no wording."""
 
 
-class _Reading(NamedTuple):
+class Induced(NamedTuple):
+    """What a corpus teaches. Fold `i % folds` has no wording or instance from record i."""
+
+    background: Background
+    learned: Learned
+    folds: FoldCosts
+
+
+class _Delexicalised(NamedTuple):
     """A corpus without its values, and what was learned in taking them out."""
 
-    language: Language
-    verbs: frozenset[str]
-    openers: frozenset[str]
-    naming: HouseStyle
+    habits: SentenceHabits
+    style: HouseStyle
+    kinds: Kinds
+    values: ValueWords
+    subject_lists: frozenset[str]
     lexicon: Lexicon
-    tagset: Tagset
+    classes: ValueClasses
+    views: list[str]
     examples: list[Example]
 
 
-def _read(corpus: TaggedCorpus) -> _Reading:
-    language = copy(LANGUAGES[corpus.language])
-    language.conjunction = language.conjunction or find_conjunction(corpus)
-    graphs = [graph(record, corpus.topic) for record, _ in corpus.records]
+def _delexicalise(corpus: TaggedCorpus, tables: Tables) -> _Delexicalised:
+    language = LANGUAGES[corpus.language]
+    conjunction = language.conjunction or find_conjunction(corpus)
     verbs, openers = find_verbs(corpus), find_openers(corpus)
     ends_name = verbs | language.function_words | openers
-    naming = learn_naming(corpus, graphs, verbs, ends_name)
-    lexicon = Lexicon(language.genitive, language.conjunction)
-    tagset = learn_kinds(corpus)
-    closed = closed_values(corpus, tagset)
-    abstractor = Abstractor(corpus, lexicon, tagset, closed, naming, ends_name)
+    style, kinds = learn_house_style(corpus, verbs, ends_name), learn_kinds(r for r, _ in corpus.records)
+    values, subject_lists = learn_value_words(corpus, tables), find_subject_lists(corpus, verbs)
+    runs, lexicon = (
+        RunFinder(language, conjunction, values, kinds, subject_lists),
+        Lexicon(language.genitive, conjunction),
+    )
+    abstractor = Abstractor(corpus, lexicon, Setting(style, runs, tables, values.words, ends_name))
     examples = [
         example
-        for at, (record, texts) in enumerate(corpus.records)
-        for example in abstractor.examples(at, record, graphs[at], [s for text in texts for s in text])
+        for at, (facts, texts) in enumerate(corpus.with_facts())
+        for example in abstractor.examples(at, facts, [sentence for text in texts for sentence in text])
     ]
-    learn_classes(tagset, abstractor.contexts, closed)
-    tags = [tagset.classes[name][key] for name, key in abstractor.keys]
+    classes = ValueClasses(abstractor.contexts)
+    tags = [classes.tags[variety] for variety in abstractor.varieties]
     for at, example in enumerate(examples):
         leaves = [
             Unit(tags[leaf[0]], *leaf[1:]) if isinstance(leaf, Unit) else leaf for leaf in example.leaves
         ]
         examples[at] = example._replace(leaves=tuple(leaves))
-    return _Reading(language, verbs, openers, naming, lexicon, tagset, examples)
-
-
-def _weigh(
-    corpus: TaggedCorpus, reading: _Reading, folds: int, most: int
-) -> tuple[list[Wording], list[Instance], Floats]:
-    """The wordings, the sentences fit to be instances, and their costs. The last fold has all records."""
-    language, verbs, _, _, lexicon, tagset, examples = reading
-    records = [record for record, _ in corpus.records]
-    owners = np.array([example.record for example in examples], np.int64)
-    outside = np.array([owners % folds != fold for fold in range(folds + 1)], np.int64)
-    first, counts = gather([[example.leaves] for example in examples], outside)
-    sentences, texts = list(first), [examples[at].text for at in first.values()]
-
-    linked = [is_linked(name) for name in tagset.classes]
-    syntax = Syntax(lexicon, language, verbs, [kind >= 0 and linked[kind] for kind in tagset.types])
-    syntax.learn_sharing(sentences)
-    bracketer = Bracketer(syntax, tagset, nested_types(records, tagset))
-    licence = Licence(examples, records, tagset, lexicon, language)
-    holders, phrase_counts, rarity = find_phrases(sentences, counts, bracketer, licence.allows, tagset.types)
-    phrases = list(holders)
-    clean = [at for at, own in enumerate(sentences) if UNUSABLE not in own and licence.allows(Node("", own))]
-
-    judged = [*map(with_subject, phrases), *[sentences[at] for at in clean]]
-    matches, sizes = expected_matches(sentences, counts, judged, lexicon.tokens())
-    end = len(phrases)
-    costs = phrase_costs(phrases, phrase_counts, matches[:, :end], sizes[:end], rarity, syntax.linked)
-    own = [
-        Wording(phrase, cost, texts[holders[phrase]]) for phrase, cost in zip(phrases, costs.T, strict=True)
-    ]
-    patterns = borrowing.from_names(own, tagset, lexicon, language, folds + 1)
-    wordings = [
-        *own,
-        *borrowing.for_any_kind(own, tagset),
-        *borrowing.for_lists(own, tagset, lexicon, language, syntax.verbs),
-        *[pattern._replace(phrase=bracketer.framed(pattern.phrase)) for pattern in patterns],
-    ]
-    wordings += [
-        one._replace(phrase=phrase) for one in wordings if (phrase := bracketer.object_of(one.phrase))
-    ]
-    atypical = 1 - matches[:, end:] / np.maximum(sizes[end:], 1)
-    instances = [Instance(sentences[at], texts[at]) for at in clean]
-    return cheapest(wordings, most), instances, np.where(counts[:, clean] > 0, ATYPICAL * atypical, np.inf)
-
-
-def _instances(
-    sentences: Sequence[Instance], costs: Floats, wordings: Sequence[Wording]
-) -> tuple[list[Instance], Floats]:
-    """The most typical sentences for each sequence of tags. A phrase with one tag counts as a sentence."""
-    clauses = [w for w in wordings if w.phrase.label in STANDING and len(units_of(w.phrase.children)) == 1]
-    known = {sentence.leaves for sentence in sentences}
-    clauses = [clause for clause in clauses if with_subject(clause.phrase) not in known]
-    instances = [*sentences, *[Instance(with_subject(clause.phrase), clause.source) for clause in clauses]]
-    tags = [instance.tags for instance in instances]
-    extra = np.array([np.where(np.isfinite(clause.costs), ATYPICAL * 0.6, np.inf) for clause in clauses]).T
-    costs = np.concatenate([keep_best(costs, tags[: len(sentences)], _INSTANCES_A_SEQUENCE), extra], axis=1)
-    order = sorted(
-        np.flatnonzero(np.isfinite(costs).any(axis=0)).tolist(),
-        key=lambda at: (tags[at], round(costs[-1, at], 6)),
-    )
-    return [instances[at] for at in order], to_weights(costs[:, order])
-
-
-def learn_realizers(corpus: TaggedCorpus, settings: RealizerSettings) -> tuple[Realizer, list[Realizer]]:
-    """A corpus's realizer and its folds. `folds[i % len(folds)]` has no rule or instance from record i."""
-    reading = language, verbs, openers, naming, lexicon, tagset, examples = _read(corpus)
-    # A small corpus cannot spare half of its records; a large one cannot afford many realizers.
-    folds = min(len(corpus.records), 8 if len(corpus.records) < 300 else 2)
-    wordings, sentences, costs = _weigh(corpus, reading, folds, settings.wordings)
-    borrowing.unlist_objects(wordings, tagset)
-
-    trees = [(wording.phrase, wording.costs) for wording in wordings]
-    trees += [(tree, np.full(folds + 1, cost)) for tree, cost in joins(lexicon, language)]
-    rules = sorted([(extract(tree)[0], cost) for tree, cost in trees], key=lambda pair: rule_key(pair[0]))
-    rule_weights = to_weights(np.array([cost for _, cost in rules]).T)
-    grammar = build_grammar([rule for rule, _ in rules], rule_weights[-1], tagset.types)
-    instances, instance_weights = _instances(sentences, costs, wordings)
-    base = build_instances(instances, instance_weights[-1], lexicon, len(tagset.types), settings.terms)
-
     # No sentence says more than all but one in fifty of the corpus's do.
     lengths = sorted(len(example.subjects) for example in examples)
     longest = min(_MOST_UNITS, max([2, *lengths[len(lengths) * 49 // 50 :][:1]]))
-    prose = build_prose(grammar, base, lexicon, corpus.language, settings, longest, verbs, openers)
-    if language.conjunction:
-        prose = prose._replace(apart=kept_apart(examples, tagset.types))
-    sources = Sources.of([instance.text for instance in instances])
-    realizer = Realizer(corpus.topic, prose, lexicon.words, tagset, naming, sources)
-    return realizer, [
-        realizer.reweighted(rule_weights[fold], instance_weights[fold]) for fold in range(folds)
-    ]
+    apart = kept_apart(examples, classes) if conjunction else {}
+    habits = SentenceHabits(conjunction, tuple(sorted(verbs)), tuple(sorted(openers)), longest, apart)
+    views = {number: view for view, number in reversed(abstractor.views.items())}
+    by_number = [views.get(number, "") for number in range(len(abstractor.views))]
+    return _Delexicalised(habits, style, kinds, values, subject_lists, lexicon, classes, by_number, examples)
+
+
+class _Weighing:
+    """Finds the phrases and instances of a corpus, and their costs. The last fold has all the records."""
+
+    def __init__(self, corpus: TaggedCorpus, read: _Delexicalised, folds: int) -> None:
+        self._read, self._folds = read, folds
+        language = self._language = LANGUAGES[corpus.language]
+        lexicon, classes, examples = read.lexicon, read.classes, read.examples
+        owners = np.array([example.record for example in examples], np.int64)
+        outside = np.array([owners % folds != fold for fold in range(folds + 1)], np.int64)
+        first, self._counts = gather([[example.leaves] for example in examples], outside)
+        self._sentences, self._sources = list(first), [examples[at].record for at in first.values()]
+        self._syntax = Syntax(lexicon, language, frozenset(read.habits.verbs), classes.signature)
+        self._syntax.learn_sharing(self._sentences)
+        nested = nested_types([record for record, _ in corpus.records], classes)
+        self.bracketer = Bracketer(self._syntax, classes, nested)
+        self._words = WordCounts(examples, classes, lexicon, language)
+        categories = {key for _, key in read.values.frequent | read.values.phrased if isinstance(key, str)}
+        self.judge = Judge(self._words, classes, lexicon, language, self._syntax.verbs, categories)
+        self._articles, self._hyphens = lexicon.among(language.articles), lexicon.among("-")
+        self._small = lexicon.among(language.function_words) | self._words.free
+
+    def _prune(self, phrase: Node) -> Node | None:
+        if self._read.classes.signature(units_of(phrase.children)[0].tag).triple:
+            return None
+        rejected = self.judge.rejected(phrase)
+        shorter = pruned(phrase, rejected, self._articles, self._small, self._hyphens) if rejected else None
+        return shorter and self.bracketer.framed(shorter)
+
+    def weigh(self) -> tuple[list[Costed], list[Costed]]:
+        """The corpus's own phrases, and the most typical sentences for each sequence of tags."""
+        sentences, counts, classes = self._sentences, self._counts, self._read.classes
+        found = find_phrases(sentences, counts, self.bracketer, self.judge, self._prune, classes.types)
+        phrases, end = list(found.holders), len(found.holders)
+        whole = {at: Node(SENTENCE, own, 0) for at, own in enumerate(sentences) if UNUSABLE not in own}
+        verdicts = {at: verdict for at, node in whole.items() if (verdict := self.judge.verdict(node))}
+        judged = [*map(with_subject, phrases), *[sentences[at] for at in verdicts]]
+        matches, sizes = expected_matches(sentences, counts, judged, self._read.lexicon.tokens())
+        triples = [classes.signature(tag).triple for tag in range(len(classes.types))]
+        costs = phrase_costs(
+            phrases, found.counts, matches[:, :end], sizes[:end], found.rarity, found.verdicts, triples
+        )
+        own = []
+        for phrase, cost, verdict, count in zip(
+            phrases, costs.T, found.verdicts, found.counts[-1].tolist(), strict=True
+        ):
+            chances = min(len(self._words.places[unit.tag]) for unit in units_of(phrase.children))
+            support = count, max(count, round(chances * verdict.reach))
+            own.append(Costed(phrase, cost, self._sources[found.holders[phrase]], verdict.tests, support))
+        atypical = ATYPICAL * (1 - matches[:, end:] / np.maximum(sizes[end:], 1))
+        groups = [
+            (tuple(unit.tag for unit in units_of(sentences[at])), v.tests) for at, v in verdicts.items()
+        ]
+        costs = keep_best(
+            np.where(counts[:, list(verdicts)] > 0, atypical, np.inf), groups, _INSTANCES_A_SEQUENCE
+        )
+        instances = [
+            Costed(whole[at], cost, self._sources[at], verdict.tests)
+            for (at, verdict), cost in zip(verdicts.items(), costs.T, strict=True)
+            if cost.min() < np.inf
+        ]
+        return own, instances
+
+    def with_borrowed(self, own: Sequence[Costed], listed: Container[str]) -> list[Costed]:
+        """With phrases for what no sentence shows: lists, other kinds and types, and further objects."""
+        lexicon, classes, language = self._read.lexicon, self._read.classes, self._language
+        patterns = backoff.from_names(own, classes, lexicon, language, self._folds + 1)
+        phrases = [
+            *own,
+            *backoff.for_any_kind(own, classes),
+            *backoff.for_lists(own, classes, lexicon, language, self._syntax.verbs, listed),
+            *[pattern._replace(phrase=self.bracketer.framed(pattern.phrase)) for pattern in patterns],
+        ]
+        return phrases + [
+            one._replace(phrase=rest) for one in phrases if (rest := self.bracketer.object_of(one.phrase))
+        ]
+
+
+def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> Induced:
+    """Learn how a corpus's writers say things."""
+    read = _delexicalise(corpus, tables)
+    # A small corpus cannot spare half of its records; a large one cannot afford many realizers.
+    folds = min(len(corpus.records), 8 if len(corpus.records) < 300 else 2)
+    weighing = _Weighing(corpus, read, folds)
+    own, instances = weighing.weigh()
+    phrases = cheapest(weighing.with_borrowed(own, tables.listed()), settings.wordings)
+    entries = Entries(
+        corpus, read.classes, read.lexicon, read.views, weighing.bracketer, weighing.judge, phrases
+    )
+    wordings, wording_costs = entries.wordings(read.subject_lists, folds)
+    sentences, instance_costs = entries.instances(instances, folds)
+    numbers = [tag for one, tag in read.classes.tags.items() if one.sort is Sort.NUMBER and not one.many]
+    units = {
+        read.classes.signature(tag).type: unit for tag in numbers if (unit := weighing.judge.usual_unit(tag))
+    }
+    rates = said_rates(corpus)
+    optional = tuple(sorted(kind for kind in entries.dependent() if rates.get(kind, 1) < _OFTEN_SKIPPED))
+    background = Background(
+        corpus.domain, replace(read.style, units=units), corpus.types(), read.kinds, optional
+    )
+    learned = Learned(Phrasebook(wordings, read.values.words), sentences, read.habits, settings)
+    return Induced(background, learned, FoldCosts(wording_costs, instance_costs))

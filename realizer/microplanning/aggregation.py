@@ -1,4 +1,4 @@
-"""Divide a group of messages into sentences."""
+"""Divide a group of facts into sentences."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from plansmith.corpus.compiled import kernel, subroutine
 from plansmith.realizer.grammar.arrays import (
-    CHOICES,
+    MASK,
     OBJECT,
     SUBJECT,
     TYPE,
@@ -29,7 +29,6 @@ from plansmith.realizer.microplanning.cache import LEAST, Shapes, find_slot, rem
 from plansmith.realizer.microplanning.referring import (
     HAS_PRONOUN,
     KIND,
-    LIST_TAGS,
     NAMELESS,
     Scenes,
     next_focus,
@@ -60,24 +59,27 @@ class Prose(NamedTuple):
 
 
 @subroutine
-def _gather(messages: Ints, group: Ints, units: Ints, firsts: Ints) -> int:
-    """Make one unit of each message, or of each run that forms a list; return how many."""
+def _gather(facts: Ints, group: Ints, units: Ints, firsts: Ints) -> int:
+    """Make one unit of each fact, or of each run that forms a list; return how many."""
+    width = units.shape[1]
     count = at = 0
     while at < len(group):
-        row = messages[group[at]]
+        row = facts[group[at]]
         end = at + 1
-        while end < len(group) and row[LIST_TAGS] >= 0:
-            other = messages[group[end]]
-            if other[KIND] != row[KIND] or other[SUBJECT] != row[SUBJECT] or other[LIST_TAGS] < 0:
+        while end < len(group) and row[width] >= 0:
+            other = facts[group[end]]
+            if other[width + KIND] != row[width + KIND] or other[SUBJECT] != row[SUBJECT] or other[width] < 0:
                 break
             end += 1
-        for choice in range(CHOICES):
-            units[count, choice] = row[choice if end == at + 1 else LIST_TAGS + choice]
+        for column in range(width):
+            units[count, column] = row[column + width * (end > at + 1)]
+        # A wording for a list must be true of all its items.
+        for item in range(at + 1, end):
+            for column in range(MASK, width):
+                units[count, column] &= facts[group[item], width + column]
         # A list is an entity of its own, so that nothing is attached to its last item alone.
-        units[count, SUBJECT], units[count, OBJECT] = (
-            row[SUBJECT],
-            row[OBJECT] if end == at + 1 else -2 - count,
-        )
+        units[count, SUBJECT] = row[SUBJECT]
+        units[count, OBJECT] = row[OBJECT] if end == at + 1 else -2 - count
         firsts[count] = at
         count += 1
         at = end
@@ -99,7 +101,7 @@ def _keep(shapes: Shapes, slot: int, entities: Ints, known: Ints, start: int, ro
 
 @subroutine
 def _write_group(
-    classes: Ints, last: Ints, messages: Ints, known: Ints, group: Ints, firsts: Ints, out: Ints, size: int
+    classes: Ints, last: Ints, facts: Ints, known: Ints, group: Ints, firsts: Ints, out: Ints, size: int
 ) -> int:
     """Append the best way through a group to `out`; return the new size."""
     end = len(last) - 1
@@ -119,7 +121,7 @@ def _write_group(
         )
         focus = last[start, _FOCUS]
         size = write_sentence(
-            classes, sentence, entities, messages, known, group, firsts[start:], focus, out, size
+            classes, sentence, entities, facts, known, group, firsts[start:], focus, out, size
         )
         out[size] = pack(STOP, last[end, _NEAREST], 0)
         size += 1
@@ -138,9 +140,11 @@ def say_groups(
     most = 0
     for request in range(len(requests)):
         most = max(most, offsets[request + 1] - offsets[request])
-    units, firsts = np.empty((most, OBJECT + 1), np.int32), np.empty(most + 1, np.int32)
+    width = scenes.facts.shape[1] // 2
+    units, firsts = np.empty((most, width), np.int32), np.empty(most + 1, np.int32)
+    worded = np.empty(most, np.int32)
     shape, entities = (
-        np.empty((prose.longest, OBJECT + 1), np.int32),
+        np.empty((prose.longest, width), np.int32),
         np.empty(2 * prose.longest + 1, np.int32),
     )
     # The best way to say the units before each place: its last sentence, and its score against `alone`.
@@ -149,12 +153,16 @@ def say_groups(
     out, ends = np.empty(16 * len(members) + MAX_SYMBOLS, np.int32), np.zeros(len(requests) + 1, np.int64)
     focus = -1
     for request in range(len(requests)):
-        record, group = requests[request, 0], members[offsets[request] : offsets[request + 1]]
-        messages, known = (
-            scenes.messages[scenes.starts[record, 0] :],
+        record, count = requests[request, 0], 0
+        facts, known = (
+            scenes.facts[scenes.starts[record, 0] :],
             scenes.known[scenes.starts[record, 1] :],
         )
-        count = _gather(messages, group, units, firsts)
+        for member in members[offsets[request] : offsets[request + 1]]:
+            worded[count] = member
+            count += facts[member, 0] >= 0
+        group = worded[:count]
+        count = _gather(facts, group, units, firsts)
         focus = focus if requests[request, 1] == CARRY_ON else requests[request, 1]
         if known[0] & NAMELESS:
             focus = 0
@@ -199,6 +207,6 @@ def say_groups(
             out = larger
         focus = last[count, _FOCUS]
         ends[request + 1] = _write_group(
-            prose.classes, last[: count + 1], messages, known, group, firsts, out, size
+            prose.classes, last[: count + 1], facts, known, group, firsts, out, size
         )
     return out[: ends[-1]], ends

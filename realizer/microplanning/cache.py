@@ -1,4 +1,4 @@
-"""The cache of sentences by shape: the tags of their units, their links, and what is in focus."""
+"""The cache of sentences by shape: their units' tags and tests, their links, and what is in focus."""
 
 import os
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ import numpy as np
 
 from plansmith.corpus.compiled import subroutine
 from plansmith.realizer.grammar.arrays import (
-    CHOICES,
     OBJECT,
+    SUBJECT,
     Floats,
     Ints,
     Longs,
@@ -99,8 +99,10 @@ def shape_of_units(units: Ints, focus: int, known: Ints, shape: Ints, entities: 
     entities[-1] = 0
     key = 0
     for unit in range(len(units)):
-        for column in range(OBJECT + 1):
-            value = units[unit, column] if column < CHOICES else _number(entities, units[unit, column])
+        for column in range(units.shape[1]):
+            value = units[unit, column]
+            if SUBJECT <= column <= OBJECT:
+                value = _number(entities, value)
             shape[unit, column] = value
             key = (key + value + 2) * _MIX
             key ^= (key >> 32) & 0xFFFFFFFF

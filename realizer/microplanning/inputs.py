@@ -1,4 +1,4 @@
-"""A record as the realizer sees it: what decides its wording, apart from the names that fill it."""
+"""A record as the chart sees it: what decides its wording, apart from the names that fill it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,26 +8,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.expressions.evaluation import parse_expression
+from plansmith.corpus.expressions.scope import Scope
+from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts
+from plansmith.corpus.facts.typed import Sort, Typed
+from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.languages.labels import Form, Label
-from plansmith.corpus.records import Graph, Message, Record, graph
-from plansmith.corpus.values import plain
-from plansmith.corpus.words import name_words, spaced
-from plansmith.realizer.grammar.tagset import BOOLEANS, LIST, PATTERN_TAGS, signature, slots_of
+from plansmith.realizer.grammar.arrays import CHOICES, MASK
+from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED, Tag, split_mask
+from plansmith.realizer.microplanning.conditions import Conditions
+from plansmith.realizer.microplanning.covering import Cover, Coverer
 from plansmith.realizer.microplanning.referring import (
     BINDING,
     HAS_COMMA,
     HAS_POSSESSIVE,
     HAS_PRONOUN,
-    KIND,
     NAMELESS,
     VERB,
     Scenes,
 )
+from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.style.house_style import broad, role_of, shape_of
-
-_role_of = lru_cache(maxsize=1 << 14)(role_of)
+from plansmith.realizer.style.house_style import role_of
+from plansmith.realizer.surface.spelling import Speller
 
 NO_NAME = "-"
 """Added to the gender of a topic that can be called nothing else than a pronoun."""
@@ -35,133 +38,171 @@ NO_NAME = "-"
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Variant:
-    """All about a message that can change its wording. Equal messages get the same object."""
+    """All about a fact that can change its wording. Equal facts get the same object."""
 
-    signature: str
     tags: tuple[int, ...]
-    list_tags: tuple[int, ...]
+    """Those that may say it, and then those that may say a list of its like. No tag: it needs no words."""
+    masks: tuple[int, int]
     label: Label
-    slots: tuple[str, ...]
-    """The names of an object's slots, in words; nothing for a field or a triple."""
-    holds: bool | None
-    """What a boolean says."""
     one: bool
-    linked: bool
+    group: object
+    """Equal for the facts that can be in one list."""
 
 
 class Scene(NamedTuple):
     """One record."""
 
-    entities: Graph
-    variants: tuple[Variant, ...]
+    facts: Facts
+    cover: Cover
+    variants: tuple[Variant | None, ...]
+    """For each fact that is planned."""
     genders: tuple[str, ...]
     commas: tuple[bool, ...]
     """Whether each entity's name holds a comma."""
     names: list[tuple[str, str]]
-    """Each entity with its article and without."""
+    """Each entity with its article and without; nothing for one that is not spoken of."""
+
+
+def label_hint(value: Typed) -> str:
+    """What `Language.label` is told about a value."""
+    return (
+        "one"
+        if value.is_one
+        else "year"
+        if value.is_year
+        else "text"
+        if value.sort is Sort.BOOLEAN
+        else value.sort
+    )
 
 
 def _padded(*tags: int) -> tuple[int, ...]:
-    return (*[tag for tag in tags if tag >= 0], -1, -1, -1)[:3]
+    return (*[tag for tag in tags if tag >= 0], *[-1] * CHOICES)[:CHOICES]
 
 
 class Stage:
     """Makes the scenes of records for one realizer. Threads may share it."""
 
     def __init__(self, realizer: Realizer) -> None:
-        self._topic, self._tagset, self._naming = realizer.topic, realizer.tagset, realizer.naming
+        self.tagset, self._style = realizer.tagset, realizer.background.style
         self.language, self.words = LANGUAGES[realizer.language], realizer.words
+        self.conditions = Conditions(realizer)
+        self.speller = Speller(realizer, self.conditions.context)
+        self.cover = Coverer(realizer, self.conditions).cover
         classes = list(zip(realizer.words, realizer.prose.classes.tolist(), strict=True))
         self.small = self.language.neutral | {word for word, kind in classes if kind}
         """The words that are surely no nouns."""
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
-        self._variant = lru_cache(maxsize=1 << 14)(self._make_variant)
-        self._name = lru_cache(maxsize=1 << 14, typed=True)(self._make_name)
+        self._implied = frozenset(self.tagset.implied)
+        self._silent = Variant(_padded() * 2, (0, 0), Label(Form.NOUN, "", ""), False, None)
+        self._variant = lru_cache(maxsize=1 << 15)(self._make_variant)
+        self._own_tags = lru_cache(maxsize=1 << 14)(self._find_tags)
 
-    def _make_variant(self, name: str, value: str, shape: str, kind: str) -> Variant:
-        message_type, slots = name.partition("\t")[0], slots_of(name)
-        holds = BOOLEANS.get(value)
-        label = self.language.label(message_type, holds, "object" if slots else shape)
-        sign, unit = self._naming.units.get(role_of(message_type, "object" if kind else "value"), ("", ""))
-        if broad(shape) == "number" and label.form != Form.COUNT and not label.unit:
+    def _find_tags(self, kind: str, bound: int) -> tuple[int, int]:
+        tag = self.tagset.tags[bound] if bound >= 0 else Tag(kind)
+        return self.tagset.numbers.get(tag, -1), self.tagset.numbers.get(tag._replace(many=True), -1)
+
+    def _make_variant(
+        self,
+        fact: tuple[str, str, int],
+        masks: tuple[int, int],
+        value: tuple[str, bool | None],
+        unit: tuple[str, str],
+        unnamed: bool,
+    ) -> Variant:
+        """`fact` is a type, its name and the tag that it is bound to; `value` a hint and an answer."""
+        (kind, name, bound), (hint, answer) = fact, value
+        own, listed = self._own_tags(kind, bound)
+        label = self.language.label(name, answer, hint)
+        if label.form != Form.COUNT and not label.unit:
             label = label._replace(
-                sign=sign, unit="" if unit.lower() in label.plural.lower().split() else unit
+                sign=unit[0], unit="" if unit[1].lower() in label.plural.lower().split() else unit[1]
             )
-        own_list = self._tagset.classes.get(name, {}).get(LIST, -1)
-        listed = _padded(own_list, PATTERN_TAGS[Form.VERB if label.form == Form.VERB else Form.NOUNS])
-        if holds is not None or (slots and own_list < 0):
-            listed = _padded()
-        return Variant(
-            name,
-            _padded(*self._tagset.tags(name, value, shape, kind), PATTERN_TAGS[label.form]),
-            listed,
-            label,
-            tuple(spaced(name_words(slot)).lower() for slot in slots),
-            holds,
-            shape == "one",
-            bool(kind),
+        if bound >= 0:
+            listed = listed if self.conditions.stands_alone(listed, masks[1]) else -1
+            return Variant((*_padded(own), *_padded(listed)), masks, label, hint == "one", (bound, masks[1]))
+        if unnamed:
+            if label.form not in (Form.NOUN, Form.AMOUNT, Form.NOUNS):
+                label = Language().label(name, None, hint)._replace(form=Form.BARE)
+            patterns = UNNAMED[Form.NOUN if label.form == Form.AMOUNT else label.form], UNNAMED[Form.NOUNS]
+        else:
+            patterns = BY_NAME[label.form], BY_NAME[Form.VERB if label.form == Form.VERB else Form.NOUNS]
+        many = _padded(listed, PATTERN_TAGS[patterns[1]]) if answer is None else _padded()
+        return Variant((*_padded(own, PATTERN_TAGS[patterns[0]]), *many), masks, label, hint == "one", kind)
+
+    def _variant_of(self, facts: Facts, number: int, fact: Fact, bound: int, unnamed: bool) -> Variant:
+        own, listed = self._own_tags(fact.type, bound)
+        mask = self.conditions.mask
+        masks = mask(own, facts, number) if own >= 0 else 0, mask(listed, facts, number) if listed >= 0 else 0
+        value, name, unit = facts.values[fact.object], fact.field or fact.type, ("", "")
+        if value is None:
+            return self._variant((fact.type, name, bound), masks, ("text", None), unit, False)
+        if fact.subject in facts.structure.links:
+            name = name.rpartition(".")[2]
+        usual = value.sort is Sort.NUMBER and self._style.units.get(fact.type)
+        if usual and (not usual.when or parse_expression(usual.when).holds(Scope(facts, number))):
+            unit = usual.sign, usual.word
+        unnamed &= fact.subject == RECORD
+        return self._variant(
+            (fact.type, name, bound), masks, (label_hint(value), value.answer), unit, unnamed
         )
 
-    def _make_name(
-        self, value: str | int | float, role: str, linked: bool
-    ) -> tuple[tuple[str, str], str, str]:
-        text = plain(value, linked)
-        shape = shape_of(text)
-        return self._naming.write(value, text, shape, role, linked), text, shape
-
-    def _field(self, message: Message, shape: str) -> Variant:
-        name = signature(message)
-        if name != message.type:
-            return self._variant(name, "", "text", "")
-        key = self._tagset.own_key(message)
-        known = key in BOOLEANS or key in self._tagset.classes.get(name, ())
-        if not known and key[1:] in self.language.nothings:
-            shape = "nothing"
-        return self._variant(name, key if known else "", shape, "")
-
-    def scene(self, record: Record, entities: Graph | None = None) -> Scene:
-        """Find the variant of each message, and the name and gender of each entity."""
-        entities = entities or graph(record, self._topic)
-        values, naming = entities.values, self._naming
-        written: list[tuple[tuple[str, str], str, str]] = [(("", ""), "", "")] * len(values)
-        roles: dict[int, list[str]] = {}
-        predicates: dict[int, list[str]] = {}
-        for (kind, slots, linked), arguments in zip(record.messages, entities.arguments, strict=True):
-            if linked:
-                predicates.setdefault(arguments[0], []).append(kind)
-            for (slot, value), entity in zip(slots, arguments[-len(slots) :], strict=True):
-                role = _role_of(kind, slot)
-                if entity not in roles:
-                    written[entity] = self._name(value, role, linked)
-                if linked:
-                    roles.setdefault(entity, []).append(role)
-        names = [name for name, _, _ in written]
-        genders = [""] * len(values)
-        for entity, own in roles.items():
-            genders[entity] = naming.entity_gender(written[entity][1], own)
-        if roles and len({names[entity][1] for entity in roles}) < len(roles):
-            # Two entities have come to one name, so each keeps all of its own.
-            bare = [names[entity][1] for entity in roles]
-            for entity in roles:
-                if bare.count(names[entity][1]) > 1:
-                    names[entity] = written[entity][1], written[entity][1]
-        if len(roles) < len(values) - 1 or values[0] is not None:
-            genders[0] = naming.topic_gender(record)
-            if values[0] is None:
-                pronoun = self.language.pronoun_forms.get(genders[0], ("",))[0]
-                names[0] = (naming.description or pronoun or self.language.nameless,) * 2
-                genders[0] += NO_NAME * (not naming.description)
-        kinds = {entity: self._tagset.kind(str(values[entity]), own) for entity, own in predicates.items()}
-        variants = [
-            self._variant(message.type + "\t>", "", written[arguments[1]][2], kinds[arguments[0]])
-            if message.linked
-            else self._field(message, written[arguments[-1]][2])
-            for message, arguments in zip(record.messages, entities.arguments, strict=True)
-        ]
+    def scene(self, facts: Facts, cover: Cover) -> Scene:
+        """Find the variant of each planned fact, and the name and gender of each entity."""
+        structure, values, style, spell = facts.structure, facts.values, self._style, self.speller.name
+        names, genders = [("", "")] * len(values), [""] * len(values)
+        genders[RECORD] = style.topic_gender(facts)
+        if topic := values[RECORD]:
+            names[RECORD] = spell(topic, structure.facts[structure.topic].type, "value")
+        else:
+            pronoun = self.pronouns(genders[RECORD])[0]
+            names[RECORD] = (style.description or pronoun or self.language.nameless,) * 2
+            genders[RECORD] += NO_NAME * (not style.description)
+        unnamed = genders[RECORD].endswith(NO_NAME) and names[RECORD][0] == self.language.nameless
+        variants: list[Variant | None] = [None] * len(structure.facts)
+        subjects = {structure.facts[number].subject for number in cover.planned} if self._implied else ()
+        for number in cover.planned:
+            fact, bound = structure.facts[number], cover.tags.get(number, -1)
+            if bound < 0 and fact.object in subjects and fact.type in self._implied:
+                variants[number] = self._silent
+            else:
+                variants[number] = self._variant_of(facts, number, fact, bound, unnamed)
+            for one in (fact, structure.facts[structure.links.get(fact.subject, number)]):
+                if (value := values[one.object]) and structure.kinds[one.object] != EntityKind.RESOURCE:
+                    names[one.object] = spell(value, one.type, "value")
+        if structure.roles:
+            self._name_resources(facts, names, genders)
         return Scene(
-            entities, tuple(variants), tuple(genders), tuple([", " in name for name, _ in names]), names
+            facts, cover, tuple(variants), tuple(genders), tuple([", " in n for n, _ in names]), names
         )
+
+    def _name_resources(self, facts: Facts, names: list[tuple[str, str]], genders: list[str]) -> None:
+        roles = facts.structure.roles
+        texts = {}
+        for entity, own in roles.items():
+            if value := facts.values[entity]:
+                names[entity], texts[entity] = self.speller.name(value, *own[0]), value.text
+                genders[entity] = self._style.entity_gender(value.text, [role_of(*role) for role in own])
+        bare = [names[entity][1] for entity in roles]
+        if len(set(bare)) < len(bare):
+            # Two entities have come to one name, so each keeps all of its own.
+            for entity in [entity for entity in roles if bare.count(names[entity][1]) > 1]:
+                names[entity] = texts[entity], texts[entity]
+
+    def implied_links(self, scene: Scene, number: int) -> list[int]:
+        """The facts without words that list the item which a fact is about, the outermost first."""
+        link = scene.facts.structure.links.get(scene.facts.facts[number].subject, -1)
+        return (
+            [*self.implied_links(scene, link), link]
+            if link >= 0 and scene.variants[link] is self._silent
+            else []
+        )
+
+    def slots(self, tag: int) -> list[Placeholder]:
+        """The computed slots of a tag's wordings."""
+        alone = self.tagset.numbers.get(self.tagset.tags[tag]._replace(many=False), -1)
+        return self.tagset.slots.get(alone, []) if tag >= 0 else []
 
     def pronouns(self, gender: str) -> tuple[str, str]:
         """The subject and possessive pronouns of a gender in a scene; empty where there is none."""
@@ -169,12 +210,15 @@ class Stage:
 
     def arrays(self, scenes: Sequence[Scene]) -> Scenes:
         """Scenes as the kernels take them."""
+        words = self.tagset.mask_words
         rows, known = [], []
-        for entities, variants, genders, commas, _ in scenes:
-            kinds: dict[str, int] = {}
-            for variant, arguments in zip(variants, entities.arguments, strict=True):
-                kind = kinds.setdefault(variant.signature, len(kinds))
-                rows.append((*variant.tags, *(*arguments, 0)[:2], *variant.list_tags, kind))
+        for facts, _, variants, genders, commas, _ in scenes:
+            groups: dict[object, int] = {}
+            for fact, variant in zip(facts.facts, variants, strict=True):
+                tags, masks = (variant or self._silent).tags, (variant or self._silent).masks
+                group = groups.setdefault(variant and variant.group, len(groups))
+                alone = (*tags[:CHOICES], fact.subject, fact.object, *split_mask(masks[0], words))
+                rows.append((*alone, *tags[CHOICES:], group, 0, *split_mask(masks[1], words)))
             for gender, comma in zip(genders, commas, strict=True):
                 subject, possessive = self.pronouns(gender)
                 known.append(
@@ -186,7 +230,7 @@ class Stage:
         sizes = [(0, 0), *[(len(scene.variants), len(scene.genders)) for scene in scenes]]
         starts = list(accumulate(sizes, lambda a, b: (a[0] + b[0], a[1] + b[1])))
         return Scenes(
-            np.array(rows, np.int32).reshape(-1, KIND + 1),
+            np.array(rows, np.int32).reshape(-1, 2 * (MASK + words)),
             np.array(known, np.int32),
             np.array(starts, np.int32),
         )

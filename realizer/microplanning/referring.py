@@ -6,6 +6,7 @@ from plansmith.corpus.compiled import subroutine
 from plansmith.realizer.grammar.arrays import (
     CHOICES,
     OBJECT,
+    SUBJECT,
     Ints,
 )
 from plansmith.realizer.grammar.symbols import (
@@ -17,15 +18,17 @@ from plansmith.realizer.grammar.symbols import (
     OPEN,
     POSSESSIVE,
     PRONOUN,
+    RULE,
+    SLOT,
     TAG,
     VALUE,
     pack,
     unpack,
 )
 
-# A message's row starts like a unit's. Then come the tags for a list of its like, and its type.
-LIST_TAGS = OBJECT + 1
-KIND = LIST_TAGS + CHOICES
+KIND = SUBJECT
+"""A fact's row is two units' rows: for the fact alone, and for a list of its like. In the second, this
+column is equal for the facts that can be in one list. A fact that needs no words has no tag in the first."""
 # What is known of an entity.
 HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA = 1, 2, 4, 8
 
@@ -37,11 +40,11 @@ DETERMINER, BINDING, VERB, OPENER = 1, 2, 4, 8
 class Scenes(NamedTuple):
     """Records as the kernels see them."""
 
-    messages: Ints
+    facts: Ints
     known: Ints
     """For each entity, HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS and HAS_COMMA."""
     starts: Ints
-    """Each record's first message and first entity."""
+    """Each record's first fact and first entity."""
 
 
 @subroutine
@@ -60,7 +63,7 @@ def write_sentence(
     classes: Ints,
     sentence: Ints,
     entities: Ints,
-    messages: Ints,
+    facts: Ints,
     known: Ints,
     group: Ints,
     firsts: Ints,
@@ -68,7 +71,7 @@ def write_sentence(
     out: Ints,
     size: int,
 ) -> int:
-    """Append a sentence to `out` in the record's own entities and messages; return the new size.
+    """Append a sentence to `out` in the record's own entities and facts; return the new size.
 
     The slot of a tag or a label counts on past CHOICES where it stands for a list.
     """
@@ -84,7 +87,7 @@ def write_sentence(
                     ahead = at
                     while sentence[ahead] >= 0 or unpack(sentence[ahead])[0] != TAG:
                         ahead += 1
-                    entity = messages[group[firsts[unpack(sentence[ahead])[1]] + item], OBJECT]
+                    entity = facts[group[firsts[unpack(sentence[ahead])[1]] + item], OBJECT]
                     core = core or at
                 owner = at < len(sentence) and sentence[at] == GENITIVE
                 given = (
@@ -106,10 +109,12 @@ def write_sentence(
                 else:
                     role = VALUE
                 symbol = pack(role, entity, slot)
-            else:
+            elif role != RULE:
                 many = firsts[index + 1] - firsts[index]
-                symbol = pack(role, group[firsts[index] + item], slot + CHOICES * (many > 1))
-                if role == OPEN:
+                symbol = pack(role, group[firsts[index] + item], slot + CHOICES * (many > 1 and role != SLOT))
+                if role == SLOT and many > 1:
+                    core = core or at
+                elif role == OPEN:
                     core = at
                 elif role == TAG and item + 1 < many:
                     item += 1

@@ -3,16 +3,15 @@
 import re
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import NamedTuple
 
+from plansmith.corpus.facts.table import RECORD, Facts
+from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.records import Record, Value
-from plansmith.corpus.values import plain, read_date, read_number, spell
+from plansmith.corpus.values import plain, spell
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
-_PADDED_DAY = re.compile(r"^0|[- ]0\d(?![-\d])")
-_MONTH_FIRST = re.compile(r"\S+ \d\d?,? \d{4}")
-_DIGIT = re.compile(r"\d")
 WHOLE = "!"
 """Ends the key of the styles for numbers with no decimals, which writers may leave unpadded."""
 PLURAL = "pl"
@@ -20,26 +19,18 @@ PERSON = "person"
 """The gender of an entity that is no thing, but whose record does not say "he" or "she"."""
 
 
-def shape_of(text: str) -> str:
-    """What a plainly spelt value is: "date", "year", "one", "number", "measure" (with a unit) or "text"."""
-    # Of what begins with a letter, only "March 5, 2020" is more than text.
-    if not _DIGIT.search(text) or (text[0].isalpha() and not _MONTH_FIRST.match(text)):
-        return "text"
-    if text.isascii() and text.isdigit():
-        return "one" if text == "1" else "year" if len(text) == 4 and "1" <= text < "21" else "number"
-    if number := read_number(text):
-        return "measure" if number.unit else "number"
-    return "date" if read_date(text) else "text"
-
-
-def broad(shape: str) -> str:
-    """A shape with all numbers as one."""
-    return "number" if shape in ("year", "one") else shape
-
-
-def role_of(message_type: str, slot: str) -> str:
+def role_of(kind: str, slot: str) -> str:
     """The key of a slot in the tables below."""
-    return f"{message_type}\t{slot}"
+    return f"{kind}\t{slot}"
+
+
+class UsualUnit(NamedTuple):
+    """The sign that writers always put before a type's numbers, and the word that they put after."""
+
+    sign: str
+    word: str
+    when: str = ""
+    """What the record must be like for them to be right."""
 
 
 @dataclass
@@ -54,9 +45,9 @@ class HouseStyle:
     articles: dict[str, bool] = field(default_factory=dict)
     """Whether the article comes with a name; else with its `_last` or `first_` word; else in its role."""
     styles: dict[str, list[str]] = field(default_factory=dict)
-    """A role and a broad shape -> its styles, the usual one first. The role "" serves all others."""
-    units: dict[str, list[str]] = field(default_factory=dict)
-    """A role -> the sign that writers always put before its numbers, and the word that they put after."""
+    """A role and a sort of value -> its styles, the usual one first. The role "" serves all others."""
+    units: dict[str, UsualUnit] = field(default_factory=dict)
+    """By type, for when it is said by its name."""
     lower: list[str] = field(default_factory=list)
     """The roles whose entities are common nouns."""
     drop_disambiguators: bool = False
@@ -71,19 +62,17 @@ class HouseStyle:
     gender_field: str = ""
     """The field whose value states the gender of the topic."""
 
-    def write(self, value: Value, text: str, shape: str, role: str, linked: bool) -> tuple[str, str]:
-        """A value with its article and without, given its plain spelling and the shape of that."""
-        if shape != "text":
-            kind = broad(shape)
+    def write(self, typed: Typed, role: str, resource: bool) -> tuple[str, str]:
+        """A value with its article and without."""
+        value, text, kind = typed.raw, typed.text, typed.sort
+        if kind not in (Sort.TEXT, Sort.BOOLEAN):
             keys = (f"{role}\t{kind}{WHOLE * ('.' not in text)}", f"{role}\t{kind}", f"\t{kind}")
             for style in chain.from_iterable(self.styles.get(key, ()) for key in keys):
-                if "{mon" in style and not _PADDED_DAY.search(text):
-                    style = style.replace("{dd}", "{d}")
                 if spelt := spell(value, style, self.language) if style else text:
                     return spelt, spelt
             return text, text
-        if not linked:
-            holds = value if isinstance(value, bool) else {"true": True, "false": False}.get(text.lower())
+        if not resource:
+            holds = typed.answer
             name = (
                 self.spellings.get(text, text) if holds is None else LANGUAGES[self.language].booleans[holds]
             )
@@ -125,10 +114,10 @@ class HouseStyle:
             thing = votes.pop() if len(votes) == 1 else None
         return "" if thing is None else "n" if thing else PERSON
 
-    def topic_gender(self, record: Record) -> str:
+    def topic_gender(self, facts: Facts) -> str:
         """The gender of what a record's fields are about, or nothing if that would be a guess."""
         if self.gender_field:
-            for message in record.messages:
-                if message.type == self.gender_field:
-                    return LANGUAGES[self.language].genders.get(str(message.slots[0][1]).lower(), PERSON)
+            for number in facts.structure.about.get(RECORD, ()):
+                if facts.facts[number].type == self.gender_field:
+                    return LANGUAGES[self.language].genders.get(facts.value(number).text.lower(), PERSON)
         return self.gender

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
 from typing import TypeVar
 
 from plansmith.corpus.annotations import TaggedCorpus
+from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.records import Graph, Record, Value
+from plansmith.corpus.records import Value
 from plansmith.corpus.values import plain, spell
 from plansmith.realizer.style.house_style import DISAMBIGUATOR, PERSON, HouseStyle
 from plansmith.realizer.style.mention_counts import Referent, Tally
@@ -16,10 +17,8 @@ T = TypeVar("T")
 
 _WORD = re.compile(r"[^\W_]+")
 _ASIDE = re.compile(r"(\.?)(?: \([^()]*\)| [a-z]+)")
-_HOUSE_STYLE = 0.6
-"""The share of dates that one layout must account for."""
 _SURE = 0.9
-"""The share of writers who must agree on a pronoun or a unit."""
+"""The share of writers who must agree on a pronoun."""
 
 
 def _as_name(mention: str, text: str) -> str:
@@ -63,23 +62,25 @@ def _by_name_and_role(
 def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> None:
     forms: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for entity, counts in written.items():
-        forms[entity.text, entity.linked] += counts
-    for (text, linked), counts in forms.items():
+        forms[entity.text, entity.resource] += counts
+    for (text, resource), counts in forms.items():
         names = Counter[str]()
         for mention, count in counts.items():
-            names[_as_name(mention, text) if linked else mention * (mention.lower() == text.lower())] += count
+            names[_as_name(mention, text) if resource else mention * (mention.lower() == text.lower())] += (
+                count
+            )
         del names[""]
         # Writers are careless with capitals, so the record's own stand unless most of them disagree.
         names.update({name: 2 * count for name, count in names.items() if text.startswith(name)})
         for name, count in names.most_common(1):
-            if linked:
+            if resource:
                 naming.names[text] = name
             elif name != text and count > 1:
                 naming.spellings[text] = name
     lower: dict[str, Counter[bool]] = defaultdict(Counter)
     dropped = Counter[bool]()
     for entity in written:
-        if entity.linked and (name := naming.names.get(entity.text, "")):
+        if entity.resource and (name := naming.names.get(entity.text, "")):
             lower[entity.role][name.islower()] += 1
             if DISAMBIGUATOR.search(str(entity.value)):
                 dropped["(" not in name] += 1
@@ -108,7 +109,6 @@ def _learn_articles(naming: HouseStyle, seen: dict[Referent, Counter[bool]]) -> 
 
 
 def _learn_styles(naming: HouseStyle, written: dict[str, Counter[tuple[Value, str, str]]]) -> None:
-    unsettled = False
     for key, counts in sorted(written.items()):
         found = Counter[str]()
         for (_, _, style), count in counts.items():
@@ -119,6 +119,7 @@ def _learn_styles(naming: HouseStyle, written: dict[str, Counter[tuple[Value, st
             # Grouping, padding and words suit some types only: not a year or a code.
             styles = [style for style in styles if style.startswith(("date|", "number||"))]
             styles = [re.sub(r"^(number\|\|.?)\|\d+", r"\1|", style) for style in styles]
+        styles += [re.sub(r"^(number\|.?\|.?)\|\d+", r"\1|", style) for style in styles]
         fits = {
             style: sum(
                 count
@@ -127,29 +128,20 @@ def _learn_styles(naming: HouseStyle, written: dict[str, Counter[tuple[Value, st
             )
             for style in styles
         }
-        ranked = sorted(fits, key=lambda style: -fits[style])
-        if (
-            key.endswith("\tdate")
-            and ranked
-            and (unsettled or (key == "\tdate" and fits[ranked[0]] < _HOUSE_STYLE * counts.total()))
-        ):
-            # Where writers share no layout there is no house style to follow, so one layout serves
-            # every type, and the day keeps the digits by which it can be found in the record.
-            unsettled |= key == "\tdate"
-            ranked = [re.sub(r"\{d(th)?\}", "{dd}", style) for style in ranked if key == "\tdate"]
-        naming.styles[key] = ranked
+        # Of equals, the style that adds and drops no zeros: 3.10 may be a version.
+        naming.styles[key] = sorted(fits, key=lambda style: (-fits[style], style.split("|")[3:4] != [""]))
 
 
-def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Record, Counter[str]]], named: bool) -> None:
+def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Facts, Counter[str]]], named: bool) -> None:
     """Decide on a pronoun from the genders by which each record's writers referred to its topic."""
     language = LANGUAGES[naming.language]
     genders = Counter[str]()
     fields: dict[str, Counter[bool]] = defaultdict(Counter)
-    for record, counts in records:
+    for facts, counts in records:
         genders += counts
-        for message in record.messages if counts else ():
-            if stated := language.genders.get(str(message.slots[0][1]).lower()):
-                fields[message.type][stated == counts.most_common(1)[0][0]] += 1
+        for number in facts.structure.about.get(RECORD, ()) if counts else ():
+            if stated := language.genders.get(facts.value(number).text.lower()):
+                fields[facts.facts[number].type][stated == counts.most_common(1)[0][0]] += 1
     agreeing = [name for name, usual in _usual(fields, 3, _SURE).items() if usual]
     naming.gender_field = max(agreeing, key=lambda name: fields[name][True], default="")
     if genders:
@@ -160,21 +152,15 @@ def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Record, Counter[str
         naming.gender = usual if sure else PERSON if genders["n"] < count else ""
 
 
-def learn_naming(
-    corpus: TaggedCorpus, graphs: Sequence[Graph], verbs: frozenset[str], ends_name: Container[str]
-) -> HouseStyle:
+def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Container[str]) -> HouseStyle:
     """How the corpus's writers spell values and refer to entities."""
     tally = Tally(corpus.language, verbs, ends_name)
-    for tagged, entities in zip(corpus.records, graphs, strict=True):
-        tally.add(tagged, entities)
+    for facts, texts in corpus.with_facts():
+        tally.add(facts, texts)
     naming = HouseStyle(corpus.language)
     _learn_names(naming, tally.names)
     _learn_articles(naming, tally.articles)
     _learn_styles(naming, tally.numbers)
-    signs, units = _usual(tally.signs, 3, _SURE), _usual(tally.units, 3, _SURE)
-    naming.units = {
-        role: both for role in tally.signs if any(both := [signs.get(role, ""), units.get(role, "")])
-    }
     # In other languages even a thing's pronoun follows the gender of a noun that the record does not give.
     if LANGUAGES[corpus.language].natural_gender:
         naming.things = _by_name_and_role(tally.things, tally.roles, _SURE)

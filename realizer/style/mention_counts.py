@@ -1,18 +1,16 @@
 """Count how the writers of a corpus mention each entity."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from plansmith.corpus.annotations import Kind, Mention, TaggedRecord, TaggedSentence
+from plansmith.corpus.annotations import Kind, Mention, TaggedSentence
+from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.records import Graph, Record, Value
-from plansmith.corpus.values import plain
-from plansmith.realizer.style.house_style import PERSON, PLURAL, WHOLE, broad, role_of, shape_of
-
-_UNIT = re.compile(r"\s?([^\s\d,.;:!?()-][^\s,.;:!?()]*)")
+from plansmith.corpus.records import Value
+from plansmith.realizer.style.house_style import PERSON, PLURAL, WHOLE, role_of
 
 
 class Referent(NamedTuple):
@@ -21,7 +19,7 @@ class Referent(NamedTuple):
     value: Value
     text: str
     role: str
-    linked: bool
+    resource: bool
 
 
 def mention_text(sentence: TaggedSentence, mention: Mention) -> str:
@@ -36,17 +34,14 @@ def owns_article(sentence: TaggedSentence, mention: Mention, ends_name: Containe
     return after in ends_name or not (after[0].isalnum() or after == "-")
 
 
-def entity_roles(record: Record, entities: Graph) -> list[list[str]]:
-    """For each entity, the slots that it fills."""
-    roles: list[list[str]] = [[] for _ in entities.values]
-    for message, arguments in zip(record.messages, entities.arguments, strict=True):
-        for (slot, _), entity in zip(message.slots, arguments[-len(message.slots) :], strict=True):
-            roles[entity].append(role_of(message.type, slot))
-    return roles
+def entity_roles(facts: Facts) -> dict[int, list[str]]:
+    """For each entity with a value, the slots that it fills."""
+    roles = {fact.object: [role_of(fact.type, "value")] for fact in facts.facts}
+    return roles | {entity: [role_of(*role) for role in own] for entity, own in facts.structure.roles.items()}
 
 
 class Tally:
-    """The votes from which `habits` learns."""
+    """The votes from which the house style is learned."""
 
     def __init__(self, language: str, verbs: frozenset[str], ends_name: Container[str]) -> None:
         self._language = LANGUAGES[language]
@@ -59,60 +54,50 @@ class Tally:
         self.articles: dict[Referent, Counter[bool]] = defaultdict(Counter)
         self.numbers: dict[str, Counter[tuple[Value, str, str]]] = defaultdict(Counter)
         """A key of `HouseStyle.styles` -> each value with its spelling and its style."""
-        self.signs: dict[str, Counter[str]] = defaultdict(Counter)
-        self.units: dict[str, Counter[str]] = defaultdict(Counter)
         self.things: dict[str, Counter[bool]] = defaultdict(Counter)
         self.plurals: dict[str, Counter[bool]] = defaultdict(Counter)
         self.roles: dict[str, set[str]] = defaultdict(set)
         self.descriptions = Counter[str]()
-        self.topics: list[tuple[Record, Counter[str]]] = []
+        self.topics: list[tuple[Facts, Counter[str]]] = []
         """Each record, with the genders of the pronouns for its topic."""
 
-    def add(self, tagged: TaggedRecord, entities: Graph) -> None:
+    def add(self, facts: Facts, texts: Sequence[Sequence[TaggedSentence]]) -> None:
         """Count the mentions in one record's texts."""
-        record, roles = tagged.record, entity_roles(tagged.record, entities)
-        linked = {
-            e for m, ends in zip(record.messages, entities.arguments, strict=True) if m.linked for e in ends
-        }
+        roles, resources = entity_roles(facts), facts.structure.roles
         known = [
-            None if value is None else Referent(value, plain(value, at in linked), roles[at][0], at in linked)
-            for at, value in enumerate(entities.values)
+            value and Referent(value.raw, value.text, roles[at][0], at in resources)
+            for at, value in enumerate(facts.values)
         ]
-        shapes = [broad(shape_of(entity.text)) if entity else "" for entity in known]
-        for entity, own in zip(known, roles, strict=True):
-            if entity and entity.linked:
-                self.roles[entity.text].update(own)
-        self.topics.append((record, Counter()))
-        for sentence in (sentence for text in tagged.texts for sentence in text):
+        sorts = [
+            Sort.TEXT if not value or value.sort is Sort.BOOLEAN else value.sort for value in facts.values
+        ]
+        for at, entity in enumerate(known):
+            if entity and entity.resource:
+                self.roles[entity.text].update(roles[at])
+        self.topics.append((facts, Counter()))
+        for sentence in (sentence for text in texts for sentence in text):
             for mention in sentence.mentions:
                 entity, text = known[mention.entity], mention_text(sentence, mention)
                 if mention.kind in (Kind.PRONOUN, Kind.POSSESSIVE):
                     self._pronoun(text, mention, entity)
                 elif mention.kind == Kind.DESCRIPTION and entity is None:
                     self.descriptions[text[0].lower() + text[1:]] += mention.start == 0
-                elif mention.kind == Kind.LITERAL and entity and shapes[mention.entity] == "text":
+                elif mention.kind == Kind.LITERAL and entity and sorts[mention.entity] is Sort.TEXT:
                     self._name(text, sentence, mention, entity)
                 elif mention.kind == Kind.LITERAL and entity:
-                    self._number(text, sentence, mention, entity, shapes[mention.entity])
+                    self._number(text, mention, entity, sorts[mention.entity])
 
-    def _number(
-        self, text: str, sentence: TaggedSentence, mention: Mention, entity: Referent, shape: str
-    ) -> None:
-        if shape == "number":
-            start = sentence.starts[mention.start]
-            sign, unit = sentence.text[start - 1 : start], _UNIT.match(sentence.text, start + len(text))
-            self.signs[entity.role][sign if sign and unicodedata.category(sign) == "Sc" else ""] += 1
-            self.units[entity.role][unit[1] if unit and unit[1] not in self._ends_name else ""] += 1
+    def _number(self, text: str, mention: Mention, entity: Referent, sort: Sort) -> None:
         for role in (entity.role, ""):
-            self.numbers[f"{role}\t{shape}"][entity.value, text, mention.style] += 1
-        if shape != "date" and "." not in entity.text:
+            self.numbers[f"{role}\t{sort}"][entity.value, text, mention.style] += 1
+        if sort is not Sort.DATE and "." not in entity.text:
             unpadded = re.sub(r"^(number\|.?\|.?)\|\d+", r"\1|", mention.style)
             for style in dict.fromkeys((mention.style, unpadded)):
-                self.numbers[f"{entity.role}\t{shape}{WHOLE}"][entity.value, text, style] += 1
+                self.numbers[f"{entity.role}\t{sort}{WHOLE}"][entity.value, text, style] += 1
 
     def _pronoun(self, text: str, mention: Mention, entity: Referent | None) -> None:
         gender = self._language.pronouns.get(text.lower(), (PLURAL,))[0]
-        if gender != PLURAL and entity and entity.linked:
+        if gender != PLURAL and entity and entity.resource:
             self.things[entity.text][gender == "n"] += 1
         elif gender != PLURAL and mention.entity == 0:
             self.topics[-1][1].update(
@@ -128,7 +113,7 @@ class Tally:
             before = tokens[mention.start - 1].lower() if mention.start else ""
             if before == language.article or before not in self._language.articles:
                 self.articles[entity][before == language.article] += 1
-        if entity.linked and (
+        if entity.resource and (
             after := [word for word in tokens[mention.end : mention.end + 2] if word != ","]
         ):
             if (

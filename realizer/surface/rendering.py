@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from plansmith.corpus.languages import Language
+from plansmith.corpus.facts.table import RECORD, EntityKind
 from plansmith.corpus.languages.labels import Form
-from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import STOPS
 from plansmith.realizer.grammar.lexicon import TIGHT, join
 from plansmith.realizer.grammar.symbols import (
@@ -15,11 +14,15 @@ from plansmith.realizer.grammar.symbols import (
     OPEN,
     POSSESSIVE,
     PRONOUN,
+    RULE,
+    SLOT,
     TAG,
     unpack,
 )
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.phrasebook.notation import Placeholder
+from plansmith.realizer.realizer import PackedTexts
 from plansmith.realizer.style.house_style import PLURAL
 from plansmith.realizer.text import Sentence, Stated
 
@@ -38,6 +41,10 @@ class Hole(NamedTuple):
     """The word before it, if its form depends on the name."""
     echo: str = ""
     """The word after it with its space, left out if the name ends in it: "the 2011 season season"."""
+    slot: tuple[int, Placeholder, bool] | None = None
+    """A computed slot, after its fact and before whether it means that fact's whole list."""
+    fact: int = -1
+    """The fact that a paraphrase says."""
 
 
 class Outline(NamedTuple):
@@ -46,19 +53,21 @@ class Outline(NamedTuple):
     pieces: tuple[tuple[str, Hole], ...]
     """Each hole with the text before it."""
     end: str
-    messages: tuple[int, ...]
+    facts: tuple[int, ...]
     nearest: str | None
     paragraph: int
+    wordings: tuple[str, ...] = ()
 
 
 def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str | Hole | int]:
-    """Words, holes and, after each message, its number."""
-    arguments, variants = scene.entities.arguments, scene.variants
+    """Words, holes and, after each fact, its number."""
+    facts = scene.facts.facts
+    variants = {number: variant for number, variant in enumerate(scene.variants) if variant}
     parts = [unpack(symbol) if symbol < 0 else (-1, symbol, 0) for symbol in symbols]
     by_name = {
-        arguments[message][1]: variants[message]
-        for role, message, choice in parts
-        if role == TAG and (*variants[message].tags, *variants[message].list_tags)[choice] < len(PATTERN_TAGS)
+        facts[number].object: variants[number].label
+        for role, number, choice in parts
+        if role == TAG and variants[number].tags[choice] < len(PATTERN_TAGS)
     }
     at = 0
     while at < len(parts):
@@ -71,34 +80,34 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
         elif role == LABEL:
             label = variants[index].label
             text = label.plural if slot else label.text
-            yield Hole(arguments[index][1], words=text) if label.form == Form.CLAIM else text
+            yield Hole(facts[index].object, words=text) if label.form == Form.CLAIM else text
         elif role == OPEN:
             end = next(end for end in range(at, len(parts)) if parts[end][0] >= 0)
             if parts[end][0] == TAG:
-                yield Hole(arguments[index][1], words=join([stage.words[word] for word in symbols[at:end]]))
+                words = join([stage.words[word] for word in symbols[at:end]])
+                yield Hole(facts[index].object, words=words, fact=index)
                 at = end
+        elif role == SLOT:
+            tag = variants[index].tags[0]
+            yield Hole(-1, slot=(index, stage.slots(tag)[slot], not stage.tagset.tags[tag].type))
         elif role in (PRONOUN, POSSESSIVE):
             yield Hole(index, words=stage.pronouns(scene.genders[index])[role == POSSESSIVE])
-        elif index in by_name and by_name[index].slots:
-            # A pattern has one place for all the slots of an object.
-            for offset, name in enumerate(by_name[index].slots):
-                joint = stage.words[CONJUNCTION] if offset + 1 == len(by_name[index].slots) else _COMMA
-                yield from (joint, name) if offset else (name,)
-                yield Hole(index + offset, bare=True)
-        else:
-            sign, unit = (
-                (by_name[index].label.sign, by_name[index].label.unit) if index in by_name else ("", "")
-            )
+        elif role != RULE:
+            sign, unit = (by_name[index].sign, by_name[index].unit) if index in by_name else ("", "")
             yield from [sign + TIGHT] if sign else ()
-            yield Hole(index + slot, role == BARE)
+            yield Hole(index, role == BARE)
             yield from [TIGHT * (unit == "%") + unit] if unit else ()
 
 
 def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> None:
     """Fit relative pronouns, counted nouns and verbs to the entity that they go with."""
-    language, pairs = stage.language, list(zip(scene.entities.arguments, scene.variants, strict=True))
-    ones = {ends[-1] for ends, variant in pairs if variant.one}
-    named = {0, *[entity for ends, variant in pairs if variant.linked for entity in ends]}
+    language, structure = stage.language, scene.facts.structure
+    ones = {
+        f.object
+        for f, variant in zip(structure.facts, scene.variants, strict=True)
+        if variant and variant.one
+    }
+    named = {RECORD, *[entity for entity, kind in enumerate(structure.kinds) if kind != EntityKind.VALUE]}
     near = subject = -1
     bound = False
     for at, item in enumerate(items):
@@ -126,22 +135,24 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
 
 def _may_echo(hole: Hole, word: str, stage: Stage) -> bool:
     """Whether a word straight after a name could be that name's own last word."""
-    return word.isalpha() and not (word in stage.small or hole.words or hole.echo)
+    return word.isalpha() and not (word in stage.small or hole.words or hole.echo or hole.slot)
 
 
 def make_outline(
-    symbols: Sequence[int], scene: Scene, stage: Stage, nearest: str | None, paragraph: int
+    symbols: Sequence[int], scene: Scene, stage: Stage, ids: PackedTexts, nearest: str | None, paragraph: int
 ) -> Outline:
     """Settle all of a sentence that the values themselves do not decide."""
     items: list[str | Hole] = []
-    messages: list[int] = []
-    topic, language = scene.entities.topic, stage.language
+    said: list[int] = []
+    structure, language = scene.facts.structure, stage.language
     for item in _expand(symbols, scene, stage):
         if isinstance(item, int):
-            messages.append(item)
+            # That an item is in its list goes with the first thing said about it.
+            said += stage.implied_links(scene, item)
+            said += [item, *scene.cover.covered.get(item, ())]
             continue
-        if isinstance(item, Hole) and item.entity == 0 and not item.words and topic not in (-1, *messages):
-            messages.append(topic)
+        if isinstance(item, Hole) and item.entity == RECORD and not item.words and structure.topic >= 0:
+            said.append(structure.topic)
         items.append(item)
     _agree_backwards(items, scene, stage)
 
@@ -155,21 +166,28 @@ def make_outline(
             kept[-1] = language.agree(before, item)
         elif isinstance(before, Hole) and isinstance(item, str) and _may_echo(before, item, stage):
             # A field's value before a noun, "garden views", has no article of its own.
-            modifies = before.entity > 0 and not scene.variants[messages[0]].linked
+            modifies = before.entity > 0 and structure.kinds[before.entity] == EntityKind.VALUE
             kept[-1] = before._replace(echo=f" {item}", bare=before.bare or modifies)
             continue
         kept.append(item)
     *texts, end = join([item if isinstance(item, str) else _HOLE for item in kept]).split(_HOLE)
     holes = [item for item in kept if isinstance(item, Hole)]
-    return Outline(tuple(zip(texts, holes, strict=True)), end, tuple(messages), nearest, paragraph)
+    used = [ids.text(unpack(symbol)[1]) for symbol in symbols if symbol < 0 and unpack(symbol)[0] == RULE]
+    pieces = tuple(zip(texts, holes, strict=True))
+    return Outline(pieces, end, tuple(dict.fromkeys(said)), nearest, paragraph, tuple(used))
 
 
-def fill(outline: Outline, record: Record, scene: Scene, language: Language) -> Sentence:
+def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
     """Write a sentence with a record's values."""
-    text = ""
+    text, facts, language = "", scene.facts, stage.language
     spans: dict[int, tuple[int, int]] = {}
-    for before, (entity, bare, words, agreeing, echo) in outline.pieces:
-        name, core = (words, words) if words else scene.names[entity]
+    for before, (entity, bare, words, agreeing, echo, slot, fact) in outline.pieces:
+        entities = [entity]
+        if slot:
+            words, entities = stage.speller.slot(facts, *slot)
+        elif fact >= 0:
+            words = stage.speller.own_words(facts.value(fact), facts.facts[fact].type) or words
+        name, core = (words, words) if words or slot else scene.names[entity]
         if bare:
             name = core
         if agreeing and agreeing != language.article and not echo and language.names_many(name):
@@ -177,8 +195,8 @@ def fill(outline: Outline, record: Record, scene: Scene, language: Language) -> 
         if agreeing and (agreeing := language.agree(agreeing, name)):
             before += agreeing + " "
         text += before + name
-        if entity not in spans:
-            spans[entity] = len(text) - len(core), len(text)
+        for own in entities:
+            spans.setdefault(own, (len(text) - len(core), len(text)))
         if echo and not f" {core}".lower().endswith(echo.lower()):
             text += echo
     text += outline.end
@@ -191,9 +209,5 @@ def fill(outline: Outline, record: Record, scene: Scene, language: Language) -> 
         and not any(mark in first[:-1] for mark in "@./_")
     ):
         text = text[0].upper()[0] + text[1:]
-    messages, arguments = record.messages, scene.entities.arguments
-    stated = [
-        Stated(messages[at], tuple(map(spans.get, arguments[at][-len(messages[at].slots) :])))
-        for at in outline.messages
-    ]
-    return Sentence(text, tuple(stated), outline.nearest, outline.paragraph)
+    stated = [Stated(message, tuple(map(spans.get, own))) for message, own in facts.messages(outline.facts)]
+    return Sentence(text, tuple(stated), outline.nearest, outline.paragraph, outline.wordings)

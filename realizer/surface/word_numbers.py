@@ -5,14 +5,14 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from plansmith.corpus.annotations import SENTENCE_END
 from plansmith.corpus.compiled import kernel
-from plansmith.corpus.records import Record
-from plansmith.corpus.tokens import tokenize
+from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.tokens import SENTENCE_END, tokenize
 from plansmith.realizer.grammar.arrays import Ints, Longs
 from plansmith.realizer.grammar.lexicon import TIGHT
-from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, STOP, VALUE, unpack
+from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, SLOT, STOP, VALUE, unpack
 from plansmith.realizer.microplanning.aggregation import say_groups
+from plansmith.realizer.microplanning.covering import Cover
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.realizer import Realizer
 
@@ -25,6 +25,7 @@ def _spell(
     starts: Ints,
     names: Ints,
     labels: Ints,
+    slots: Ints,
     texts: Longs,
     words: Ints,
 ) -> tuple[Ints, Longs]:
@@ -42,8 +43,10 @@ def _spell(
                     text = 0
                 elif role == LABEL:
                     text = labels[starts[records[group], 0] + index, min(slot, 1)]
+                elif role == SLOT:
+                    text = slots[labels[starts[records[group], 0] + index, 2] + slot]
                 elif role == VALUE or BARE <= role <= POSSESSIVE:
-                    text = names[starts[records[group], 1] + index + slot, max(0, role - BARE + 1)]
+                    text = names[starts[records[group], 1] + index, max(0, role - BARE + 1)]
                 else:
                     continue
                 if writing:
@@ -57,24 +60,26 @@ def _spell(
 
 
 class Speaker:
-    """Says groups of messages of some records, each with the fold that never saw it.
+    """Says groups of facts of some records, each with the fold that never saw it.
 
-    What is the same for any planner is left out: agreement ("a" or "an"), and all but the first slot of
-    an object that is said by its type's name.
+    What is the same for any planner is left out: agreement ("a" or "an").
     """
 
     def __init__(
         self,
         folds: Sequence[Realizer],
-        records: Sequence[Record],
+        records: Sequence[tuple[Facts, Cover]],
         fold_of: Sequence[int],
         word_id: Callable[[str], int],
     ) -> None:
         self._folds, self._fold_of = folds, np.array(fold_of, np.int64)
         stage = Stage(folds[0])
-        scenes = [stage.scene(record) for record in records]
+        scenes = [stage.scene(*record) for record in records]
         self._scenes = stage.arrays(scenes)
-        spelt = [[word_id(SENTENCE_END)], *[[word_id(word.strip(TIGHT).lower())] for word in folds[0].words]]
+        spelt = [
+            [word_id(SENTENCE_END)],
+            *[[word_id(word.strip(TIGHT).lower())] * bool(word.strip(TIGHT)) for word in folds[0].words],
+        ]
         numbers: dict[str, int] = {}
 
         def number(text: str) -> int:
@@ -88,19 +93,29 @@ class Speaker:
             for scene in scenes
             for name, gender in zip(scene.names, scene.genders, strict=True)
         ]
-        labels = [(number(v.label.text), number(v.label.plural)) for scene in scenes for v in scene.variants]
+        labels: list[tuple[int, int, int]] = []
+        slots: list[int] = []
+        for scene in scenes:
+            for at, variant in enumerate(scene.variants):
+                label, tag = (variant.label[1:3], variant.tags[0]) if variant else (("", ""), -1)
+                labels.append((number(label[0]), number(label[1]), len(slots)))
+                loose = not stage.tagset.tags[tag].type
+                slots += [
+                    number(stage.speller.slot(scene.facts, at, slot, loose)[0]) for slot in stage.slots(tag)
+                ]
         self._tables = (
             np.array(names, np.int32).reshape(-1, 4),
-            np.array(labels, np.int32).reshape(-1, 2),
+            np.array(labels, np.int32).reshape(-1, 3),
+            np.array(slots, np.int32),
             np.array([0, *accumulate(map(len, spelt))], np.int64),
             np.fromiter(chain.from_iterable(spelt), np.int32),
         )
 
-    def say(self, record: Ints, focus: Ints, offsets: Longs, messages: Ints) -> tuple[Ints, Longs]:
+    def say(self, record: Ints, focus: Ints, offsets: Longs, facts: Ints) -> tuple[Ints, Longs]:
         """The words of each group, and where each group's begin.
 
-        Group g is `messages[offsets[g]:offsets[g + 1]]` of `record[g]`. `focus[g]` is the entity that
-        the message before it was about, or -1.
+        Group g is `facts[offsets[g]:offsets[g + 1]]` of `record[g]`. `focus[g]` is the entity that
+        the fact before it was about, or -1.
         """
         requests = np.stack([record, focus], axis=1).astype(np.int32)
         places = np.zeros((len(record), 2), np.int64)
@@ -111,9 +126,7 @@ class Speaker:
             fold = min(waiting, key=lambda fold: self._folds[fold].caches.busy)
             waiting.remove(fold)
             ours, realizer = folds == fold, self._folds[fold]
-            members = messages[offsets[0] : offsets[-1]][np.repeat(ours, lengths)].astype(
-                np.int32, copy=False
-            )
+            members = facts[offsets[0] : offsets[-1]][np.repeat(ours, lengths)].astype(np.int32, copy=False)
             starts = np.concatenate([[0], np.cumsum(lengths[ours])])
             with realizer.caches.borrow() as shapes:
                 symbols, ends = say_groups(

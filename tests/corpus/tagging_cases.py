@@ -1,7 +1,7 @@
 """Short ways to build records and to read what the tagger made of them."""
 
 from plansmith.corpus.annotations import Kind
-from plansmith.corpus.records import Message, Record, graph
+from plansmith.corpus.records import Message, Record
 from plansmith.corpus.tagger.pipeline import tag_corpus
 
 
@@ -29,12 +29,12 @@ class Tagged:
     def __init__(self, *records, topic=None, language="en"):
         self.corpus = tag_corpus(records, topic, language)
         self.record, (self.sentences, *_) = self.corpus.records[0]
-        self.graph = graph(self.record, self.corpus.topic)
+        self.facts = self.corpus.domain.facts(self.record)
 
     def mentions(self, kind=Kind.LITERAL):
         """(words, value) from left to right."""
         return [
-            (_words(s, m.start, m.end), self.graph.values[m.entity])
+            (_words(s, m.start, m.end), (value := self.facts.values[m.entity]) and value.raw)
             for s in self.sentences
             for m in s.mentions
             if m.kind == kind
@@ -44,7 +44,7 @@ class Tagged:
         """For each sentence, (type, the words for its last argument) in the order of saying."""
         return [
             [
-                (self.record.messages[said.message].type, _words(s, *s.mentions[said.mentions[-1]][:2]))
+                (self.facts.facts[said.fact].type, _words(s, *s.mentions[said.mentions[-1]][:2]))
                 for said in s.said
             ]
             for s in self.sentences
@@ -52,3 +52,21 @@ class Tagged:
 
     def foreign(self):
         return [_words(s, start, end) for s in self.sentences for start, end in s.foreign]
+
+
+def made_up(random):
+    return "".join(random.choice("bdfgklmnprstvz") + random.choice("aeiou") for _ in range(4)).title()
+
+
+def readings(tagged):
+    """For each record, (words, field, kind, expression) of each mention that holds a digit."""
+    return [
+        [
+            (words, types.get(m.entity), m.kind, m.expression)
+            for s in sentences
+            for m in s.mentions
+            if any(map(str.isdigit, words := _words(s, m.start, m.end)))
+        ]
+        for facts, (sentences,) in tagged.corpus.with_facts()
+        for types in [{fact.object: fact.type for fact in facts.facts}]
+    ]

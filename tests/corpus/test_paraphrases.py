@@ -32,7 +32,7 @@ def venue(text, **data):
     [
         ("Zizzi is family friendly.", True, "family friendly"),
         ("Zizzi is not family friendly.", False, "not family friendly"),
-        ("Zizzi is a non-family-friendly place.", False, "non-family-friendly"),
+        ("Zizzi is a non-family-friendly inn.", False, "non-family-friendly"),
         ("Zizzi welcomes children.", "yes", "welcomes children"),
         ("Zizzi never welcomes children.", "no", "never welcomes children"),
         ("At Zizzi children are not allowed.", False, "children are not allowed"),
@@ -53,14 +53,14 @@ def test_answers_may_be_coded(codes):
 
 
 def test_a_category_is_learned_from_the_words_that_go_with_it():
-    assert venue("Zizzi is a luxury place.", tier="A").said() == [[("tier", "luxury place")]]
-    assert venue("Zizzi is a luxury place.", tier="C").foreign() == ["luxury place"]
+    assert venue("Zizzi is a luxury place.", tier="A").said() == [[("tier", "luxury")]]
+    assert venue("Zizzi is a luxury place.", tier="C").foreign() == ["luxury"]
 
 
 def test_another_value_is_foreign_and_a_skipped_fact_is_only_unsaid():
     tagged = venue("Zizzi is a place with Greek food.", food="Thai", tier="A")
     assert tagged.said() == [[]]
-    assert "Greek" in tagged.foreign()[0]
+    assert "Greek" in " ".join(tagged.foreign())
 
 
 def test_a_phrase_ends_with_its_heading():

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.records import graph
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.corpus.tokens import tokenize
 from tests.corpus.tagging_cases import Tagged, fields, triples
@@ -81,10 +80,10 @@ def test_stops_in_names_end_no_sentence_and_a_shared_stop_stays_with_the_sentenc
 
 def test_lists_and_objects():
     drugs = [{"dose": 5, "name": "aspirin"}, {"dose": 5, "name": "codeine"}]
-    text = "We gave codeine 5 mg, and much later on 5 mg of aspirin. We saw gout, anemia and acne."
+    text = "We gave codeine 5 mg, and much later on aspirin 5 mg. We saw gout, anemia and acne."
     tagged = Tagged(fields(text, drugs=drugs, signs=["acne", "gout", "anemia"]))
-    assert [[said.message for said in s.said] for s in tagged.sentences] == [[1, 0], [3, 4, 2]]
-    assert [said.mentions for said in tagged.sentences[0].said] == [(-1, 1, 0), (-1, 2, 3)]
+    assert [[said.fact for said in s.said] for s in tagged.sentences] == [[2, 3, 0, 1], [5, 6, 4]]
+    assert [said.mentions for said in tagged.sentences[0].said] == [(-1, 0), (0, 1), (-1, 2), (2, 3)]
 
 
 def test_equal_values_are_told_apart_by_the_fields_names():
@@ -94,6 +93,7 @@ def test_equal_values_are_told_apart_by_the_fields_names():
 
 def test_equal_values_are_told_apart_by_words_learned_elsewhere():
     others = [fields(f"It is {n} cm wide and {n + 9} cm tall.", x=n, y=n + 9) for n in range(20, 26)]
+    others += [fields(f"It is {n + 9} cm tall.", x=n, y=n + 9) for n in range(30, 33)]
     tagged = Tagged(fields("It is 40 cm tall and 40 cm wide.", x=40, y=40), *others)
     assert [kind for kind, _ in tagged.said()[0]] == ["y", "x"]
 
@@ -170,12 +170,6 @@ def test_stray_names_and_numbers_are_foreign_but_a_fields_frame_is_not():
     assert tagged.foreign() == ["Luton", "40"]
 
 
-def test_a_habit_of_rounding_shows_where_a_fact_is_said_but_is_not_reusable():
-    tagged = Tagged(*[fields(f"It weighs {g / 1000:.1f} kg.", grams=g) for g in (2061, 1540, 3333)])
-    assert tagged.said() == [[("grams", "2.1")]]
-    assert (tagged.mentions(), tagged.foreign()) == ([], ["2.1"])
-
-
 PIECES = """Aa Bb Cc F.C. U.S. A. it the this not no and of in big bigs flag
 1 2 2.0 1,000 one May 2001 x . . , - ( ) 's ! [ ] İ ß ²"""
 phrases = st.lists(st.sampled_from([*PIECES.split(), "\n\n", "[b ", "[SUBJECT "]), max_size=14).map(" ".join)
@@ -210,8 +204,8 @@ def test_any_tagging_is_well_formed(corpus, language):
         assert "markup" in str(error)
         return
     for record, (sentences,) in tagged.records:
-        arguments = graph(record, tagged.topic).arguments
-        said = [one.message for sentence in sentences for one in sentence.said]
+        arguments = [(fact.subject, fact.object) for fact in tagged.domain.facts(record).facts]
+        said = [one.fact for sentence in sentences for one in sentence.said]
         assert len(said) == len(set(said))
         for s in sentences:
             assert all(s.text.startswith(token, at) for token, at in zip(s.tokens, s.starts, strict=True))

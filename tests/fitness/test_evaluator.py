@@ -9,11 +9,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from plansmith.corpus.annotations import PARAGRAPH_END
+from plansmith.corpus.annotations import text_words
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import graph
 from plansmith.corpus.tagger.pipeline import tag_corpus
-from plansmith.corpus.tokens import text_words, words
+from plansmith.corpus.tokens import PARAGRAPH_END, words
 from plansmith.demo.briefings import TOPIC, gold_plan, simulate
 from plansmith.fitness import evaluator as evaluator_module
 from plansmith.fitness.alignment.batches import join

@@ -14,8 +14,8 @@ from plansmith.realizer.bags import Bag, realize_bag
 from plansmith.realizer.grammar.arrays import ChartSearch
 from plansmith.realizer.grammar.symbols import TAG, unpack
 from plansmith.realizer.igen import chart as columns
-from plansmith.realizer.induction.treebank import learn_from_trees
 from plansmith.realizer.settings import RealizerSettings
+from plansmith.realizer.treebank import learn_from_trees
 from tests.realizer import corpora, naive
 
 TAGS = ["A", "B", "C", "D"]

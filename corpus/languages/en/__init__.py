@@ -115,17 +115,15 @@ class English(Language):
             Pattern(form, label, text.replace("is ", "are ") if form == Form.NOUNS else text, cost)
             for form in (Form.NOUN, Form.AMOUNT, Form.NOUNS)
             for label, text, cost in (
-                ("CL", "the LABEL of SUBJECT is VALUE", 0.0),
-                ("CL", "SUBJECT 's LABEL is VALUE", 0.1),
-                ("CL+", "the LABEL is VALUE", -1.0),
-                ("NEXT.", ", whose LABEL is VALUE", -1.5),
+                ("clause", "the LABEL of SUBJECT is VALUE", 0.0),
+                ("clause", "SUBJECT 's LABEL is VALUE", 0.1),
+                ("further clause", "the LABEL is VALUE", -1.0),
+                ("closed next", ", whose LABEL is VALUE", -1.5),
             )
         ],
-        Pattern(Form.OBJECT, "CL.", "the LABEL of SUBJECT has VALUE"),
-        Pattern(Form.OBJECT, "CL.", "SUBJECT 's LABEL has VALUE", 0.1),
-        Pattern(Form.COUNT, "VP", "has VALUE LABEL"),
-        Pattern(Form.VERB, "VP", "LABEL VALUE"),
-        Pattern(Form.CLAIM, "VP", "LABEL"),
+        Pattern(Form.COUNT, "predicate", "has VALUE LABEL"),
+        Pattern(Form.VERB, "predicate", "LABEL VALUE"),
+        Pattern(Form.CLAIM, "predicate", "LABEL"),
     )
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:

@@ -159,8 +159,6 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
     """How to say a type by its name, given whether it holds if it is a boolean, and its value's shape."""
     words = [word if word.isupper() and len(word) > 1 else word.lower() for word in name_words(name)]
     words = [words[0].upper()] if len(name) == 1 else words
-    if shape == "object":
-        return Label(Form.OBJECT, _inflect(words, singular), _inflect(words, plural))
     if holds is not None:
         claim = _claim(words, holds)
         return Label(Form.CLAIM, claim, claim)

@@ -38,7 +38,7 @@ def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
             spelt = draft.facts.spelt
             for derived, times, name in aliases:
                 # A field's other paraphrases have been judged as cues, with their negations.
-                if name in spelt and (derived or draft.facts.linked[spelt.index(name)]):
+                if name in spelt and (derived or draft.facts.resources[spelt.index(name)]):
                     # "Sparta" for Spata and "Agra" for India show where the fact is, but do not say it.
                     regular = derived and word.startswith(fold(name).partition(" ")[0][:-2])
                     _tag(draft, i, spelt.index(name), word not in values and (regular or times >= _RELIABLE))

@@ -8,13 +8,13 @@ from math import log
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind
-from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagger.draft import Draft, Facts
+from plansmith.corpus.tagger.chance import evidence
+from plansmith.corpus.tagger.draft import Draft, Mentionable, Slot
 from plansmith.corpus.tagger.matchers.spelling import names_slot, slot_words
 from plansmith.corpus.tokens import fold, tokenize
 
-Fact = tuple[Slot, str | bool]
+Sense = tuple[Slot, str | bool]
 Words = tuple[str, ...]
 
 _FREE = re.compile(rb"\0+")
@@ -47,7 +47,7 @@ class Cue(NamedTuple):
     """Whether the words resemble the slot's name or its value, which needs no statistics."""
 
 
-def fact(facts: Facts, entity: int) -> Fact:
+def sense_of(facts: Mentionable, entity: int) -> Sense:
     """An entity's slot and value, with every spelling of yes and no made one."""
     return facts.slots[entity], facts.senses[entity]
 
@@ -57,15 +57,6 @@ def free_runs(draft: Draft) -> list[tuple[int, int]]:
     return [
         run.span() for a, b in pairwise((0, *draft.paragraphs)) for run in _FREE.finditer(draft.taken, a, b)
     ]
-
-
-def evidence(both: int, words: int, facts: int, texts: int) -> float:
-    """Dunning's log-likelihood ratio for words and a fact going together; 0 if they avoid each other."""
-    if both * texts <= words * facts:
-        return 0.0
-    cells = (both, words - both, facts - both, texts - words - facts + both, texts)
-    margins = (words, texts - words, facts, texts - facts)
-    return round(sum(n * log(n) for n in cells if n > 0) - sum(n * log(n) for n in margins if n > 0), 6)
 
 
 class Clauses:
@@ -79,6 +70,8 @@ class Clauses:
             fold(word) for word in (*language.function_words, *language.negations, *language.truths)
         } | {"", "-", "'"}
         self._breaks = _CLAUSE_MARKS | {fold(word) for word in language.clause_words}
+        others = (language.articles, language.copulas, language.negations, language.pronouns, self._breaks)
+        self._particles = language.function_words.difference(*others)
         # In a field called `glutenFree`, "free" is no negation.
         named = {word for slot in flags for word in slot_words(slot)}
         self._privatives = () if named.intersection(language.privatives) else language.privatives
@@ -99,11 +92,6 @@ class Clauses:
             )
         return self._names_flag[word]
 
-    def _is_particle(self, word: str) -> bool:
-        language = self.language
-        others = (language.articles, language.copulas, language.negations, language.pronouns, self._breaks)
-        return word in language.function_words and not any(word in table for table in others)
-
     def grams(self, run: Words) -> Iterator[Gram]:
         """Every phrase of a run that begins and ends with a content word."""
         negation = -1
@@ -122,8 +110,8 @@ class Clauses:
                     words = word if start == i else " ".join([w for w in run[start : i + 1] if w != "-"])
                     yield Gram(start, i + 1, words, reach)
                 # Only the small words tell "in stock" from "out of stock".
-                if i and self._is_particle(run[i - 1]) and self.names_flag(word):
-                    start = i - 1 - (i > 1 and self._is_particle(run[i - 2]))
+                if i and run[i - 1] in self._particles and self.names_flag(word):
+                    start = i - 1 - (i > 1 and run[i - 2] in self._particles)
                     yield Gram(start, i + 1, " ".join(run[start : i + 1]), reach)
 
 
@@ -133,8 +121,8 @@ class _Counts:
     def __init__(self, drafts: Sequence[Draft], clauses: Clauses) -> None:
         self.texts = len(drafts)
         self.words: Counter[str] = Counter()
-        self.facts: Counter[Fact] = Counter()
-        self.both: defaultdict[Fact, Counter[str]] = defaultdict(Counter)
+        self.facts: Counter[Sense] = Counter()
+        self.both: defaultdict[Sense, Counter[str]] = defaultdict(Counter)
         self.values: defaultdict[Slot, set[str | bool]] = defaultdict(set)
         known: dict[Words, list[str]] = {}
         texts = []
@@ -152,20 +140,22 @@ class _Counts:
             self.beginning[words[:3]].append(words)
         for draft, found in zip(drafts, texts, strict=True):
             kept = [words for words in found if self.words[words] > 1 or " " not in words]
-            for one in {fact(draft.facts, e) for e in draft.unmentioned() if not draft.facts.linked[e]}:
+            for one in {
+                sense_of(draft.facts, e) for e in draft.unmentioned() if not draft.facts.resources[e]
+            }:
                 self.facts[one] += 1
                 self.both[one].update(kept)
         for facts in {id(draft.facts): draft.facts for draft in drafts}.values():
             for entity in range(1, len(facts.spelt)):
-                slot, value = fact(facts, entity)
+                slot, value = sense_of(facts, entity)
                 self.values[slot].add(value)
         self.name_words = Counter([word for slot in self.values for word in set(slot_words(slot))])
 
-    def evidence(self, one: Fact, words: str) -> float:
+    def evidence(self, one: Sense, words: str) -> float:
         return evidence(self.both[one][words], self.words[words], self.facts[one], self.texts)
 
 
-def learn_cues(drafts: Sequence[Draft], clauses: Clauses) -> dict[str, Cue]:
+def learn_cues(drafts: Sequence[Draft], closed: set[str], clauses: Clauses) -> dict[str, Cue]:
     """The phrases that say a value. A yes-or-no cue is listed un-negated, and negation turns it round."""
     sample = drafts[:: len(drafts) // _TEXTS_LEARNED_FROM + 1]
     counts = _Counts(sample, clauses)
@@ -175,19 +165,20 @@ def learn_cues(drafts: Sequence[Draft], clauses: Clauses) -> dict[str, Cue]:
     threshold = (
         max(6.0, log(1 + tried) - 1) * (len(sample) / len({id(draft.facts) for draft in sample})) ** 0.5
     )
-    by_slot: defaultdict[Slot, list[Fact]] = defaultdict(list)
+    by_slot: defaultdict[Slot, list[Sense]] = defaultdict(list)
     for one in sorted(counts.facts, key=str):
         by_slot[one[0]].append(one)
     cues: dict[str, Cue] = {}
     for slot, facts in by_slot.items():
         yes_or_no = all(isinstance(value, bool) for value in counts.values[slot])
         for words, cue in (
-            _answers(slot, counts, clauses)
+            _answers(slot, counts, clauses, slot[0] not in closed)
             if yes_or_no
             else _categories(facts, counts, threshold, clauses.language)
         ):
             rival = cues.get(words)
-            if (cue.named or cue.evidence >= threshold) and (not rival or _rank(cue) > _rank(rival)):
+            shown = cue.evidence >= threshold and slot[0] not in closed
+            if (cue.named or shown) and (not rival or _rank(cue) > _rank(rival)):
                 cues[words] = cue
     learned = {words: cue for words, cue in cues.items() if not _is_padded(words, cue, cues)}
     return learned | dict(_taught(drafts, clauses))
@@ -197,11 +188,11 @@ def _taught(drafts: Sequence[Draft], clauses: Clauses) -> Iterator[tuple[str, Cu
     """What the user has marked in one text holds in the others."""
     for draft in drafts:
         marked = {token for _, token in draft.pinned}
-        for start, end, entity, kind, _ in draft.mentions if marked else ():
+        for start, end, entity, kind, *_ in draft.mentions if marked else ():
             grams = list(clauses.grams(draft.keys[start:end]))
             if start in marked and kind == Kind.PARAPHRASE and grams:
                 gram = max(grams, key=lambda gram: gram.end - gram.start)
-                slot, value = fact(draft.facts, entity)
+                slot, value = sense_of(draft.facts, entity)
                 negated = gram.negation >= 0
                 if isinstance(value, bool):
                     value, negated = value != negated, False
@@ -212,7 +203,7 @@ def _rank(cue: Cue) -> float:
     return (cue.evidence + 3 * cue.named) * (1 + cue.named)
 
 
-def _answers(slot: Slot, counts: _Counts, clauses: Clauses) -> Iterator[tuple[str, Cue]]:
+def _answers(slot: Slot, counts: _Counts, clauses: Clauses, counted: bool) -> Iterator[tuple[str, Cue]]:
     yes, no = counts.both[slot, True], counts.both[slot, False]
     own = (" ".join([word for word in slot_words(slot) if counts.name_words[word] == 1]), "value")
     for words in {words.removeprefix("!") for words in (*yes, *no)}:
@@ -227,7 +218,7 @@ def _answers(slot: Slot, counts: _Counts, clauses: Clauses) -> Iterator[tuple[st
         )
         # The name itself says yes, whatever a careless writer's record holds; a compound may say either.
         itself = named and any(clauses.language.related(word, parts[0]) for word in slot_words(slot))
-        answer = for_yes + 1.5 * itself > for_no
+        answer = not counted or for_yes + 1.5 * itself > for_no
         share = (for_yes if answer else for_no) / total
         if share >= (0.5 if named and total < 5 else LEAST_SHARE) and (named or total > 2):
             weight = counts.evidence((slot, answer), words) + counts.evidence((slot, not answer), negated)
@@ -237,14 +228,15 @@ def _answers(slot: Slot, counts: _Counts, clauses: Clauses) -> Iterator[tuple[st
 
 
 def _is_whole_name(parts: list[str], slot: Slot, clauses: Clauses) -> bool:
-    return all(names_slot(part, slot, clauses.language) for part in parts if clauses.is_content(part))
+    own = slot[0].rpartition(".")[2], slot[1]
+    return all(names_slot(part, own, clauses.language) for part in parts if clauses.is_content(part))
 
 
 def _categories(
-    facts: list[Fact], counts: _Counts, threshold: float, language: Language
+    facts: list[Sense], counts: _Counts, threshold: float, language: Language
 ) -> Iterator[tuple[str, Cue]]:
     slot = facts[0][0]
-    holders: defaultdict[str, list[Fact]] = defaultdict(list)
+    holders: defaultdict[str, list[Sense]] = defaultdict(list)
     spelling = {one: [fold(token) for token in tokenize(str(one[1])) if len(token) > 3] for one in facts}
     for one in facts:
         both, times = counts.both[one], counts.facts[one]
@@ -273,7 +265,7 @@ def _categories(
             yield words, Cue(slot, values, min(share, 1.0), sum(weights[one] for one in kept), bool(named))
 
 
-def _resembles(words: str, one: Fact, spelling: list[str], language: Language) -> bool:
+def _resembles(words: str, one: Sense, spelling: list[str], language: Language) -> bool:
     """Whether a phrase derives from a one-word value, or negates the name of a field that holds "none"."""
     if words[0] == "!":
         return str(one[1]).lower() in language.negations and names_slot(words[1:], one[0], language)

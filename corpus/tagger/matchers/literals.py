@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
-from plansmith.corpus.tagger.draft import Draft, Facts, Match
+from plansmith.corpus.tagger.draft import Draft, Match, Mentionable
 from plansmith.corpus.tagger.matchers.names import Name
 from plansmith.corpus.tagger.matchers.quantities import amount, match_date, match_number, number_words
 from plansmith.corpus.tagger.matchers.spelling import Spellings
@@ -22,7 +22,7 @@ class Literals:
         self._spellings = spellings
         self._language = spellings.language
         self._values: dict[str, Name | Number | date] = {}
-        self._facts: Facts | None = None
+        self._facts: Mentionable | None = None
         self._names: dict[str, list[_Named]] = {}
         self._numbers: dict[str, list[tuple[int, Number]]] = {}
         self._words: dict[str, list[tuple[int, str]]] = {}
@@ -33,7 +33,7 @@ class Literals:
             self._values[spelt] = read_number(spelt) or read_date(spelt) or Name(spelt, self._spellings)
         return self._values[spelt]
 
-    def _prepare(self, facts: Facts) -> None:
+    def _prepare(self, facts: Mentionable) -> None:
         self._facts, self._names, self._numbers, self._words, self._dates = facts, {}, {}, {}, []
         named: dict[Name, tuple[int, ...]] = {}
         for entity, spelt in enumerate(facts.spelt):

@@ -6,20 +6,19 @@ from itertools import chain, compress
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind
-from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagger.draft import Draft, Facts
+from plansmith.corpus.tagger.draft import Draft, Mentionable, Slot
 from plansmith.corpus.tagger.matchers.cues import (
     LEAST_SHARE,
     SURE_SHARE,
     Clauses,
     Cue,
-    Fact,
     Gram,
+    Sense,
     Words,
-    fact,
     free_runs,
     learn_cues,
+    sense_of,
 )
 from plansmith.corpus.tagger.matchers.spelling import names_slot, slot_words
 from plansmith.corpus.tokens import fold, tokenize
@@ -48,19 +47,30 @@ _Claim = tuple[Draft, CuePhrase, list[int]]
 """A phrase in its text, and the entities that it may mention: none if it is foreign."""
 
 
-def tag_paraphrases(drafts: Sequence[Draft], language: Language) -> None:
-    """Add PARAPHRASE mentions and foreign spans to the texts of field records."""
+def tag_paraphrases(drafts: Sequence[Draft], closed: set[str], language: Language) -> None:
+    """Add PARAPHRASE mentions and foreign spans. A `closed` field has only cues that resemble it."""
     if not drafts:
         return
     records = {id(draft.facts): draft.facts for draft in drafts}.values()
+    # A text about many items holds words for all of their values.
+    closed = closed | {
+        f.slots[e][0]
+        for f in records
+        for e in range(len(f.slots))
+        if f.owner(e) or e in f.table.structure.links
+    }
     flags = {
         s for f in records for s, sense in zip(f.slots, f.senses, strict=True) if isinstance(sense, bool)
     }
     clauses = Clauses(language, sorted(flags))
-    _tag_cues(drafts, learn_cues(drafts, clauses), clauses)
+    _tag_cues(drafts, learn_cues(drafts, closed, clauses), clauses)
     if len(drafts) < _FEW_TEXTS:
         # A rare wording stands out only once the common ones have explained their share.
-        rare = {words: cue for words, cue in learn_cues(drafts, clauses).items() if cue.share >= SURE_SHARE}
+        rare = {
+            words: cue
+            for words, cue in learn_cues(drafts, closed, clauses).items()
+            if cue.share >= SURE_SHARE
+        }
         _tag_cues(drafts, rare, clauses)
     # What is left of a yes-or-no field's name gives an answer that nobody has checked.
     others = {word for slot in {s for f in records for s in f.slots} - flags for word in slot_words(slot)}
@@ -88,8 +98,9 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
                 entities = [
                     entity
                     for entity, slot in enumerate(draft.facts.slots)
-                    if slot == phrase.slot and fact(draft.facts, entity)[1] in phrase.values
+                    if slot == phrase.slot and sense_of(draft.facts, entity)[1] in phrase.values
                 ]
+                entities = _in_focus(draft, entities, start + phrase.start)
                 if entities and _is_about_another(words, draft.facts, entities[0], clauses.language):
                     entities = []
                 seen[words] += 1
@@ -110,7 +121,18 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
     _record(claimed, drafts, clauses)
 
 
-def _is_about_another(words: Words, facts: Facts, entity: int, language: Language) -> bool:
+def _in_focus(draft: Draft, entities: list[int], token: int) -> list[int]:
+    """Of the members of several items, that of the item last named."""
+    links = draft.facts.table.structure.links
+    names = (
+        [mention for mention in draft.mentions if mention.entity in links and mention.start < token]
+        if links
+        else []
+    )
+    return [e for e in entities if draft.facts.owner(e) in (0, max(names).entity)] if names else entities
+
+
+def _is_about_another(words: Words, facts: Mentionable, entity: int, language: Language) -> bool:
     """Whether a phrase names another field and not its own: "high-priced" for a rating that is high."""
     if isinstance(facts.senses[entity], bool) or len(words) == 1:
         return False
@@ -120,37 +142,43 @@ def _is_about_another(words: Words, facts: Facts, entity: int, language: Languag
 
 def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> None:
     """Make the phrases mentions. Those that are unsafe to reuse are foreign too."""
-    spelt: Counter[Fact] = Counter()
+    spelt: Counter[Sense] = Counter()
     for draft in drafts:
         spelt.update(
             [(draft.facts.slots[m.entity], draft.facts.spelt[m.entity]) for m in draft.mentions if not m.kind]
         )
-    wordings: defaultdict[Fact, Counter[Words]] = defaultdict(Counter)
+    wordings: defaultdict[Sense, Counter[Words]] = defaultdict(Counter)
     mentions = []
     for draft, phrase, entities in claimed:
         if entities:
             said = {mention.entity for mention in draft.mentions}
             entity = min(entities, key=said.__contains__)
             draft.mention(phrase.start, phrase.end, entity, Kind.PARAPHRASE)
-            one, words = fact(draft.facts, entity), draft.keys[phrase.start : phrase.end]
+            one, words = sense_of(draft.facts, entity), draft.keys[phrase.start : phrase.end]
             wordings[one][words] += 1
             mentions.append((draft, phrase, one, words))
         else:
             draft.reject(phrase.start, phrase.end)
+    had: Counter[Sense] = Counter()
+    for facts, texts in Counter([draft.facts for draft in drafts]).items():
+        had.update(dict.fromkeys(zip(facts.slots, facts.senses, strict=True), texts))
     safe = {
         (one, words)
         for one, counts in wordings.items()
         for total in [counts.total()]
         for words, count in counts.items()
         if count >= _RAREST * (total + spelt[one])
-        and (2 * spelt[one] < total or _only_derives(words, one, clauses))
+        and (
+            (2 * spelt[one] < total and 2 * (total + spelt[one]) >= had[one])
+            or _only_derives(words, one, clauses)
+        )
     }
     for draft, phrase, one, words in mentions:
         if not (phrase.whole and (one, words) in safe):
             draft.reject(phrase.start, phrase.end)
 
 
-def _only_derives(words: Words, one: Fact, clauses: Clauses) -> bool:
+def _only_derives(words: Words, one: Sense, clauses: Clauses) -> bool:
     """Whether a phrase is its value in another form, as "moderately priced" is.
 
     Where writers can spell a value out, their other words for it add something: "sushi" for Japanese food.

@@ -7,9 +7,8 @@ from datetime import date
 from functools import lru_cache
 from itertools import permutations
 
-from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagger.draft import Draft, Match
+from plansmith.corpus.tagger.draft import Draft, Match, Slot
 from plansmith.corpus.tokens import fold, tokenize
 from plansmith.corpus.values import MONTHS, Number, spell
 
@@ -161,7 +160,7 @@ def unify_styles(drafts: Sequence[Draft], language: str) -> None:
     written: defaultdict[Slot, Counter[tuple[str, str, str]]] = defaultdict(Counter)
     places = []
     for draft in drafts:
-        for i, (start, end, entity, _, style) in enumerate(draft.mentions):
+        for i, (start, end, entity, _, style, _) in enumerate(draft.mentions):
             if style:
                 slot, case = (
                     draft.facts.slots[entity],

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from plansmith.corpus.answers import Slot
 from plansmith.corpus.languages import Language
+from plansmith.corpus.tagger.draft import Slot
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.words import name_terms
 

@@ -9,21 +9,21 @@ from collections.abc import Iterable
 from itertools import permutations
 
 from plansmith.corpus.records import Record, Value
-from plansmith.realizer.grammar.tagset import Tagset, signature
+from plansmith.realizer.induction.values.value_classes import ValueClasses
 
 _LEAST_OBJECTS, _SHARE = 5, 0.9
 _MOST_SIBLINGS = 50
 """A subject with more triples is passed over, since its pairs would take too long."""
 
 
-def nested_types(records: Iterable[Record], tagset: Tagset) -> set[tuple[int, int]]:
-    """The pairs of types, as numbered in the tagset, whose first object nearly always has one second."""
-    numbers = {name: number for number, name in enumerate(tagset.classes)}
+def nested_types(records: Iterable[Record], classes: ValueClasses) -> set[tuple[int, int]]:
+    """The pairs of types, as the classes number them, whose first object nearly always has one second."""
+    numbers = {one.type: number for number, one in enumerate(classes.signatures) if one.triple}
     seconds: dict[tuple[int, int], dict[Value, set[Value]]] = defaultdict(lambda: defaultdict(set))
     for record in records:
         objects: dict[Value, list[tuple[int, Value]]] = defaultdict(list)
         for message in record.messages:
-            if message.linked and (number := numbers.get(signature(message))) is not None:
+            if message.linked and (number := numbers.get(message.type)) is not None:
                 objects[message.slots[0][1]].append((number, message.slots[1][1]))
         for siblings in objects.values():
             for (one, first), (other, second) in permutations(

@@ -1,13 +1,12 @@
 """Rules and instances laid out as the arrays of `tables`."""
 
 import math
-from collections.abc import Collection, Sequence
-from itertools import accumulate, chain, groupby
+from collections.abc import Sequence
+from itertools import accumulate, chain, groupby, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.languages import LANGUAGES
 from plansmith.realizer.grammar.arrays import (
     BIGRAMS,
     FIRST_TAG_TOKEN,
@@ -15,7 +14,6 @@ from plansmith.realizer.grammar.arrays import (
     MENTION_TOKEN,
     PAIR,
     UNIGRAMS,
-    ChartSearch,
     Floats,
     Grammar,
     Instances,
@@ -24,14 +22,20 @@ from plansmith.realizer.grammar.arrays import (
 from plansmith.realizer.grammar.extraction import SENTENCE, Category, Rule, Unit
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.symbols import LABEL, MENTION, unpack
+from plansmith.realizer.grammar.tagset import split_mask
 from plansmith.realizer.igen.selection import extend_hash
-from plansmith.realizer.microplanning.aggregation import Prose
-from plansmith.realizer.microplanning.referring import BINDING, DETERMINER, OPENER, VERB
-from plansmith.realizer.settings import RealizerSettings
 
 ORDERS = {"unigram": UNIGRAMS, "bigram": BIGRAMS, "both": UNIGRAMS | BIGRAMS}
 _IDF_UNIT = 256
-_PARTING = 0.03
+_WEIGHT_UNIT = 1 << 10
+
+
+def to_weights(costs: Floats) -> Floats:
+    """`exp(-cost)` by repeated multiplication of fixed-point costs, which every CPU rounds alike."""
+    finite = np.isfinite(costs)
+    steps = np.rint(np.clip(np.where(finite, costs, 0), 0, 40) * _WEIGHT_UNIT).astype(np.int64)
+    powers = np.cumprod(np.r_[1.0, np.full(steps.max(initial=0), 1 - 1 / _WEIGHT_UNIT)])
+    return np.where(finite, powers[steps], 0.0)
 
 
 class Instance(NamedTuple):
@@ -40,10 +44,27 @@ class Instance(NamedTuple):
     leaves: tuple[Unit | int, ...]
     text: str
     rules: tuple[int, ...] = ()
+    masks: tuple[int, ...] = ()
+    """For each tag, the tests that its fact passed."""
 
     @property
     def tags(self) -> tuple[int, ...]:
         return tuple([leaf.tag for leaf in self.leaves if isinstance(leaf, Unit)])
+
+
+class Guards:
+    """The masks that rules and instances ask for, numbered as the rows of `Grammar.needs`."""
+
+    def __init__(self, words: int) -> None:
+        self._words, self._numbers = words, {0: 0}
+
+    def number(self, mask: int) -> int:
+        """The row of a mask."""
+        return self._numbers.setdefault(mask, len(self._numbers))
+
+    def needs(self) -> Ints:
+        """The rows so far."""
+        return _ints([split_mask(mask, self._words) for mask in self._numbers])
 
 
 def _ints(values: object) -> Ints:
@@ -60,7 +81,9 @@ def rule_key(rule: Rule) -> int:
     return first * PAIR + second
 
 
-def build_grammar(rules: Sequence[Rule], weights: Floats, tag_types: Sequence[int]) -> Grammar:
+def build_grammar(
+    rules: Sequence[Rule], weights: Floats, tag_types: Sequence[int], guards: Guards
+) -> Grammar:
     """The arrays of rules sorted by `rule_key`. `tag_types` gives each tag's message type."""
     categories: dict[Category, int] = {("", tag): tag for tag in range(len(tag_types))}
     rows: list[tuple[int, ...]] = []
@@ -71,7 +94,8 @@ def build_grammar(rules: Sequence[Rule], weights: Floats, tag_types: Sequence[in
         rows.append((mother, rule.head, rule.tail, rule.follows, rule.frame, len(symbols), len(daughters)))
         symbols += rule.symbols
         daughters += [
-            (categories.setdefault(kind, len(categories)), *links) for kind, *links in rule.daughters
+            (categories.setdefault(kind, len(categories)), *links, guards.number(mask))
+            for (kind, *links), mask in zip(rule.daughters, chain(rule.masks, repeat(0)), strict=False)
         ]
     rows.append((-1, -1, -1, -1, -1, len(symbols), len(daughters)))
     return Grammar(
@@ -79,6 +103,7 @@ def build_grammar(rules: Sequence[Rule], weights: Floats, tag_types: Sequence[in
         np.array([rule_key(rule) for rule in rules], np.int64),
         _ints(symbols),
         _ints(daughters),
+        guards.needs(),
         _ints([(tag, label == SENTENCE, -1 if label else tag_types[tag]) for label, tag in categories]),
         np.ascontiguousarray(weights),
     )
@@ -97,9 +122,9 @@ def _tokens(instance: Instance, word_tokens: Sequence[int]) -> list[int]:
 
 
 def build_instances(
-    instances: Sequence[Instance], weights: Floats, lexicon: Lexicon, tags: int, terms: str
+    instances: Sequence[Instance], weights: Floats, lexicon: Lexicon, tags: int, terms: str, guards: Guards
 ) -> Instances:
-    """The arrays of instances sorted by their tags."""
+    """The arrays of instances sorted by their tags and masks."""
     word_tokens = [FIRST_TAG_TOKEN + tags + token for token in lexicon.tokens()]
     texts = [_tokens(instance, word_tokens) for instance in instances]
     tokens = np.fromiter(chain.from_iterable(texts), np.int64)
@@ -118,13 +143,13 @@ def build_instances(
     idf = [max(1, round(_IDF_UNIT * math.log((len(texts) + 1) / frequency))) for frequency in frequencies]
 
     sequences: list[tuple[int, int, int]] = []
-    postings, first = [list[int]() for _ in range(tags)], 0
-    for sequence, members in groupby(instance.tags for instance in instances):
+    postings, first = [list[tuple[int, int]]() for _ in range(tags)], 0
+    for (sequence, masks), members in groupby((instance.tags, instance.masks) for instance in instances):
         sequence_hash = 0
         for tag in sequence:
             sequence_hash = extend_hash(sequence_hash, tag)
-        for tag in set(sequence):
-            postings[tag].append(len(sequences))
+        for tag, mask in dict.fromkeys(zip(sequence, chain(masks, repeat(0)), strict=False)):
+            postings[tag].append((len(sequences), guards.number(mask)))
         sequences.append((first, sequence_hash, len(sequence)))
         first += len(list(members))
     return Instances(
@@ -137,43 +162,8 @@ def build_instances(
         np.ascontiguousarray(weights),
         np.array([*sequences, (first, 0, 0)], np.int64),
         _starts([len(posting) for posting in postings]),
-        _ints(list(chain.from_iterable(postings))),
+        _ints(list(chain.from_iterable(postings))).reshape(-1, 2),
         _starts([len(instance.rules) for instance in instances]),
         _ints([rule for instance in instances for rule in instance.rules]),
         ORDERS[terms],
     )
-
-
-def build_prose(
-    grammar: Grammar,
-    base: Instances,
-    lexicon: Lexicon,
-    language: str,
-    settings: RealizerSettings,
-    longest: int,
-    verbs: Collection[str] = (),
-    openers: Collection[str] = (),
-) -> Prose:
-    """What the kernels need to say planned groups in sentences of at most `longest` units."""
-    known = LANGUAGES[language]
-    determiners = known.articles if LANGUAGES[language].article else ()
-    binding = known.function_words - known.relatives - {known.conjunction}
-    search = ChartSearch(
-        ordered=True,
-        prune=True,
-        complete=True,
-        nearest=settings.nearest,
-        nearest_rules=False,
-        best=1,
-        edge_limit=settings.edge_limit,
-    )
-    marks = _ints(
-        [
-            DETERMINER * (word in determiners)
-            | BINDING * (word in binding)
-            | VERB * (word in verbs)
-            | OPENER * (word in openers)
-            for word in lexicon.lower
-        ]
-    )
-    return Prose(grammar, base, search, marks, longest, _PARTING, np.zeros((0, 0), np.bool_))

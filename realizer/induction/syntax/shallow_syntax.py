@@ -1,7 +1,7 @@
 """Take a coordinated sentence apart into the clauses and predicates that it asserts."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from plansmith.realizer.grammar.extraction import Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.symbols import CONJUNCTION
 from plansmith.realizer.induction.delexicalisation import OPENING, Leaves
+from plansmith.realizer.induction.values.value_classes import Signature
 
 
 class Part(NamedTuple):
@@ -27,7 +28,7 @@ class Syntax:
         lexicon: Lexicon,
         language: Language,
         verbs: frozenset[str],
-        linked: Sequence[bool],
+        signature: Callable[[int], Signature],
     ) -> None:
         known = frozenset(lexicon.lower)
         singulars = {verb: language.singular_verb(verb, known) for verb in sorted(verbs)}
@@ -39,8 +40,7 @@ class Syntax:
         self.relatives = lexicon.among(language.relatives | language.subject_relatives)
         self.joints = lexicon.among([",", ";", lexicon.lower[CONJUNCTION]])
         self.conjunctions = self.joints - lexicon.among([","])
-        self.linked = linked
-        """For each tag, whether it is a triple's."""
+        self.signature = signature
         self.knows_verbs = bool(language.verbs)
         self._subject_relatives = lexicon.among(language.subject_relatives)
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
@@ -51,6 +51,7 @@ class Syntax:
         )
         self._has_genitive = bool(language.genitive)
         self.adjuncts = lexicon.among(language.adjuncts)
+        self._explaining = lexicon.among(language.function_words - language.negations - language.verbs)
         self._sharing: set[Leaves] = set()
         self._binding = lexicon.among(language.function_words) - self.joints
 
@@ -116,7 +117,7 @@ class Syntax:
         cuts = list(self._cuts(leaves))
         if not cuts:
             return
-        linked = self.linked[units_of(leaves)[0].tag]
+        triple = self.signature(units_of(leaves)[0].tag).triple
         # The words that a coordinated verb shares: none if its subject is an entity, None if unknown.
         shared: Leaves | None = None
         before: Leaves = ()
@@ -127,7 +128,7 @@ class Syntax:
                 shared = self._subject(piece)
                 yield self._part(piece)
             else:
-                if relative and not linked:
+                if relative and not triple:
                     # "had a valve that was 29 mm" is not about the topic, as "is a pub that serves" is.
                     verb = self.first_verb(before)
                     shared = () if shared == () and (verb < 0 or before[verb] in self._copulas) else None
@@ -168,7 +169,16 @@ class Syntax:
             ):
                 start = after = after + relative
                 yield at, start, relative
+            elif after > at and self._subordinates(leaves[start:at], leaves[after:]):
+                start = after = after + 1
+                yield at, start, False
             at = after + 1
+
+    def _subordinates(self, before: Leaves, after: Leaves) -> bool:
+        """Whether one small word opens a clause about the same subject: ", as he scored"."""
+        named = [mentioned(leaf) for leaf in (*before[:1], *after[1:2])]
+        opens = len(after) > 2 and after[0] in self._explaining and after[2] in self.verbs
+        return opens and named[0] >= 0 and named[0] == named[1]
 
     def _opens_clause(self, before: Leaves, after: Leaves) -> bool:
         """Whether a joint parts two clauses: each has a verb, and the second its own subject."""

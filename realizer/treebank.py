@@ -7,21 +7,18 @@ import numpy as np
 
 from plansmith.corpus.annotations import ADDITIONAL
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.facts.domain import Domain
 from plansmith.corpus.languages import LANGUAGES, detect
 from plansmith.corpus.readers.treebank import Tree
-from plansmith.realizer.grammar.compiling import (
-    Instance,
-    build_grammar,
-    build_instances,
-    build_prose,
-    rule_key,
-)
+from plansmith.realizer.compiling import build_prose
+from plansmith.realizer.grammar.building import Guards, Instance, build_grammar, build_instances, rule_key
 from plansmith.realizer.grammar.extraction import SENTENCE, Node, Unit, extract, leaves
 from plansmith.realizer.grammar.lexicon import Lexicon, join, written
 from plansmith.realizer.grammar.symbols import VALUE, pack
-from plansmith.realizer.grammar.tagset import Tagset, shape_key
+from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tag, Tagset
 from plansmith.realizer.igen.chart import MAX_UNITS
-from plansmith.realizer.realizer import Realizer, Sources
+from plansmith.realizer.learned import Background, SentenceHabits
+from plansmith.realizer.realizer import PackedTexts, Realizer
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.style.house_style import HouseStyle
 
@@ -37,13 +34,10 @@ def _to_node(tree: Tree, lexicon: Lexicon, tagset: Tagset) -> Node:
             return lexicon.number(written(part.lower() if common and opens else part))
         if part.tag is None:
             return Node(part.label, tuple(convert(child, part.label) for child in part.children))
-        if part.tag not in tagset.classes:
-            # No input can ask for additional information, so the rules that hold it never fire.
-            shapes = () if part.tag.startswith(ADDITIONAL) else ("text", "number", "date")
-            tagset.classes[part.tag] = {key: len(tagset.types) for key in ("tag", *map(shape_key, shapes))}
-            tagset.types.append(len(tagset.classes) - 1)
+        # No input can ask for additional information, so the rules that hold it never fire.
+        tag = tagset.number(Tag(part.tag, skips=("",) * part.tag.startswith(ADDITIONAL)))
         variable = next(variables)
-        return Node(part.label, (pack(VALUE, variable), Unit(tagset.classes[part.tag]["tag"], 0, variable)))
+        return Node(part.label, (pack(VALUE, variable), Unit(tag, 0, variable)))
 
     return Node(SENTENCE, (convert(tree, ""),))
 
@@ -66,8 +60,13 @@ def learn_from_trees(trees: Sequence[Tree], settings: RealizerSettings) -> Reali
         for tree, node, own in zip(trees, nodes, extracted, strict=True)
     ]
     instances.sort(key=lambda instance: instance.tags)
-    grammar = build_grammar(rules, np.ones(len(rules)), tagset.types)
-    base = build_instances(instances, np.ones(len(instances)), lexicon, len(tagset.types), settings.terms)
-    prose = build_prose(grammar, base, lexicon, language, settings, MAX_UNITS)
-    sources = Sources.of([instance.text for instance in instances])
-    return Realizer(None, prose, lexicon.words, tagset, HouseStyle(language), sources)
+    guards, types = Guards(1), [-1 if tag.type in PATTERN_TAGS else at for at, tag in enumerate(tagset.tags)]
+    base = build_instances(instances, np.ones(len(instances)), lexicon, len(types), settings.terms, guards)
+    grammar = build_grammar(rules, np.ones(len(rules)), types, guards)
+    prose = build_prose(
+        grammar, base, lexicon, LANGUAGES[language], settings, SentenceHabits(longest=MAX_UNITS)
+    )
+    known = tuple(tag.type for tag in tagset.tags[len(PATTERN_TAGS) :])
+    nearest = PackedTexts.of([instance.text for instance in instances])
+    background = Background(Domain(), HouseStyle(language), known)
+    return Realizer(background, prose, lexicon.words, tagset, {}, PackedTexts.of([]), nearest)

@@ -58,10 +58,10 @@ def find_openers(corpus: TaggedCorpus) -> frozenset[str]:
 def find_conjunction(corpus: TaggedCorpus) -> str:
     """The word that most often stands alone between two items of a list, if one does."""
     between = Counter[str]()
-    for record, texts in corpus.records:
+    for facts, texts in corpus.with_facts():
         for sentence in (sentence for text in texts for sentence in text):
             for one, other in pairwise(sentence.said):
-                if record.messages[one.message].type == record.messages[other.message].type:
+                if facts.facts[one.fact].type == facts.facts[other.fact].type:
                     end, start = (
                         sentence.mentions[one.mentions[-1]].end,
                         sentence.mentions[other.mentions[-1]].start,

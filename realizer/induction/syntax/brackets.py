@@ -4,44 +4,19 @@ A sentence is cut only where both sides can stand: between the things that it as
 phrase that writers have ended sentences with. So no rule is half a clause.
 """
 
-from collections.abc import Container, Hashable, Mapping, Sequence
-from enum import StrEnum
+from collections.abc import Container, Mapping, Sequence
 
+from plansmith.corpus.facts.typed import Sort
 from plansmith.realizer.grammar.arrays import ANY_TYPE
 from plansmith.realizer.grammar.extraction import SENTENCE, Node, Unit, leaves, mentioned, units_of
 from plansmith.realizer.grammar.symbols import COMMA, GENITIVE, MENTION, UNUSABLE, pack, unpack
-from plansmith.realizer.grammar.tagset import Tagset
 from plansmith.realizer.induction.delexicalisation import Leaves
-from plansmith.realizer.induction.shallow_syntax import Part, Syntax
+from plansmith.realizer.induction.syntax.shallow_syntax import Part, Syntax
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.phrasebook.wording import CLAUSES, PREDICATES, STANDING, Phrase
 
 MAX_LEAVES = 120
 """A longer phrase would hardly ever fit another record."""
-
-
-class Phrase(StrEnum):
-    """The labels of the bracketing. A closed phrase ends in a clause or a coordination, which would
-    catch whatever came next."""
-
-    PREDICATE = "VP"
-    CLOSED_PREDICATE = "VP."
-    CLAUSE = "CL"
-    CLOSED_CLAUSE = "CL."
-    MORE = "MORE"
-    """Goes on about the head: "with a rating of 5"."""
-    CLOSED_MORE = "MORE."
-    NEXT = "NEXT"
-    """Goes on about the entity just named: ", Denmark"."""
-    CLOSED_NEXT = "NEXT."
-    FURTHER = "CL+"
-    """A clause whose subject is understood from the clause before: "the capital is Lima"."""
-    OBJECT = "OBJ"
-    """One more object for the same verb."""
-
-
-PREDICATES = (Phrase.PREDICATE, Phrase.CLOSED_PREDICATE)
-CLAUSES = (Phrase.CLAUSE, Phrase.CLOSED_CLAUSE)
-STANDING = (*PREDICATES, *CLAUSES, SENTENCE)
-"""The phrases that make a sentence with no other."""
 
 
 def with_subject(phrase: Node) -> Leaves:
@@ -66,15 +41,11 @@ def _last_mention(phrase: Leaves) -> int:
 class Bracketer:
     """Cuts the sentences of one corpus into phrases. `nested` is from `nesting`."""
 
-    def __init__(self, syntax: Syntax, tagset: Tagset, nested: Container[tuple[int, int]]) -> None:
-        self._syntax, self._types, self._nested = syntax, tagset.types, nested
-        self._names = {
-            tag
-            for keys in tagset.classes.values()
-            for key, tag in keys.items()
-            if not key.endswith(("#number", "#date"))
-        }
-        self._frames: dict[Hashable, int] = {}
+    def __init__(self, syntax: Syntax, classes: ValueClasses, nested: Container[tuple[int, int]]) -> None:
+        self._syntax, self._types, self._nested = syntax, classes.types, nested
+        self._names = {tag for one, tag in classes.tags.items() if one.sort not in (Sort.NUMBER, Sort.DATE)}
+        self.frames: dict[tuple[tuple[int | None, ...], bool], int] = {}
+        """The opening words of a phrase, and whether an object follows them -> their number."""
         self._phrases: dict[Part, Node | None] = {}
 
     def phrases(self, sentence: Leaves) -> list[Node]:
@@ -107,8 +78,8 @@ class Bracketer:
         missing = self._missing(phrase, units)
         if missing is None or len(missing) > 1:
             return None
-        # A clause may leave a record's topic understood, but never a triple's subject.
-        if (not missing) if predicate else (missing and syntax.linked[units[0].tag]):
+        # A clause may leave a record's topic understood, but no other subject.
+        if (not missing) if predicate else (missing and syntax.signature(units[0].tag).own_subject):
             return None
         head = missing.pop() if predicate else units[0].subject
         if not self._has_verb(part) or self._coordinates_verbs(phrase):
@@ -125,7 +96,7 @@ class Bracketer:
             or len(phrase) > MAX_LEAVES
             or not _connected(units)
             or self._runs_on(phrase)
-            or (self._syntax.linked[units[0].tag] and self._blurs_roles(phrase))
+            or (self._syntax.signature(units[0].tag).triple and self._blurs_roles(phrase))
         ):
             return None
         mentions = [
@@ -133,7 +104,7 @@ class Bracketer:
         ]
         named = {variable for variable, _ in mentions}
         needed = {unit.subject for unit in units} | {
-            unit.object for unit in units if self._syntax.linked[unit.tag]
+            unit.object for unit in units if self._syntax.signature(unit.tag).triple
         }
         if len(set(mentions)) < len(mentions) or not named <= needed | {unit.object for unit in units}:
             return None
@@ -193,14 +164,14 @@ class Bracketer:
         """Whether the end of a phrase closes it. Among fields every clause is about the same topic."""
         syntax = self._syntax
         clause = not (syntax.verbs.isdisjoint(end) and syntax.relatives.isdisjoint(end))
-        return not syntax.conjunctions.isdisjoint(end) or (clause and syntax.linked[unit.tag])
+        return not syntax.conjunctions.isdisjoint(end) or (clause and syntax.signature(unit.tag).triple)
 
     def _frame(self, phrase: Leaves) -> int:
         """A number for a phrase's opening: up to its object, or else to the word after its verb."""
         start = self._syntax.object_start(phrase)
         opening = phrase[: start if start >= 0 else max(self._syntax.first_verb(phrase), 0) + 2]
         words = tuple(leaf if isinstance(leaf, int) and leaf >= 0 else None for leaf in opening)
-        return self._frames.setdefault((words, start >= 0), len(self._frames))
+        return self.frames.setdefault((words, start >= 0), len(self.frames))
 
     def _node(self, label: str, phrase: Leaves, head: int, follows: int = -1, frame: int = -1) -> Node:
         """A phrase with its variables numbered in the order of its tags."""
@@ -216,7 +187,7 @@ class Bracketer:
                 role, variable, slot = unpack(leaf)
                 leaf = pack(role, numbers[variable], slot)
             children.append(leaf)
-        tail = numbers.get(_last_mention(phrase), -1) if self._syntax.linked[units[-1].tag] else -1
+        tail = numbers.get(_last_mention(phrase), -1) if self._syntax.signature(units[-1].tag).triple else -1
         return Node(label, tuple(children), numbers[head], tail, follows, frame, general=True)
 
     def framed(self, phrase: Node) -> Node:
@@ -277,13 +248,13 @@ class Bracketer:
         ):
             return None
         closed, follows = self._closed(rest, units[0]), self._types[units_of(before)[-1].tag]
-        if syntax.linked[units[0].tag] and head == _last_mention(before):
+        if syntax.signature(units[0].tag).triple and head == _last_mention(before):
             # A relative clause fits its entity however that came to be named; a bare ", Denmark" does not.
             follows = ANY_TYPE if closed and not syntax.relatives.isdisjoint(rest[:2]) else follows
             return self._node(Phrase.CLOSED_NEXT if closed else Phrase.NEXT, rest, head, follows)
         beside = rest[0] in syntax.joints and mentioned(rest[1]) >= 0
         loose = beside and (follows, self._types[units[0].tag]) not in self._nested
-        if syntax.linked[units[0].tag] and (loose or not syntax.relatives.isdisjoint(rest)):
+        if syntax.signature(units[0].tag).triple and (loose or not syntax.relatives.isdisjoint(rest)):
             return None
         if head == phrase.head and start.label in (Phrase.PREDICATE, Phrase.CLAUSE):
             return self._node(Phrase.CLOSED_MORE if closed else Phrase.MORE, rest, head, follows, start.frame)

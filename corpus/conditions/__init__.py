@@ -1,0 +1,1 @@
+"""Finding the condition on a record under which something happens in the texts."""

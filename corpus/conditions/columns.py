@@ -1,0 +1,271 @@
+"""The records of a corpus, and the items of each of its lists, as tables on which tests run by the column."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plansmith.corpus.expressions.syntax import conjunction, literal, quote
+from plansmith.corpus.facts.table import RECORD, EntityKind, Facts
+from plansmith.corpus.facts.typed import Key, Sort, Typed
+from plansmith.corpus.words import name_terms
+
+Rows = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+_MOST_CATEGORIES = 64
+_FEW_NUMBERS = 12
+"""With more numeric fields than this, only those whose names share a word are compared."""
+_MOST_PAIRS = 80
+_MOST_COLUMNS = 300
+
+
+class Scale(Enum):
+    """What can be asked of a column."""
+
+    CATEGORY = "category"
+    PRESENCE = "presence"
+    AMOUNT = "amount"
+    DATE = "date"
+    RANK = "rank"
+    DIFFERENCE = "difference"
+    ORDER = "order"
+    """Of two dates, which comes first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """An expression's result in every row."""
+
+    text: str
+    fields: tuple[str, ...]
+    scale: Scale
+    codes: Rows
+    """A place in `keys`, or -1 where the row cannot tell."""
+    keys: Sequence[Key]
+    """In ascending order, unless they are categories."""
+    proviso: str = ""
+    """What a test on it takes for granted, such as a unit."""
+
+    def equals(self, codes: Sequence[int]) -> str:
+        """The test for some of the keys."""
+        keys = [self.keys[code] for code in codes]
+        if self.scale is Scale.PRESENCE:
+            return self.text if keys[0] else f"not {self.text}"
+        return (
+            f"{self.text} == {literal(keys[0])}"
+            if len(keys) == 1
+            else f"{self.text} in [{', '.join(map(literal, keys))}]"
+        )
+
+    def between(self, low: int | None, high: int | None) -> str:
+        """The test for the keys from one to another. None leaves that side open."""
+        if low is not None and low == high:
+            return conjunction([self.proviso, self.equals([low])])
+        least, most = (literal(self.keys[code]) if code is not None else "" for code in (low, high))
+        if self.scale is Scale.RANK and not least:
+            return self.text.replace("rank(", f"top({most}, ", 1)
+        test = (
+            f"{least} <= {self.text} <= {most}"
+            if least and most
+            else f"{self.text} >= {least}"
+            if least
+            else f"{self.text} <= {most}"
+        )
+        return conjunction([self.proviso, test])
+
+    def signed(self, operator: str) -> str:
+        """The test against zero, or of two fields against each other."""
+        if len(self.fields) == 1:
+            return f"{self.text} {operator} 0"
+        return conjunction([self.proviso, f" {operator} ".join(map(quote, self.fields))])
+
+    @cached_property
+    def signs(self) -> Rows:
+        """The sign of each key; nothing where a sign means nothing."""
+        signed = self.scale in (Scale.AMOUNT, Scale.DIFFERENCE, Scale.ORDER)
+        return np.array(
+            [(key > 0) - (key < 0) for key in self.keys if signed and isinstance(key, Decimal)], np.int64
+        )
+
+
+def _coded(
+    text: str, fields: tuple[str, ...], scale: Scale, size: int, keys: dict[int, Key], proviso: str = ""
+) -> Column:
+    distinct = sorted(set(keys.values()), key=lambda key: (type(key).__name__, key))
+    numbers = {(type(key), key): at for at, key in enumerate(distinct)}
+    codes = np.full(size, -1, np.int64)
+    codes[list(keys)] = [numbers.get((type(key), key), 0) for key in keys.values()]
+    return Column(text, fields, scale, codes, distinct, proviso)
+
+
+@dataclass
+class Table:
+    """One row for each record, or for each item of one list, with all that a test can see from there."""
+
+    size: int = 0
+    values: defaultdict[str, dict[int, Typed]] = field(default_factory=lambda: defaultdict(dict))
+    counts: defaultdict[str, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
+    """For each type, how many facts a row has of it."""
+    lists: list[tuple[str, list[int]]] = field(default_factory=list)
+    """The rows of each list of items, after its type."""
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """All that vary. Of very many, those that most rows have."""
+        found = [*self.fields.values(), *self._presences(), *self._ranks(), *self.differences]
+        varying = [column for column in found if len(column.keys) > 1]
+        return sorted(varying, key=lambda column: int((column.codes < 0).sum()))[:_MOST_COLUMNS]
+
+    @cached_property
+    def fields(self) -> dict[str, Column]:
+        """The column of each field that holds numbers, dates or a few categories."""
+        columns = {}
+        for name, values in self.values.items():
+            sorts = [value.sort for value in values.values()]
+            sort = max(Sort, key=sorts.count)
+            if sort in (Sort.TEXT, Sort.BOOLEAN):
+                keys = {row: value.key for row, value in values.items() if value.sort is not Sort.MEASURE}
+                if len(set(keys.values())) <= min(_MOST_CATEGORIES, max(2, len(keys) // 2)):
+                    columns[name] = _coded(quote(name), (name,), Scale.CATEGORY, self.size, keys)
+                continue
+            units = [value.unit for value in values.values() if value.sort is sort]
+            unit = max(sorted(set(units)), key=units.count)
+            keys = {
+                row: value.key for row, value in values.items() if (value.sort, value.unit) == (sort, unit)
+            }
+            proviso = f"unit({quote(name)}) == {literal(unit.casefold())}" * bool(unit)
+            scale = Scale.DATE if sort is Sort.DATE else Scale.AMOUNT
+            columns[name] = _coded(quote(name), (name,), scale, self.size, keys, proviso)
+        return columns
+
+    @cached_property
+    def constants(self) -> list[Column]:
+        """The fields that every row has, with the same words or the same answer."""
+        found = self.fields.values()
+        return [c for c in found if c.scale is Scale.CATEGORY and len(c.keys) == 1 and c.codes.min() >= 0]
+
+    def _presences(self) -> Iterator[Column]:
+        for name, counts in self.counts.items():
+            has: dict[int, Key] = {row: row in counts for row in range(self.size)}
+            if len(counts) < self.size:
+                yield _coded(f"has({quote(name)})", (name,), Scale.PRESENCE, self.size, has)
+            if max(counts.values()) > 1:
+                sizes: dict[int, Key] = {row: Decimal(count) for row, count in counts.items()}
+                yield _coded(f"count({quote(name)})", (name,), Scale.AMOUNT, self.size, sizes)
+
+    def _ranks(self) -> Iterator[Column]:
+        for name, column in self.fields.items():
+            ranks: dict[int, Key] = {}
+            for kind, rows in self.lists if column.scale is Scale.AMOUNT else ():
+                codes = column.codes[rows]
+                above = (
+                    (codes[None] > codes[:, None]).sum(axis=1).tolist() if name.startswith(f"{kind}.") else []
+                )
+                ranks |= {
+                    row: Decimal(1 + n) for row, n, code in zip(rows, above, codes, strict=False) if code >= 0
+                }
+            if ranks:
+                yield _coded(
+                    f"rank(by={quote(name.rpartition('.')[2])})", (name,), Scale.RANK, self.size, ranks
+                )
+
+    @cached_property
+    def differences(self) -> list[Column]:
+        """Of each two like fields: those of one sort and unit, whose ranges meet."""
+        ordered = [c for c in self.fields.values() if c.scale is not Scale.CATEGORY and len(c.keys) > 1]
+        pairs: list[tuple[int, int, Column, Column]] = []
+        for one, other in combinations(ordered, 2):
+            shared = len(set(name_terms(one.fields[0])) & set(name_terms(other.fields[0])))
+            alike = (
+                one.scale is other.scale
+                and one.proviso.rpartition("=")[2] == other.proviso.rpartition("=")[2]
+            )
+            if alike and (shared or len(ordered) <= _FEW_NUMBERS):
+                ends = [sorted(map(_amount, (c.keys[0], c.keys[-1]))) for c in (one, other)]
+                if ends[0][0] <= ends[1][1] and ends[1][0] <= ends[0][1]:
+                    last = one.fields[0].rpartition(".")[2] == other.fields[0].rpartition(".")[2]
+                    pairs.append((-shared - 10 * last, len(pairs), one, other))
+        return [self._difference(one, other) for *_, one, other in sorted(pairs)[:_MOST_PAIRS]]
+
+    def _difference(self, one: Column, other: Column) -> Column:
+        rows = np.flatnonzero((one.codes >= 0) & (other.codes >= 0))
+        first, second = ([*map(_amount, column.keys)] for column in (one, other))
+        pairs = zip(rows.tolist(), one.codes[rows].tolist(), other.codes[rows].tolist(), strict=True)
+        keys: dict[int, Key] = {row: first[a] - second[b] for row, a, b in pairs}
+        scale = Scale.ORDER if one.scale is Scale.DATE else Scale.DIFFERENCE
+        fields, proviso = (*one.fields, *other.fields), conjunction([one.proviso, other.proviso])
+        return _coded(f"{one.text} - {other.text}", fields, scale, self.size, keys, proviso)
+
+
+def _amount(key: Key) -> Decimal:
+    return key if isinstance(key, Decimal) else Decimal(date.fromisoformat(str(key)).toordinal())
+
+
+class Place(NamedTuple):
+    """The row from which the tests on a fact look."""
+
+    table: Table
+    row: int
+
+
+class Tables:
+    """The tables of one corpus. Triples are in none: their records have no columns."""
+
+    def __init__(self, records: Iterable[Facts]) -> None:
+        self._tables: defaultdict[str, Table] = defaultdict(Table)
+        self._places = [self._add(facts) for facts in records]
+
+    def place(self, record: int, facts: Facts, number: int) -> Place:
+        """Where a fact of the record with this index is: in its item's row, or else in its subject's."""
+        fact, places = facts.facts[number], self._places[record]
+        return places.get(fact.object) or places.get(fact.subject) or places[RECORD]
+
+    def listed(self) -> set[str]:
+        """The types of which some entity has several facts."""
+        return {
+            kind
+            for table in self._tables.values()
+            for kind, own in table.counts.items()
+            if max(own.values()) > 1
+        }
+
+    def _add(self, facts: Facts) -> dict[int, Place]:
+        structure = facts.structure
+        places: dict[int, Place] = {}
+        lists: dict[tuple[int, str], list[int]] = {}
+        for entity in (RECORD, *structure.links):
+            link = structure.facts[structure.links[entity]] if entity != RECORD else None
+            table = self._tables[link.type if link else ""]
+            row = table.size
+            places[entity], table.size = Place(table, row), row + 1
+            if link:
+                table.values[link.type][row] = facts.value(structure.links[entity])
+                lists.setdefault((link.subject, link.type), []).append(row)
+            for about in (entity, link.subject) if link else (entity,):
+                self._fill(table, row, facts, structure.about.get(about, ()), link.type if link else "")
+        for (_, kind), rows in lists.items():
+            self._tables[kind].lists.append((kind, rows))
+        return places
+
+    @staticmethod
+    def _fill(table: Table, row: int, facts: Facts, numbers: Iterable[int], own: str) -> None:
+        for number in numbers:
+            fact = facts.facts[number]
+            if number == facts.structure.topic or fact.message < 0:
+                continue
+            count = table.counts[fact.type][row] = table.counts[fact.type].get(row, 0) + 1
+            if fact.type == own or facts.structure.kinds[fact.object] == EntityKind.ITEM:
+                continue
+            if count == 1:
+                table.values[fact.type][row] = facts.value(number)
+            else:
+                table.values[fact.type].pop(row, None)

@@ -1,0 +1,161 @@
+"""The single test that best tells the rows where something happens from those where it does not.
+
+A test's gain is its log-likelihood ratio. Its price is the logarithm of the number of tests like it that
+were tried. So a test whose `evidence`, their difference, is 0 is about what chance would give.
+"""
+
+import math
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
+
+Shares = NDArray[np.float64]
+Accept = Callable[[Shares, Shares], Flags]
+"""Whether tests are of use, given how often the thing happens where each holds and where it does not."""
+
+FIRM = 2.0
+"""The evidence from which a test counts as an explanation."""
+_EXCLUSIVE = 0.2
+_MOST_CUTS = 40
+_SIGNS = {">": (1,), "<": (-1,), "==": (0,), ">=": (0, 1), "<=": (-1, 0), "!=": (-1, 1)}
+
+
+def excludes(inside: Shares, outside: Shares) -> Flags:
+    """Accepts a test if the thing is practically absent where it fails. Writers do slip."""
+    return outside <= _EXCLUSIVE * inside
+
+
+class Split(NamedTuple):
+    """A test on one column."""
+
+    column: Column
+    codes: Flags
+    """For each key of the column, whether the test holds."""
+    sign: str
+    """The operator of a test against zero; nothing for a range or a set."""
+    evidence: float
+
+    def holds(self, rows: Rows) -> Flags:
+        """Whether it holds in each of these rows."""
+        return np.append(self.codes, False)[self.column.codes[rows]]
+
+    def text(self, seen: Rows, closed: bool) -> str:
+        """The test as an expression. A range ends at the outermost of the rows `seen`, where it ends at all.
+
+        A `closed` one ends on both sides.
+        """
+        column = self.column
+        if self.sign:
+            return column.signed(self.sign)
+        if column.scale in (Scale.CATEGORY, Scale.PRESENCE):
+            return column.equals(np.flatnonzero(self.codes).tolist())
+        codes, closed = column.codes[seen[self.holds(seen)]], closed and column.scale is not Scale.RANK
+        low = int(codes.min()) if closed or not self.codes[0] else None
+        return column.between(low, int(codes.max()) if closed or not self.codes[-1] else None)
+
+
+def _likelihood(hits: Shares, total: Shares) -> Shares:
+    def part(count: Shares) -> Shares:
+        return np.asarray(count * np.log(np.maximum(count, 1e-9) / np.maximum(total, 1e-9)))
+
+    return part(hits) + part(total - hits)
+
+
+class _Candidates(NamedTuple):
+    hits: Shares
+    totals: Shares
+    prices: Shares
+    codes: Callable[[int], Flags]
+    signs: tuple[str, ...] = ()
+
+
+def _sets(hits: Shares, totals: Shares) -> _Candidates:
+    """The categories with the highest shares: one, two, and so on."""
+    seen = np.flatnonzero(hits > 0)
+    order, size = (
+        seen[np.argsort(-np.round(hits[seen] / totals[seen], 9), kind="stable")],
+        int((totals > 0).sum()),
+    )
+    prices = [math.log(math.comb(size, count)) for count in range(1, len(order) + 1)]
+    return _Candidates(
+        hits[order].cumsum(),
+        totals[order].cumsum(),
+        np.array(prices),
+        lambda at: np.isin(np.arange(len(hits)), order[: at + 1]),
+    )
+
+
+def _ranges(hits: Shares, totals: Shares) -> _Candidates:
+    """From one value at which the thing happens to another, or on to either end."""
+    seen = np.flatnonzero(hits > 0)
+    seen = seen[np.unique(np.linspace(0, len(seen) - 1, min(len(seen), _MOST_CUTS)).round().astype(np.int64))]
+    starts, ends = np.r_[0, seen], np.r_[seen + 1, len(hits)]
+    first, last = np.nonzero(starts[:, None] < ends[None])
+    sums = [np.r_[0, counts.cumsum()] for counts in (hits, totals)]
+    # Neighbouring cuts give nearly the same test, so they count for less than their number.
+    bound = math.log(2) + 0.5 * math.log((totals > 0).sum())
+    prices = bound * ((first > 0).astype(np.float64) + (last < len(seen)))
+
+    def codes(at: int) -> Flags:
+        return np.isin(np.arange(len(hits)), np.arange(starts[first[at]], ends[last[at]]))
+
+    inside = [running[ends[last]] - running[starts[first]] for running in sums]
+    return _Candidates(inside[0], inside[1], prices, codes)
+
+
+def _candidates(column: Column, hits: Shares, totals: Shares) -> Iterator[_Candidates]:
+    if len(column.signs):
+        members = np.array([np.isin(column.signs, signs) for signs in _SIGNS.values()])
+        prices = np.log([2.0, 2.0, 3.0, 3.0, 3.0, 4.0])
+        yield _Candidates(members @ hits, members @ totals, prices, members.__getitem__, tuple(_SIGNS))
+    if column.scale in (Scale.CATEGORY, Scale.PRESENCE):
+        yield _sets(hits, totals)
+    elif column.scale is not Scale.ORDER:
+        yield _ranges(hits, totals)
+
+
+def best_split(
+    table: Table,
+    rows: Rows,
+    shares: Shares,
+    accept: Accept,
+    near: Collection[str] = (),
+    barred: Collection[str] = (),
+) -> Split | None:
+    """The acceptable test with most evidence. `shares` says how often the thing happens in each of `rows`.
+
+    Tests on the fields `near` are few and likely, so they pay less. Those on `barred` fields are not tried.
+    """
+    total, happened = np.float64(len(rows)), shares.sum()
+    best = None
+    if not 0 < happened < total:
+        return None
+    whole = _likelihood(np.array([happened]), np.array([total]))[0]
+    for column in table.columns:
+        if any(name in barred for name in column.fields):
+            continue
+        codes = column.codes[rows] + 1
+        hits = np.bincount(codes, shares, len(column.keys) + 1)[1:].astype(np.float64)
+        totals = np.bincount(codes, minlength=len(column.keys) + 1)[1:].astype(np.float64)
+        if not hits.any() or totals.max() == total:
+            continue
+        own = all(name in near for name in column.fields)
+        price = math.log(2 * len(near) if own else 2 * len(table.columns))
+        price += 0.1 * (len(column.fields) - 1 + (column.scale is Scale.RANK))
+        for found in _candidates(column, hits, totals):
+            rest = happened - found.hits, total - found.totals
+            gains = _likelihood(found.hits, found.totals) + _likelihood(*rest) - whole
+            inside, outside = found.hits / np.maximum(found.totals, 1), rest[0] / np.maximum(rest[1], 1)
+            usable = (inside > outside) & (rest[1] > 0) & accept(inside, outside)
+            # Rounded, so that no choice hangs on the last bit of a logarithm.
+            evidence = np.where(usable, np.round(gains - found.prices - price, 6), -np.inf)
+            at = int(evidence.argmax())
+            if usable[at] and (best is None or evidence[at] > best.evidence):
+                best = Split(
+                    column, found.codes(at), found.signs[at] if found.signs else "", float(evidence[at])
+                )
+    return best

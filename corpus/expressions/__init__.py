@@ -1,0 +1,1 @@
+"""The small language of conditions, derived facts and slots."""

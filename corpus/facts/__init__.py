@@ -1,0 +1,1 @@
+"""One model of facts for fields, objects, list items and triples."""

@@ -1,0 +1,192 @@
+"""A record as a table of entities and of facts about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from plansmith.corpus.facts.typed import Typed
+from plansmith.corpus.readers.field_names import name_key
+from plansmith.corpus.records import Message, Record
+
+RECORD = 0
+"""The entity that a record's fields are about. Its value is that of the topic field, if there is one."""
+WHOLE = -1
+"""The `slot` of a fact that stands for all of its message."""
+_REMEMBERED_PARTS = 1000
+
+_Part = tuple[int, list[int], tuple[int, ...]]
+"""A message; some of its slots, or none for all; and the entities in them."""
+
+
+class EntityKind(IntEnum):
+    """Where an entity comes from."""
+
+    VALUE = 0
+    """A field's value, or the record itself. Two equal values are two entities."""
+    ITEM = 1
+    """An object in a list. Its value is that of its naming member, and its other members are about it."""
+    RESOURCE = 2
+    """What a triple names. All the triples that name it share it."""
+
+
+class Fact(NamedTuple):
+    """A type that holds between two entities, and the slot of the message that it comes from."""
+
+    type: str
+    subject: int
+    object: int
+    message: int
+    """-1 for a remark of the user's, which no message states."""
+    slot: int = WHOLE
+    field: str = ""
+    """The record's own name for it, where a role has given it another type."""
+    member: str = ""
+    """The member that names the item, in a fact that lists one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """A record's facts without their values. Records that differ only in those share one object."""
+
+    facts: tuple[Fact, ...]
+    kinds: tuple[EntityKind, ...]
+    topic: int
+    """The fact that names RECORD, or -1. No plan orders it."""
+    _found: dict[tuple[int, str], tuple[int, ...]] = field(default_factory=dict, repr=False)
+    parts: dict[tuple[int, ...], list[_Part]] = field(default_factory=dict, repr=False)
+    """What `Facts.messages` remembers."""
+
+    @cached_property
+    def about(self) -> dict[int, list[int]]:
+        """The facts about each entity that has any."""
+        about: dict[int, list[int]] = {}
+        for number, fact in enumerate(self.facts):
+            about.setdefault(fact.subject, []).append(number)
+        return about
+
+    @cached_property
+    def links(self) -> dict[int, int]:
+        """For each item, the fact that lists it."""
+        return {f.object: at for at, f in enumerate(self.facts) if self.kinds[f.object] == EntityKind.ITEM}
+
+    @cached_property
+    def roles(self) -> dict[int, list[tuple[str, str]]]:
+        """For each resource, the predicates that name it, each with "subject" or "object"."""
+        roles: dict[int, list[tuple[str, str]]] = {}
+        for fact in filter(self.is_triple, self.facts):
+            roles.setdefault(fact.subject, []).append((fact.type, "subject"))
+            roles.setdefault(fact.object, []).append((fact.type, "object"))
+        return roles
+
+    def is_triple(self, fact: Fact) -> bool:
+        """Whether a fact relates two resources."""
+        return self.kinds[fact.object] == EntityKind.RESOURCE
+
+    def siblings(self, number: int) -> tuple[int, ...]:
+        """The facts of one list with this one."""
+        fact = self.facts[number]
+        return self._named(fact.subject, fact.type)
+
+    def find(self, number: int, name: str) -> tuple[int, ...]:
+        """The facts that a field's name means, seen from a fact: the nearest that have the name.
+
+        That is the fact itself, or a member of its item, or a fact about its subject or about whatever
+        lists that. A member of the same object needs no more than its own name.
+        """
+        found = self._found.get((number, name))
+        if found is None:
+            found = self._found[number, name] = self._find(number, name)
+        return found
+
+    def _find(self, number: int, name: str) -> tuple[int, ...]:
+        fact = self.facts[number]
+        if name == fact.type:
+            return (number,)
+        if self.kinds[fact.object] == EntityKind.ITEM:
+            for full in (name, f"{fact.type}.{name}"):
+                if found := self._named(fact.object, full):
+                    return found
+            if name_key(name) == name_key(fact.member):
+                return (number,)
+        parent = fact.type.rpartition(".")[0]
+        for full in (name, f"{parent}.{name}"):
+            if found := self._named(fact.subject, full):
+                return (number,) if number in found else found
+        link = self.links.get(fact.subject)
+        return () if link is None else self.find(link, name)
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[int, str], tuple[int, ...]]:
+        table: dict[tuple[int, str], list[int]] = {}
+        for number, fact in enumerate(self.facts):
+            # Vocabularies tell `leader` from `Leader`; a field's name may be spelt in any way.
+            names = {fact.type} if self.is_triple(fact) else {name_key(fact.type), name_key(fact.field)}
+            for name in names | ({name_key(f"{fact.type}.{fact.member}")} if fact.member else set()):
+                table.setdefault((fact.subject, name), []).append(number)
+        return {key: tuple(numbers) for key, numbers in table.items()}
+
+    def _named(self, subject: int, name: str) -> tuple[int, ...]:
+        return self._by_name.get((subject, name)) or self._by_name.get((subject, name_key(name)), ())
+
+
+class Facts(NamedTuple):
+    """One record, understood."""
+
+    record: Record
+    structure: Structure
+    values: list[Typed | None]
+    """For each entity. Only RECORD, and the object of a remark, may have none."""
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        """In the order of the record's messages."""
+        return self.structure.facts
+
+    def value(self, number: int) -> Typed:
+        """The object of a fact that a message states."""
+        value = self.values[self.structure.facts[number].object]
+        assert value is not None
+        return value
+
+    def messages(self, numbers: tuple[int, ...]) -> list[tuple[Message, tuple[int, ...]]]:
+        """Some facts as the messages that they come from, each with the entity in each of its slots.
+
+        An object that is only partly among them has only those members.
+        """
+        known = self.structure.parts.get(numbers)
+        if known is None:
+            if len(self.structure.parts) > _REMEMBERED_PARTS:
+                self.structure.parts.clear()
+            known = self.structure.parts[numbers] = self._parts(numbers)
+        messages = self.record.messages
+        return [
+            (
+                messages[number]._replace(slots=tuple([messages[number].slots[at] for at in places]))
+                if places
+                else messages[number],
+                entities,
+            )
+            for number, places, entities in known
+        ]
+
+    def _parts(self, numbers: Sequence[int]) -> list[_Part]:
+        parts: dict[int, dict[int, int]] = {}
+        for fact in map(self.structure.facts.__getitem__, numbers):
+            if fact.message >= 0:
+                parts.setdefault(fact.message, {})[fact.slot] = fact.object
+                if fact.slot == WHOLE:
+                    parts[fact.message] = {0: fact.subject, 1: fact.object}
+                elif fact.subject != RECORD:
+                    parts[fact.message][WHOLE] = fact.subject
+        return [self._part(number, slots) for number, slots in parts.items()]
+
+    def _part(self, number: int, entities: dict[int, int]) -> _Part:
+        slots = len(self.record.messages[number].slots)
+        if WHOLE in entities:
+            # The slots that are no facts name the item that a nested fact belongs to.
+            own, owner = {fact.slot for fact in self.facts if fact.message == number}, entities.pop(WHOLE)
+            entities |= {at: owner for at in range(slots) if at not in own}
+        places = sorted(entities)
+        return number, places if len(places) < slots else [], tuple([entities[at] for at in places])

@@ -1,0 +1,87 @@
+"""A record's value, parsed once: its sort, its spelling, and what comparisons see of it."""
+
+import re
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from plansmith.corpus.records import Value
+from plansmith.corpus.values import Number, plain, read_date, read_number
+
+Key = Decimal | str | bool
+"""A number's amount, a date in ISO form, a text without case, or an answer."""
+
+_DIGIT = re.compile(r"\d")
+
+
+class Sort(StrEnum):
+    """What a value is."""
+
+    TEXT = "text"
+    BOOLEAN = "boolean"
+    NUMBER = "number"
+    MEASURE = "measure"
+    """A number with a unit or a currency sign."""
+    DATE = "date"
+
+
+class Typed(NamedTuple):
+    """A value as the record gave it, and as it was understood."""
+
+    raw: Value
+    text: str
+    """Its plain spelling."""
+    sort: Sort
+    key: Key
+    number: Number | None = None
+    """None for a code with a leading zero, which has no other spelling."""
+    day: date | None = None
+
+    @property
+    def answer(self) -> bool | None:
+        """What a yes or a no says."""
+        return self.key if isinstance(self.key, bool) else None
+
+    @property
+    def amount(self) -> Decimal | None:
+        """What a number or a measure comes to."""
+        return self.key if isinstance(self.key, Decimal) else None
+
+    @property
+    def unit(self) -> str:
+        """A measure's unit or currency sign."""
+        return self.number.unit if self.number else ""
+
+    @property
+    def is_one(self) -> bool:
+        """Whether a noun after it is singular."""
+        return self.sort is Sort.NUMBER and self.key == 1
+
+    @property
+    def is_year(self) -> bool:
+        """Whether it is a number that reads like a year."""
+        return (
+            self.sort is Sort.NUMBER
+            and len(self.text) == 4
+            and self.text.isdigit()
+            and "1" <= self.text < "21"
+        )
+
+
+@lru_cache(maxsize=1 << 16, typed=True)
+def parse_value(value: Value, identifier: bool = False, answer: bool | None = None) -> Typed:
+    """`identifier` is for the names in triples, and `answer` for a value of a yes-or-no field."""
+    text = plain(value, identifier)
+    if answer is not None or isinstance(value, bool):
+        return Typed(value, text, Sort.BOOLEAN, bool(value) if answer is None else answer)
+    if _DIGIT.search(text):
+        if number := read_number(text):
+            amount = Decimal(f"{number.sign}{number.whole}.{number.decimals}")
+            return Typed(value, text, Sort.MEASURE if number.unit else Sort.NUMBER, amount, number)
+        if text.isascii() and text.isdigit():
+            return Typed(value, text, Sort.NUMBER, Decimal(text))
+        if day := read_date(text):
+            return Typed(value, text, Sort.DATE, day.isoformat(), day=day)
+    return Typed(value, text, Sort.TEXT, text.casefold())

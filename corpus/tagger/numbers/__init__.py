@@ -1,0 +1,1 @@
+"""Which field each written number comes from, if any."""

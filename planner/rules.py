@@ -1,0 +1,228 @@
+"""The parts of a plan that are written as expressions and wordings: derive, say, words, patterns, reject."""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+import yaml
+
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.expressions.evaluation import parse_expression
+from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, Source, quote
+from plansmith.corpus.facts.domain import Domain
+from plansmith.corpus.facts.roles import Role, member_of, role_type
+from plansmith.corpus.facts.typed import parse_value
+from plansmith.corpus.languages import Language
+from plansmith.corpus.readers.field_names import name_key
+from plansmith.corpus.values import truth
+from plansmith.corpus.yaml_files import NodeReader, suggestion
+from plansmith.realizer.learned import Edits
+from plansmith.realizer.phrasebook.patterns import (
+    UserPattern,
+    check_says,
+    in_full,
+    names_in,
+    pattern_wordings,
+    resolved,
+)
+from plansmith.realizer.surface.spelling import word_key
+
+RULE_SECTIONS = ("derive", "say", "words", "patterns", "reject")
+_ROLE = re.compile(r"(max|min)\((.+), *by *= *(.+)\)")
+
+
+class Vocabulary(NamedTuple):
+    """What a plan for one run can name."""
+
+    types: tuple[str, ...]
+    domain: Domain = Domain()
+
+    def required(self) -> list[str]:
+        """The types that need a place. Those of a role are there only if the plan derives it."""
+        roles = [role.name for role in self.domain.roles]
+        return [kind for kind in self.types if kind.partition(".")[0] not in roles]
+
+
+class Rules(NamedTuple):
+    """Every name in them is a field's own, and every expression has been checked."""
+
+    derive: Mapping[str, str] = {}
+    say: Mapping[str, str] = {}
+    words: Mapping[str, Mapping[str, str]] = {}
+    patterns: Mapping[str, tuple[UserPattern, ...]] = {}
+    reject: tuple[str, ...] = ()
+
+    def derived(self) -> dict[str, str]:
+        """Those of `derive` that are values, and no roles."""
+        return {name: text for name, text in self.derive.items() if not read_role(name, text)}
+
+    def edits(self, types: Collection[str], language: Language) -> Edits:
+        """What these rules ask of a realizer whose run has these types."""
+        roles = tuple(filter(None, (read_role(name, text) for name, text in self.derive.items())))
+        known = {*types, *_role_types(roles, types)}
+        wordings = [
+            one
+            for label, own in self.patterns.items()
+            for one in pattern_wordings(label, own, known, language)
+        ]
+        remarks = [
+            label
+            for label, own in self.patterns.items()
+            if label not in known and all(set(names_in(one.text)) <= {SUBJECT} for one in own)
+        ]
+        words = {kind: _keyed(own) for kind, own in self.words.items()}
+        return Edits(tuple(wordings), self.reject, words, self.derived(), roles, tuple(remarks))
+
+
+def _keyed(words: Mapping[str, str]) -> dict[str, str]:
+    keyed = {word_key(parse_value(value, False, truth(value))): text for value, text in words.items()}
+    return keyed | {word_key(parse_value(value, True)): text for value, text in words.items()}
+
+
+def read_role(name: str, text: str) -> Role | None:
+    """The role that `max(home, away, by=points)` is; None for any other expression."""
+    found = _ROLE.fullmatch(text.strip())
+    if found is None or "rank(" in text or "top(" in text:
+        return None
+    parties, by = Source(f"[{found[2]}]").names, Source(found[3]).names
+    if len(parties) < 2 or len(by) != 1:
+        raise PlansmithError("a role is written as max(home, away, by=points)")
+    return Role(name, tuple(parties), by[0], found[1] == "max")
+
+
+def spell_role(role: Role) -> str:
+    """The text that `read_role` reads."""
+    return f"{'max' if role.highest else 'min'}({', '.join(map(quote, role.parties))}, by={quote(role.by)})"
+
+
+def _role_types(roles: Collection[Role], types: Collection[str]) -> list[str]:
+    members = [(role, member_of(party, kind)) for role in roles for party in role.parties for kind in types]
+    return [role_type(role.name, member) for role, member in members if member is not None]
+
+
+class _Names:
+    """Finds the field that a name means. Without a vocabulary, any name will do."""
+
+    def __init__(self, vocabulary: Vocabulary | None) -> None:
+        self._vocabulary, self._known = vocabulary, dict[str, str]()
+        if vocabulary:
+            domain = vocabulary.domain
+            self.add([*vocabulary.types, *filter(None, [domain.topic])])
+            self._known |= {name_key(f"{kind}.{member}"): kind for kind, member in domain.items.items()}
+
+    def add(self, names: Collection[str]) -> None:
+        self._known |= {name_key(name): name for name in names}
+
+    def is_object(self, name: str) -> bool:
+        return any(key.startswith(f"{name_key(name)}.") for key in self._known)
+
+    def knows(self, name: str) -> bool:
+        return name_key(name) in self._known
+
+    def resolve(self, label: str, name: str) -> str:
+        """Under a label, a member of the same object needs no more than its own name."""
+        if self._vocabulary is None or name in self._vocabulary.types and not self.knows(f"{label}.{name}"):
+            return name
+        for full in (f"{label}.{name}", f"{label.rpartition('.')[0]}.{name}", name):
+            if self.knows(full):
+                return self._known[name_key(full)]
+        own = [kind.removeprefix(f"{label}.") for kind in self._known.values()]
+        raise PlansmithError(f"unknown field {name!r}{suggestion(name, [*own, 'value', 'subject'])}")
+
+    def label(self, name: str) -> str:
+        """The type, or the object, that a rule is for."""
+        return name if self.is_object(name) else self.resolve("", name)
+
+
+def _read_derive(
+    reader: NodeReader, node: yaml.Node | None, names: _Names, types: Collection[str]
+) -> dict[str, str]:
+    pairs = [(reader.text(key), value, reader.text(value)) for key, value in reader.pairs(node)]
+    roles = {}
+    for name, value, text in pairs:
+        with reader.at(value):
+            if role := read_role(name, text):
+                for party in role.parties if types else ():
+                    if role.by not in [member_of(party, kind) for kind in types]:
+                        raise PlansmithError(f"{party!r} has no field {role.by!r} to compare by")
+                roles[name] = role
+            elif names.knows(name):
+                raise PlansmithError(f"{name!r} is a field already; give the computed fact another name")
+    names.add([*_role_types(roles.values(), types), *[name for name, _, _ in pairs if name not in roles]])
+    derive, order = {}, TopologicalSorter[str]()
+    for name, value, text in pairs:
+        with reader.at(value):
+            derive[name] = text if name in roles else in_full(text, partial(names.resolve, ""))
+            order.add(name, *() if name in roles else parse_expression(derive[name]).names)
+    try:
+        order.prepare()
+    except CycleError as error:
+        value = next(value for name, value, _ in pairs if name == error.args[1][0])
+        raise reader.error(value, f"{error.args[1][0]!r} is computed from itself") from None
+    return derive
+
+
+def _read_patterns(
+    reader: NodeReader, label: str, node: yaml.Node, names: _Names, vocabulary: Vocabulary | None
+) -> tuple[UserPattern, ...]:
+    patterns = []
+    for item in [node] if isinstance(node, yaml.MappingNode) else reader.items(node):
+        if (
+            isinstance(item, yaml.MappingNode)
+            and item.flow_style
+            and not {"text", "when"} >= {k.value for k, _ in item.value}
+        ):
+            raise reader.error(item, "put a text that begins with { in quotes")
+        parts = (
+            reader.sections(item, ("text", "when")) if isinstance(item, yaml.MappingNode) else {"text": item}
+        )
+        if "text" not in parts or not reader.text(parts["text"]).strip():
+            raise reader.error(item, "`text` is missing")
+        text, when = (reader.text(parts[key]) if key in parts else "" for key in ("text", "when"))
+        with reader.at(parts.get("when", item)):
+            when = resolved(UserPattern("", when), partial(names.resolve, label)).when
+        with reader.at(parts["text"]):
+            pattern = resolved(UserPattern(text), partial(names.resolve, label))._replace(when=when)
+            own = names_in(pattern.text)
+            if vocabulary and label in vocabulary.types:
+                check_says(
+                    label,
+                    pattern,
+                    label not in vocabulary.domain.answers
+                    and label not in vocabulary.domain.items
+                    and OBJECT in own,
+                )
+            elif vocabulary and not {VALUE, OBJECT}.isdisjoint(own):
+                if names.is_object(label):
+                    raise PlansmithError(f"{label!r} is an object; name its members in the slots")
+                if close := suggestion(label, vocabulary.types, cutoff=0.8):
+                    raise PlansmithError(f"unknown message type {label!r}{close}")
+        patterns.append(pattern)
+    return tuple(patterns)
+
+
+def read_rules(reader: NodeReader, sections: Mapping[str, yaml.Node], vocabulary: Vocabulary | None) -> Rules:
+    """Read and check the rules of a plan."""
+    names = _Names(vocabulary)
+    derive = _read_derive(reader, sections.get("derive"), names, vocabulary.types if vocabulary else ())
+    say, words = {}, {}
+    for key, value in reader.pairs(sections.get("say")):
+        text, test = reader.text(key), reader.text(value)
+        with reader.at(value):
+            label = names.label(text)
+            in_full(test, partial(names.resolve, label))
+            if not parse_expression(test).is_test:
+                raise PlansmithError(f"{test!r} is no condition; compare it with something, as in x >= 20")
+        say[label] = test
+    for key, value in reader.pairs(sections.get("words")):
+        text = reader.text(key)
+        with reader.at(key):
+            kind = names.resolve("", text)
+        words[kind] = {reader.text(own): reader.text(said) for own, said in reader.pairs(value)}
+    patterns = {
+        reader.text(key): _read_patterns(reader, reader.text(key), value, names, vocabulary)
+        for key, value in reader.pairs(sections.get("patterns"))
+    }
+    return Rules(derive, say, words, patterns, tuple(map(reader.text, reader.items(sections.get("reject")))))

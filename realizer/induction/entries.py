@@ -1,0 +1,138 @@
+"""The phrases of a corpus as the entries of a phrasebook."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from plansmith.corpus.annotations import TaggedCorpus
+from plansmith.corpus.expressions.syntax import conjunction, conjuncts, quote
+from plansmith.corpus.languages import LANGUAGES
+from plansmith.realizer.grammar.arrays import ANY_TYPE, Floats
+from plansmith.realizer.grammar.extraction import Node, mentioned, units_of
+from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon
+from plansmith.realizer.grammar.symbols import unpack
+from plansmith.realizer.grammar.tagset import PATTERN_TAGS
+from plansmith.realizer.induction.phrases import Costed
+from plansmith.realizer.induction.syntax.brackets import Bracketer
+from plansmith.realizer.induction.truth.faithfulness import Judge
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.phrasebook.from_trees import Meaning, by_name_wording, to_wording
+from plansmith.realizer.phrasebook.wording import ANYTHING, STANDING, Phrase, Wording
+
+
+def said_rates(corpus: TaggedCorpus) -> dict[str, float]:
+    """For each type, the share of its facts that a text says. A member counts where its item is named."""
+    said, could = Counter[str](), Counter[str]()
+    for facts, texts in corpus.with_facts():
+        for text in texts:
+            numbers = {one.fact for sentence in text for one in sentence.said}
+            said.update([facts.facts[number].type for number in numbers])
+            links = facts.structure.links
+            could.update(
+                [f.type for f in facts.facts if f.subject not in links or links[f.subject] in numbers]
+            )
+    return {kind: said[kind] / count for kind, count in could.items()}
+
+
+class Entries:
+    """Writes the phrases of one corpus."""
+
+    def __init__(
+        self,
+        corpus: TaggedCorpus,
+        classes: ValueClasses,
+        lexicon: Lexicon,
+        views: Sequence[str],
+        bracketer: Bracketer,
+        judge: Judge,
+        phrases: Sequence[Costed],
+    ) -> None:
+        self._ids = [str(record.id) for record, _ in corpus.records]
+        self._classes, self._lexicon, self._views = classes, lexicon, views
+        self._phrases = phrases
+        self._frames = {number: self._frame(*opening) for opening, number in bracketer.frames.items()}
+        self._continued = {one.phrase.frame for one in phrases if one.phrase.follows >= 0}
+        tags = [[unit.tag for unit in units_of(one.phrase.children)] for one in phrases]
+        self._alone = {
+            own[0]
+            for own, one in zip(tags, phrases, strict=True)
+            if len(own) == 1 and one.phrase.label in STANDING
+        }
+        self._together = {tag for own in tags if len(own) > 1 for tag in own}
+        worded, nothings = {tag for own in tags for tag in own}, LANGUAGES[corpus.language].nothings
+        self._meanings = {}
+        for tag in range(len(PATTERN_TAGS), len(classes.types)):
+            meaning = classes.meaning(tag, worded, nothings)
+            self._meanings[tag] = meaning._replace(tests=(*meaning.tests, *judge.reasons.guards(tag)))
+
+    def _frame(self, words: Sequence[int | None], before_object: bool) -> str:
+        texts = [
+            "_" if word is None or SLOT_WORD in self._lexicon.lower[word] else self._lexicon.lower[word]
+            for word in words
+        ]
+        return " ".join([*texts, *["..."] * before_object])
+
+    def dependent(self) -> set[str]:
+        """The types that have wordings, but only together with others."""
+        types = [
+            {self._classes.signature(tag).type for tag in tags} for tags in (self._together, self._alone)
+        ]
+        return types[0] - types[1]
+
+    def _signs(self, phrase: Node) -> list[Meaning]:
+        """The meaning of each tag. A slot that drops a number's sign is for negative numbers."""
+        views = {
+            mentioned(leaf): self._views[unpack(leaf)[2]]
+            for leaf in phrase.children
+            if isinstance(leaf, int) and mentioned(leaf) >= 0
+        }
+        meanings = []
+        for unit in units_of(phrase.children):
+            meaning = self._meanings[unit.tag]
+            unsigned = "abs(value" in views.get(unit.object, "")
+            meanings.append(meaning._replace(tests=(*meaning.tests, *["value < 0"] * unsigned)))
+        return meanings
+
+    def _wording(self, one: Costed) -> Wording:
+        phrase, units = one.phrase, units_of(one.phrase.children)
+        if units[0].tag < len(PATTERN_TAGS):
+            wording = by_name_wording(phrase, list(PATTERN_TAGS)[units[0].tag], self._lexicon.words)
+        else:
+            wording = to_wording(phrase, self._signs(phrase), self._lexicon.words, self._views.__getitem__)
+        follows = phrase.follows
+        return wording._replace(
+            when=conjunction(
+                [*conjuncts(wording.when), *[part for test in one.tests for part in conjuncts(test)]]
+            ),
+            after=ANYTHING
+            if follows == ANY_TYPE
+            else self._classes.signatures[follows].type
+            if follows >= 0
+            else "",
+            frame=self._frames[phrase.frame] if phrase.frame >= 0 and phrase.frame in self._continued else "",
+            cost=round(max(0.0, float(one.costs[-1])), 2),
+            support=one.support,
+            source=self._ids[one.source] if one.source >= 0 else "",
+            movable=len(units) > 1
+            and phrase.label in STANDING
+            and any(u.tag not in self._alone for u in units),
+        )
+
+    def _written(self, phrases: Sequence[Costed], folds: int) -> tuple[list[Wording], Floats]:
+        """Those of the whole corpus. One that only a fold would use is not worth a line."""
+        kept = [(self._wording(one), one.costs[:-1]) for one in phrases if one.costs[-1] < np.inf]
+        kept.sort(key=lambda pair: (pair[0].label in PATTERN_TAGS, pair[0].label, pair[0].cost, pair[0].text))
+        costs = np.array([costs for _, costs in kept], np.float64).reshape(len(kept), folds).T
+        return [wording for wording, _ in kept], np.maximum(costs, 0)
+
+    def wordings(self, subject_lists: Collection[str], folds: int) -> tuple[tuple[Wording, ...], Floats]:
+        """The phrasebook's wordings, and their costs in each fold."""
+        wordings, costs = self._written(self._phrases, folds)
+        implied = [Wording(quote(kind), "", phrase=Phrase.IMPLIED) for kind in sorted(subject_lists)]
+        return (*wordings, *implied), np.concatenate([costs, np.zeros((folds, len(implied)))], axis=1)
+
+    def instances(self, sentences: Sequence[Costed], folds: int) -> tuple[tuple[Wording, ...], Floats]:
+        """The instances, and their costs in each fold."""
+        wordings, costs = self._written(sentences, folds)
+        return tuple(wordings), costs

@@ -1,0 +1,132 @@
+"""Which tokens of a sentence say each fact, each item with its members, and each list."""
+
+from collections import Counter
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from plansmith.corpus.annotations import Kind, TaggedCorpus, TaggedSentence
+from plansmith.corpus.facts.kinds import Kinds
+from plansmith.corpus.facts.table import RECORD, Facts
+from plansmith.corpus.languages import Language
+from plansmith.realizer.induction.values.value_classes import Signature, Variety
+from plansmith.realizer.induction.values.value_words import ValueWords
+
+
+class Run(NamedTuple):
+    """The tokens that a fact, or a list of facts, fills."""
+
+    start: int
+    end: int
+    first_end: int
+    """Where the list's first item ends."""
+    fact: int
+    variety: Variety
+    mentions: tuple[int, ...]
+    """Of the first item: those of the subject (or -1) and the object, then of the members said with it."""
+
+
+def find_subject_lists(corpus: TaggedCorpus, verbs: Container[str]) -> frozenset[str]:
+    """The lists whose items are the subjects of clauses of their own, as players are and drugs are not."""
+    named, subjects = Counter[str](), Counter[str]()
+    for facts, texts in corpus.with_facts() if corpus.domain.items else ():
+        for sentence in (sentence for text in texts for sentence in text):
+            for number, (_, place) in sentence.said:
+                fact, mention = facts.facts[number], sentence.mentions[place]
+                if fact.object in facts.structure.links and mention.kind != Kind.PARAPHRASE:
+                    named[fact.type] += 1
+                    following = sentence.tokens[mention.end : mention.end + 1]
+                    subjects[fact.type] += mention.start == 0 or any(word in verbs for word in following)
+    return frozenset(kind for kind, count in named.items() if 2 * subjects[kind] >= count)
+
+
+class RunFinder:
+    """Finds the runs of one corpus."""
+
+    def __init__(
+        self,
+        language: Language,
+        conjunction: str,
+        values: ValueWords,
+        kinds: Kinds,
+        subject_lists: Container[str],
+    ) -> None:
+        self._language, self._joints = language, (",", ";", conjunction or ",")
+        self._values, self._kinds, self._subject_lists = values, kinds, subject_lists
+        self._varieties: dict[int, Variety] = {}
+        self._facts: Facts | None = None
+
+    def _variety(self, facts: Facts, number: int) -> Variety:
+        if facts is not self._facts:
+            self._facts, self._varieties = facts, {}
+        if number not in self._varieties:
+            fact, value = facts.facts[number], facts.value(number)
+            triple, own = facts.structure.is_triple(fact), (fact.type, value.key)
+            phrased = not triple and own in self._values.phrased
+            key = value.key if phrased or (not triple and own in self._values.frequent) else None
+            kind = self._kinds.kind(facts, fact.subject) if triple else ""
+            signature = Signature(fact.type, triple, fact.subject != RECORD)
+            self._varieties[number] = Variety(signature, value.sort, key, phrased, kind)
+        return self._varieties[number]
+
+    def runs(self, sentence: TaggedSentence, facts: Facts) -> list[Run]:
+        """Where each fact is completed. Facts that are only listed share one run."""
+        runs: list[Run] = []
+        for run in sorted(self._singles(sentence, facts), key=lambda run: run.end):
+            last = runs[-1] if runs else run
+            if (
+                last is not run
+                and not (run.variety.phrased or last.variety.phrased)
+                and last.variety.signature == run.variety.signature
+                and facts.facts[last.fact].subject == facts.facts[run.fact].subject
+                and max(last.mentions) > last.mentions[0]
+                and (suffix := self._suffix(sentence, last, run)) >= 0
+            ):
+                first_end = last.first_end + suffix * (not last.variety.many)
+                listed = Variety(last.variety.signature, last.variety.sort, many=True)
+                runs[-1] = last._replace(end=run.end + suffix, first_end=first_end, variety=listed)
+            else:
+                runs.append(run)
+        return runs
+
+    def _singles(self, sentence: TaggedSentence, facts: Facts) -> list[Run]:
+        said, members = dict(sentence.said), dict[int, list[int]]()
+        for number in list(said) if facts.structure.links else ():
+            link = facts.structure.links.get(facts.facts[number].subject, -1)
+            if link >= 0 and facts.facts[link].type in self._subject_lists:
+                said.pop(link, None)
+            elif link in said and len(facts.structure.siblings(number)) == 1:
+                members.setdefault(link, []).append(number)
+        places = {number: said.pop(number)[1] for own in members.values() for number in own if number in said}
+        found = []
+        for number, mentions in said.items():
+            variety, own = self._variety(facts, number), sorted(members.get(number, ()))
+            if own:
+                prefix = f"{variety.signature.type}."
+                sorts = sorted((facts.facts[m].type.removeprefix(prefix), facts.value(m).sort) for m in own)
+                variety = variety._replace(signature=variety.signature._replace(members=tuple(sorts)))
+                variety = variety if variety.phrased else variety._replace(value=None)
+                mentions = (*mentions, *[places[member] for member in own])
+            spans = [
+                sentence.mentions[at]
+                for at in ([max(mentions)] if variety.signature.triple else mentions[1:])
+            ]
+            end = max([span.end for span in spans])
+            found.append(Run(min([span.start for span in spans]), end, end, number, variety, mentions))
+        return found
+
+    def _suffix(self, sentence: TaggedSentence, before: Run, run: Run) -> int:
+        """How many words end each item, such as a unit, if only a list's joints part two runs; else -1."""
+        gap = [token.lower() for token in sentence.tokens[before.end : run.start]]
+        if gap and self._language.article and gap[-1] in self._language.articles:
+            gap.pop()
+        if not gap or gap[-1] not in self._joints:
+            return -1
+        while gap and gap[-1] in self._joints:
+            gap.pop()
+        if before.variety.many and not gap:
+            return before.first_end - _last_end(sentence, before.mentions[1:])
+        return len(gap) if gap == list(sentence.tokens[run.end : run.end + len(gap)]) else -1
+
+
+def _last_end(sentence: TaggedSentence, mentions: Sequence[int]) -> int:
+    return max(sentence.mentions[at].end for at in mentions)

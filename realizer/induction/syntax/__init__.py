@@ -1,0 +1,1 @@
+"""A shallow syntax, for corpora that come without trees."""

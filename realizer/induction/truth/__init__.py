@@ -1,0 +1,1 @@
+"""Whether a phrase stays true of other records, and under which condition."""

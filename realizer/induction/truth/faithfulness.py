@@ -1,0 +1,339 @@
+"""Every word of a phrase that claims something needs a reason. Together, the reasons give its condition.
+
+| The word | Is kept |
+|---|---|
+| is in the field's name, or in practically every sentence where its condition holds | always |
+| stands in another's place, and the record predicts which | under that condition |
+| stands in another's place, and nothing predicts which | as the relation's own word, or by a clear majority |
+| is an addition, a number, a name or one of several units | never |
+"""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping, Sequence
+from enum import Flag, auto
+from functools import cache
+from itertools import combinations, pairwise
+from os.path import commonprefix
+from typing import NamedTuple
+
+from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.languages import Language
+from plansmith.corpus.languages.currencies import is_currency_code
+from plansmith.corpus.words import name_terms
+from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
+from plansmith.realizer.grammar.lexicon import TIGHT, Lexicon
+from plansmith.realizer.induction.delexicalisation import OPENING
+from plansmith.realizer.induction.truth.reasons import Reason, Reasons
+from plansmith.realizer.induction.truth.word_counts import WordCounts
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.style.house_style import UsualUnit
+
+# Shares of a tag's sentences.
+_CERTAIN = 0.9
+_MAJORITY = 0.7
+_HALF = 0.5
+_SOME = 0.04
+"""A rarer word is a slip."""
+_WORDLESS = 0.15
+"""So many must say a tag with no word of its own, if a phrase is to."""
+_PLAINER = 0.05
+"""A word is an addition if the phrase is this common without it."""
+_PROVEN = 6
+"""A word seen less often may well depend on the value, without its showing."""
+_MOST_CLAIMS = 7
+
+
+class Stands(Flag):
+    """Where a word is in its phrase."""
+
+    ANYWHERE = 0
+    PARAPHRASE = auto()
+    PREDICATIVE = auto()
+    """After a copula: "is normal"."""
+    CLASSIFYING = auto()
+    """After "is a"."""
+    MODIFYING = auto()
+    """Between an article and the rest of a noun phrase."""
+    UNIT = auto()
+    """Straight after a number, or a sign before one."""
+    EARLY = auto()
+    """Before the first value."""
+
+
+class Verdict(NamedTuple):
+    """What makes a phrase true."""
+
+    tests: tuple[str, ...] = ()
+    reach: float = 1.0
+    """The share of the sentences about its facts where its firm tests hold."""
+    doubts: int = 0
+    """Its words that only a minority of writers use, for no known reason."""
+
+
+class Judge:
+    """Decides which phrases of one corpus can be reused, and when."""
+
+    def __init__(
+        self,
+        counts: WordCounts,
+        classes: ValueClasses,
+        lexicon: Lexicon,
+        language: Language,
+        verbs: Container[object],
+        values: Container[str],
+    ) -> None:
+        """`values` are the categories of the corpus: said outside its slot, one is a claim of its own."""
+        self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
+        self.reasons, self._verbs, self._values = Reasons(counts, classes, lexicon, language), verbs, values
+        self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
+        self._indefinite = lexicon.among(language.articles - language.definite)
+        self._small = lexicon.among(language.function_words) | counts.free
+        self._numbers = dict(zip(lexicon.lower, counts.tokens, strict=True))
+        self._plainer = Counter[tuple[tuple[int, ...], frozenset[int]]]()
+        self._essential, self._owner = cache(self._find_essential), cache(self._find_owner)
+
+    def compare(self, phrases: Mapping[Node, int]) -> None:
+        """Take note of all the phrases that writers use, and how often: one may be another's plain form."""
+        for phrase, count in phrases.items():
+            tags = tuple(sorted(unit.tag for unit in units_of(phrase.children)))
+            self._plainer[tags, frozenset(self._counts.claims(phrase.children))] += count
+
+    def _stands(self, children: Sequence[Node | Unit | int]) -> Iterator[tuple[int, int, Stands]]:
+        """The place of each word that claims something, its token, and how it stands."""
+        ends = [at for at, leaf in enumerate(children) if isinstance(leaf, Unit)]
+        opened, classifying, previous = -1, False, -1
+        for at, leaf in enumerate(children):
+            if not isinstance(leaf, int):
+                opened = -1
+            elif leaf == OPENING:
+                end = next(end for end in ends if end > at)
+                opened = (
+                    at if all(isinstance(one, int) and one >= 0 for one in children[at + 1 : end]) else -1
+                )
+            elif leaf in self._counts.free:
+                classifying = leaf in self._indefinite and previous in self._copulas
+            elif leaf >= 0:
+                before, after = children[max(0, at - 1)], children[min(at + 1, len(children) - 1)]
+                stands = Stands.PARAPHRASE if opened >= 0 else Stands.ANYWHERE
+                stands |= Stands.PREDICATIVE if previous in self._copulas else Stands.ANYWHERE
+                stands |= Stands.CLASSIFYING if classifying else Stands.ANYWHERE
+                stands |= Stands.EARLY if at < ends[0] else Stands.ANYWHERE
+                if previous in self._articles and after is not leaf and after not in self._small:
+                    stands |= Stands.MODIFYING
+                number = children[at + 2] if mentioned(after) >= 0 and at + 2 < len(children) else None
+                if self._is_number(before) or (
+                    self._is_number(number) and not self._lexicon.lower[leaf].isalpha()
+                ):
+                    stands |= (
+                        Stands.UNIT
+                        if leaf not in self._small and leaf not in self._verbs
+                        else Stands.ANYWHERE
+                    )
+                yield at, self._counts.tokens[leaf], stands
+            previous = leaf if isinstance(leaf, int) and leaf != OPENING else previous
+
+    def _is_number(self, leaf: object) -> bool:
+        return isinstance(leaf, Unit) and self._classes.members[leaf.tag][0].sort is Sort.NUMBER
+
+    def _find_owner(self, word: int, tags: tuple[int, ...]) -> list[int]:
+        """The tags that a word may belong to, the likeliest first."""
+        sayings, places = self._counts.sayings, self._counts.places
+        terms, text = self.reasons.terms, self._lexicon.lower[word]
+
+        def likeness(tag: int) -> tuple[bool, float]:
+            named = any(self._language.related(text, term) for term in terms(tag))
+            return not named, -round(len(sayings.get((tag, word), ())) / len(places[tag]), 6)
+
+        return sorted(dict.fromkeys(tags), key=likeness)
+
+    def rejected(self, phrase: Node) -> list[int]:
+        """The places of the words that have no reason."""
+        return self._judge(phrase)[1]
+
+    def verdict(self, phrase: Node) -> Verdict | None:
+        """None if some word has no reason, or if the phrase loses a relation."""
+        return self._judge(phrase)[0]
+
+    def _judge(self, phrase: Node) -> tuple[Verdict | None, list[int]]:
+        children, tags = phrase.children, tuple(unit.tag for unit in units_of(phrase.children))
+        claims = frozenset(self._counts.claims(children))
+        tests: list[str] = []
+        reach, doubts, rejected, worded = 1.0, 0, [], set[int]()
+        for at, word, stands in self._stands(children):
+            owners = self._owner(word, tags)
+            if Stands.PARAPHRASE in stands:
+                owners = [next(leaf.tag for leaf in children[at:] if isinstance(leaf, Unit))]
+            allowed = [tag for tag in owners if self._allows(word, tag, stands, tags, claims)]
+            triple = self._classes.signature(owners[0]).triple
+            if not (allowed if triple else owners[0] in allowed):
+                rejected.append(at)
+                continue
+            reason = self.reasons.of(word, allowed[0])
+            worded.update(allowed)
+            tests += [*reason.tests, *self._limits(word, allowed[0], stands, reason)]
+            reach = min(reach, reason.reach)
+            doubts += not (
+                triple or Stands.PARAPHRASE in stands or self._is_sure(reason) or self._is_verb(word, stands)
+            )
+        if rejected or not self._keeps_relations(children, tags, worded):
+            return None, rejected
+        return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
+
+    @staticmethod
+    def _is_sure(reason: Reason) -> bool:
+        return reason.named or reason.firm or reason.share >= _MAJORITY
+
+    def _is_verb(self, word: int, stands: Stands) -> bool:
+        participle = (
+            self._language.is_participle(self._lexicon.lower[word]) and Stands.MODIFYING not in stands
+        )
+        return word in self._verbs or (participle and Stands.EARLY in stands)
+
+    def _allows(
+        self, word: int, tag: int, stands: Stands, tags: tuple[int, ...], claims: frozenset[int]
+    ) -> bool:
+        language, text = self._language, self._lexicon.lower[word]
+        if Stands.PARAPHRASE in stands:
+            return True
+        reason, signature = self.reasons.of(word, tag), self._classes.signature(tag)
+        if reason.named:
+            return True
+        if reason.times < 2 or reason.share < _SOME or reason.personal or text in language.pointing:
+            return False
+        if text in language.opinions or text in language.gendered or self._has_twin(text, tag):
+            return reason.firm and reason.share >= _CERTAIN
+        if reason.share >= _CERTAIN:
+            return True
+        specific = not text.isalpha() or text in language.numbers or text in self._values
+        if specific and text != "%" and not reason.firm and not (signature.triple and text[0] in "'.&"):
+            return False
+        if Stands.UNIT in stands and not signature.triple and not reason.firm and self._has_rival(word, tag):
+            return False
+        if signature.triple:
+            few = len(self._counts.subjects[tag]) < 3
+            careful = (
+                few or Stands.CLASSIFYING in stands or text in language.hedges or text in language.negations
+            )
+            return reason.share >= _HALF or not careful
+        if not reason.firm:
+            if text in language.hedges and reason.share < _HALF or text in language.negations:
+                return False
+            if stands & (Stands.CLASSIFYING | Stands.MODIFYING) and reason.share < _MAJORITY:
+                return False
+        verb = word in self._verbs or (self._is_verb(word, stands) and not self._is_number(Unit(tag, 0, 0)))
+        return verb or not self._is_addition(word, tag, tags, claims, reason)
+
+    def _is_addition(
+        self, word: int, tag: int, tags: tuple[int, ...], claims: frozenset[int], reason: Reason
+    ) -> bool:
+        """Whether writers also say the same with some of the phrase's other words alone."""
+        others = sorted(other for other in claims if other != word and self._owner(other, tags)[0] == tag)
+        subsets = [
+            frozenset(some)
+            for size in range(len(others[:_MOST_CLAIMS]) + 1)
+            for some in combinations(others[:_MOST_CLAIMS], size)
+        ]
+        plainer = sum(self._plainer[(tag,), subset] for subset in subsets)
+        if len(tags) > 1:
+            rest = claims.difference(others, [word])
+            plainer += sum(self._plainer[tuple(sorted(tags)), rest | subset] for subset in subsets)
+        # Under a firm condition, the plain form may be what writers use where it fails.
+        least = (1 - _CERTAIN + 1 - reason.reach) * len(self._counts.places[tag]) if reason.firm else 0
+        return plainer > max(least, _PLAINER * reason.times)
+
+    def _has_twin(self, text: str, tag: int) -> bool:
+        """Whether writers also use the word in the other gender. Then the record must say which."""
+        twins = [
+            text.removesuffix(one) + other
+            for endings in self._language.feminine
+            for one, other in (endings, endings[::-1])
+            if text.endswith(one) and len(text) > len(one) + 2
+        ]
+        return any((tag, self._numbers.get(twin, -1)) in self._counts.sayings for twin in twins)
+
+    def _has_rival(self, word: int, tag: int) -> bool:
+        """Whether another unit stands by the same number, and is not just another spelling of this one."""
+        text, counts = self._lexicon.lower[word], self._counts.after[tag]
+        rivals = [
+            self._lexicon.lower[w]
+            for w, n in counts.items()
+            if n > 1 and w not in self._small and w not in self._verbs
+        ]
+        return any(rival.isalpha() == text.isalpha() and not _same_unit(text, rival) for rival in rivals)
+
+    def _limits(self, word: int, tag: int, stands: Stands, reason: Reason) -> Iterator[str]:
+        """What must be as it always was for a word to hold, though nothing ever showed that it matters."""
+        text, signature = self._lexicon.lower[word], self._classes.signature(tag)
+        if signature.triple or Stands.PARAPHRASE in stands:
+            return
+        judges = bool(stands & (Stands.PREDICATIVE | Stands.MODIFYING)) and not reason.named
+        judges &= text not in self._language.hedges and word not in self._small
+        judges &= not (self._language.is_participle(text) and reason.share >= _CERTAIN)
+        if (judges and Stands.PREDICATIVE in stands) or not (
+            self._is_sure(reason) or reason.times >= _PROVEN
+        ):
+            yield from [reason.within] * bool(reason.within)
+        for column in self.reasons.table(tag).constants if judges or Stands.UNIT in stands else ():
+            name, key = column.fields[0], column.keys[0]
+            unit = isinstance(key, str) and (
+                (is_currency_code(key.upper()) and bool(self._language.currency_of(text)))
+                or _same_unit(text, key)
+                or not set(name_terms(name)).isdisjoint(name_terms(signature.type))
+                or (len(key) <= 4 and not text.isalpha())
+            )
+            if name != signature.type and (unit if Stands.UNIT in stands else Stands.PREDICATIVE in stands):
+                yield column.equals([0])
+
+    def _find_essential(self, tag: int) -> list[str]:
+        """ "Runway" in `runwayName`: without it, "is named" would be said of the subject."""
+        kind, counts = self._classes.types[tag], self._counts
+        tags = [
+            own for own, other in enumerate(self._classes.types) if other == kind and own in counts.places
+        ]
+        total = sum(len(counts.places[own]) for own in tags)
+        held = {
+            term: sum(len(counts.sayings.get((own, self._numbers.get(term, -1)), ())) for own in tags)
+            for term in name_terms(self._classes.signature(tag).type)
+        }
+        return [term for term, count in held.items() if count >= max(5, _MAJORITY * total)]
+
+    def _keeps_relations(self, children: Sequence[object], tags: tuple[int, ...], worded: set[int]) -> bool:
+        # "X is Y" says that they are the same, so it needs more writers behind it than "X is in Y".
+        equates = any(
+            a in self._copulas and isinstance(b, int) and mentioned(b) >= 0 for a, b in pairwise(children)
+        )
+        least = _HALF if equates and self._classes.signature(tags[0]).triple else _WORDLESS
+        if any(
+            self._counts.wordless[tag] < least * len(self._counts.places[tag]) for tag in set(tags) - worded
+        ):
+            return False
+        words = [self._lexicon.lower[leaf] for leaf in children if isinstance(leaf, int) and leaf >= 0]
+        related = self._language.related
+        return all(
+            any(related(term, word) for word in words) for tag in tags for term in self._essential(tag)
+        )
+
+    def usual_unit(self, tag: int) -> UsualUnit | None:
+        """The sign and the word that a tag's number always has, for when its type is said by its name."""
+        found, tests, times = ["", ""], [], len(self._counts.places[tag])
+        for side, counts in enumerate((self._counts.before[tag], self._counts.after[tag])):
+            for word, count in counts.most_common(1) if self._is_number(Unit(tag, 0, 0)) else ():
+                text, reason = self._lexicon.lower[word], self.reasons.of(word, tag)
+                fits = (
+                    word not in self._small and word not in self._verbs
+                    if side
+                    else self._language.currency_of(text) and not text.isalpha()
+                )
+                if fits and count >= max(3, _CERTAIN * times):
+                    found[side] = self._lexicon.words[word].strip(TIGHT)
+                    tests += [*reason.tests, *self._limits(word, tag, Stands.UNIT, reason)]
+        return UsualUnit(found[0], found[1], " and ".join(dict.fromkeys(tests))) if any(found) else None
+
+
+def _same_unit(one: str, other: str) -> bool:
+    """Whether two words may name one unit: "kg", "kilos" and "kilograms"."""
+    shorter, longer = sorted((one, other), key=len)
+    letters = iter(longer)
+    return one[:1] == other[:1] and (
+        all(letter in letters for letter in shorter) or len(commonprefix([one, other])) > 3
+    )

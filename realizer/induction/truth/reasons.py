@@ -1,0 +1,170 @@
+"""Why a word stands with a tag: the field's name, the writers' custom, or something in the record."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from plansmith.corpus.conditions.columns import Column, Rows, Scale, Table
+from plansmith.corpus.conditions.search import FIRM, best_split, excludes
+from plansmith.corpus.languages import Language
+from plansmith.corpus.tokens import fold
+from plansmith.corpus.words import name_terms
+from plansmith.realizer.grammar.lexicon import Lexicon
+from plansmith.realizer.induction.truth.word_counts import WordCounts
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+
+_SUGGESTIVE, _FAINT = -1.0, -2.5
+"""The evidence from which a test restricts a word, and a rare one. A needless test costs only fluency."""
+_RARE = 10
+_TESTS_A_WORD = 3
+_UNLIKELY = 0.03
+"""A word ends where the values beyond its last use would all lack it only with this chance."""
+_ENOUGH_ROWS = 8
+_LIFT = 2
+"""How many times likelier a word must be with a predicate than in other sentences about its subjects."""
+
+
+class Reason(NamedTuple):
+    """What the corpus shows about one word with one tag."""
+
+    times: int
+    share: float
+    """Of the tag's sentences where the tests hold, those that have the word."""
+    named: bool
+    """Whether it is a word of the type's name."""
+    tests: tuple[str, ...] = ()
+    firm: bool = False
+    """Whether the tests explain it."""
+    reach: float = 1.0
+    """The share of the tag's sentences where the firm tests hold."""
+    within: str = ""
+    """The test for the values that it was seen with, unless something else than their size explains it."""
+    personal: bool = False
+    """Whether it goes with some subjects of triples, whatever is said of them."""
+
+
+class _Population(NamedTuple):
+    """The rows in which a tag is said."""
+
+    table: Table
+    rows: Rows
+    which: Rows
+    """For each saying, a place in `rows`."""
+    times: Rows
+
+
+class Reasons:
+    """Finds each reason once."""
+
+    def __init__(
+        self, counts: WordCounts, classes: ValueClasses, lexicon: Lexicon, language: Language
+    ) -> None:
+        self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
+        self.of, self.guards = cache(self._reason), cache(self._guards)
+        self._population, self.terms = cache(self._find_population), cache(self._terms)
+
+    def _terms(self, tag: int) -> list[str]:
+        """The words in the names of a tag's type and of the members said with it."""
+        signature = self._classes.signature(tag)
+        return [
+            fold(term) for name in (signature.type, *dict(signature.members)) for term in name_terms(name)
+        ]
+
+    def _find_population(self, tag: int) -> _Population:
+        places = self._counts.places[tag]
+        rows, which, times = np.unique(
+            [place.row for place in places], return_inverse=True, return_counts=True
+        )
+        return _Population(places[0].table, rows, which, times)
+
+    def table(self, tag: int) -> Table:
+        """The table in which tests on a tag look."""
+        return self._counts.places[tag][0].table
+
+    def _reason(self, word: int, tag: int) -> Reason:
+        sayings, text = self._counts.sayings.get((tag, word), []), fold(self._lexicon.lower[word])
+        named = any(self._language.related(text, term) for term in self.terms(tag))
+        reason = Reason(len(sayings), len(sayings) / max(1, len(self._counts.places[tag])), named)
+        if self._classes.signature(tag).triple:
+            return reason._replace(personal=not named and self._is_personal(word, tag))
+        return self._explain(reason, tag, sayings) if len(sayings) > 1 else reason
+
+    def _is_personal(self, word: int, tag: int) -> bool:
+        counts, kind, subjects = self._counts.of_subject, self._classes.types[tag], self._counts.subjects[tag]
+        if len(subjects) > 3 and sum(counts[subject, kind, word] > 0 for subject in subjects) < 2:
+            return True
+        expected = 0.0
+        for subject, count in subjects.items():
+            others = counts[subject, -1, -1] - counts[subject, kind, -1]
+            expected += (
+                count * (counts[subject, -1, word] - counts[subject, kind, word]) / (max(others, 0) + 1)
+            )
+        return len(self._counts.sayings.get((tag, word), ())) < _LIFT * expected
+
+    def _near(self, tag: int) -> list[str]:
+        """The types that are mostly in a tag's sentences."""
+        times, signatures = len(self._counts.places[tag]), self._classes.signatures
+        near = [signatures[kind] for kind, count in self._counts.companions[tag].items() if 2 * count > times]
+        return [name for one in near for name in (one.type, *[f"{one.type}.{m}" for m, _ in one.members])]
+
+    def _explain(self, reason: Reason, tag: int, sayings: list[int]) -> Reason:
+        table, rows, which, times = self._population(tag)
+        hits = np.bincount(which[sayings], minlength=len(rows))
+        shares, inside = hits / times, np.ones(len(rows), np.bool_)
+        own = table.fields.get(self._classes.signature(tag).type)
+        tests, by_size = [], True
+        for depth in range(_TESTS_A_WORD):
+            split = best_split(table, rows[inside], shares[inside], excludes, self._near(tag))
+            least = (
+                FIRM if reason.named or depth else _FAINT if np.count_nonzero(hits) < _RARE else _SUGGESTIVE
+            )
+            if split is None or split.evidence < least:
+                break
+            # Beyond the values seen, the corpus may have another word that it never had cause to use.
+            tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))
+            inside &= split.holds(rows)
+            if split.evidence >= FIRM:
+                reason = reason._replace(firm=True, reach=times[inside].sum() / times.sum())
+                by_size = False
+        reason = reason._replace(share=hits[inside].sum() / times[inside].sum()) if reason.firm else reason
+        if own is not None and own.scale is Scale.AMOUNT:
+            codes = own.codes[rows[inside]]
+            seen = codes[(hits[inside] > 0) & (codes >= 0)]
+            if len(seen) and not any(own.text in test and "<=" in test for test in tests):
+                tests += [] if reason.named else _ends(own, codes[codes >= 0], seen, reason.share)
+                reason = reason._replace(within=own.between(int(seen.min()), int(seen.max())) * by_size)
+        return reason._replace(tests=tuple(tests))
+
+    def _guards(self, tag: int) -> tuple[str, ...]:
+        """What was so wherever a tag was said, and what its words may therefore take for granted.
+
+        That is the sign of its number, and which is greater of two like fields in its sentences.
+        """
+        signature = self._classes.signature(tag)
+        if signature.triple or not self._counts.places[tag]:
+            return ()
+        table, rows, _, _ = self._population(tag)
+        near, own = self._near(tag), table.fields.get(signature.type)
+        pairs = [c for c in table.differences if signature.type == c.fields[0] and c.fields[1] in near]
+        found = []
+        for column in [
+            *[own] * (own is not None and own.scale is Scale.AMOUNT),
+            *pairs * (len(rows) >= _ENOUGH_ROWS),
+        ]:
+            assert column is not None
+            signs = (
+                set(column.signs[column.codes[rows]].tolist()) if column.codes[rows].min() >= 0 else {-1, 1}
+            )
+            if len(column.fields) > 1 and len(signs) == 1:
+                found.append(column.signed({1: ">", -1: "<", 0: "=="}[signs.pop()]))
+            elif not {-1, 1} <= signs and signs != {0}:
+                found.append(column.signed(">=" if 1 in signs else "<="))
+        return tuple(found)
+
+
+def _ends(column: Column, codes: Rows, seen: Rows, share: float) -> list[str]:
+    """The test that keeps a word from the ends of a range where it is strikingly absent."""
+    low, high = int(seen.min()), int(seen.max())
+    below, above = ((1 - share) ** int(beyond.sum()) < _UNLIKELY for beyond in (codes < low, codes > high))
+    return [column.between(low if below else None, high if above else None)] if below or above else []

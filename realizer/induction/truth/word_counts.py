@@ -1,0 +1,104 @@
+"""In which sentences about each tag each word stands."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from plansmith.corpus.conditions.columns import Place
+from plansmith.corpus.languages import Language
+from plansmith.realizer.grammar.extraction import Unit, mentioned, units_of
+from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon
+from plansmith.realizer.grammar.symbols import CONJUNCTION
+from plansmith.realizer.induction.delexicalisation import Example, Leaves
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+
+_MARKS = frozenset(",-–—:;()\"'/")
+_WIDESPREAD, _SHORT = 0.1, 4
+"""In an unknown language, a word in this share of the sentences, with fewer letters, claims nothing."""
+
+
+class WordCounts:
+    """A word is counted by its token, so that its case and spacing play no part."""
+
+    def __init__(
+        self, examples: Sequence[Example], classes: ValueClasses, lexicon: Lexicon, language: Language
+    ) -> None:
+        self.tokens, self._types = lexicon.tokens(), classes.types
+        slots = [word for word in lexicon.lower if word.startswith(SLOT_WORD)]
+        self.free = lexicon.among([*language.neutral, *_MARKS, *slots]) | {CONJUNCTION}
+        """The words that claim nothing."""
+        if not language.neutral:
+            self.free |= self._widespread(examples, lexicon, len(classes.signatures))
+        self.places: dict[int, list[Place]] = defaultdict(list)
+        """For each tag, the row of each time that it is said."""
+        self.sayings: dict[tuple[int, int], list[int]] = defaultdict(list)
+        """A tag and a word -> the times, as indices into `places`, that they share a sentence."""
+        self.companions: dict[int, Counter[int]] = defaultdict(Counter)
+        """For each tag, how often each type is in its sentence."""
+        self.wordless = Counter[int]()
+        self.before: dict[int, Counter[int]] = defaultdict(Counter)
+        self.after: dict[int, Counter[int]] = defaultdict(Counter)
+        """For each tag, the words on either side of its value."""
+        self.subjects: dict[int, Counter[str]] = defaultdict(Counter)
+        self.of_subject = Counter[tuple[str, int, int]]()
+        """The sentences about a triple's subject that have a type and a word; -1 stands for any."""
+        for example in examples:
+            self._count(example)
+
+    def claims(self, leaves: Sequence[object]) -> set[int]:
+        """The tokens of the words among some leaves that claim something."""
+        free = self.free
+        return {self.tokens[leaf] for leaf in leaves if type(leaf) is int and leaf >= 0 and leaf not in free}
+
+    def _count(self, example: Example) -> None:
+        leaves, units = example.leaves, units_of(example.leaves)
+        words, types = self.claims(leaves), {self._types[unit.tag] for unit in units}
+        self.wordless.update(self._without_words(leaves))
+        for unit, place in zip(units, example.places, strict=True):
+            for word in words:
+                self.sayings[unit.tag, word].append(len(self.places[unit.tag]))
+            self.places[unit.tag].append(place)
+            self.companions[unit.tag].update(types)
+        if not any(example.subjects):
+            for at, leaf in enumerate(leaves):
+                if isinstance(leaf, Unit) and mentioned(leaves[at - 1]) >= 0:
+                    self.before[leaf.tag].update(self.claims(leaves[max(0, at - 2) : at - 1]))
+                    self.after[leaf.tag].update(self.claims(leaves[at + 1 : at + 2]))
+            return
+        said = {(subject, unit.tag) for subject, unit in zip(example.subjects, units, strict=True)}
+        for subject, tag in said:
+            self.subjects[tag][subject] += 1
+        kinds = [
+            *[(subject, self._types[tag]) for subject, tag in said],
+            *{(subject, -1) for subject, _ in said},
+        ]
+        self.of_subject.update([(subject, kind, word) for subject, kind in kinds for word in (-1, *words)])
+
+    def _without_words(self, leaves: Leaves) -> Iterator[int]:
+        """The tags that a sentence says by position alone, as "Paris, France" does, or by a paraphrase."""
+        content = [isinstance(leaf, int) and leaf >= 0 and leaf not in self.free for leaf in leaves]
+        start = 0
+        for at, leaf in enumerate(leaves):
+            if isinstance(leaf, Unit):
+                end = at + 1
+                while end < len(leaves) and isinstance(word := leaves[end], int) and word > CONJUNCTION:
+                    end += 1
+                # Words that lead up to another mention are that one's.
+                end = at if end < len(leaves) and mentioned(leaves[end]) >= 0 else end
+                if not any(content[start:end]) or mentioned(leaves[at - 1]) < 0:
+                    yield leaf.tag
+                start = at
+
+    def _widespread(self, examples: Sequence[Example], lexicon: Lexicon, types: int) -> frozenset[int]:
+        counts, met = Counter[int](), defaultdict[int, set[int]](set)
+        for example in examples:
+            for word in self.claims(example.leaves):
+                counts[word] += 1
+                met[word].update([self._types[unit.tag] for unit in units_of(example.leaves)])
+        common = [
+            w
+            for w, count in counts.items()
+            if count > _WIDESPREAD * len(examples) and 2 * len(met[w]) > types
+        ]
+        return lexicon.among(
+            text for w in common if len(text := lexicon.lower[w]) < _SHORT and text.isalpha()
+        )

@@ -1,0 +1,1 @@
+"""Which values and subjects are worded alike."""

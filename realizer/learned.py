@@ -1,0 +1,71 @@
+"""All that a realizer is compiled from: what was learned from the corpus, and what the user has added."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from plansmith.corpus.facts.domain import Domain
+from plansmith.corpus.facts.kinds import Kinds
+from plansmith.corpus.facts.roles import Role
+from plansmith.realizer.grammar.arrays import Floats
+from plansmith.realizer.phrasebook.wording import Phrasebook, Wording
+from plansmith.realizer.settings import RealizerSettings
+from plansmith.realizer.style.house_style import HouseStyle
+
+
+class SentenceHabits(NamedTuple):
+    """How the corpus's writers build sentences."""
+
+    conjunction: str = ""
+    verbs: tuple[str, ...] = ()
+    openers: tuple[str, ...] = ()
+    """The words that mostly have an article or a name after them."""
+    longest: int = 2
+    """The most facts in a sentence."""
+    apart: dict[str, list[str]] = {}
+    """A type -> those that writers never put in one sentence with it."""
+
+
+@dataclass(frozen=True)
+class Background:
+    """What writing needs of the corpus besides the grammar."""
+
+    domain: Domain
+    style: HouseStyle
+    types: tuple[str, ...] = ()
+    """Every type of fact that the corpus has, the topic aside."""
+    kinds: Kinds = field(default_factory=Kinds)
+    optional: tuple[str, ...] = ()
+    """The types that writers often skip. They are said in the writers' words, or not at all."""
+
+
+@dataclass(frozen=True)
+class Learned:
+    """It holds no sentence of the corpus with its values."""
+
+    phrasebook: Phrasebook
+    instances: tuple[Wording, ...]
+    """The training sentences that rank the chart's candidates."""
+    habits: SentenceHabits
+    settings: RealizerSettings
+
+
+class FoldCosts(NamedTuple):
+    """For each fold, what each wording and each instance costs; infinite where the fold never saw it."""
+
+    wordings: Floats
+    instances: Floats
+
+
+class Edits(NamedTuple):
+    """What a plan changes about how things are said."""
+
+    patterns: tuple[Wording, ...] = ()
+    reject: tuple[str, ...] = ()
+    """Words, and the ids of wordings."""
+    words: Mapping[str, Mapping[str, str]] = {}
+    derived: Mapping[str, str] = {}
+    """A name -> its expression."""
+    roles: tuple[Role, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """The labels of the patterns that say no fact."""

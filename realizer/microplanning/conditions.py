@@ -1,0 +1,69 @@
+"""Which of a tag's tests a fact passes, and so which wordings are true of it."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import NamedTuple
+
+from plansmith.corpus.expressions.evaluation import Expression, derived_context, parse_expression
+from plansmith.corpus.expressions.scope import Scope
+from plansmith.corpus.expressions.syntax import VALUE
+from plansmith.corpus.facts.table import Facts
+from plansmith.realizer.realizer import Realizer
+
+_REMEMBERED = 1 << 15
+
+_Bits = list[tuple[int, Expression]]
+
+
+class _Tests(NamedTuple):
+    """A tag's tests, each with its bit, by what their results can be remembered for."""
+
+    of_value: _Bits
+    of_kind: _Bits
+    of_record: _Bits
+
+
+class Conditions:
+    """Evaluates the tests of one realizer. Threads may share it."""
+
+    def __init__(self, realizer: Realizer) -> None:
+        self.context = derived_context(realizer.edits.derived)._replace(kind=realizer.background.kinds.kind)
+        self._tagset = realizer.tagset
+        self._tests = lru_cache(maxsize=None)(self._sort)
+        self._known: dict[Hashable, int] = {}
+
+    def _sort(self, tag: int) -> _Tests:
+        tests = _Tests([], [], [])
+        for bit, text in enumerate(self._tagset.tests.get(tag, ())):
+            test = parse_expression(text)
+            own = test.local and test.names == (VALUE,)
+            of_kind = text.startswith("kind(subject)") and len(test.names) == 1 and text.count("subject") == 1
+            (tests.of_value if own else tests.of_kind if of_kind else tests.of_record).append(
+                (1 << bit, test)
+            )
+        return tests
+
+    def mask(self, tag: int, facts: Facts, number: int) -> int:
+        """A bit for each test of a tag that a fact passes."""
+        of_value, of_kind, of_record = self._tests(tag)
+        fact = facts.structure.facts[number]
+        value = facts.values[fact.object]
+        key = (
+            tag,
+            value and value.text,
+            value and value.sort,
+            of_kind and self.context.kind(facts, fact.subject) or "",
+        )
+        mask = self._known.get(key)
+        if mask is None or of_record:
+            scope = Scope(facts, number, self.context)
+            if mask is None:
+                if len(self._known) > _REMEMBERED:
+                    self._known = {}
+                mask = self._known[key] = sum([bit for bit, test in of_value + of_kind if test.holds(scope)])
+            mask += sum([bit for bit, test in of_record if test.holds(scope)])
+        return mask
+
+    def stands_alone(self, tag: int, mask: int) -> bool:
+        """Whether a tag with this mask has a true wording that makes a sentence by itself."""
+        return any(not needed & ~mask for needed in self._tagset.masks.get(tag, ()))

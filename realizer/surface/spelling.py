@@ -1,0 +1,129 @@
+"""The words for a value or a computed slot: the user's, the writers', or a format's."""
+
+import re
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from functools import lru_cache
+
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.expressions.evaluation import parse_expression
+from plansmith.corpus.expressions.scope import Context, Scope
+from plansmith.corpus.expressions.syntax import VALUE, literal
+from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.facts.typed import Sort, Typed, parse_value
+from plansmith.corpus.languages import LANGUAGES, Language
+from plansmith.corpus.values import spell
+from plansmith.realizer.phrasebook.notation import Placeholder
+from plansmith.realizer.realizer import Realizer
+from plansmith.realizer.style.house_style import role_of
+
+_DIGITS = re.compile(r"[+ ]?(?:0\d\d?)?,?(?:\.\d\d?[f%]|[d%])?")
+_IN_WORDS = {"word": "word", "ordinal": "ordinal", "ordinal word": "ordinal word"}
+_DATE_FIELDS = {
+    "%-d": "{d}",
+    "%d": "{dd}",
+    "%o": "{dth}",
+    "%-m": "{m}",
+    "%m": "{mm}",
+    "%B": "{month}",
+    "%b": "{mon}",
+    "%Y": "{year}",
+}
+_DATE_FIELD = re.compile("%-?[A-Za-z]")
+
+
+def check_format(spec: str) -> None:
+    """Refuse what is no format for a number, a date or an answer."""
+    fields = _DATE_FIELD.findall(spec)
+    is_date = fields and set(fields) <= _DATE_FIELDS.keys()
+    if not (is_date or spec in _IN_WORDS or spec.count("|") == 1 or _DIGITS.fullmatch(spec)):
+        raise PlansmithError(
+            f"{spec!r} is no format. Write one such as .2f , ,.0f .0% word ordinal for a number, "
+            f"{' '.join(_DATE_FIELDS)} for a date, or 'if yes|if no' for an answer"
+        )
+
+
+def word_key(value: Typed) -> str:
+    """What a table of words is looked up by."""
+    return value.key if isinstance(value.key, str) else literal(value.key) + value.unit.casefold()
+
+
+def _formatted(value: Typed, spec: str, language: Language) -> str | None:
+    """None where the format is for another sort of value."""
+    if "|" in spec:
+        return None if value.answer is None else spec.split("|")[not value.answer]
+    if spec in _IN_WORDS:
+        return spell(value.text, _IN_WORDS[spec], language.code)
+    if _DATE_FIELD.search(spec):
+        layout = _DATE_FIELD.sub(lambda found: _DATE_FIELDS[found[0]], spec)
+        return spell(value.text, f"date|{layout}", language.code)
+    if value.amount is None:
+        return None
+    with localcontext(rounding=ROUND_HALF_UP):
+        digits = format(value.amount, spec.replace("d", ".0f") + "f" * (spec[-1] not in "df%"))
+    digits = digits.translate(str.maketrans(".,", ",.")) if language.decimal == "," else digits
+    if not value.number or not value.unit:
+        return digits
+    return value.number.frame.format(digits) if value.number.frame else f"{digits} {value.unit}"
+
+
+class Speller:
+    """Spells the values of records for one realizer. Threads may share it."""
+
+    def __init__(self, realizer: Realizer, context: Context) -> None:
+        self._style, self._context = realizer.background.style, context
+        self._language, self._conjunction = LANGUAGES[realizer.language], realizer.words[3].strip("\b")
+        self._own_words, self._learned_words = realizer.edits.words, realizer.learned_words
+        self.name = lru_cache(maxsize=1 << 15)(self._name)
+
+    def own_words(self, value: Typed, kind: str) -> str | None:
+        """The user's words for a value, which also take the place of a paraphrase."""
+        return self._own_words[kind].get(word_key(value)) if kind in self._own_words else None
+
+    def _name(self, value: Typed, kind: str, slot: str) -> tuple[str, str]:
+        """A value in a slot of a type, with its article and without."""
+        words = None
+        if slot != "subject":
+            words = self.own_words(value, kind) or self._learned_words.get(kind, {}).get(word_key(value))
+        return (words, words) if words else self._style.write(value, role_of(kind, slot), slot != "value")
+
+    def slot(self, facts: Facts, number: int, slot: Placeholder, whole_list: bool) -> tuple[str, list[int]]:
+        """The words for a slot of a fact's wording, and the entities that they stand for.
+
+        With `whole_list`, the name of the fact's own type means all of its list.
+        """
+        scope, expression = Scope(facts, number, self._context), parse_expression(slot.expression)
+        found = [one for name in expression.names for one in scope.found(name)]
+        if whole_list:
+            found = [sibling for one in found for sibling in facts.structure.siblings(one)]
+        found = list(dict.fromkeys(found))
+        entities = [facts.facts[one].object for one in found] if len(expression.names) == 1 else []
+        if slot.words is not None:
+            return (
+                found and self.own_words(facts.value(found[0]), facts.facts[found[0]].type)
+            ) or slot.words, entities
+        if expression.bare and found:
+            texts = [self._value(facts.value(one), facts, one, slot.format) for one in found]
+        else:
+            result = expression.evaluate(scope)
+            keys = result if isinstance(result, tuple) else () if result is None else (result,)
+            source = found[0] if found else number
+            texts = [self._computed(key, facts, source, slot.format) for key in keys]
+        last = f" {self._conjunction} " if self._conjunction != "," else ", "
+        return last.join(filter(None, [", ".join(texts[:-1]), *texts[-1:]])), entities
+
+    def _value(self, value: Typed, facts: Facts, number: int, spec: str) -> str:
+        fact = facts.facts[number]
+        plain = self.name(value, fact.type, "object" if facts.structure.is_triple(fact) else "value")[1]
+        formatted = _formatted(value, spec, self._language) if spec else None
+        return plain if formatted is None else formatted
+
+    def _computed(self, key: Decimal | str | bool, facts: Facts, source: int, spec: str) -> str:
+        if isinstance(key, Decimal):
+            # A quotient may go on for ever.
+            key = round(key, 6).normalize() if int(key.as_tuple().exponent) < -6 else key
+        value = parse_value(format(key, "f") if isinstance(key, Decimal) else key)
+        if spec and (formatted := _formatted(value, spec, self._language)) is not None:
+            return formatted
+        if value.sort is Sort.TEXT:
+            return value.text
+        return self._style.write(value, role_of(facts.facts[source].type, VALUE), False)[1]
