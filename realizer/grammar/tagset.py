@@ -9,7 +9,7 @@ from plansmith.realizer.grammar.arrays import TESTS_A_WORD
 from plansmith.realizer.phrasebook.notation import Placeholder
 
 UNNAMED = {form: f"({form}, with no subject)" for form in (Form.NOUN, Form.NOUNS, Form.BARE)}
-BY_NAME = {form: f"({form})" for form in Form if form != Form.BARE}
+BY_NAME: dict[Form, str] = {form: f"({form})" for form in Form if form != Form.BARE}
 """The labels of the wordings that say any type by its name; and of those for a record that has no name."""
 PATTERN_TAGS = {label: tag for tag, label in enumerate([*BY_NAME.values(), *UNNAMED.values()])}
 """They are the first tags."""
