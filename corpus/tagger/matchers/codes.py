@@ -11,7 +11,8 @@ import numpy as np
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.mixture import Reals
 
-_MOST_WORDS = 2000
+_MOST_WORDS, _MOST_VALUES = 2000, 100
+"""Only the commonest are tried."""
 _LEAST_TIMES = 3
 LEAST_EXPLAINED = 0.1
 """The share of a word's entropy that a field must explain."""
@@ -105,7 +106,8 @@ def learn_codes(
     usual = set()
     for field in fields:
         values = [passage.value(field) for passage in passages]
-        has = _table([[value] for value in values], ["", *sorted(set(values) - {""})])
+        common = [value for value, _ in Counter(filter(None, values)).most_common(_MOST_VALUES)]
+        has = _table([[value] for value in values], ["", *common])
         hits, trials = uses.T @ has, np.tile(has.sum(axis=0), (len(words), 1))
         hits_in, trials_in = beside.T @ has, (slots.T @ has)[companion]
         gain = _gain(hits_in, trials_in) + _gain(hits - hits_in, trials - trials_in)

@@ -62,6 +62,27 @@ def tag_numbers(
                 options += _options(len(sites), site, context, readings, focus, prior, language)
                 sites.append(site)
                 contexts.append(context)
+    habits = _learn_habits(sites, contexts, options, having)
+    allowed = [o for o in options if habits.allows(contexts[o.site], o.reading, max(o.proposal.hints) > 1)]
+    chosen = _choose(sites, contexts, allowed, _SURE)
+    rivals = Counter([key[:2] for key in {(o.site, o.reading.source, o.reading.entity) for o in allowed}])
+    for number, reading, _ in allowed:
+        if (
+            number not in chosen
+            and rivals[number, reading.source] == 1
+            and habits.expects(contexts[number], reading)
+        ):
+            chosen[number] = reading
+    _record(_as_usual(sites, contexts, chosen, habits), language)
+    for (draft, start, end, _, _), context in zip(sites, contexts, strict=True):
+        if draft.is_free(start, end) and habits.is_slot(context):
+            draft.reject(start, end)
+
+
+def _learn_habits(
+    sites: list[Site], contexts: list[Context], options: list[_Option], having: dict[int, frozenset[str]]
+) -> Habits:
+    """What a first fit, with every reading allowed, shows. `having` gives the fields of each text's record."""
     chosen = _choose(sites, contexts, options, _LIKELY)
     fitting: defaultdict[tuple[int, int | str], list[str]] = defaultdict(list)
     near: defaultdict[int, set[str]] = defaultdict(set)
@@ -85,21 +106,7 @@ def tag_numbers(
                 frozenset(near[number] - {best and best.source}),
             )
         )
-    habits = Habits(observed, len({(o.reading.field, o.reading.expression) for o in options}))
-    allowed = [o for o in options if habits.allows(contexts[o.site], o.reading, max(o.proposal.hints) > 1)]
-    chosen = _choose(sites, contexts, allowed, _SURE)
-    rivals = Counter([key[:2] for key in {(o.site, o.reading.source, o.reading.entity) for o in allowed}])
-    for number, reading, _ in allowed:
-        if (
-            number not in chosen
-            and rivals[number, reading.source] == 1
-            and habits.expects(contexts[number], reading)
-        ):
-            chosen[number] = reading
-    _record(_as_usual(sites, contexts, chosen, habits), language)
-    for (draft, start, end, _, _), context in zip(sites, contexts, strict=True):
-        if draft.is_free(start, end) and habits.is_slot(context):
-            draft.reject(start, end)
+    return Habits(observed, len({(o.reading.field, o.reading.expression) for o in options}))
 
 
 def _open_numbers(draft: Draft) -> list[int]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
-from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE, SURPRISE
+from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE, SURPRISE, log_likelihood
 from plansmith.corpus.tagger.mixture import Context
 from plansmith.corpus.tagger.numbers.sources import EXACT, NEAR, Reading
 from plansmith.corpus.tagger.numbers.views import SIZE, Amount
@@ -60,6 +60,23 @@ def _places(context: Context) -> list[_Place]:
     return [(n, context[0][:before], context[1][:after]) for n, (before, after) in enumerate(_PLACES)]
 
 
+def _gain(own: list[tuple[Observed, Reading]], total: int) -> float:
+    """The gain in log-likelihood if these numbers, of so many at a place, come from their source."""
+    return log_likelihood(len(own), total) + round(sum(log(reading.ratio) for _, reading in own), 6)
+
+
+def _usual_view(numbers: list[Observed]) -> tuple[str, int]:
+    """The expression that gives most of one field's numbers, and how many are neither that nor exact."""
+    others = [number for number in numbers if not number.exact]
+    views = Counter([view for number in others for view in number.views])
+    view = max(views, key=lambda view: (views[view], -len(view)), default=NEAR)
+    # A habit of rounding leaves few values as they are. Only a sign can be missing from some.
+    unrounded = sum(number.exact and view not in number.views and SIZE not in view for number in numbers)
+    if views[view] < _USUALLY * (len(others) + unrounded):
+        return NEAR, len(others)
+    return view, len(others) - views[view]
+
+
 class Habits:
     """The habits that a corpus shows beyond chance, given how many readings were tried."""
 
@@ -91,34 +108,24 @@ class Habits:
         }
         usual = frozenset(s for s, own in read.items() if len(own) >= max(2, _LEAST_SHARE * trials[s]))
         self._usual[place] = usual
-        if held := [
-            s for s in usual if len(read[s]) >= _USUALLY * len(here) and len(here) >= ENOUGH_TO_JUDGE
-        ]:
-            self._holders[place] = held[0]
         habits = {}
         for source in sorted(usual):
             own, total = read[source], trials[source]
-            share = len(own) / total
-            gain = sum(log(share * reading.ratio) for _, reading in own)
-            gain += (total - len(own)) * log(1 - share) if share < 1 else 0
+            if len(own) >= _USUALLY * len(here) and len(here) >= ENOUGH_TO_JUDGE:
+                self._holders[place] = source
             others = [number for number, _ in own if not number.exact]
-            views = Counter([view for number in others for view in number.views])
-            expression = max(views, key=lambda view: (views[view], -len(view)), default=NEAR)
-            # A habit of rounding leaves few values as they are. Only a sign can be missing from some.
-            unrounded = sum(n.exact and expression not in n.views and SIZE not in expression for n, _ in own)
-            if views[expression] < _USUALLY * (len(others) + unrounded):
-                expression = NEAR
-            misses = len(others) - views[expression]
-            if len(own) >= ENOUGH_TO_JUDGE and misses > (1 - _LEAST_HITS) * len(own):
-                self._lookalikes.add((place, source))
-            shown = len({number.amount for number in others}) > 1
-            if shown and round(gain, 6) >= self._threshold and misses <= (1 - _LEAST_HITS) * len(own):
+            expression, misses = _usual_view([number for number, _ in own])
+            if misses > (1 - _LEAST_HITS) * len(own):
+                if len(own) >= ENOUGH_TO_JUDGE:
+                    self._lookalikes.add((place, source))
+            elif len({number.amount for number in others}) > 1 and _gain(own, total) >= self._threshold:
                 close = sum(source in number.near for number in here)
-                # Where many numbers are far from the field, those that are near it may be as foreign.
                 inexact = (
-                    misses + close >= _LEAST_INEXACT * len(own) and len(own) + close >= _NEARLY_ALL * total
+                    len(own) >= ENOUGH_TO_JUDGE
+                    and len(own) - len(others) < _USUALLY * total
+                    and misses + close >= _LEAST_INEXACT * len(own)
+                    and len(own) + close >= _NEARLY_ALL * total
                 )
-                inexact &= len(own) >= ENOUGH_TO_JUDGE and len(own) - len(others) < _USUALLY * total
                 habits[source] = Habit(len(own) / (total + len(_PLACES)), expression, inexact, usual)
         return habits
 

@@ -14,7 +14,7 @@ from plansmith.corpus.facts.table import RECORD
 from plansmith.corpus.facts.typed import Typed
 from plansmith.corpus.tagger.draft import Mentionable
 from plansmith.corpus.tagger.numbers.sites import Site
-from plansmith.corpus.tagger.numbers.views import Amount, views
+from plansmith.corpus.tagger.numbers.views import LARGEST, Amount, views
 from plansmith.corpus.tagger.parties import Parties
 from plansmith.corpus.words import name_terms
 
@@ -76,7 +76,9 @@ class Sources:
             for expression, amount in self._differences(facts):
                 self._results.setdefault(("", expression), Counter())[amount] += 1
         for field, values in self._values.items():
-            amounts = [float(v.amount) for v in values.elements() if v.amount is not None]
+            amounts = [
+                float(v.amount) for v in values.elements() if v.amount is not None and abs(v.amount) < LARGEST
+            ]
             if len(amounts) >= _LEAST_FOR_NEAR:
                 points = np.sort(amounts)[:: len(amounts) // _QUANTILES + 1]
                 self._scales[field] = float(np.abs(points - np.median(points)).mean()), points

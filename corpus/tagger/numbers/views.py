@@ -11,7 +11,7 @@ Amount = Decimal | str
 """A number, or a time as a clock shows it."""
 
 SIZE = "abs(value)"
-_LARGEST = Decimal(10) ** 18
+LARGEST = Decimal(10) ** 18
 _SCALES: dict[str, Callable[[Decimal], Decimal]] = {
     "value": lambda amount: amount,
     SIZE: abs,
@@ -32,7 +32,7 @@ def views(value: Typed) -> dict[str, Amount]:
     if value.day:
         return {"year(value)": Decimal(value.day.year)}
     amount = value.amount
-    if amount is None or abs(amount) > _LARGEST:
+    if amount is None or abs(amount) > LARGEST:
         return {}
     rounded = NUMERIC["round"].compute
     scaled = {name: scale(amount) for name, scale in _SCALES.items() if amount < 0 or SIZE not in name}
