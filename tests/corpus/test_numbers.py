@@ -150,3 +150,24 @@ def test_members_and_pronouns_belong_to_the_item_last_named():
             ]
             pronoun = sentence.mentions[0]
             assert (pronoun.kind, facts.values[pronoun.entity].text) == (Kind.PRONOUN, name)
+
+
+def test_a_word_that_equals_a_constant_says_it_only_beside_its_name():
+    flats = [
+        fields(f"It is one of ours. It has one lift and {n} rooms.", lifts=1, rooms=n) for n in range(2, 22)
+    ]
+    (first, second) = Tagged(*flats).said()
+    assert (first, second) == ([], [("lifts", "one"), ("rooms", "2")])
+
+
+def test_two_scales_of_one_field_in_another_language():
+    def result(random):
+        amount, (scale, word) = random.randint(11, 999), random.choice([(6, "Millionen"), (9, "Milliarden")])
+        return fields(
+            f"Es waren {amount // 10},{amount % 10} {word}.", umsatz=amount * 10 ** (scale - 1) + 77
+        )
+
+    assert Counter(text[0][3] for text in readings(Tagged(*simulated(result), language="de"))).keys() == {
+        "round(value / 1000000, 1):.1f",
+        "round(value / 1000000000, 1):.1f",
+    }

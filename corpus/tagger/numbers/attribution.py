@@ -82,7 +82,7 @@ def tag_numbers(
 def _learn_habits(
     sites: list[Site], contexts: list[Context], options: list[_Option], having: dict[int, frozenset[str]]
 ) -> Habits:
-    """What a first fit, with every reading allowed, shows. `having` gives the fields of each text's record."""
+    """What a first fit, with every reading allowed, shows. `having` gives each text's fields."""
     chosen = _choose(sites, contexts, options, _LIKELY)
     fitting: defaultdict[tuple[int, int | str], list[str]] = defaultdict(list)
     near: defaultdict[int, set[str]] = defaultdict(set)
@@ -132,6 +132,8 @@ def _options(
                 # Of views that always agree, the one that is shorter to write wins.
                 odds /= len(expression)
             hints = _hint(context[0], field, language), _hint(context[1], field, language)
+            if expression == EXACT and ratio <= 1 and max(hints) == 1:
+                continue
             source = field, expression, width, relation
             yield _Option(number, reading, Proposal(number, source, ratio, odds, hints))
             if field.startswith("*") and not site.draft.facts.owner(entity):

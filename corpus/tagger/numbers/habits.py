@@ -139,9 +139,12 @@ class Habits:
 
     def is_slot(self, context: Context) -> bool:
         """Whether the numbers in such a context are some field's as a rule, and so no part of a wording."""
+        return bool(self._usual.get(self._narrowest(context)))
+
+    def _narrowest(self, context: Context) -> _Place:
+        """The place of a context that has fewest numbers, but enough to judge by."""
         known = [place for place in _places(context) if self._sizes[place] >= ENOUGH_TO_JUDGE]
-        narrowest = min(known, key=self._sizes.__getitem__, default=None)
-        return narrowest is not None and bool(self._usual[narrowest])
+        return min(known, key=self._sizes.__getitem__, default=(-1, (), ()))
 
     def expects(self, context: Context, reading: Reading) -> bool:
         """Whether a context is so much one field's that a reading of it needs no more evidence."""
@@ -162,8 +165,10 @@ class Habits:
             usual = any(reading.source in self._usual.get(place, ()) for place in places)
             holders = {self._holders[place] for place in places if place in self._holders}
             welcome = reading.source in holders if holders else usual or not known
-            return welcome or hinted or reading.ratio >= _NO_ACCIDENT
+            alike = (self._narrowest(context), reading.source) in self._lookalikes
+            return hinted or (not alike and (welcome or reading.ratio >= _NO_ACCIDENT))
         habit = habits.get(reading.source)
-        if habit is None or any((place, reading.source) in self._lookalikes for place in _places(context)):
-            return False
-        return habit.inexact if reading.expression == NEAR else habit.expression == reading.expression
+        if habit is None or reading.expression != NEAR:
+            return habit is not None and habit.expression == reading.expression
+        places = _places(context)
+        return habit.inexact and all((place, reading.source) not in self._lookalikes for place in places)

@@ -12,6 +12,7 @@ import numpy as np
 from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.table import RECORD
 from plansmith.corpus.facts.typed import Typed
+from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE
 from plansmith.corpus.tagger.draft import Mentionable
 from plansmith.corpus.tagger.numbers.sites import Site
 from plansmith.corpus.tagger.numbers.views import LARGEST, Amount, views
@@ -168,6 +169,9 @@ class Sources:
                 field, own = self.field(facts, entity), facts.table.values[entity]
                 known = own.amount if own and own.number else None
                 ratio = 1 / _LIKELIEST if known is None else self._ratio(field, EXACT, known)
+                if len(self._values[field]) == 1 and self._values[field].total() >= ENOUGH_TO_JUDGE:
+                    # A word such as the "one" of "one of our flats" equals a constant by accident.
+                    ratio = ratio if site.draft.keys[site.start][-1:].isdigit() else 1.0
                 found.append(Reading(entity, field, EXACT, ratio))
             if isinstance(site.amount, Decimal) and not site.draft.keys[site.start].isalpha():
                 number = float(site.amount)
