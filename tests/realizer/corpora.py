@@ -2,13 +2,19 @@
 
 import random
 
+import yaml
+
+from plansmith.corpus.conditions.columns import Tables
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.readers.reading import to_record
-from plansmith.corpus.records import graph
 from plansmith.corpus.tagger.pipeline import tag_corpus
-from plansmith.realizer.induction.pipeline import learn_realizers
+from plansmith.corpus.yaml_files import NodeReader, compose
+from plansmith.planner.rules import Vocabulary, read_rules
+from plansmith.realizer.induction.pipeline import induce
+from plansmith.realizer.learned import Edits
+from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.settings import RealizerSettings
-from plansmith.realizer.text import assemble
+from plansmith.realizer.text import Omitted, assemble
 from plansmith.realizer.writer import Writer
 
 
@@ -22,16 +28,35 @@ def names(seed):
             yield name
 
 
+def realizers(corpus):
+    """The realizer of a tagged corpus, and its folds."""
+    tables = Tables(facts for facts, _ in corpus.with_facts())
+    background, learned, costs = induce(corpus, tables, RealizerSettings())
+    return Realizer.compile(background, learned, Edits(roles=corpus.domain.roles), costs)
+
+
 def learn(rows):
-    return learn_realizers(tag_corpus([to_record(row) for row in rows]), RealizerSettings())
+    return realizers(tag_corpus([to_record(row) for row in rows]))
+
+
+def with_patterns(realizer, patterns):
+    """The realizer under what a plan has in its section `patterns`."""
+    types, node = realizer.background.types, compose(yaml.safe_dump(patterns), "patterns", "plan")
+    rules = read_rules(NodeReader("patterns"), {"patterns": node}, Vocabulary(types, realizer.domain))
+    return realizer.edited(
+        rules.edits(types, LANGUAGES[realizer.language])._replace(roles=realizer.edits.roles)
+    )
 
 
 def write(realizer, row, groups=None, patterns=None):
-    """The text for a row; by default its messages form one group, in their order."""
-    record = to_record(row)
-    if groups is None:
-        groups = [[at for at in range(len(record.messages)) if at != graph(record, realizer.topic).topic]]
-    return assemble(record.id, Writer(realizer, patterns).write(record, [groups]))
+    """The text for a row. The groups hold numbers of facts; by default all form one, in their order."""
+    realizer = with_patterns(realizer, patterns) if patterns else realizer
+    writer, facts = Writer(realizer), realizer.domain.facts(to_record(row))
+    groups = groups or [[at for at in range(len(facts.facts)) if at != facts.structure.topic]]
+    cover = writer.cover(facts, sorted(at for group in groups for at in group))
+    planned = tuple(filter(None, (tuple(at for at in group if at in cover.planned) for group in groups)))
+    omitted = [Omitted(one, why) for at, why in cover.omitted.items() for one, _ in facts.messages((at,))]
+    return assemble(facts.record.id, writer.write(facts, cover, (planned,) if planned else ()), omitted)
 
 
 def listed(items, conjunction="and"):
