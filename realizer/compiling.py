@@ -147,7 +147,7 @@ def compile_grammar(learned: Learned, language: Language, edits: Edits, folds: F
     for at, phrase in phrases.items():
         rule, units = _rule(phrase, at), units_of(phrase.node.children)
         rules.append((rule, costs[:, at]))
-        if wordings[at].movable:
+        if wordings[at].movable and len(set(types[at])) == len(types[at]):
             moved = _reordered(rule, orders[frozenset(types[at])], types[at])
             rules += [(other, costs[:, at] + _REORDERED) for other in moved]
         if phrase.node.label in STANDING and (len(units) == 1 or wordings[at].movable):

@@ -10,7 +10,7 @@ from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.tokens import STOPS
-from plansmith.realizer.grammar.extraction import Unit
+from plansmith.realizer.grammar.extraction import Unit, units_of
 from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon, written
 from plansmith.realizer.grammar.symbols import GENITIVE, MENTION, MOST_SLOTS, OPEN, UNUSABLE, VALUE, pack
 from plansmith.realizer.induction.sayings import Run, RunFinder
@@ -68,13 +68,14 @@ class Abstractor:
         for sentence in sentences:
             placed = all(said.mentions[1] >= 0 for said in sentence.said)
             if placed and sentence.tokens[-1] != "?" and (runs := self._setting.runs.runs(sentence, facts)):
+                leaves, runs = self._leaves(sentence, facts, runs)
                 subjects = [facts.values[facts.facts[run.fact].subject] for run in runs]
                 names = [
                     str(s.raw) if s and r.variety.signature.triple else ""
                     for s, r in zip(subjects, runs, strict=True)
                 ]
                 places = [self._setting.tables.place(number, facts, run.fact) for run in runs]
-                yield Example(self._leaves(sentence, facts, runs), number, tuple(names), tuple(places))
+                yield Example(leaves, number, tuple(names), tuple(places))
 
     def _is_common(self, tokens: Sequence[str], at: int) -> bool:
         """Whether a word has its capital only from opening the sentence, or by a slip."""
@@ -117,7 +118,8 @@ class Abstractor:
         styles = self._style.styles.get(f"{role}\tnumber") or [""]
         return mention.style.startswith("ordinal") == styles[0].startswith("ordinal")
 
-    def _leaves(self, sentence: TaggedSentence, facts: Facts, runs: Sequence[Run]) -> Leaves:
+    def _leaves(self, sentence: TaggedSentence, facts: Facts, runs: Sequence[Run]) -> tuple[Leaves, list[Run]]:
+        """The leaves of a sentence, and the run of each tag among them."""
         end = len(sentence.tokens) - (sentence.tokens[-1] in STOPS)
         cells: list[list[Unit | int]] = [[self._word(sentence, at)] for at in range(end)]
         cells.append([])
@@ -146,7 +148,8 @@ class Abstractor:
             for at in range(run.first_end, min(run.end, end)):
                 cells[at] = []
             cells[run.first_end - 1].append(unit)
-        return tuple([leaf for cell in cells for leaf in cell])
+        leaves, by_unit = tuple([leaf for cell in cells for leaf in cell]), dict(zip(units, runs, strict=True))
+        return leaves, [by_unit[unit] for unit in units_of(leaves)]
 
     def _put_mentions(
         self,
