@@ -8,6 +8,7 @@ from plansmith.corpus.facts.domain import Domain
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import join_sentences
+from plansmith.corpus.values import Style
 
 SUBJECT = "SUBJECT"
 """In markup and treebanks, the tag of what a message is about."""
@@ -40,8 +41,8 @@ class Mention(NamedTuple):
     end: int
     entity: int
     kind: Kind = Kind.LITERAL
-    style: str = ""
-    """How a number or date is spelt here, in the form that `values.spell` takes."""
+    style: Style | None = None
+    """How a number or date is spelt here."""
     expression: str = ""
     """What a wording's slot holds in place of these words: `abs(value)`, `value / 100:.2f`, `a - b`."""
 

@@ -1,31 +1,20 @@
-"""Values spelt out: by default, or in the style that a writer used for another value.
-
-A style is one of:
-
-- `""`: the value as it stands;
-- `number|GROUP|POINT|PLACES|UNIT`: the separators; the least number of decimals, or nothing to keep the
-  value's own; and for a value like `12.0 (metres)`, `12 m` or `$12`, `+` to write its unit, `()` to keep
-  the brackets too, or `=metres` to leave that one unit to the sentence's own words;
-- `word`, `ordinal` or `ordinal word`: "four", "4th", "fourth";
-- `date|LAYOUT`, with the fields `{d}`, `{dd}`, `{dth}`, `{m}`, `{mm}`, `{month}`, `{mon}` and `{year}`.
-"""
+"""Values spelt out: by default, or in the style that a writer used for another value."""
 
 import re
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
+from enum import StrEnum
 from typing import NamedTuple
 
-from plansmith.corpus.languages import LANGUAGES, Language
+from plansmith.corpus.languages import LANGUAGES, Language, month_number
 from plansmith.corpus.records import Value
-from plansmith.corpus.tokens import fold
 
 # A leading zero marks a code, such as 0171, which has no other spelling.
 _NUMBER = re.compile(
-    r"(-?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?"
+    r"([-+]?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?"
     r"(?: ?\(([^()]+)\)| ([a-z°µ][a-zA-Z²³/]*))?"
 )
-_SIGNED = re.compile(r"([$€£¥₹]\s?)?(-?[0-9][0-9.,]*)(\s?[$€£¥₹%])?")
+_SIGNED = re.compile(r"([-+]?)([$€£¥₹]\s?)?([-+]?[0-9][0-9.,]*)(\s?[$€£¥₹%])?")
 _DECIMAL_COMMA = re.compile(r"[^,]+,[0-9][0-9]?")
 _QUOTED = re.compile(r'"(.+)" ?(\([^()]+\))?', re.DOTALL)
 _ISO_DATE = re.compile(r"(?P<year>\d{4})([-/])(?P<month>\d\d)\2(?P<day>\d\d)(?:[T ]00:00:00)?")
@@ -36,19 +25,63 @@ _DATES = (
     re.compile(r"(?P<month>[^\W\d]+) (?P<day>\d\d?),? (?P<year>\d{4})"),
 )
 _TRUTHS = {word: answer for language in LANGUAGES.values() for word, answer in language.truths.items()}
-MONTHS = {
-    fold(name)[:length]: number
-    for language in LANGUAGES.values()
-    for number, name in enumerate(language.months, 1)
-    for length in (3, 4, None)
-}
-"""The number of each folded month name or its abbreviation, in any known language."""
+
+
+class UnitPlace(StrEnum):
+    """Where the unit of a value such as `12.0 (metres)`, `12 m` or `$12` is written."""
+
+    NONE = "none"
+    """The style is for numbers that have no unit."""
+    BESIDE = "beside"
+    BRACKETS = "brackets"
+    IN_WORDING = "in wording"
+    """The sentence's own words say it."""
+
+
+class Digits(NamedTuple):
+    """A style for numbers in digits."""
+
+    group: str
+    point: str
+    places: int | None = None
+    """The least number of decimals; None keeps the value's own."""
+    unit: UnitPlace = UnitPlace.NONE
+    worded_unit: str = ""
+    """The one unit that can be left to the wording."""
+
+
+class Count(StrEnum):
+    """The styles for whole numbers: "four", "4th", "fourth"."""
+
+    WORD = "word"
+    ORDINAL = "ordinal"
+    ORDINAL_WORD = "ordinal word"
+
+
+class DateLayout(NamedTuple):
+    """A style for dates, of `{d}`, `{dd}`, `{dth}`, `{m}`, `{mm}`, `{month}`, `{mon}` and `{year}`."""
+
+    layout: str
+
+
+Style = Digits | Count | DateLayout
+
+
+def is_ordinal(style: Style | None) -> bool:
+    """Whether a style writes a number as a rank."""
+    return style is Count.ORDINAL or style is Count.ORDINAL_WORD
+
+
+def leaves_unit(style: Style | None) -> bool:
+    """Whether a style leaves a value's unit to the sentence's own words."""
+    return isinstance(style, Digits) and style.unit is UnitPlace.IN_WORDING
 
 
 class Number(NamedTuple):
     """A number as digits, so that nothing is lost to binary fractions."""
 
     sign: str
+    """A minus, a plus that was written, or nothing."""
     whole: str
     decimals: str
     unit: str = ""
@@ -84,11 +117,11 @@ def value_key(value: Value) -> str:
 def read_number(text: str) -> Number | None:
     """The number that a plainly spelt value is, if it is one."""
     match = _NUMBER.fullmatch(text)
-    if not match and (signed := _SIGNED.fullmatch(text)) and bool(signed[1]) != bool(signed[3]):
-        before, digits, after = signed.groups("")
+    if not match and (signed := _SIGNED.fullmatch(text)) and bool(signed[2]) != bool(signed[4]):
+        sign, before, digits, after = signed.groups("")
         if _DECIMAL_COMMA.fullmatch(digits):
             digits = digits.replace(".", "").replace(",", ".")
-        number = read_number(digits)
+        number = read_number(sign + digits)
         return number and number._replace(unit=(before + after).strip(), frame=before + "{}" + after)
     return (
         Number(match[1], match[2].replace(",", ""), match[3] or "", match[4] or match[5] or "")
@@ -103,7 +136,7 @@ def read_date(text: str) -> date | None:
         return None
     for layout in _DATES:
         if match := layout.fullmatch(text):
-            month = int(match["month"]) if match["month"].isdigit() else MONTHS.get(fold(match["month"]), 0)
+            month = int(match["month"]) if match["month"].isdigit() else month_number(match["month"])
             try:
                 return date(int(match["year"]), month, int(match["day"]))
             except ValueError:
@@ -117,28 +150,22 @@ def ordinal_ending(number: int, language: Language) -> str:
     return endings[0 if 11 <= number % 100 <= 13 else number % 10] if endings else ""
 
 
-def spell(value: Value, style: str, language: str) -> str | None:
+def spell(value: Value, style: Style | None, language: str) -> str | None:
     """The value in a style, exactly; None if the style does not fit the value."""
-    if not style:
+    if style is None:
         return plain(value, False)
     text = plain(value, True)
-    kind, *options = _parts(style)
-    if kind == "date":
+    if isinstance(style, DateLayout):
         day = read_date(text)
-        return _spell_date(day, options[0], LANGUAGES[language]) if day else None
+        return _spell_date(day, style.layout, LANGUAGES[language]) if day else None
     number = read_number(text)
     if number is None:
         return None
-    if kind == "number":
-        return _spell_digits(number, *options)
+    if isinstance(style, Digits):
+        return _spell_digits(number, style)
     if number.sign or number.unit or number.decimals.strip("0") or len(number.whole) > 9:
         return None
-    return _spell_count(int(number.whole), kind, LANGUAGES[language])
-
-
-@lru_cache(maxsize=1024)
-def _parts(style: str) -> list[str]:
-    return style.split("|", 4)
+    return _spell_count(int(number.whole), style, LANGUAGES[language])
 
 
 def _spell_date(day: date, layout: str, language: Language) -> str | None:
@@ -157,24 +184,26 @@ def _spell_date(day: date, layout: str, language: Language) -> str | None:
     )
 
 
-def _spell_digits(number: Number, group: str, point: str, places: str, unit: str) -> str | None:
-    sign, whole, decimals, own_unit, frame = number
-    if bool(unit) != bool(own_unit) or (unit.startswith("=") and unit[1:] != own_unit):
+def _spell_digits(number: Number, style: Digits) -> str | None:
+    sign, whole, decimals, unit, frame = number
+    if (style.unit is UnitPlace.NONE) == bool(unit) or (leaves_unit(style) and style.worded_unit != unit):
         return None
-    if group:
-        whole = group.join(whole[max(0, end - 3) : end] for end in range(len(whole), 0, -3)[::-1])
-    if places:
-        decimals = decimals.rstrip("0").ljust(int(places), "0")
-    digits = sign + whole + (point + decimals if decimals else "")
-    if frame and unit in ("+", "()"):
-        return frame.format(digits)
-    return digits + {"+": f" {own_unit}", "()": f" ({own_unit})"}.get(unit, "")
+    if style.group:
+        whole = style.group.join(whole[max(0, end - 3) : end] for end in range(len(whole), 0, -3)[::-1])
+    if style.places is not None:
+        decimals = decimals.rstrip("0").ljust(style.places, "0")
+    digits = whole + (style.point + decimals if decimals else "")
+    if not unit or leaves_unit(style):
+        return sign + digits
+    if frame:
+        return sign + frame.format(digits)
+    return f"{sign}{digits} ({unit})" if style.unit is UnitPlace.BRACKETS else f"{sign}{digits} {unit}"
 
 
-def _spell_count(count: int, kind: str, language: Language) -> str | None:
-    if kind == "word":
+def _spell_count(count: int, style: Count, language: Language) -> str | None:
+    if style is Count.WORD:
         return language.numbers[count] if count < len(language.numbers) else None
-    if kind == "ordinal word":
+    if style is Count.ORDINAL_WORD:
         return language.ordinals[count - 1] if 0 < count <= len(language.ordinals) else None
     ending = ordinal_ending(count, language)
     return f"{count}{ending}" if ending else None

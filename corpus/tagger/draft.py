@@ -11,6 +11,7 @@ from plansmith.corpus.annotations import Kind, Mention
 from plansmith.corpus.facts.table import RECORD, EntityKind, Facts
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import find_paragraphs, fold, locate_tokens, sentence_ends
+from plansmith.corpus.values import Style
 
 _SPACED = re.compile(r"[A-Z] [A-Z]\b(?<!\w[A-Z] [A-Z])")
 _DOTTED = re.compile(r"\.(?<=\b[^\W\d]\.) ?[^\W\d]\b")
@@ -78,7 +79,7 @@ class Match(NamedTuple):
     entities: tuple[int, ...]
     cover: float = 1.0
     """The share of the value that is written, less a little for each misspelling."""
-    style: str = ""
+    style: Style | None = None
     core: tuple[int, int] | None = None
     """The tokens of the name proper, where a qualifier is written too: "Albany" in "Albany, Oregon"."""
     kind: Kind = Kind.LITERAL
@@ -141,7 +142,7 @@ class Draft:
         self.taken[start:end] = b"\1" * (end - start)
 
     def mention(
-        self, start: int, end: int, entity: int, kind: Kind, style: str = "", expression: str = ""
+        self, start: int, end: int, entity: int, kind: Kind, style: Style | None = None, expression: str = ""
     ) -> None:
         """Give free tokens to an entity, as far as their sentence goes."""
         if len(self.ends) > 1:

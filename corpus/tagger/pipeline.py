@@ -25,6 +25,7 @@ from plansmith.corpus.tagger.numbers.attribution import tag_numbers
 from plansmith.corpus.tagger.parties import Parties
 from plansmith.corpus.tagger.topic import check_topic, find_topic
 from plansmith.corpus.tagger.unsupported import mark_foreign
+from plansmith.corpus.values import Count, Digits
 
 _SAMPLE = 600
 """Texts enough to tell the language and the topic."""
@@ -88,7 +89,7 @@ def _take_numbers(draft: Draft, found: list[Match]) -> list[Match]:
         match
         for match in found
         if all(entity and not facts.resources[entity] for entity in match.entities)
-        if (match.style and not match.style.startswith("date"))
+        if isinstance(match.style, Digits | Count)
         or (
             len(match.entities) > 1
             and all(map(facts.owner, match.entities))

@@ -8,15 +8,17 @@ from plansmith.corpus.annotations import Kind, Mention, TaggedCorpus, TaggedSent
 from plansmith.corpus.conditions.columns import Place, Tables
 from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.table import RECORD, Facts
+from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.tokens import STOPS
+from plansmith.corpus.values import Count, Digits, is_ordinal, leaves_unit
 from plansmith.realizer.grammar.extraction import Unit, units_of
 from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon, written
 from plansmith.realizer.grammar.symbols import GENITIVE, MENTION, MOST_SLOTS, OPEN, UNUSABLE, VALUE, pack
 from plansmith.realizer.induction.sayings import Run, RunFinder
 from plansmith.realizer.induction.values.value_classes import Variety
 from plansmith.realizer.phrasebook.from_trees import viewed
-from plansmith.realizer.style.house_style import PERSON, HouseStyle, role_of
+from plansmith.realizer.style.house_style import PERSON, HouseStyle, Position
 from plansmith.realizer.style.mention_counts import owns_article
 
 Leaves = tuple[Unit | int, ...]
@@ -110,15 +112,17 @@ class Abstractor:
         """Whether another value, spelt in its type's usual way, could take a mention's place."""
         if mention.kind == Kind.PARAPHRASE:
             return kind in self._setting.tabled
-        if "|=" in mention.style:
+        if leaves_unit(mention.style):
             return False
         if mention.kind != Kind.LITERAL or run is None:
             return mention.kind != Kind.POSSESSIVE or bool(self._language.genitive)
-        role = role_of(kind, "object" if run.variety.signature.triple else "value")
-        styles = self._style.styles.get(f"{role}\tnumber") or [""]
-        return mention.style.startswith("ordinal") == styles[0].startswith("ordinal")
+        habits = self._style.at(Position(kind, "object" if run.variety.signature.triple else "value"))
+        usual = habits.styles.get(Sort.NUMBER) or [None]
+        return is_ordinal(mention.style) == is_ordinal(usual[0])
 
-    def _leaves(self, sentence: TaggedSentence, facts: Facts, runs: Sequence[Run]) -> tuple[Leaves, list[Run]]:
+    def _leaves(
+        self, sentence: TaggedSentence, facts: Facts, runs: Sequence[Run]
+    ) -> tuple[Leaves, list[Run]]:
         """The leaves of a sentence, and the run of each tag among them."""
         end = len(sentence.tokens) - (sentence.tokens[-1] in STOPS)
         cells: list[list[Unit | int]] = [[self._word(sentence, at)] for at in range(end)]
@@ -148,7 +152,10 @@ class Abstractor:
             for at in range(run.first_end, min(run.end, end)):
                 cells[at] = []
             cells[run.first_end - 1].append(unit)
-        leaves, by_unit = tuple([leaf for cell in cells for leaf in cell]), dict(zip(units, runs, strict=True))
+        leaves, by_unit = (
+            tuple([leaf for cell in cells for leaf in cell]),
+            dict(zip(units, runs, strict=True)),
+        )
         return leaves, [by_unit[unit] for unit in units_of(leaves)]
 
     def _put_mentions(
@@ -207,7 +214,7 @@ class Abstractor:
             cells[at] = []
         cells[mention.start] = [symbol, GENITIVE] if mention.kind == Kind.POSSESSIVE else [symbol]
         before = sentence.tokens[mention.start - 1].lower() if mention.start else ""
-        countable = mention.expression or (mention.style and not mention.style.startswith("date"))
+        countable = mention.expression or isinstance(mention.style, Digits | Count)
         if (
             before
             and before == self._language.article

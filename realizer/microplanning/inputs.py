@@ -29,7 +29,6 @@ from plansmith.realizer.microplanning.referring import (
 )
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.style.house_style import role_of
 from plansmith.realizer.surface.spelling import Speller
 
 NO_NAME = "-"
@@ -183,7 +182,7 @@ class Stage:
         for entity, own in roles.items():
             if value := facts.values[entity]:
                 names[entity], texts[entity] = self.speller.name(value, *own[0]), value.text
-                genders[entity] = self._style.entity_gender(value.text, [role_of(*role) for role in own])
+                genders[entity] = self._style.entity_gender(value.text, own)
         bare = [names[entity][1] for entity in roles]
         if len(set(bare)) < len(bare):
             # Two entities have come to one name, so each keeps all of its own.

@@ -1,6 +1,7 @@
 """How an entity or a value is written: its spelling, its article, and the pronoun that is safe for it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
@@ -8,20 +9,38 @@ from typing import NamedTuple
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.values import plain, spell
+from plansmith.corpus.values import Style, plain, spell
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
-WHOLE = "!"
-"""Ends the key of the styles for numbers with no decimals, which writers may leave unpadded."""
 PLURAL = "pl"
 PERSON = "person"
 """The gender of an entity that is no thing, but whose record does not say "he" or "she"."""
 
 
-def role_of(kind: str, slot: str) -> str:
-    """The key of a slot in the tables below."""
-    return f"{kind}\t{slot}"
+class Position(NamedTuple):
+    """A slot of a type: the "value" of a field, or the "subject" or "object" of a triple."""
+
+    type: str
+    slot: str
+
+
+@dataclass
+class PositionHabits:
+    """How writers treat the values in one position. None is for what they do not agree on."""
+
+    styles: dict[Sort, list[Style | None]] = field(default_factory=dict)
+    """The usual one first. None is the value as it stands."""
+    whole_styles: dict[Sort, list[Style | None]] = field(default_factory=dict)
+    """For numbers with no decimals, which writers may leave unpadded."""
+    article: bool | None = None
+    lower: bool = False
+    """Whether the entities are common nouns."""
+    thing: bool | None = None
+    plural: bool | None = None
+
+
+_NO_HABITS = PositionHabits()
 
 
 class UsualUnit(NamedTuple):
@@ -43,18 +62,21 @@ class HouseStyle:
     spellings: dict[str, str] = field(default_factory=dict)
     """A field's value -> its usual letter case."""
     articles: dict[str, bool] = field(default_factory=dict)
-    """Whether the article comes with a name; else with its `_last` or `first_` word; else in its role."""
-    styles: dict[str, list[str]] = field(default_factory=dict)
-    """A role and a sort of value -> its styles, the usual one first. The role "" serves all others."""
+    """Whether the article comes with a name."""
+    articles_by_last: dict[str, bool] = field(default_factory=dict)
+    articles_by_first: dict[str, bool] = field(default_factory=dict)
+    """Whether it comes with the names that end, or else begin, with a word."""
+    positions: dict[str, dict[str, PositionHabits]] = field(default_factory=dict)
+    """By type and slot. They serve for the values that the corpus does not have."""
+    styles: dict[Sort, list[Style | None]] = field(default_factory=dict)
+    """For the numbers and dates that no style of their position fits."""
     units: dict[str, UsualUnit] = field(default_factory=dict)
     """By type, for when it is said by its name."""
-    lower: list[str] = field(default_factory=list)
-    """The roles whose entities are common nouns."""
     drop_disambiguators: bool = False
     things: dict[str, bool] = field(default_factory=dict)
-    """Whether an entity of the triples, or failing that one in a role, is an "it"."""
+    """Whether an entity of the triples is an "it"."""
     plurals: dict[str, bool] = field(default_factory=dict)
-    """Whether an entity of the triples, or failing that one in a role, takes a plural verb."""
+    """Whether an entity of the triples takes a plural verb."""
     description: str = ""
     """What writers call a record that has no name: "the patient"."""
     gender: str = ""
@@ -62,16 +84,24 @@ class HouseStyle:
     gender_field: str = ""
     """The field whose value states the gender of the topic."""
 
-    def write(self, typed: Typed, role: str, resource: bool) -> tuple[str, str]:
+    def at(self, position: tuple[str, str]) -> PositionHabits:
+        """The habits of a position, for reading only."""
+        return self.positions.get(position[0], {}).get(position[1], _NO_HABITS)
+
+    def habits(self, position: Position) -> PositionHabits:
+        """The habits of a position, which are added if it has none."""
+        return self.positions.setdefault(position.type, {}).setdefault(position.slot, PositionHabits())
+
+    def write(self, typed: Typed, position: Position) -> tuple[str, str]:
         """A value with its article and without."""
-        value, text, kind = typed.raw, typed.text, typed.sort
-        if kind not in (Sort.TEXT, Sort.BOOLEAN):
-            keys = (f"{role}\t{kind}{WHOLE * ('.' not in text)}", f"{role}\t{kind}", f"\t{kind}")
-            for style in chain.from_iterable(self.styles.get(key, ()) for key in keys):
+        value, text, sort, habits = typed.raw, typed.text, typed.sort, self.at(position)
+        if sort not in (Sort.TEXT, Sort.BOOLEAN):
+            tables = (*[habits.whole_styles] * ("." not in text), habits.styles, self.styles)
+            for style in chain.from_iterable(table.get(sort, ()) for table in tables):
                 if spelt := spell(value, style, self.language) if style else text:
                     return spelt, spelt
             return text, text
-        if not resource:
+        if position.slot == "value":
             holds = typed.answer
             name = (
                 self.spellings.get(text, text) if holds is None else LANGUAGES[self.language].booleans[holds]
@@ -82,33 +112,35 @@ class HouseStyle:
                 name = plain(DISAMBIGUATOR.sub("", str(value)), True) or text
             # "The language of Italy is Italian", not "Italian language".
             start, _, last = name.rpartition(" ")
-            if start and last.islower() and role.lower().endswith(f"{last}\tobject"):
+            if (
+                start
+                and last.islower()
+                and position.slot == "object"
+                and position.type.lower().endswith(last)
+            ):
                 name = start
-            if role in self.lower and name[1:].islower():
+            if habits.lower and name[1:].islower():
                 name = name.lower()
-        return (self._with_article(text, name, role) if self.articles else name), name
+        return (self._with_article(text, name, habits) if self.articles else name), name
 
-    def _with_article(self, text: str, name: str, role: str) -> str:
-        articles = self.articles
-        takes = articles.get(text)
+    def _with_article(self, text: str, name: str, habits: PositionHabits) -> str:
+        takes = self.articles.get(text)
         if takes is None and " " in name:
-            takes = articles.get("_" + name.rpartition(" ")[2])
-            if takes is None:
-                takes = articles.get(name.partition(" ")[0] + "_", articles.get(role))
+            takes = self.articles_by_first.get(name.partition(" ")[0], habits.article)
+            takes = self.articles_by_last.get(name.rpartition(" ")[2], takes)
         elif takes is None and name.islower():
-            takes = articles.get(role)
+            takes = habits.article
         language = LANGUAGES[self.language]
         return f"{language.article} {name}" if takes and language.agree(language.article, name) else name
 
-    def entity_gender(self, text: str, roles: list[str]) -> str:
+    def entity_gender(self, text: str, positions: Iterable[tuple[str, str]]) -> str:
         """The gender of an entity of the triples: "n" if it is surely a thing, PERSON, PLURAL or nothing."""
-        plural = self.plurals.get(text)
-        if plural or (plural is None and text.endswith("s") and any(map(self.plurals.get, roles))):
+        plural, habits = self.plurals.get(text), [self.at(position) for position in positions]
+        if plural or (plural is None and text.endswith("s") and any(one.plural for one in habits)):
             return PLURAL
         thing = self.things.get(text)
         if thing is None:
-            votes = set(map(self.things.get, roles))
-            votes.discard(None)
+            votes = {one.thing for one in habits} - {None}
             if not votes and LANGUAGES[self.language].names_thing(text):
                 return "n"
             thing = votes.pop() if len(votes) == 1 else None

@@ -9,10 +9,11 @@ from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Value
-from plansmith.corpus.values import plain, spell
-from plansmith.realizer.style.house_style import DISAMBIGUATOR, PERSON, HouseStyle
-from plansmith.realizer.style.mention_counts import Referent, Tally
+from plansmith.corpus.values import DateLayout, Digits, Style, leaves_unit, plain, spell
+from plansmith.realizer.style.house_style import DISAMBIGUATOR, PERSON, HouseStyle, Position
+from plansmith.realizer.style.mention_counts import Numbers, Referent, Tally, unpadded
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 _WORD = re.compile(r"[^\W_]+")
@@ -42,21 +43,21 @@ def _as_name(mention: str, text: str) -> str:
     return name if name.lower() == text[:end].lower() else ""
 
 
-def _usual(votes: dict[str, Counter[T]], least: int, share: float) -> dict[str, T]:
+def _usual(votes: dict[K, Counter[T]], least: int, share: float) -> dict[K, T]:
     """The answer for each key on which enough votes agree."""
     tops = {key: (counts.most_common(1)[0], counts.total()) for key, counts in votes.items()}
     return {key: top for key, ((top, count), total) in tops.items() if count >= max(least, share * total)}
 
 
-def _by_name_and_role(
-    votes: dict[str, Counter[bool]], roles: dict[str, set[str]], share: float
-) -> dict[str, bool]:
-    """The usual answer for each entity, and for each role on which a `share` of its entities agree."""
-    by_role: dict[str, Counter[bool]] = defaultdict(Counter)
+def _by_position(
+    votes: dict[str, Counter[bool]], roles: dict[str, set[Position]], share: float
+) -> dict[Position, bool]:
+    """The usual answer for each position on which a `share` of its entities agree."""
+    by_role: dict[Position, Counter[bool]] = defaultdict(Counter)
     for text, answer in _usual(votes, 1, 0.75).items():
         for role in sorted(roles[text]):
             by_role[role][answer] += 1
-    return _usual(by_role, 1, share) | _usual(votes, 2, 0.75)
+    return _usual(by_role, 1, share)
 
 
 def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> None:
@@ -77,14 +78,15 @@ def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> N
                 naming.names[text] = name
             elif name != text and count > 1:
                 naming.spellings[text] = name
-    lower: dict[str, Counter[bool]] = defaultdict(Counter)
+    lower: dict[Position, Counter[bool]] = defaultdict(Counter)
     dropped = Counter[bool]()
     for entity in written:
         if entity.resource and (name := naming.names.get(entity.text, "")):
             lower[entity.role][name.islower()] += 1
             if DISAMBIGUATOR.search(str(entity.value)):
                 dropped["(" not in name] += 1
-    naming.lower = sorted(role for role, usual in _usual(lower, 4, 0.75).items() if usual)
+    for position, usual in _usual(lower, 4, 0.75).items():
+        naming.habits(position).lower = usual
     naming.drop_disambiguators = dropped[True] >= max(3, 2 * dropped[False])
 
 
@@ -96,30 +98,40 @@ def _learn_articles(naming: HouseStyle, seen: dict[Referent, Counter[bool]]) -> 
         text: counts[True] > max(1, counts[False] / (2 if text.islower() else 1))
         for text, counts in names.items()
     }
-    words: dict[str, Counter[bool]] = defaultdict(Counter)
-    roles: dict[str, Counter[bool]] = defaultdict(Counter)
+    firsts: dict[str, Counter[bool]] = defaultdict(Counter)
+    lasts: dict[str, Counter[bool]] = defaultdict(Counter)
+    roles: dict[Position, Counter[bool]] = defaultdict(Counter)
     for text, answer in takes.items():
         first, *rest = naming.names.get(text, text).split(" ")
-        for key in (f"{first}_", f"_{rest[-1]}") if rest else ():
-            words[key][answer] += 1
+        if rest:
+            firsts[first][answer] += 1
+            lasts[rest[-1]][answer] += 1
     for entity in seen:
         roles[entity.role][takes[entity.text]] += 1
     if any(takes.values()):
-        naming.articles = _usual(roles, 2, 0.7) | _usual(words, 2, 0.7) | takes
+        naming.articles = takes
+        naming.articles_by_first, naming.articles_by_last = _usual(firsts, 2, 0.7), _usual(lasts, 2, 0.7)
+        for position, usual in _usual(roles, 2, 0.7).items():
+            naming.habits(position).article = usual
 
 
-def _learn_styles(naming: HouseStyle, written: dict[str, Counter[tuple[Value, str, str]]]) -> None:
-    for key, counts in sorted(written.items()):
-        found = Counter[str]()
+def _suits_any_type(style: Style | None) -> bool:
+    """Grouping and words suit some types only: not a year or a code."""
+    return isinstance(style, DateLayout) or (isinstance(style, Digits) and not style.group)
+
+
+def _learn_styles(
+    naming: HouseStyle, written: dict[Numbers, Counter[tuple[Value, str, Style | None]]]
+) -> None:
+    for (position, sort, whole), counts in written.items():
+        found = Counter[Style | None]()
         for (_, _, style), count in counts.items():
             found[style] += count
         # A style that leaves the unit to the sentence's words would lose it in another sentence.
-        styles = [style for style, _ in found.most_common(6) if "|=" not in style]
-        if key.startswith("\t"):
-            # Grouping, padding and words suit some types only: not a year or a code.
-            styles = [style for style in styles if style.startswith(("date|", "number||"))]
-            styles = [re.sub(r"^(number\|\|.?)\|\d+", r"\1|", style) for style in styles]
-        styles += [re.sub(r"^(number\|.?\|.?)\|\d+", r"\1|", style) for style in styles]
+        styles = [style for style, _ in found.most_common(6) if not leaves_unit(style)]
+        if position is None:
+            styles = [unpadded(style) for style in styles if _suits_any_type(style)]
+        styles += [unpadded(style) for style in styles]
         fits = {
             style: sum(
                 count
@@ -129,7 +141,14 @@ def _learn_styles(naming: HouseStyle, written: dict[str, Counter[tuple[Value, st
             for style in styles
         }
         # Of equals, the style that adds and drops no zeros: 3.10 may be a version.
-        naming.styles[key] = sorted(fits, key=lambda style: (-fits[style], style.split("|")[3:4] != [""]))
+        ranked = sorted(
+            fits, key=lambda one: (-fits[one], not isinstance(one, Digits) or one.places is not None)
+        )
+        if position is None:
+            naming.styles[sort] = ranked
+        else:
+            habits = naming.habits(position)
+            (habits.whole_styles if whole else habits.styles)[sort] = ranked
 
 
 def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Facts, Counter[str]]], named: bool) -> None:
@@ -163,9 +182,12 @@ def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Co
     _learn_styles(naming, tally.numbers)
     # In other languages even a thing's pronoun follows the gender of a noun that the record does not give.
     if LANGUAGES[corpus.language].natural_gender:
-        naming.things = _by_name_and_role(tally.things, tally.roles, _SURE)
-        plurals = _by_name_and_role(tally.plurals, tally.roles, 0.6)
+        naming.things, plurals = _usual(tally.things, 2, 0.75), _usual(tally.plurals, 2, 0.75)
         naming.plurals = {key: many for key, many in plurals.items() if many or key.endswith("s")}
+        for position, thing in _by_position(tally.things, tally.roles, _SURE).items():
+            naming.habits(position).thing = thing
+        for position, many in _by_position(tally.plurals, tally.roles, 0.6).items():
+            naming.habits(position).plural = many
     naming.description = next((text for text, count in tally.descriptions.most_common(1) if count), "")
     _learn_topic(naming, tally.topics, corpus.topic is not None)
     return naming

@@ -1,6 +1,5 @@
 """Count how the writers of a corpus mention each entity."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from typing import NamedTuple
@@ -10,7 +9,8 @@ from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Value
-from plansmith.realizer.style.house_style import PERSON, PLURAL, WHOLE, role_of
+from plansmith.corpus.values import Digits, Style
+from plansmith.realizer.style.house_style import PERSON, PLURAL, Position
 
 
 class Referent(NamedTuple):
@@ -18,8 +18,22 @@ class Referent(NamedTuple):
 
     value: Value
     text: str
-    role: str
+    role: Position
     resource: bool
+
+
+class Numbers(NamedTuple):
+    """The numbers or dates that share their styles."""
+
+    position: Position | None
+    """None for those of all positions."""
+    sort: Sort
+    whole: bool = False
+
+
+def unpadded(style: Style | None) -> Style | None:
+    """A style that keeps each number's own decimals."""
+    return style._replace(places=None) if isinstance(style, Digits) else style
 
 
 def mention_text(sentence: TaggedSentence, mention: Mention) -> str:
@@ -34,10 +48,12 @@ def owns_article(sentence: TaggedSentence, mention: Mention, ends_name: Containe
     return after in ends_name or not (after[0].isalnum() or after == "-")
 
 
-def entity_roles(facts: Facts) -> dict[int, list[str]]:
+def entity_roles(facts: Facts) -> dict[int, list[Position]]:
     """For each entity with a value, the slots that it fills."""
-    roles = {fact.object: [role_of(fact.type, "value")] for fact in facts.facts}
-    return roles | {entity: [role_of(*role) for role in own] for entity, own in facts.structure.roles.items()}
+    roles = {fact.object: [Position(fact.type, "value")] for fact in facts.facts}
+    return roles | {
+        entity: [Position(*role) for role in own] for entity, own in facts.structure.roles.items()
+    }
 
 
 class Tally:
@@ -52,11 +68,11 @@ class Tally:
         }
         self.names: dict[Referent, Counter[str]] = defaultdict(Counter)
         self.articles: dict[Referent, Counter[bool]] = defaultdict(Counter)
-        self.numbers: dict[str, Counter[tuple[Value, str, str]]] = defaultdict(Counter)
-        """A key of `HouseStyle.styles` -> each value with its spelling and its style."""
+        self.numbers: dict[Numbers, Counter[tuple[Value, str, Style | None]]] = defaultdict(Counter)
+        """Each value with its spelling and its style."""
         self.things: dict[str, Counter[bool]] = defaultdict(Counter)
         self.plurals: dict[str, Counter[bool]] = defaultdict(Counter)
-        self.roles: dict[str, set[str]] = defaultdict(set)
+        self.roles: dict[str, set[Position]] = defaultdict(set)
         self.descriptions = Counter[str]()
         self.topics: list[tuple[Facts, Counter[str]]] = []
         """Each record, with the genders of the pronouns for its topic."""
@@ -88,12 +104,11 @@ class Tally:
                     self._number(text, mention, entity, sorts[mention.entity])
 
     def _number(self, text: str, mention: Mention, entity: Referent, sort: Sort) -> None:
-        for role in (entity.role, ""):
-            self.numbers[f"{role}\t{sort}"][entity.value, text, mention.style] += 1
+        for role in (entity.role, None):
+            self.numbers[Numbers(role, sort)][entity.value, text, mention.style] += 1
         if sort is not Sort.DATE and "." not in entity.text:
-            unpadded = re.sub(r"^(number\|.?\|.?)\|\d+", r"\1|", mention.style)
-            for style in dict.fromkeys((mention.style, unpadded)):
-                self.numbers[f"{entity.role}\t{sort}{WHOLE}"][entity.value, text, style] += 1
+            for style in dict.fromkeys((mention.style, unpadded(mention.style))):
+                self.numbers[Numbers(entity.role, sort, True)][entity.value, text, style] += 1
 
     def _pronoun(self, text: str, mention: Mention, entity: Referent | None) -> None:
         gender = self._language.pronouns.get(text.lower(), (PLURAL,))[0]

@@ -11,13 +11,13 @@ from plansmith.corpus.expressions.syntax import VALUE, literal
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.facts.typed import Sort, Typed, parse_value
 from plansmith.corpus.languages import LANGUAGES, Language
-from plansmith.corpus.values import spell
+from plansmith.corpus.values import Count, DateLayout, spell
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.style.house_style import role_of
+from plansmith.realizer.style.house_style import Position
 
 _DIGITS = re.compile(r"[+ ]?(?:0\d\d?)?,?(?:\.\d\d?[f%]|[d%])?")
-_IN_WORDS = {"word": "word", "ordinal": "ordinal", "ordinal word": "ordinal word"}
+_IN_WORDS = {style.value: style for style in Count}
 _DATE_FIELDS = {
     "%-d": "{d}",
     "%d": "{dd}",
@@ -55,7 +55,7 @@ def _formatted(value: Typed, spec: str, language: Language) -> str | None:
         return spell(value.text, _IN_WORDS[spec], language.code)
     if _DATE_FIELD.search(spec):
         layout = _DATE_FIELD.sub(lambda found: _DATE_FIELDS[found[0]], spec)
-        return spell(value.text, f"date|{layout}", language.code)
+        return spell(value.text, DateLayout(layout), language.code)
     if value.amount is None:
         return None
     with localcontext(rounding=ROUND_HALF_UP):
@@ -84,7 +84,7 @@ class Speller:
         words = None
         if slot != "subject":
             words = self.own_words(value, kind) or self._learned_words.get(kind, {}).get(word_key(value))
-        return (words, words) if words else self._style.write(value, role_of(kind, slot), slot != "value")
+        return (words, words) if words else self._style.write(value, Position(kind, slot))
 
     def slot(self, facts: Facts, number: int, slot: Placeholder, whole_list: bool) -> tuple[str, list[int]]:
         """The words for a slot of a fact's wording, and the entities that they stand for.
@@ -126,4 +126,4 @@ class Speller:
             return formatted
         if value.sort is Sort.TEXT:
             return value.text
-        return self._style.write(value, role_of(facts.facts[source].type, VALUE), False)[1]
+        return self._style.write(value, Position(facts.facts[source].type, VALUE))[1]

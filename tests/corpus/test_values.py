@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plansmith.corpus.values import plain, spell, value_key
+from plansmith.corpus.values import Digits, UnitPlace, plain, read_number, spell, value_key
 from tests.corpus.tagging_cases import Tagged, fields
 
 
@@ -18,6 +18,14 @@ def test_plain_spelling():
 def test_a_fact_has_one_key_however_it_was_read():
     assert value_key(True) == value_key("Yes") == value_key("true") != value_key(1)
     assert value_key(41) == value_key("41")
+
+
+@pytest.mark.parametrize(
+    ("text", "spelt"), [("-$5", "-$5"), ("$-5", "-$5"), ("+5%", "+5%"), ("+5 m", "+5 m")]
+)
+def test_a_sign_stands_before_the_currency(text, spelt):
+    assert spell(text, Digits(",", ".", None, UnitPlace.BESIDE), "en") == spelt
+    assert read_number("+5").whole == "5" and read_number("-$-5") is None
 
 
 def style_of(value, written, language):

@@ -10,7 +10,7 @@ from plansmith.corpus.tagger.matchers.names import Name
 from plansmith.corpus.tagger.matchers.quantities import amount, match_date, match_number, number_words
 from plansmith.corpus.tagger.matchers.spelling import Spellings
 from plansmith.corpus.tokens import fold
-from plansmith.corpus.values import Number, read_date, read_number, truth
+from plansmith.corpus.values import Number, Style, read_date, read_number, truth
 
 _Named = tuple[Name, tuple[int, ...]]
 
@@ -25,7 +25,7 @@ class Literals:
         self._facts: Mentionable | None = None
         self._names: dict[str, list[_Named]] = {}
         self._numbers: dict[str, list[tuple[int, Number]]] = {}
-        self._words: dict[str, list[tuple[int, str]]] = {}
+        self._words: dict[str, list[tuple[int, Style]]] = {}
         self._dates: list[tuple[int, date]] = []
 
     def _read(self, spelt: str) -> Name | Number | date:

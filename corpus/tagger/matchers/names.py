@@ -130,7 +130,7 @@ class Name:
         kind = Kind.LITERAL
         if used & self._core != self._core:
             kind = Kind.PARAPHRASE if self._prose else Kind.DESCRIPTION
-        return Match(*self._widen(draft, start, end, used), entities, cover, "", core, kind)
+        return Match(*self._widen(draft, start, end, used), entities, cover, None, core, kind)
 
     def _opens_sentence(self, draft: Draft, at: int) -> bool:
         return (not at or draft.keys[at - 1] in STOPS) and draft.tokens[at].istitle()

@@ -7,10 +7,10 @@ from datetime import date
 from functools import lru_cache
 from itertools import permutations
 
-from plansmith.corpus.languages import Language
+from plansmith.corpus.languages import Language, month_number
 from plansmith.corpus.tagger.draft import Draft, Match, Slot
 from plansmith.corpus.tokens import fold, tokenize
-from plansmith.corpus.values import MONTHS, Number, spell
+from plansmith.corpus.values import Count, DateLayout, Digits, Number, Style, UnitPlace, spell
 
 _WRITTEN = re.compile(r"(-?)([1-9]\d{0,2}(?:([., ])\d{3})(?:\3\d{3})*|\d+)(?:(?!\3)([.,])(\d+))?")
 _DATE_PIECE = re.compile(r"\d+|[^\W\d]+")
@@ -18,10 +18,13 @@ _DATE_MARKS = frozenset(",.-/")
 _DATE_REACH = 7
 _RIVAL_STYLES = 8
 
+_Case = tuple[str, str, Style]
+"""A value, how it was written, and the style that was read from that."""
+
 
 def amount(number: Number) -> str:
     """A key that is the same for every spelling of a number."""
-    return f"{number.sign}{number.whole}.{number.decimals.rstrip('0')}"
+    return f"{number.sign.strip('+')}{number.whole}.{number.decimals.rstrip('0')}"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -64,23 +67,24 @@ def match_number(
         for entity, number in numbers.get(total, ()):
             ending = keys[stop] if draft.is_joined(stop) else ""
             if ending.isalpha() and ending in language.ordinal_endings:
-                yield Match(at, stop + 1, (entity,), style="ordinal")
+                yield Match(at, stop + 1, (entity,), style=Count.ORDINAL)
                 continue
             if number.unit and number.frame.startswith(number.unit) and keys[max(0, at - 1)] == number.unit:
-                first, last, unit = at - 1, stop, "+"
+                first, last, unit = at - 1, stop, UnitPlace.BESIDE
             else:
                 first, (last, unit) = at, _unit(draft, stop, number, language)
             group = draft.source(at, stop)[-4 - places - bool(places)] if group else ""
-            yield Match(first, last, (entity,), style=f"number|{group}|{point}|{places}|{unit}")
+            style = Digits(group, point, places, unit, number.unit * (unit is UnitPlace.IN_WORDING))
+            yield Match(first, last, (entity,), style=style)
 
 
-def _unit(draft: Draft, at: int, number: Number, language: Language) -> tuple[int, str]:
-    """Where a value's unit ends after its number, and the style's mark for it."""
+def _unit(draft: Draft, at: int, number: Number, language: Language) -> tuple[int, UnitPlace]:
+    """Where a value's unit ends after its number, and how it is written."""
     unit = number.unit
     if not unit:
-        return at, ""
+        return at, UnitPlace.NONE
     if number.frame.startswith(unit):
-        return at, f"={unit}"
+        return at, UnitPlace.IN_WORDING
     own = [fold(token) for token in tokenize(unit)]
     bracket = draft.keys[at : at + 1] == ("(",)
     written = draft.keys[at + bracket : at + bracket + len(own)]
@@ -89,20 +93,20 @@ def _unit(draft: Draft, at: int, number: Number, language: Language) -> tuple[in
     ):
         end = at + bracket + len(own)
         if not bracket:
-            return end, "+"
+            return end, UnitPlace.BESIDE
         if draft.keys[end : end + 1] == (")",):
-            return end + 1, "()"
-    return at, f"={unit}"
+            return end + 1, UnitPlace.BRACKETS
+    return at, UnitPlace.IN_WORDING
 
 
-def number_words(number: Number, language: Language) -> Iterator[tuple[str, str]]:
+def number_words(number: Number, language: Language) -> Iterator[tuple[str, Count]]:
     """The keys that spell a small whole number in words, with their styles."""
     if not (number.sign or number.unit or number.decimals.strip("0")) and len(number.whole) < 3:
         count = int(number.whole)
         if count < len(language.numbers):
-            yield fold(language.numbers[count]), "word"
+            yield fold(language.numbers[count]), Count.WORD
         if 0 < count <= len(language.ordinals):
-            yield fold(language.ordinals[count - 1]), "ordinal word"
+            yield fold(language.ordinals[count - 1]), Count.ORDINAL_WORD
 
 
 def match_date(draft: Draft, at: int, day: date, entity: int, language: Language) -> Match | None:
@@ -117,13 +121,13 @@ def match_date(draft: Draft, at: int, day: date, entity: int, language: Language
     spans = [(at, at + 1), *[(i, at + 1) for i in before], *[(at, i + 1) for i in after[1:]]]
     for start, end in spans:
         if layout := _layout(draft.source(start, end), day, language):
-            return Match(start, end, (entity,), style=f"date|{layout}")
+            return Match(start, end, (entity,), style=DateLayout(layout))
     return None
 
 
 def _layout(written: str, day: date, language: Language) -> str | None:
     pieces = list(_DATE_PIECE.finditer(written))
-    parts = [piece for piece in pieces if piece[0].isdigit() or fold(piece[0]) in MONTHS]
+    parts = [piece for piece in pieces if piece[0].isdigit() or month_number(piece[0])]
     if len(parts) != 3 or "{" in written or "}" in written:
         return None
     orders = list(permutations(parts))
@@ -132,7 +136,7 @@ def _layout(written: str, day: date, language: Language) -> str | None:
         named = not month[0].isdigit()
         if year[0] != str(day.year) or number[0] not in (str(day.day), f"{day.day:02}"):
             continue
-        if (MONTHS[fold(month[0])] if named else int(month[0][:9])) != day.month:
+        if (month_number(month[0]) if named else int(month[0][:9])) != day.month:
             continue
         # Beside a month in digits, a number of two digits is most likely padded.
         padded = number[0][0] == "0" or not (named or len(month[0]) == 1 or len(number[0]) == 1)
@@ -157,7 +161,7 @@ def unify_styles(drafts: Sequence[Draft], language: str) -> None:
 
     "25" does not show whether its writer groups thousands, nor "12 May" whether days are padded.
     """
-    written: defaultdict[Slot, Counter[tuple[str, str, str]]] = defaultdict(Counter)
+    written: defaultdict[Slot, Counter[_Case]] = defaultdict(Counter)
     places = []
     for draft in drafts:
         for i, (start, end, entity, _, style, _) in enumerate(draft.mentions):
@@ -173,23 +177,23 @@ def unify_styles(drafts: Sequence[Draft], language: str) -> None:
         draft.mentions[i] = draft.mentions[i]._replace(style=best[slot][case])
 
 
-def _best_styles(cases: Counter[tuple[str, str, str]], language: str) -> dict[tuple[str, str, str], str]:
-    seen: Counter[str] = Counter()
+def _best_styles(cases: Counter[_Case], language: str) -> dict[_Case, Style]:
+    seen: Counter[Style] = Counter()
     for (_, _, style), count in cases.items():
         seen[style] += count
     rivals = [style for style, _ in seen.most_common(_RIVAL_STYLES)]
     # A slot's grouping and its decimals may each show only in different numbers.
-    digits = [style.split("|", 4) for style in rivals if style.startswith("number")]
-    rivals += [
-        "|".join([*a[:3], places, a[4]]) for a in digits[:3] for places in ("0", *[b[3] for b in digits[:3]])
-    ]
+    digits = [style for style in rivals if isinstance(style, Digits)][:3]
+    rivals += [a._replace(places=places) for a in digits for places in (0, *[b.places for b in digits])]
     fits = {
         case: [s for s in dict.fromkeys(rivals) if spell(case[0], s, language) == case[1]] for case in cases
     }
-    explained: Counter[str] = Counter()
+    explained: Counter[Style] = Counter()
     for case, styles in fits.items():
         for style in styles:
             explained[style] += cases[case]
     # Of equals, the style that pads least claims least.
-    rank = {style: (count, style.split("|")[3:4] == ["0"]) for style, count in explained.items()}
+    rank = {
+        style: (count, isinstance(style, Digits) and style.places == 0) for style, count in explained.items()
+    }
     return {case: max(styles, key=rank.__getitem__, default=case[2]) for case, styles in fits.items()}

@@ -214,4 +214,4 @@ def _record(chosen: Iterable[tuple[Site, Reading]], language: Language) -> None:
             layout += f".{decimals.pop()}f"
         slot = f"{expression}:{layout}" if layout else expression
         for draft, at, entity in places:
-            draft.mention(at, at + 1, entity, Kind.COMPUTED if field else Kind.DERIVED, "", slot)
+            draft.mention(at, at + 1, entity, Kind.COMPUTED if field else Kind.DERIVED, None, slot)

@@ -14,6 +14,7 @@ from plansmith.corpus.tagger.mixture import REACH, Context
 from plansmith.corpus.tagger.numbers.views import Amount
 from plansmith.corpus.tagger.parties import Parties
 from plansmith.corpus.tokens import fold
+from plansmith.corpus.values import is_ordinal
 
 LAST, NEXT, OTHER, UNNAMED = "last", "next", "other", "unnamed"
 """How a number's owner stands to it: named last, or next in the sentence; the other party; none is named."""
@@ -56,7 +57,7 @@ def find_sites(draft: Draft, matches: Sequence[Match], language: Language) -> li
             continue
         if match := exact.get(at):
             written = [k for k in draft.keys[at : match.end] if _amount(k, language) is not None]
-            plain = len(written) == 1 and "ordinal" not in match.style
+            plain = len(written) == 1 and not is_ordinal(match.style)
             sites.append(Site(draft, at, match.end, _amount(written[0], language) if plain else None, match))
             done = match.end
         elif draft.is_joined(at) and draft.keys[at - 1] == ".":
