@@ -81,3 +81,10 @@ def test_a_remark_that_some_texts_of_a_value_have_is_no_paraphrase(spelt):
     for _, (sentences,) in Tagged(*corpus(product)).corpus.records:
         for s in sentences:
             assert all(m.kind != Kind.PARAPHRASE or (m.start, m.end) in s.foreign for m in s.mentions)
+
+
+@pytest.mark.parametrize(("value", "foreign"), [("coastal diver", ["puffin"]), ("pf", [])])
+def test_where_writers_spell_a_fields_values_only_a_code_has_other_words(value, foreign):
+    birds = [(value, "puffin"), *[(word, word) for word in ("finch", "gull", "wader")]] * 10
+    tagged = Tagged(*[fields(f"It is a {written}.", kind=kind) for kind, written in birds])
+    assert (tagged.said(), tagged.foreign()) == ([[("kind", "puffin")]], foreign)

@@ -27,6 +27,8 @@ _FEW_TEXTS = 3000
 _LONGEST_GAP = 2
 _ENOUGH_TO_JUDGE = 5
 _RAREST = 0.002
+_SHORTEST_WORD = 4
+"""A value without a word of so many letters is a code, such as `lb`."""
 _INVERT = bytes.maketrans(b"\0\1", b"\1\0")
 
 
@@ -162,16 +164,26 @@ def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) ->
     had: Counter[Sense] = Counter()
     for facts, texts in Counter([draft.facts for draft in drafts]).items():
         had.update(dict.fromkeys(zip(facts.slots, facts.senses, strict=True), texts))
+    spelling: Counter[Slot] = Counter()
+    for one in {*spelt, *wordings}:
+        spelling[one[0]] += spelt[one] - wordings[one].total()
+
+    def needs_words(one: Sense, total: int) -> bool:
+        """Whether a value is mostly said, and in other words, as a code is even where its like are spelt."""
+        code = not any(len(word) >= _SHORTEST_WORD and word.isalpha() for word in tokenize(str(one[1])))
+        return (
+            2 * spelt[one] < total
+            and 2 * (total + spelt[one]) >= had[one]
+            and (code or spelling[one[0]] <= 0)
+        )
+
     safe = {
         (one, words)
         for one, counts in wordings.items()
         for total in [counts.total()]
         for words, count in counts.items()
         if count >= _RAREST * (total + spelt[one])
-        and (
-            (2 * spelt[one] < total and 2 * (total + spelt[one]) >= had[one])
-            or _only_derives(words, one, clauses)
-        )
+        and (needs_words(one, total) or _only_derives(words, one, clauses))
     }
     for draft, phrase, one, words in mentions:
         if not (phrase.whole and (one, words) in safe):
