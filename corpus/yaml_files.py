@@ -83,7 +83,8 @@ class NodeReader:
         return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
 
     def pairs(self, node: yaml.Node | None) -> Iterator[tuple[yaml.Node, yaml.Node]]:
-        if node is None or is_empty(node):
+        # A program that has loaded and saved the file spells an empty section as null.
+        if node is None or is_empty(node) or node.value in ("null", "~"):
             return
         if not isinstance(node, yaml.MappingNode):
             raise self.error(node, "expected `name: value` lines here")

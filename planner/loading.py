@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import takewhile
 
 import yaml
 
+from plansmith.corpus.facts.typed import parse_value
 from plansmith.corpus.values import value_key
 from plansmith.corpus.yaml_files import NodeReader, compose, is_empty, suggestion
 from plansmith.planner.cases import Case, Condition
@@ -24,6 +26,7 @@ class _Reader(NodeReader):
     def __init__(self, place: str, vocabulary: Vocabulary | None, document: yaml.Node) -> None:
         super().__init__(place)
         self.known = None if vocabulary is None else dict.fromkeys(vocabulary.types)
+        self._seen = vocabulary.seen if vocabulary else {}
         self._written = set(
             _scalars([value for key, value in self.pairs(document) if key.value in ("plan", "unsaid")])
         )
@@ -87,9 +90,16 @@ class _Reader(NodeReader):
                 children.append(child)
         return children
 
+    def value(self, key: yaml.Node, node: yaml.Node) -> tuple[str, str]:
+        kind, text = self.kind(key), self.text(node)
+        if kind in self._seen and self._seen[kind].numeric and parse_value(text).amount is None:
+            advice = "`values` tests for equality. Comparisons go under `say`, or in a pattern's `when`"
+            raise self.error(node, f"{kind!r} is a number, and so never {text!r}: {advice}")
+        return kind, value_key(text)
+
     def condition(self, node: yaml.Node) -> Condition:
         parts = self.sections(node, ("has", "lacks", "values", "object of", "only listed types"))
-        values = tuple((self.kind(k), value_key(self.text(v))) for k, v in self.pairs(parts.get("values")))
+        values = tuple(self.value(*pair) for pair in self.pairs(parts.get("values")))
         has, lacks, object_of = (self.kinds(parts.get(key), {}) for key in ("has", "lacks", "object of"))
         when = Condition(has, lacks, values, object_of, self.flag(parts, "only listed types"))
         if when == Condition():
@@ -110,6 +120,20 @@ def _number(node: _Named, leaves: dict[str | None, int]) -> Node:
     return [_number(child, leaves) if isinstance(child, list) else leaves[child] for child in node]
 
 
+def _place_remarks(trees: list[_Named], remarks: list[str]) -> None:
+    """Fixed text that a tree does not list closes it, or opens it if it opens the main tree."""
+    opening = list(takewhile(remarks.__contains__, _leaves(trees[0])))
+    for tree in trees:
+        listed = set(_leaves(tree))
+        tree[:0] = [[label] for label in opening if label not in listed]
+        tree += [[label] for label in remarks if label not in listed and label not in opening]
+
+
+def _leaves(tree: _Named) -> Iterator[str | None]:
+    for child in tree:
+        yield from _leaves(child) if isinstance(child, list) else [child]
+
+
 def _scalars(nodes: list[yaml.Node]) -> Iterator[str]:
     for node in nodes:
         if isinstance(node, yaml.ScalarNode):
@@ -124,26 +148,31 @@ def load_plan(text: str, place: str, vocabulary: Vocabulary | None = None) -> Pl
     reader = _Reader(place, vocabulary, document)
     top = reader.sections(document, _SECTIONS)
     main: dict[str | None, yaml.Node] = {}
+    nodes = [document, *reader.items(top.get("cases"))]
+    sections = [top, *(reader.sections(node, ("when", "plan", "follow")) for node in nodes[1:])]
+    trees: list[_Named] = []
+    for node, parts in zip(nodes, sections, strict=True):
+        for key in ("plan", "when") if trees else ("plan",):
+            if key not in parts:
+                raise reader.error(node, f"`{key}` is missing")
+        seen = {} if trees else main
+        trees.append(reader.tree(parts["plan"], seen))
+        if None not in seen:
+            trees[-1].append([None])
+    unsaid = reader.kinds(top.get("unsaid"), main, admit=True)
+    rules = read_rules(reader, top, vocabulary, tuple(reader.known or ()))
+    if vocabulary:
+        _place_remarks(trees, [label for label in rules.remarks(vocabulary.types) if label not in unsaid])
     cases: list[Case] = []
     roots: list[Node] = []
     links: list[int] = []
-    for node in (document, *reader.items(top.get("cases"))):
-        parts = reader.sections(node, ("when", "plan", "follow")) if cases else top
-        for key in ("plan", "when") if cases else ("plan",):
-            if key not in parts:
-                raise reader.error(node, f"`{key}` is missing")
-        seen = {} if cases else main
-        named = reader.tree(parts["plan"], seen)
-        if None not in seen:
-            named.append([None])
-        listed = tuple(sorted(kind for kind in seen if kind is not None))
+    for node, parts, named in zip(nodes, sections, trees, strict=True):
+        listed = tuple(sorted(kind for kind in _leaves(named) if kind is not None))
         if len(links) + len(listed) >= MAX_LEAVES:
             raise reader.error(node, f"the plan has more than {MAX_LEAVES} leaves")
         roots.append(_number(named, {kind: len(links) + i for i, kind in enumerate((*listed, None))}))
         links += reader.links(parts.get("follow"), listed)
         cases.append(Case(listed, reader.condition(parts["when"]) if cases else Condition()))
-    unsaid = reader.kinds(top.get("unsaid"), main, admit=True)
-    rules = read_rules(reader, top, vocabulary and vocabulary._replace(types=tuple(reader.known or ())))
     if missing := [repr(kind) for kind in (vocabulary.required() if vocabulary else ()) if kind not in main]:
         cause = f"the plan lacks {', '.join(missing)}; put each type in `plan` or in `unsaid`"
         raise reader.error(top["plan"], cause)

@@ -10,24 +10,27 @@ import yaml
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.expressions.evaluation import parse_expression
-from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, Source, quote
+from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, Source, quote, renamed
 from plansmith.corpus.facts.domain import Domain
+from plansmith.corpus.facts.ranges import Seen
 from plansmith.corpus.facts.roles import Role, member_of, role_type
-from plansmith.corpus.facts.typed import parse_value
+from plansmith.corpus.facts.typed import Sort, parse_value
 from plansmith.corpus.languages import Language
 from plansmith.corpus.readers.field_names import name_key
 from plansmith.corpus.values import truth
 from plansmith.corpus.yaml_files import NodeReader, suggestion
 from plansmith.realizer.learned import Edits
+from plansmith.realizer.phrasebook.notation import Placeholder, read_text
 from plansmith.realizer.phrasebook.patterns import (
     UserPattern,
     check_says,
     in_full,
+    is_remark,
     names_in,
     pattern_wordings,
     resolved,
 )
-from plansmith.realizer.surface.spelling import word_key
+from plansmith.realizer.surface.spelling import format_sorts, word_key
 
 RULE_SECTIONS = ("derive", "say", "words", "patterns", "reject")
 _ROLE = re.compile(r"(max|min)\((.+), *by *= *(.+)\)")
@@ -38,6 +41,11 @@ class Vocabulary(NamedTuple):
 
     types: tuple[str, ...]
     domain: Domain = Domain()
+    seen: Mapping[str, Seen] = {}
+
+    def never(self, kind: str, *sorts: Sort) -> bool:
+        """Whether the corpus has values of a type, and none of these sorts."""
+        return kind in self.seen and set(sorts).isdisjoint(self.seen[kind].sorts)
 
     def required(self) -> list[str]:
         """The types that need a place. Those of a role are there only if the plan derives it."""
@@ -58,22 +66,32 @@ class Rules(NamedTuple):
         """Those of `derive` that are values, and no roles."""
         return {name: text for name, text in self.derive.items() if not read_role(name, text)}
 
-    def edits(self, types: Collection[str], language: Language) -> Edits:
-        """What these rules ask of a realizer whose run has these types."""
+    def remarks(self, types: Collection[str]) -> list[str]:
+        """The labels of the fixed texts, in a run that has these types."""
+        roles = [name for name, text in self.derive.items() if read_role(name, text)]
+        labels = [label for label in self.patterns if label not in types and label.split(".")[0] not in roles]
+        return [label for label in labels if is_remark(label, self.patterns[label])]
+
+    def edits(self, types: Collection[str], language: Language, placed: Collection[str] = ()) -> Edits:
+        """What these rules ask of a realizer whose run has these types. The plan may have `placed` more."""
         roles = tuple(filter(None, (read_role(name, text) for name, text in self.derive.items())))
-        known = {*types, *_role_types(roles, types)}
+        known = sorted({*types, *_role_types(roles, types), *placed})
+        say = {kind: _from_anywhere(kind, test, known) for kind, test in self.say.items()}
         wordings = [
             one
             for label, own in self.patterns.items()
-            for one in pattern_wordings(label, own, known, language)
+            for one in pattern_wordings(label, own, known, language, self.derived(), say)
         ]
-        remarks = [
-            label
-            for label, own in self.patterns.items()
-            if label not in known and all(set(names_in(one.text)) <= {SUBJECT} for one in own)
-        ]
+        remarks = self.remarks(types)
         words = {kind: _keyed(own) for kind, own in self.words.items()}
         return Edits(tuple(wordings), self.reject, words, self.derived(), roles, tuple(remarks))
+
+
+def _from_anywhere(kind: str, test: str, types: Collection[str]) -> str:
+    """The `say` condition of a type, in names that mean the same when seen from another fact."""
+    members = {name: f"{kind.rpartition('.')[0]}.{name}" for name in parse_expression(test).names}
+    full = {name: member for name, member in members.items() if member in types}
+    return renamed(test, full | {VALUE: kind, OBJECT: kind})
 
 
 def _keyed(words: Mapping[str, str]) -> dict[str, str]:
@@ -105,11 +123,12 @@ def _role_types(roles: Collection[Role], types: Collection[str]) -> list[str]:
 class _Names:
     """Finds the field that a name means. Without a vocabulary, any name will do."""
 
-    def __init__(self, vocabulary: Vocabulary | None) -> None:
+    def __init__(self, vocabulary: Vocabulary | None, placed: Collection[str]) -> None:
         self._vocabulary, self._known = vocabulary, dict[str, str]()
+        self._placed = placed
         if vocabulary:
             domain = vocabulary.domain
-            self.add([*vocabulary.types, *filter(None, [domain.topic])])
+            self.add([*vocabulary.types, *placed, *filter(None, [domain.topic])])
             self._known |= {name_key(f"{kind}.{member}"): kind for kind, member in domain.items.items()}
 
     def add(self, names: Collection[str]) -> None:
@@ -123,13 +142,37 @@ class _Names:
 
     def resolve(self, label: str, name: str) -> str:
         """Under a label, a member of the same object needs no more than its own name."""
-        if self._vocabulary is None or name in self._vocabulary.types and not self.knows(f"{label}.{name}"):
+        if self._vocabulary is None:
+            return name
+        if (name in self._vocabulary.types or name in self._placed) and not self.knows(f"{label}.{name}"):
             return name
         for full in (f"{label}.{name}", f"{label.rpartition('.')[0]}.{name}", name):
             if self.knows(full):
                 return self._known[name_key(full)]
         own = [kind.removeprefix(f"{label}.") for kind in self._known.values()]
-        raise PlansmithError(f"unknown field {name!r}{suggestion(name, [*own, 'value', 'subject'])}")
+        advice = suggestion(name, [*own, "value", "subject"]) or "; if it is a value, put it in quotes"
+        raise PlansmithError(f"unknown field {name!r}{advice}")
+
+    def test(self, label: str, text: str) -> str:
+        """A condition with each field's own name. One that could never hold is refused."""
+        full = in_full(text, partial(self.resolve, label))
+        test = parse_expression(full)
+        constant = not test.names and full not in ("true", "false") and test.local
+        if not test.is_test or constant or (test.bare and self._never(label, test.names[0], Sort.BOOLEAN)):
+            raise PlansmithError(f"{text!r} is no condition; compare it with something, as in x >= 20")
+        return full
+
+    def check_formats(self, label: str, text: str) -> None:
+        """Refuse a format that suits none of a field's values."""
+        for slot in read_text(text):
+            if isinstance(slot, Placeholder) and slot.format:
+                expression, sorts = parse_expression(slot.expression), format_sorts(slot.format)
+                if expression.bare and self._never(label, expression.names[0], *sorts):
+                    raise PlansmithError(f"the format in {slot} is for a {sorts[0]}, which this field is not")
+
+    def _never(self, label: str, name: str, *sorts: Sort) -> bool:
+        kind = label if name in (VALUE, OBJECT) else name
+        return self._vocabulary is not None and self._vocabulary.never(kind, *sorts)
 
     def label(self, name: str) -> str:
         """The type, or the object, that a rule is for."""
@@ -167,7 +210,7 @@ def _read_derive(
 def _read_patterns(
     reader: NodeReader, label: str, node: yaml.Node, names: _Names, vocabulary: Vocabulary | None
 ) -> tuple[UserPattern, ...]:
-    patterns = []
+    patterns: list[UserPattern] = []
     for item in [node] if isinstance(node, yaml.MappingNode) else reader.items(node):
         if (
             isinstance(item, yaml.MappingNode)
@@ -182,39 +225,45 @@ def _read_patterns(
             raise reader.error(item, "`text` is missing")
         text, when = (reader.text(parts[key]) if key in parts else "" for key in ("text", "when"))
         with reader.at(parts.get("when", item)):
-            when = resolved(UserPattern("", when), partial(names.resolve, label)).when
+            when = when and names.test(label, when)
         with reader.at(parts["text"]):
             pattern = resolved(UserPattern(text), partial(names.resolve, label))._replace(when=when)
-            own = names_in(pattern.text)
-            if vocabulary and label in vocabulary.types:
-                check_says(
-                    label,
-                    pattern,
-                    label not in vocabulary.domain.answers
-                    and label not in vocabulary.domain.items
-                    and OBJECT in own,
-                )
-            elif vocabulary and not {VALUE, OBJECT}.isdisjoint(own):
-                if names.is_object(label):
-                    raise PlansmithError(f"{label!r} is an object; name its members in the slots")
-                if close := suggestion(label, vocabulary.types, cutoff=0.8):
-                    raise PlansmithError(f"unknown message type {label!r}{close}")
+            names.check_formats(label, pattern.text)
+            if vocabulary:
+                _check_label(label, pattern, any(one.when for one in (*patterns, pattern)), names, vocabulary)
         patterns.append(pattern)
     return tuple(patterns)
 
 
-def read_rules(reader: NodeReader, sections: Mapping[str, yaml.Node], vocabulary: Vocabulary | None) -> Rules:
-    """Read and check the rules of a plan."""
-    names = _Names(vocabulary)
+def _check_label(
+    label: str, pattern: UserPattern, conditional: bool, names: _Names, vocabulary: Vocabulary
+) -> None:
+    own, domain = set(names_in(pattern.text)), vocabulary.domain
+    if label in vocabulary.types:
+        triple = label not in domain.answers and label not in domain.items and OBJECT in own
+        check_says(label, pattern, triple, conditional)
+    elif own <= {SUBJECT} or not own.isdisjoint((VALUE, OBJECT)):
+        if names.is_object(label):
+            raise PlansmithError(f"{label!r} is an object; name its members in the slots")
+        if not names.knows(label) and (close := suggestion(label, vocabulary.types, cutoff=0.8)):
+            raise PlansmithError(f"unknown message type {label!r}{close}")
+
+
+def read_rules(
+    reader: NodeReader,
+    sections: Mapping[str, yaml.Node],
+    vocabulary: Vocabulary | None,
+    placed: Collection[str] = (),
+) -> Rules:
+    """Read and check the rules of a plan, which has `placed` the run's types and perhaps others."""
+    names = _Names(vocabulary, placed)
     derive = _read_derive(reader, sections.get("derive"), names, vocabulary.types if vocabulary else ())
     say, words = {}, {}
     for key, value in reader.pairs(sections.get("say")):
         text, test = reader.text(key), reader.text(value)
         with reader.at(value):
             label = names.label(text)
-            in_full(test, partial(names.resolve, label))
-            if not parse_expression(test).is_test:
-                raise PlansmithError(f"{test!r} is no condition; compare it with something, as in x >= 20")
+            names.test(label, test)
         say[label] = test
     for key, value in reader.pairs(sections.get("words")):
         text = reader.text(key)

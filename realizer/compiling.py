@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ _PHRASE_AS_INSTANCE = 0.12
 """What an instance costs that is only a phrase of a training sentence."""
 _REORDERED = 1.5
 """What it costs to say facts in a wording's own order where the plan has another."""
+_FEW_MEMBERS = 3
 _OF_A_UNIT = (symbols.TAG, symbols.LABEL, symbols.OPEN, symbols.SLOT)
 
 
@@ -80,12 +82,16 @@ def is_rejected(wording: Wording, reject: Collection[str]) -> bool:
     """Whether a wording has one of these words, or ids. The first four characters of an id are enough."""
     if not reject or wording.pinned:
         return False
-    words, own = " ".join(words_of(wording).split()), wording.id
-    return any(
-        (len(item) >= 4 and own.startswith(item))
-        or re.search(rf"(?<!\w){re.escape(item)}(?!\w)", words, re.I)
-        for item in reject
+    own = wording.id
+    return any(len(item) >= 4 and own.startswith(item) for item in reject) or has_word(
+        words_of(wording), reject
     )
+
+
+def has_word(text: str, words: Collection[str]) -> bool:
+    """Whether a text has one of these words or phrases, in any letter case."""
+    text = " ".join(text.split())
+    return any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.I) for word in words if word.strip())
 
 
 def _rule(phrase: GuardedPhrase, number: int) -> Rule:
@@ -141,6 +147,10 @@ def compile_grammar(learned: Learned, language: Language, edits: Edits, folds: F
     orders: dict[frozenset[str], dict[tuple[str, ...], None]] = {}
     for own in types.values():
         orders.setdefault(frozenset(own), {}).update({tuple(own): None} if len(set(own)) == len(own) else {})
+        # A plan that names an object has said nothing about the order of its members.
+        parents = {kind.rpartition(".")[0] for kind in own}
+        if len(parents) == 1 and "" not in parents and len(set(own)) == len(own) <= _FEW_MEMBERS:
+            orders[frozenset(own)].update(dict.fromkeys(permutations(own)))
     glue = glue_rules(lexicon, language, bool(habits.conjunction))
     rules = [(extract(tree)[0], np.full(len(costs), cost)) for tree, cost in glue]
     instances = []

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.facts.domain import Domain
 from plansmith.corpus.facts.kinds import Kinds
+from plansmith.corpus.facts.ranges import Seen
 from plansmith.corpus.facts.roles import Role
 from plansmith.realizer.grammar.arrays import Floats
 from plansmith.realizer.phrasebook.wording import Phrasebook, Wording
@@ -37,6 +38,8 @@ class Background:
     kinds: Kinds = field(default_factory=Kinds)
     optional: tuple[str, ...] = ()
     """The types that writers often skip. They are said in the writers' words, or not at all."""
+    seen: dict[str, Seen] = field(default_factory=dict)
+    """What the values of each type were like."""
 
 
 @dataclass(frozen=True)

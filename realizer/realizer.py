@@ -87,17 +87,21 @@ class Realizer:
         cls, background: Background, learned: Learned, edits: Edits, folds: FoldCosts | None = None
     ) -> tuple[Self, list[Self]]:
         """A phrasebook's realizer and, given their costs, its folds."""
-        from plansmith.realizer.compiling import compile_grammar
+        from plansmith.realizer.compiling import compile_grammar, has_word
 
         made = compile_grammar(learned, LANGUAGES[background.style.language], edits, folds)
         texts, source = map(PackedTexts.of, (made.ids, made.nearest)), TypeAdapter(Learned).dump_json(learned)
         ids, nearest = texts
+        words = {
+            kind: {value: said for value, said in own.items() if not has_word(said, edits.reject)}
+            for kind, own in learned.phrasebook.words.items()
+        }
         whole = cls(
             background,
             made.prose,
             made.words,
             made.tagset,
-            learned.phrasebook.words,
+            words,
             ids,
             nearest,
             source,

@@ -24,6 +24,8 @@ class Sentence(NamedTuple):
     paragraph: int
     wordings: tuple[str, ...] = ()
     """The ids of the wordings that made it."""
+    fallbacks: tuple[str, ...] = ()
+    """The types that it says by their names, since no wording of theirs is true of the record."""
 
 
 class Omitted(NamedTuple):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 import plansmith
-from tests.app import towns
+from tests.app import forecasts, towns
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -29,6 +29,14 @@ def towns_run(tmp_path_factory):
     """A finished run of three generations on the towns. Change only a copy of it."""
     run = tmp_path_factory.mktemp("towns") / "run"
     plansmith.learn(towns.rows(), run, generations=3, population=30)
+    return run
+
+
+@pytest.fixture(scope="session")
+def forecasts_run(tmp_path_factory):
+    """A finished run on 80 simulated forecasts. Change only a copy of it."""
+    run = tmp_path_factory.mktemp("forecasts") / "run"
+    plansmith.learn(forecasts.forecasts(80), run, generations=1, population=20)
     return run
 
 

@@ -106,7 +106,7 @@ class Run:
         return stored.edited(self._edits(plan) if plan else stored.edits, phrasebook)
 
     def _edits(self, plan: Plan) -> Edits:
-        return plan.rules.edits({*self.vocabulary.types, *plan.types}, LANGUAGES[self._realizer.language])
+        return plan.rules.edits(self.vocabulary.types, LANGUAGES[self._realizer.language], plan.types)
 
     @cached_property
     def _realizer(self) -> Realizer:
@@ -133,7 +133,7 @@ class Run:
     def vocabulary(self) -> Vocabulary:
         """What a plan for this run can name."""
         background = self._realizer.background
-        return Vocabulary(background.types, background.domain)
+        return Vocabulary(background.types, background.domain, background.seen)
 
     def folds(self, plan: Plan) -> list[Realizer]:
         """The realizers that the fitness uses, each learned without some of the records."""

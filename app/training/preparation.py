@@ -6,6 +6,7 @@ from typing import NamedTuple
 from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
 from plansmith.corpus.compiled import is_compiled
 from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.facts.ranges import find_ranges
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.evolution.start import Start, prepare
 from plansmith.fitness.problem import Problem, build_problem
@@ -53,7 +54,9 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
         start = _start(run, job, whole, inputs, None if inputs.textless else tables)
         notify("Learning the wordings")
         background, learned, costs = induce(corpus, tables, job.realizer)
-        background, plain = replace(background, types=whole.types()), Edits(roles=corpus.domain.roles)
+        seen = find_ranges(facts for facts, _ in whole.with_facts())
+        background = replace(background, types=whole.types(), seen=seen)
+        plain = Edits(roles=corpus.domain.roles)
         realizer, folds = Realizer.compile(background, learned, plain, costs)
         recording.save_model(run.store, corpus, realizer, costs, start)
         folds = run.folds(start.plan) if start.given else folds

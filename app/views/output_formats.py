@@ -20,7 +20,7 @@ _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 def to_dict(text: Text) -> dict[str, Any]:
     """A text as one line of `generate --json` has it. Spans count characters from the sentence's start."""
     sentences = []
-    for said, stated, nearest, paragraph, wordings in text.sentences:
+    for said, stated, nearest, paragraph, wordings, fallbacks in text.sentences:
         messages = []
         for (kind, slots, linked), spans in stated:
             if linked:
@@ -35,6 +35,7 @@ def to_dict(text: Text) -> dict[str, Any]:
                 "nearest": nearest,
                 "paragraph": paragraph,
                 "wordings": wordings,
+                "fallbacks": fallbacks,
             }
         )
     omitted = [{"type": m.type, "slots": dict(m.slots), "reason": reason} for m, reason in text.omitted]

@@ -17,6 +17,8 @@ _PLACEHOLDER = re.compile(
 )
 _LABEL = re.compile(rf"\s*({_QUOTED}|[^\s,()`]+)(?:\((\w+), *(\w+)\))?\s*(?:,|$)")
 _OPTIONAL = re.compile(r"\[([^\[\]]*\{[^\[\]]*)\]")
+_DOUBLED = re.compile(r"\[\[([^\[\]]*)\]\]")
+_AS_WRITTEN = str.maketrans("\1\2", "[]")
 _MOST_OPTIONAL = 6
 
 
@@ -99,13 +101,17 @@ def spell_text(pieces: Iterable[Piece]) -> str:
 
 def alternatives(text: str) -> Iterator[str]:
     """A user's text with and without each optional part, the fullest first. Such a part holds a slot."""
-    parts = _OPTIONAL.split(text)
+    plain = _DOUBLED.sub("\1\\1\2", text)
+    if re.search(r"[\[\]]", re.sub(r"\[[^\[\]]*\]", "", plain)):
+        raise PlansmithError(f"an optional part lacks a bracket, or stands inside another: {text!r}")
+    parts = _OPTIONAL.split(plain)
     count = len(parts) // 2
     if count > _MOST_OPTIONAL:
         raise PlansmithError(f"a pattern has {count} optional parts; the limit is {_MOST_OPTIONAL}")
     for dropped in sorted(range(1 << count), key=int.bit_count):
         kept = [part for at, part in enumerate(parts) if not (at % 2 and dropped >> at // 2 & 1)]
-        yield re.sub(r" +(?=[ ,.;])", "", "".join(kept)).strip() if dropped else "".join(kept)
+        joined = "".join(kept).translate(_AS_WRITTEN)
+        yield re.sub(r" +(?=[ ,.;])", "", joined).strip() if dropped else joined
 
 
 def read_label(label: str) -> list[Says]:

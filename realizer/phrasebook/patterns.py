@@ -1,12 +1,12 @@
 """A user's patterns as wordings, which the chart then treats like any other."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.expressions.evaluation import parse_expression
-from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, quote, renamed
+from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, conjunction, conjuncts, quote, renamed
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import STOPS, split_sentences
 from plansmith.realizer.phrasebook.notation import Piece, Placeholder, alternatives, read_text, spell_text
@@ -59,11 +59,18 @@ def names_in(text: str) -> list[str]:
     return list(dict.fromkeys(name for slot in slots for name in parse_expression(slot.expression).names))
 
 
-def check_says(label: str, pattern: UserPattern, triple: bool) -> None:
+def is_remark(label: str, patterns: Collection[UserPattern]) -> bool:
+    """Whether the patterns under a label that is no type of the run are fixed text, which says no fact."""
+    tested = {name for one in patterns if one.when for name in parse_expression(one.when).names}
+    fixed = all(set(names_in(one.text)) <= {SUBJECT} for one in patterns)
+    return fixed and tested.isdisjoint((VALUE, OBJECT, label))
+
+
+def check_says(label: str, pattern: UserPattern, triple: bool, conditional: bool) -> None:
     """Refuse a pattern for a type that would say the same whatever the value."""
     names = set(names_in(pattern.text))
     missing = ["{subject}"] * (triple and SUBJECT not in names)
-    if not pattern.when and names <= {SUBJECT}:
+    if not conditional and names <= {SUBJECT}:
         missing.append("{object}" if triple else "{value}")
     if missing:
         raise PlansmithError(f"the pattern for {label!r} leaves out {', '.join(missing)}: {pattern.text!r}")
@@ -84,15 +91,25 @@ def _as_phrase(text: str, language: Language) -> tuple[str, Phrase]:
 
 
 def pattern_wordings(
-    label: str, patterns: Collection[UserPattern], types: Collection[str], language: Language
+    label: str,
+    patterns: Collection[UserPattern],
+    types: Collection[str],
+    language: Language,
+    derived: Collection[str] = (),
+    say: Mapping[str, str] = {},
 ) -> Iterator[Wording]:
-    """The wordings of the resolved patterns under one label."""
+    """The wordings of the resolved patterns under one label. An optional part obeys its fields' `say`."""
     members = [kind for kind in types if kind.startswith(f"{label}.")]
-    for place, (whole, when) in enumerate(patterns):
-        for text in filter(None, alternatives(whole)):
+    for place, (whole, condition) in enumerate(patterns):
+        texts = list(alternatives(whole))
+        optional = [name for name in names_in(texts[0]) if name not in names_in(texts[-1])]
+        for text in filter(None, texts):
+            tests = [say[name] for name in names_in(text) if name in optional and name in say]
+            when = conjunction([part for test in (condition, *tests) for part in conjuncts(test)])
             names = [name for name in names_in(text) if name not in (SUBJECT, VALUE, OBJECT, label)]
             # A pattern belongs to its type unless it says other facts too. Then it names them all itself.
-            own = quote(label) if all(name in members and label in types for name in names) else ""
+            alone = label not in derived and all(name in members and label in types for name in names)
+            own = quote(label) if alone else ""
             if not own:
                 renames = dict.fromkeys((VALUE, OBJECT), label)
                 pieces = [

@@ -57,6 +57,7 @@ class Outline(NamedTuple):
     nearest: str | None
     paragraph: int
     wordings: tuple[str, ...] = ()
+    fallbacks: tuple[str, ...] = ()
 
 
 def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str | Hole | int]:
@@ -138,6 +139,16 @@ def _may_echo(hole: Hole, word: str, stage: Stage) -> bool:
     return word.isalpha() and not (word in stage.small or hole.words or hole.echo or hole.slot)
 
 
+def _fallbacks(symbols: Sequence[int], scene: Scene) -> tuple[str, ...]:
+    """The types that are said by their names."""
+    types = [
+        scene.facts.facts[number].field or scene.facts.facts[number].type
+        for role, number, choice in (unpack(symbol) for symbol in symbols if symbol < 0)
+        if role == TAG and (variant := scene.variants[number]) and variant.tags[choice] < len(PATTERN_TAGS)
+    ]
+    return tuple(dict.fromkeys(types))
+
+
 def make_outline(
     symbols: Sequence[int], scene: Scene, stage: Stage, ids: PackedTexts, nearest: str | None, paragraph: int
 ) -> Outline:
@@ -174,7 +185,9 @@ def make_outline(
     holes = [item for item in kept if isinstance(item, Hole)]
     used = [ids.text(unpack(symbol)[1]) for symbol in symbols if symbol < 0 and unpack(symbol)[0] == RULE]
     pieces = tuple(zip(texts, holes, strict=True))
-    return Outline(pieces, end, tuple(dict.fromkeys(said)), nearest, paragraph, tuple(used))
+    return Outline(
+        pieces, end, tuple(dict.fromkeys(said)), nearest, paragraph, tuple(used), _fallbacks(symbols, scene)
+    )
 
 
 def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
@@ -210,4 +223,6 @@ def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
     ):
         text = text[0].upper()[0] + text[1:]
     stated = [Stated(message, tuple(map(spans.get, own))) for message, own in facts.messages(outline.facts)]
-    return Sentence(text, tuple(stated), outline.nearest, outline.paragraph, outline.wordings)
+    return Sentence(
+        text, tuple(stated), outline.nearest, outline.paragraph, outline.wordings, outline.fallbacks
+    )

@@ -42,6 +42,13 @@ def check_format(spec: str) -> None:
         )
 
 
+def format_sorts(spec: str) -> tuple[Sort, ...]:
+    """The sorts of value that a format is for."""
+    if "|" in spec:
+        return (Sort.BOOLEAN,)
+    return (Sort.DATE,) if _DATE_FIELD.search(spec) else (Sort.NUMBER, Sort.MEASURE)
+
+
 def word_key(value: Typed) -> str:
     """What a table of words is looked up by."""
     return value.key if isinstance(value.key, str) else literal(value.key) + value.unit.casefold()
