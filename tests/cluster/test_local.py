@@ -50,11 +50,7 @@ def learn_locally(briefings, folder, tracer=()):
     return outcome(folder / "run")
 
 
-def test_two_local_workers_give_the_same_plan_and_history(briefings, unbroken, tmp_path):
-    assert learn_locally(briefings, tmp_path) == unbroken(6)
-
-
-def test_a_local_cluster_neither_listens_on_nor_tries_anything_but_loopback(briefings, unbroken, tmp_path):
+def test_a_local_cluster_gives_the_same_result_and_uses_nothing_but_loopback(briefings, unbroken, tmp_path):
     trace = tmp_path / "trace"
     tracer = [
         "strace",
@@ -66,7 +62,8 @@ def test_a_local_cluster_neither_listens_on_nor_tries_anything_but_loopback(brie
         trace,
     ]
     if not shutil.which("strace") or subprocess.run([*tracer, "true"], capture_output=True).returncode:
-        pytest.skip("strace is not installed, or may not trace here")
+        assert learn_locally(briefings, tmp_path) == unbroken(6)
+        pytest.skip("the result is the same, but strace is not installed, or may not trace here")
     assert learn_locally(briefings, tmp_path, tracer) == unbroken(6)
     pattern = r'port=htons\((\d+)\).*?(?:inet_addr\(|inet_pton\(AF_INET6, )"(?:::ffff:)?([^"]+)"'
     calls = [(line, found) for line in trace.read_text().splitlines() if (found := re.search(pattern, line))]
