@@ -135,11 +135,15 @@ def _leaves(tree: _Named) -> Iterator[str | None]:
 
 
 def _scalars(nodes: list[yaml.Node]) -> Iterator[str]:
-    for node in nodes:
+    """Each node is visited once: an alias may stand inside what it names."""
+    waiting, visited = list(nodes), set[yaml.Node]()
+    while waiting:
+        node = waiting.pop()
         if isinstance(node, yaml.ScalarNode):
             yield node.value
-        else:
-            yield from _scalars([item[1] if isinstance(item, tuple) else item for item in node.value])
+        elif node not in visited:
+            visited.add(node)
+            waiting += [item[1] if isinstance(item, tuple) else item for item in node.value]
 
 
 def load_plan(text: str, place: str, vocabulary: Vocabulary | None = None) -> Plan:

@@ -8,12 +8,13 @@ import numpy as np
 from plansmith.corpus.compiled import kernel
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.tokens import SENTENCE_END, tokenize
-from plansmith.realizer.grammar.arrays import Ints, Longs
+from plansmith.realizer.grammar.arrays import CHOICES, Ints, Longs
 from plansmith.realizer.grammar.lexicon import TIGHT
-from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, SLOT, STOP, VALUE, unpack
+from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, SLOT, STOP, TAG, VALUE, unpack
+from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.microplanning.aggregation import say_groups
 from plansmith.realizer.microplanning.covering import Cover
-from plansmith.realizer.microplanning.inputs import Stage
+from plansmith.realizer.microplanning.inputs import Scene, Stage
 from plansmith.realizer.realizer import Realizer
 
 
@@ -35,10 +36,16 @@ def _spell(
     for writing in range(2):
         size = 0
         for group in range(len(records)):
-            for symbol in symbols[places[group, 0] : places[group, 1]]:
+            for place in range(places[group, 0], places[group, 1]):
+                symbol, measured = symbols[place], 0
                 role, index, slot = unpack(symbol)
+                if symbol < 0 and role in (VALUE, BARE) and symbols[place + 1] < 0:
+                    after, fact, choice = unpack(symbols[place + 1])
+                    measured = labels[starts[records[group], 0] + fact, 3 + choice] if after == TAG else 0
                 if symbol >= 0:
                     text = symbol + 1
+                elif measured:
+                    text = measured
                 elif role == STOP:
                     text = 0
                 elif role == LABEL:
@@ -57,6 +64,15 @@ def _spell(
         if not writing:
             out = np.empty(size, np.int32)
     return out, ends
+
+
+def _with_unit(scene: Scene, number: int) -> list[str]:
+    """For each tag of a fact, its value with its usual unit, if the tag says it by its type's name."""
+    variant = scene.variants[number]
+    if variant is None or not (variant.label.sign or variant.label.unit):
+        return [""] * 2 * CHOICES
+    text = f"{variant.label.sign}{scene.names[scene.facts.facts[number].object][0]} {variant.label.unit}"
+    return [text * (tag < len(PATTERN_TAGS)) for tag in variant.tags]
 
 
 class Speaker:
@@ -93,19 +109,20 @@ class Speaker:
             for scene in scenes
             for name, gender in zip(scene.names, scene.genders, strict=True)
         ]
-        labels: list[tuple[int, int, int]] = []
+        labels: list[tuple[int, ...]] = []
         slots: list[int] = []
         for scene in scenes:
             for at, variant in enumerate(scene.variants):
                 label, tag = (variant.label[1:3], variant.tags[0]) if variant else (("", ""), -1)
-                labels.append((number(label[0]), number(label[1]), len(slots)))
+                measured = [number(text) if text else 0 for text in _with_unit(scene, at)]
+                labels.append((number(label[0]), number(label[1]), len(slots), *measured))
                 loose = not stage.tagset.tags[tag].type
                 slots += [
                     number(stage.speller.slot(scene.facts, at, slot, loose)[0]) for slot in stage.slots(tag)
                 ]
         self._tables = (
             np.array(names, np.int32).reshape(-1, 4),
-            np.array(labels, np.int32).reshape(-1, 3),
+            np.array(labels, np.int32).reshape(-1, 3 + 2 * CHOICES),
             np.array(slots, np.int32),
             np.array([0, *accumulate(map(len, spelt))], np.int64),
             np.fromiter(chain.from_iterable(spelt), np.int32),
