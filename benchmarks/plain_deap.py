@@ -34,11 +34,10 @@ from plansmith.fitness.settings import UNIT, Scoring
 from plansmith.fitness.stages import Stages
 from plansmith.planner.execution import LEAF_OF, MESSAGE
 from plansmith.planner.tree import Node, to_row
-from plansmith.realizer.induction.pipeline import learn_realizers
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.surface.word_numbers import Speaker
 from plansmith.settings import Job
+from tests.realizer.corpora import realizers
 
 PAPER = Job(preset="paper").search
 Group = tuple[int, int, tuple[int, ...]]
@@ -128,9 +127,8 @@ class PlainFitness:
             for line in problem.encoded.messages[a:b].tolist():
                 messages.setdefault(line[LEAF_OF], []).append(line[MESSAGE])
         folds = [record % len(problem.folds) for record in range(len(problem.records))]
-        self._speaker = Speaker(
-            problem.folds, problem.records, folds, lambda word: numbers.get(word, UNKNOWN)
-        )
+        records = list(zip(map(problem.domain.facts, problem.records), problem.covers, strict=True))
+        self._speaker = Speaker(problem.folds, records, folds, lambda word: numbers.get(word, UNKNOWN))
         self._said: dict[Group, list[int]] = {}
 
     def __call__(self, tree: Node) -> tuple[float]:
@@ -232,9 +230,7 @@ def main() -> None:
     options = parser.parse_args()
     corpus, scoring = tag_corpus(simulate(), TOPIC), Scoring(align_violators=True, same_order=0)
     start = prepare(corpus, PAPER)
-    problem = build_problem(
-        corpus, start.plan, start.constraints, learn_realizers(corpus, RealizerSettings())[1], scoring
-    )
+    problem = build_problem(corpus, start.plan, start.constraints, realizers(corpus)[1], scoring)
 
     our_search(afresh(problem), start, PAPER.model_copy(update={"population": 40, "generations": 2}))
     seconds, regenerations = min(our_search(afresh(problem), start, PAPER) for _ in range(3))

@@ -20,11 +20,11 @@ from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.realizer.bags import EDGE_LIMIT, Bag
 from plansmith.realizer.grammar.arrays import ChartSearch
 from plansmith.realizer.igen.chart import EDGES, FOUND, STEPS
-from plansmith.realizer.induction.pipeline import learn_realizers
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.treebank import learn_from_trees
 from plansmith.realizer.writer import Writer
+from tests.realizer.corpora import realizers
 
 _LENGTHS = (0, 5, 10, 15, 20, 30, 512)
 
@@ -94,14 +94,15 @@ def curve() -> dict[str, float]:
 
 def shapes() -> dict[str, float]:
     """The time to write each sentence of the dev texts whose shape no earlier one had."""
-    realizer, _ = learn_realizers(tag_corpus(webnlg("train")), RealizerSettings())
+    realizer, _ = realizers(tag_corpus(webnlg("train")))
     writer, times = Writer(realizer), []
-    for record, texts in tag_corpus(webnlg("dev")).records:
+    for facts, texts in tag_corpus(webnlg("dev")).with_facts():
         for sentence in (sentence for text in texts for sentence in text if sentence.said):
             with realizer.caches.borrow() as cache:
                 before = int(cache.used[0])
             start = time.perf_counter()
-            writer.write(record, [[[said.message for said in sentence.said]]])
+            cover = writer.cover(facts, list(dict.fromkeys(said.fact for said in sentence.said)), True)
+            writer.write(facts, cover, ((cover.planned,),))
             seconds = time.perf_counter() - start
             if cache.used[0] > before:
                 times.append(1000 * seconds)

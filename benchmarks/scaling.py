@@ -19,7 +19,8 @@ from plansmith.fitness.backend import ThreadBackend
 from plansmith.planner.tree import Rows
 from plansmith.runs import recording
 from plansmith.runs.inputs import read_all
-from plansmith.runs.run import HISTORY, Run
+from plansmith.runs.layout import HISTORY
+from plansmith.runs.run import Run
 from plansmith.runs.store import Store
 from plansmith.settings import Job, make_job
 from plansmith.training.driver import Driver

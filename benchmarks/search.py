@@ -17,10 +17,10 @@ from typing import Any
 from benchmarks.public import data_folder
 from benchmarks.search_learning import Learner
 from benchmarks.search_simulated import FEW_CONSTRAINTS, Briefings
+from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.readers.reading import read_corpus, to_record
-from plansmith.corpus.records import graph
 from plansmith.planner.plan import Plan
-from plansmith.realizer.text import assemble
+from plansmith.realizer.text import Text, assemble
 from plansmith.realizer.writer import Writer
 from plansmith.settings import make_job
 from plansmith.views.output_formats import to_dict
@@ -54,12 +54,16 @@ def public(name: str, left_out: Sequence[str], seeds: Sequence[int]) -> Results:
         train = [item for item in train if item["category"] not in left_out]
         score = partial(yardstick["score_webnlg"], seen={item["category"] for item in train})
     learner = Learner(read_corpus([_part(item, "texts") for item in train]))
-    writer, topic = Writer(learner.realizer), learner.corpus.topic
-    records = [to_record(_part(item)) for item in dev]
+    writer = Writer(learner.realizer)
+    records = [learner.realizer.domain.facts(to_record(_part(item))) for item in dev]
     wanted = ("bleu_unseen", "order_unseen") if left_out else ("bleu", "order")
 
+    def write(plan: Plan, facts: Facts) -> Text:
+        cover = writer.cover(facts, plan.select(facts).kept)
+        return assemble(facts.record.id, writer.write(facts, cover, plan.arrange(facts, cover.planned)))
+
     def scores(plan: Plan) -> dict[str, float]:
-        texts = (assemble(r.id, writer.write(r, plan.arrange(r, graph(r, topic))[0]), ()) for r in records)
+        texts = (write(plan, facts) for facts in records)
         return {key: value for key, value in score(dev, list(map(to_dict, texts))).items() if key in wanted}
 
     for search in learner.searches(make_job(generations=0), seeds):

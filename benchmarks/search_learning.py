@@ -10,8 +10,8 @@ from plansmith.evolution.start import prepare
 from plansmith.fitness.backend import ThreadBackend
 from plansmith.fitness.problem import build_problem
 from plansmith.fitness.stages import Stages
-from plansmith.realizer.induction.pipeline import learn_realizers
 from plansmith.settings import Job
+from tests.realizer.corpora import realizers
 
 
 class Learner:
@@ -19,7 +19,7 @@ class Learner:
 
     def __init__(self, records: Sequence[Record]) -> None:
         self.corpus = tag_corpus(records)
-        self.realizer, self._folds = learn_realizers(self.corpus, Job().realizer)
+        self.realizer, self._folds = realizers(self.corpus)
 
     def searches(self, job: Job, seeds: Sequence[int]) -> Iterator[Search]:
         """Each seed's finished search. They share caches, which change no result."""

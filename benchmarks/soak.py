@@ -12,7 +12,7 @@ from pathlib import Path
 
 from plansmith import Jobs
 from plansmith.runs import checkpoints
-from plansmith.runs.run import MARKER, REALIZER
+from plansmith.runs.layout import MARKER, REALIZER
 from plansmith.runs.store import Store
 from plansmith.training.driver import note
 from tests.cluster.rigs import Cluster, descendants, plain_environment, wait_for

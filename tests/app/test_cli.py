@@ -64,10 +64,11 @@ def test_a_large_input_keeps_its_order_and_a_bad_record_stops_no_other(cli, town
 
 def test_a_wrong_file_has_its_fields_named(cli, towns_run):
     done = cli("generate", towns_run, stdin="foo,conty\n1,Kent\n2,Devon\n")
-    assert done.returncode == 0 and "Devon" in done.stdout
+    assert done.returncode == 0 and not done.stdout.strip()
+    left_out = "was not in the training data, and is left out. To have it said, add it to `plan` in plan.yaml"
     first, second = done.stderr.splitlines()
-    assert first.endswith(":2: 'foo' was not in the training data")
-    assert second.endswith(":2: 'conty' was not in the training data; did you mean 'county'?")
+    assert first.endswith(f":2: 'foo' {left_out}")
+    assert second.endswith(f":2: 'conty' {left_out}; did you mean 'county'?")
 
 
 def test_unseen_fields_are_named_once_and_alike_by_any_number_of_processes(cli, towns_run, tmp_path):

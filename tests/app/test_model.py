@@ -13,6 +13,7 @@ import pytest
 
 import plansmith
 from plansmith import PlansmithError
+from plansmith.runs.layout import FORMAT
 from tests.app import towns
 
 RYE = {"town": "Rye", "county": "Sussex", "people": 400, "river": "Rother"}
@@ -103,7 +104,7 @@ def test_a_mistake_in_a_pattern_is_named_before_any_record_is_written(run_copy):
         'plan: [county, people, river]\npatterns:\n  people: "{value} live there."\n  river: "On the {valu}."'
     )
     (run_copy / "plan.yaml").write_text(plan)
-    with pytest.raises(PlansmithError, match="plan.yaml:4: the pattern for 'river'"):
+    with pytest.raises(PlansmithError, match="plan.yaml:4: unknown field 'valu'; did you mean 'value'"):
         plansmith.load(run_copy)
 
 
@@ -116,9 +117,9 @@ def test_a_run_of_format_1_still_generates_evaluates_and_resumes(tmp_path):
 
 
 def test_a_newer_run_is_refused(run_copy):
-    (run_copy / "run.json").write_text('{"format": 2}')
+    (run_copy / "run.json").write_text(json.dumps({"format": FORMAT + 1}))
     for opening in (plansmith.load, plansmith.resume, plansmith.report):
-        with pytest.raises(PlansmithError, match="format 2, from a newer Plansmith"):
+        with pytest.raises(PlansmithError, match=f"format {FORMAT + 1}, from a newer Plansmith"):
             opening(run_copy)
 
 

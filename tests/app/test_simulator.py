@@ -32,8 +32,9 @@ def test_speakers_mostly_follow_the_gold_order_but_skip_swap_and_digress():
     records = simulate()
     ranks = {kind: rank for rank, kind in enumerate(gold_plan().types)}
     in_order, said = [], 0
-    for record, (text,) in tag_corpus(records, TOPIC).records:
-        order = [ranks[record.messages[s.message].type] for sentence in text for s in sentence.said]
+    for facts, (text,) in tag_corpus(records, TOPIC).with_facts():
+        messages = dict.fromkeys(facts.facts[one.fact].message for sentence in text for one in sentence.said)
+        order = [ranks[facts.record.messages[number].type] for number in messages]
         in_order += [a <= b for a, b in combinations(order, 2)]
         said += len(order)
     assert 0.9 < sum(in_order) / len(in_order) < 1

@@ -12,7 +12,8 @@ from plansmith.views.output_formats import text_writer
 
 LOCATION = Message("location", (("subject", "Århus_Airport"), ("object", "Tirstrup")), True)
 SERIAL = Message("serial", (("value", 10**30),))
-SENTENCE = Sentence("It is in Tirstrup.", (Stated(LOCATION, (None, (9, 17))),), "It is in Rome.", 0)
+NEAREST = "It is in {object}."
+SENTENCE = Sentence("It is in Tirstrup.", (Stated(LOCATION, (None, (9, 17))),), NEAREST, 0, ("3fa1c0",))
 TEXT = assemble("a1", [SENTENCE], [Omitted(SERIAL, "never said")])
 
 
@@ -41,7 +42,14 @@ def test_json_line_traces_each_sentence():
         "text": "It is in Tirstrup.",
         "omitted": [{"type": "serial", "slots": {"value": 10**30}, "reason": "never said"}],
         "sentences": [
-            {"text": SENTENCE.text, "messages": [message], "nearest": "It is in Rome.", "paragraph": 0}
+            {
+                "text": SENTENCE.text,
+                "messages": [message],
+                "nearest": NEAREST,
+                "paragraph": 0,
+                "wordings": ["3fa1c0"],
+                "fallbacks": [],
+            }
         ],
     }
     assert json.loads(second)["text"] == "Two\n\nparagraphs"

@@ -5,10 +5,12 @@ from random import Random
 import numpy as np
 
 from plansmith.corpus.annotations import Said, TaggedCorpus, TaggedRecord, TaggedSentence
-from plansmith.corpus.records import Message, Record, graph
+from plansmith.corpus.facts.domain import find_domain
+from plansmith.corpus.records import Message, Record
 from plansmith.evolution.search import Search
 from plansmith.fitness.stages import Fitnesses
 from plansmith.planner.tree import GROUP, RANK, table
+from tests.planner.naive import arranged
 
 
 def tagged(record, *outlines, words=()):
@@ -28,7 +30,8 @@ def tagged(record, *outlines, words=()):
 
 
 def corpus_of(records, topic=None):
-    return TaggedCorpus(tuple(records), topic, "en")
+    records = tuple(records)
+    return TaggedCorpus(records, find_domain([record for record, _ in records], topic), "en")
 
 
 def some_fields(kinds, random, share=0.8, **fixed):
@@ -46,7 +49,7 @@ def habitual(outline, count=40, seed=0):
 
 
 def said_types(plan, record):
-    paragraphs, _ = plan.arrange(record, graph(record, None))
+    paragraphs, _ = arranged(plan, record)
     return [record.messages[m].type for groups in paragraphs for group in groups for m in group]
 
 

@@ -62,7 +62,7 @@ def test_the_held_back_records_choose_and_the_start_is_among_their_choices():
 def test_the_place_of_unseen_types_does_not_drift():
     drifted = plan_of("plan: [[(other types), h, g], [a, b], [c, d, e], [f]]").row
     plan = finished(START, SearchSettings(), likeness(drifted)).best_plan()
-    said = said_types(plan, fields(new=1, **dict.fromkeys("abcdefgh", 1)))
+    said = said_types(replace(plan, open_fields=True), fields(new=1, **dict.fromkeys("abcdefgh", 1)))
     assert said != [*"abcdefgh", "new"]
     assert said[-1] == "new"
 

@@ -1,5 +1,6 @@
 """What is read from the corpus before any search."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -54,8 +55,17 @@ def test_unseen_types_go_where_rare_ones_do_or_else_last():
     usual = habitual("a. b")
     rare = [tagged(fields(a=1, b=1, **{f"x{i}": 1}), f"a. x{i}. b") for i in range(6)]
     record = fields(new=1, a=1, b=1)
-    assert said_types(prepare(usual, DEFAULT).plan, record) == ["a", "b", "new"]
-    assert said_types(prepare(corpus_of([*usual.records, *rare]), DEFAULT).plan, record) == ["a", "new", "b"]
+    for corpus, order in (
+        (usual, ["a", "b", "new"]),
+        (corpus_of([*usual.records, *rare]), ["a", "new", "b"]),
+    ):
+        assert said_types(replace(prepare(corpus, DEFAULT).plan, open_fields=True), record) == order
+
+
+def test_unseen_fields_are_said_only_where_new_ones_keep_appearing():
+    varied = corpus_of(tagged(fields(a=1, **{f"x{i}": 1}), f"a. x{i}") for i in range(20))
+    assert said_types(prepare(varied, DEFAULT).plan, fields(new=1, a=1)) == ["a", "new"]
+    assert said_types(prepare(habitual("a. b"), DEFAULT).plan, fields(new=1, a=1)) == ["a"]
 
 
 def shop(habits, count=200):
@@ -91,7 +101,7 @@ def test_kinds_of_entity_order_the_types_that_they_share_in_their_own_ways():
         assert outline(plan, everything(kinds)) == habit
 
 
-def test_only_what_writers_leave_out_and_could_not_have_paraphrased_is_unsaid():
+def test_what_writers_leave_out_is_unsaid_until_it_has_a_value_that_they_never_saw():
     random = Random(3)
 
     def record(i):
@@ -107,7 +117,8 @@ def test_only_what_writers_leave_out_and_could_not_have_paraphrased_is_unsaid():
 
     corpus = corpus_of([tagged(record(i), "size", words=["Weight"]) for i in range(40)], "name")
     plan = prepare(corpus, DEFAULT).plan
-    assert plan.unsaid == ("id", "source", "updated")
+    assert plan.unsaid == ("id", "open", "updated")
+    assert plan.rules.say == {"grade": 'grade not in ["high", "low"]', "source": 'source != "crm"'}
     assert plan.priority[0] == "size"
     assert "name" not in plan.types
     assert "id" not in prepare(corpus, DEFAULT, HardConstraints(before=[["id", "size"]])).plan.unsaid
@@ -120,7 +131,7 @@ def test_a_users_plan_is_the_start_as_it_is():
     )
     plan = prepare(habitual("a b. c d"), DEFAULT, own_plan=own).plan
     assert (outline(plan, everything("abcd")), outline(plan, everything("ad"))) == ("c. d a", "a. d")
-    assert (plan.unsaid, plan.patterns, plan.cases[1].when) == (("b",), own.patterns, Condition(lacks=("c",)))
+    assert (plan.unsaid, plan.rules, plan.cases[1].when) == (("b",), own.rules, Condition(lacks=("c",)))
 
 
 def test_a_fifth_of_the_records_with_texts_is_held_back_unless_that_is_too_few():

@@ -5,9 +5,9 @@ from math import inf
 
 import numpy as np
 
-from plansmith.corpus.records import graph
 from plansmith.fitness.settings import UNIT
 from plansmith.planner.tree import LINKS, to_row
+from tests.planner.naive import arranged
 
 
 def gotoh(text, reference, match, mismatch, gap_open, gap_extend):
@@ -35,14 +35,14 @@ def record_score(text, references, information):
 def share_in_order(record, paragraphs, texts):
     """The share of the tagged texts that say the same types in the same order, if there are two or more."""
     planned = [record.messages[m].type for groups in paragraphs for group in groups for m in group]
-    said = [dict.fromkeys(said.message for sentence in text for said in sentence.said) for text in texts]
+    said = [dict.fromkeys(said.fact for sentence in text for said in sentence.said) for text in texts]
     same = sum([record.messages[m].type for m in messages] == planned for messages in said)
     return same / len(texts) if len(planned) > 1 else 0
 
 
 def violations(plan, record, topic, constraints):
     """How many constrained pairs of types the plan says in the wrong order."""
-    paragraphs, _ = plan.arrange(record, graph(record, topic))
+    paragraphs, _ = arranged(plan, record, topic)
     said = [record.messages[m].type for groups in paragraphs for group in groups for m in group]
     pairs = {(a, b) for first, then in constraints for a in first for b in then}
     return sum(a in said and b in said and said.index(b) < said.index(a) for a, b in pairs)

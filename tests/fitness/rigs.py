@@ -47,4 +47,5 @@ def make_plan(paragraphs=True):
     """`batch` is left to the leaf for other types, and makers have a tree of their own."""
     main, makers = Case(FIELDS[:-1] + LINKS), Case(LINKS[:2], Condition(object_of=("maker",)))
     first = len(main.types) + 1
-    return Plan((main, makers), to_row([list(range(first)), list(range(first, first + 3))]), paragraphs)
+    row = to_row([list(range(first)), list(range(first, first + 3))])
+    return Plan((main, makers), row, paragraphs, open_fields=True)

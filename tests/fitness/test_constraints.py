@@ -8,6 +8,7 @@ import pytest
 from pydantic import ValidationError
 
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.facts.domain import Domain
 from plansmith.evolution.enforcement import Enforcer
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import prepare
@@ -23,7 +24,8 @@ DEFAULT = SearchSettings()
 
 
 def violations(plan, constraints, record):
-    encoded = encode_records(plan, [record], None)
+    facts = Domain().facts(record)
+    encoded = encode_records(plan, [(facts, plan.select(facts).kept)])
     work = workspace(encoded)
     return count_violations(
         constraint_table(plan, constraints), encoded, work, execute(plan.row, encoded, 0, work)

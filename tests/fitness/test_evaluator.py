@@ -11,7 +11,6 @@ import pytest
 
 from plansmith.corpus.annotations import text_words
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.records import graph
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.corpus.tokens import PARAGRAPH_END, words
 from plansmith.demo.briefings import TOPIC, gold_plan, simulate
@@ -24,12 +23,12 @@ from plansmith.fitness.problem import build_problem, corpus_information
 from plansmith.fitness.scores import score_texts
 from plansmith.fitness.settings import Scoring
 from plansmith.fitness.stages import Stages
-from plansmith.realizer.induction.pipeline import learn_realizers
+from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.plugin import PluginWriter
-from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.surface.word_numbers import Speaker
 from plansmith.realizer.text import assemble
 from tests.fitness import naive, rigs
+from tests.realizer.corpora import realizers
 
 HELD_BACK = range(0, 120, 5)
 
@@ -57,13 +56,15 @@ def score(problem, rows, part="training", workers=2):
 
 
 def by_hand(corpus, plan, scoring, held_back):
-    writer, information = PluginWriter(rigs.PLUGIN, corpus.topic), corpus_information(corpus, scoring)
+    writer, information = PluginWriter(rigs.PLUGIN), corpus_information(corpus, scoring)
     scores = []
     for number, (record, texts) in enumerate(corpus.records):
         if texts and (number in HELD_BACK) == held_back:
-            paragraphs, _ = plan.arrange(record, graph(record, corpus.topic))
+            facts = corpus.domain.facts(record)
+            cover = writer.cover(facts, plan.select(facts).kept)
+            paragraphs = plan.arrange(facts, cover.planned)
             # A record that has only its topic gives a planner nothing to do, and the fitness nothing to say.
-            text = assemble(record.id, writer.write(record, paragraphs)).text if paragraphs else ""
+            text = assemble(record.id, writer.write(facts, cover, paragraphs)).text if paragraphs else ""
             alignment = naive.record_score(words(text), [text_words(t) for t in texts], information)
             scores.append(alignment + scoring.same_order * naive.share_in_order(record, paragraphs, texts))
     return np.mean(scores)
@@ -87,13 +88,13 @@ def test_fitness_equals_the_twin(corpus, rows, paragraphs, references, part):
 
 def test_each_record_is_said_by_the_fold_that_never_saw_it():
     corpus = tag_corpus(simulate(n=6), TOPIC)
-    folds, plan, scoring = learn_realizers(corpus, RealizerSettings())[1], gold_plan(), Scoring(same_order=0)
+    folds, plan, scoring = realizers(corpus)[1], gold_plan(), Scoring(same_order=0)
     texts = []
-    for number, (record, _) in enumerate(corpus.records):
-        numbers = defaultdict(count().__next__)
-        speaker = Speaker(folds, [record], [number % len(folds)], numbers.__getitem__)
+    for number, (facts, _) in enumerate(corpus.with_facts()):
+        numbers, cover = defaultdict(count().__next__), Stage(folds[0]).cover(facts, plan.select(facts).kept)
+        speaker = Speaker(folds, [(facts, cover)], [number % len(folds)], numbers.__getitem__)
         said, focus = [], -1
-        for groups in plan.arrange(record, graph(record, TOPIC))[0]:
+        for groups in plan.arrange(facts, cover.planned):
             said += [numbers[PARAGRAPH_END]] * bool(said)
             for group in groups:
                 messages, offsets = join([group])

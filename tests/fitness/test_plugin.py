@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.facts.domain import Domain
 from plansmith.corpus.readers.reading import to_record
 from plansmith.realizer.plugin import PluginWriter, plugin_file
 from plansmith.realizer.text import assemble
@@ -28,6 +29,12 @@ limit = 3
 RECORD = to_record({"id": 1, "data": {"name": "Kettle", "litres": 2, "watts": 2200, "cordless": True}})
 
 
+def write(spec, topic, paragraphs):
+    writer, facts = PluginWriter(spec), Domain(topic).facts(RECORD)
+    selected = [number for groups in paragraphs for group in groups for number in group]
+    return writer.write(facts, writer.cover(facts, selected), paragraphs)
+
+
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -37,7 +44,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("spec", ["mine.py:say", "mine:say"])
 def test_groups_reach_it_in_order_with_the_topic_first(spec):
-    sentences = PluginWriter(spec, "name").write(RECORD, [[[2, 1]], [[3]]])
+    sentences = write(spec, "name", [[[2, 1]], [[3]]])
     assert assemble(1, sentences).text == "name 'Kettle'; watts 2200; litres 2.\n\ncordless True."
     first = sentences[0]
     assert [first.text[slice(*stated.spans[0])] for stated in first.messages] == ["Kettle", "2200", "2"]
@@ -45,7 +52,7 @@ def test_groups_reach_it_in_order_with_the_topic_first(spec):
 
 
 def test_a_record_with_only_its_topic_is_still_said():
-    (sentence,) = PluginWriter("mine.py:say", "name").write(RECORD, [])
+    (sentence,) = write("mine.py:say", "name", [])
     assert sentence.text == "name 'Kettle'."
 
 
@@ -64,12 +71,11 @@ def test_a_record_with_only_its_topic_is_still_said():
 )
 def test_errors_name_the_plugin_and_the_cause(spec, cause):
     with pytest.raises(PlansmithError, match=f"realizer .*{cause}"):
-        PluginWriter(spec, None).write(RECORD, [[[1]]])
+        write(spec, None, [[[1]]])
 
 
 def test_a_plugin_imports_the_file_beside_it(tmp_path, monkeypatch):
     (tmp_path / "beside_wording.py").write_text("WORD = 'Near.'")
     (tmp_path / "mine.py").write_text("from beside_wording import WORD\ndef say(messages):\n    return WORD")
     monkeypatch.setattr("sys.path", list(sys.path))
-    writer = PluginWriter(f"{tmp_path / 'mine.py'}:say", None)
-    assert writer.write(RECORD, [[[1]]])[0].text == "Near."
+    assert write(f"{tmp_path / 'mine.py'}:say", None, [[[1]]])[0].text == "Near."

@@ -1,6 +1,7 @@
 """Slow, obvious twins of the planner's kernels, and random trees and records to compare them on."""
 
-from plansmith.corpus.records import Message, Record, graph
+from plansmith.corpus.facts.domain import Domain
+from plansmith.corpus.records import Message, Record
 from plansmith.planner.cases import Case
 from plansmith.planner.loading import load_plan
 from plansmith.planner.plan import Plan
@@ -25,9 +26,16 @@ def triples(*lines):
     return Record("r", tuple(Message(p, (("subject", s), ("object", o)), True) for s, p, o in parts))
 
 
+def arranged(plan, record, topic=None, most=None):
+    """The paragraphs of a record of plain fields or triples, and what is left out with the reason."""
+    facts = Domain(topic).facts(record)
+    kept, omitted = plan.select(facts, most)
+    return plan.arrange(facts, kept), tuple(sorted(omitted.items()))
+
+
 def outline(plan, record, topic=None, most=None):
     """A record's arrangement as text: groups parted by `.` and paragraphs by `/`."""
-    paragraphs, _ = plan.arrange(record, graph(record, topic), most)
+    paragraphs, _ = arranged(plan, record, topic, most)
     return " / ".join(
         ". ".join(" ".join(record.messages[m].type for m in group) for group in groups)
         for groups in paragraphs
@@ -93,7 +101,7 @@ def arrange(plan, record):
     leaf = [plan.leaves[0][message.type] for message in record.messages]
     link = [table(plan.row)[number, LINK] for number in leaf]
     run = {number: i for i, numbers in enumerate(runs_of(root)) for number in numbers}
-    subject, target = zip(*graph(record, None).arguments, strict=True)
+    subject, target = zip(*([name for _, name in m.slots] for m in record.messages), strict=True)
     leads = [target[m] in subject and target[m] != subject[m] for m in range(len(leaf))]
     said, visited = [], set()
 

@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from plansmith.corpus.records import Record, graph
-from plansmith.planner.plan import SHORTENED, UNSAID
+from plansmith.corpus.records import Record
+from plansmith.planner.selection import SHORTENED, UNKNOWN, UNSAID
 from plansmith.planner.tree import count_nodes, to_roots, to_row
 from tests.planner import naive
-from tests.planner.naive import fields, outline, plan_of, triples
+from tests.planner.naive import arranged, fields, outline, plan_of, triples
 
 
 def test_a_row_reads_back_as_the_same_trees():
@@ -25,7 +25,7 @@ def test_a_row_reads_back_as_the_same_trees():
 def test_absent_data_is_skipped_and_a_list_keeps_its_order():
     plan = plan_of("plan: [[a, b], [c, d]]")
     record = fields(d=["z", "x", "y"], a=1)
-    assert plan.arrange(record, graph(record, None)) == ((((3,), (0, 1, 2)),), ())
+    assert arranged(plan, record) == ((((3,), (0, 1, 2)),), ())
 
 
 def test_a_run_of_sibling_leaves_is_a_group():
@@ -60,20 +60,24 @@ def test_the_kernel_equals_a_recursive_walk_whatever_cycles_there_are():
     for _ in range(400):
         plan = replace(naive.random_plan("abcdef", random), paragraphs=False)
         record = naive.random_triples("abcdef", random, random.choice([4, 12, 90]))
-        (groups,), _ = plan.arrange(record, graph(record, None))
+        (groups,), _ = arranged(plan, record)
         assert groups == naive.arrange(plan, record)
         assert sorted(m for group in groups for m in group) == list(range(len(record.messages)))
 
 
 def test_a_long_chain_of_links_is_said_in_order():
     record = triples(*(f"e{i} next e{i + 1}" for i in reversed(range(2000))))
-    (groups,), _ = plan_of("plan: [next]").arrange(record, graph(record, None))
+    (groups,), _ = arranged(plan_of("plan: [next]"), record)
     assert groups == tuple((m,) for m in reversed(range(2000)))
 
 
 def test_unseen_types_stand_at_their_leaf_in_the_records_order():
-    plan = plan_of("plan: [[a], [(other types)], [b]]")
+    plan = plan_of("plan: [[a], [(other types)], [b]]\nother fields: said")
     assert outline(plan, fields(b=1, z=[1, 2], y=1, a=1)) == "a. z z y. b"
+
+
+def test_a_field_that_the_plan_does_not_name_is_listed_as_omitted():
+    assert arranged(plan_of("plan: [a, (other types)]"), fields(z=1, a=1)) == ((((1,),),), ((0, UNKNOWN),))
 
 
 def test_unseen_predicates_give_names_before_numbers():
@@ -85,18 +89,18 @@ def test_unseen_predicates_give_names_before_numbers():
 def test_the_topic_has_no_place_and_unsaid_types_are_listed():
     plan = plan_of("plan: [a]\nunsaid: [id]")
     record = fields(name="Ann", id=7, a=1)
-    assert plan.arrange(record, graph(record, "name")) == ((((2,),),), ((1, UNSAID),))
+    assert arranged(plan, record, "name") == ((((2,),),), ((1, UNSAID),))
 
 
 @pytest.mark.parametrize("record", [Record("r", ()), fields(name="Ann")])
 def test_a_record_with_nothing_to_say_has_no_paragraph(record):
-    assert plan_of("plan: [a]").arrange(record, graph(record, "name")) == ((), ())
+    assert arranged(plan_of("plan: [a]"), record, "name") == ((), ())
 
 
 def test_a_shorter_text_keeps_what_writers_mention_most():
-    plan = plan_of("plan: [a, b, c]\npriority: [c, a, b]")
+    plan = plan_of("plan: [a, b, c]\npriority: [c, a, b]\nother fields: said")
     record = fields(a=1, b=1, c=1, new=1)
-    assert plan.arrange(record, graph(record, None), 2) == ((((0, 2),),), ((1, SHORTENED), (3, SHORTENED)))
+    assert arranged(plan, record, most=2) == ((((0, 2),),), ((1, SHORTENED), (3, SHORTENED)))
     assert outline(plan, record, most=9) == "a b c. new"
 
 

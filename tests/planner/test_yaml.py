@@ -14,7 +14,9 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.planner.distance import plan_distance
 from plansmith.planner.dumping import dump_plan
 from plansmith.planner.loading import load_plan
+from plansmith.planner.rules import Rules, Vocabulary
 from plansmith.planner.tree import to_roots
+from plansmith.realizer.phrasebook.patterns import UserPattern
 from tests.planner import naive
 from tests.planner.naive import fields, outline, plan_of
 from tests.planner.test_execution import CASES
@@ -25,13 +27,16 @@ AWKWARD = ["no", "0171", "(other types)", "a: b", "[x], y", "# c", "*", "größe
 @given(st.lists(st.text() | st.sampled_from(AWKWARD), unique=True, max_size=12), st.randoms())
 def test_any_plan_with_any_names_reads_back_the_same(names, random):
     types, unsaid = sorted(names[2:]), tuple(names[:2])
-    patterns = dict.fromkeys(types[:2], "It's {value}: # ok")
+    patterns = dict.fromkeys(types[:2], (UserPattern("It's {value}: # ok"),))
     plan = replace(
-        naive.random_plan(types, random), unsaid=unsaid, patterns=patterns, priority=tuple(names[2:])
+        naive.random_plan(types, random),
+        unsaid=unsaid,
+        rules=Rules(patterns=patterns),
+        priority=tuple(names[2:]),
     )
-    again = load_plan(dump_plan(plan), "plan.yaml", names)
+    again = load_plan(dump_plan(plan), "plan.yaml", Vocabulary(tuple(names)))
     assert np.array_equal(again.row, plan.row)
-    for part in ("cases", "unsaid", "patterns", "priority", "paragraphs"):
+    for part in ("cases", "unsaid", "rules", "priority", "paragraphs"):
         assert getattr(again, part) == getattr(plan, part)
     assert yaml.safe_load(dump_plan(plan))["unsaid"] == list(unsaid)
 
@@ -55,7 +60,7 @@ def test_cases_read_back_the_same():
         ("plan: [age, weight]\nfollow:\n  age: soon", "p:3: 'soon' is no way to follow a link"),
         ("plan: [age, weight]\ncases:\n - plan: [age]", "p:3: `when` is missing"),
         ("plan: [age, weight]\ncases:\n - when: {has: [aeg]}\n   plan: [age]", "p:3: unknown message type"),
-        ("plan: [age, weight]\npatterns:\n  age: {value}", "p:3: expected a single name or text"),
+        ("plan: [age, weight]\npatterns:\n  age: {value}", "p:3: put a text that begins with { in quotes"),
         ("plan: [age, weight]\npatterns:\n  agee: It is {value}.", "p:3: unknown message type 'agee'"),
         ("plan: [age, weight]\nparagraphs: maybe", "p:2: `paragraphs` is either true or false"),
         ("plan:\n - [age, weight\nunsaid: []", "p:3: not valid YAML"),
@@ -66,18 +71,23 @@ def test_cases_read_back_the_same():
 )
 def test_a_mistake_is_named_with_its_line(text, message):
     with pytest.raises(PlansmithError) as error:
-        load_plan(text, "p", ["age", "weight"])
+        load_plan(text, "p", Vocabulary(("age", "weight")))
     assert message in str(error.value)
 
 
 def test_a_group_that_an_edit_emptied_is_dropped():
-    plan = load_plan("plan:\n - []\n - paragraph:\n - [age]\nunsaid: [weight]", "p", ["age", "weight"])
+    plan = load_plan(
+        "plan:\n - []\n - paragraph:\n - [age]\nunsaid: [weight]", "p", Vocabulary(("age", "weight"))
+    )
     assert outline(plan, fields(age=1, weight=2)) == "age"
 
 
 def test_a_type_that_training_lacked_can_be_placed_or_left_unsaid():
     text = 'plan: [colour, age]\nunsaid: [batch]\npatterns: {colour: "It is {value}."}'
-    assert outline(load_plan(text, "p", ["age"]), fields(age=1, batch=3, colour="red")) == "colour age"
+    assert (
+        outline(load_plan(text, "p", Vocabulary(("age",))), fields(age=1, batch=3, colour="red"))
+        == "colour age"
+    )
 
 
 def test_distance_is_the_mean_difference_of_common_ancestor_counts():

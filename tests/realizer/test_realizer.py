@@ -1,6 +1,7 @@
 """The realizer as the rest of the product uses it: stored, in folds, in batches and from threads."""
 
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 
@@ -16,9 +17,11 @@ from tests.realizer.corpora import cabins, learn, write
 ROWS = cabins(30)
 
 
-def shuffled_groups(records):
-    rng = random.Random(0)
-    return [rng.sample(range(1, len(record.messages)), 4) for record in records]
+def shuffled(realizer):
+    """For each row, its facts and a cover that plans a few of them in any order."""
+    rng, cover = random.Random(0), Writer(realizer).cover
+    records = [realizer.domain.facts(to_record(row)) for row in ROWS]
+    return [(facts, cover(facts, rng.sample(range(1, len(facts.facts)), 4))) for facts in records]
 
 
 def test_a_stored_realizer_writes_the_same(cabin_realizer):
@@ -26,9 +29,12 @@ def test_a_stored_realizer_writes_the_same(cabin_realizer):
     assert [write(copy, row) for row in ROWS] == [write(cabin_realizer, row) for row in ROWS]
 
 
-def test_each_sentence_names_a_training_sentence(cabin_realizer):
+def test_each_sentence_names_a_training_sentence_without_its_values(cabin_realizer):
     corpus = " ".join(row["texts"][0] for row in cabins())
-    assert all(sentence.nearest in corpus for sentence in write(cabin_realizer, ROWS[1]).sentences)
+    for sentence in write(cabin_realizer, ROWS[1]).sentences:
+        parts = re.split(r"\{[^}]*\}", sentence.nearest)
+        assert re.search("[^.]+".join(map(re.escape, parts)), corpus), sentence.nearest
+        assert not re.search(r"\d|Lodge", "".join(parts))
 
 
 def test_a_fold_has_no_wording_from_its_own_records():
@@ -43,15 +49,15 @@ def test_a_fold_has_no_wording_from_its_own_records():
 
 
 def test_the_fitness_sees_the_words_that_generate_writes(cabin_realizers):
-    folds, records = cabin_realizers[1], [to_record(row) for row in ROWS]
-    groups, vocabulary = shuffled_groups(records), {}
+    folds, records = cabin_realizers[1], shuffled(cabin_realizers[0])
+    groups, vocabulary = [cover.planned for _, cover in records], {}
     fold_of = [at % len(folds) for at in range(len(records))]
     speaker = Speaker(folds, records, fold_of, lambda word: vocabulary.setdefault(word, len(vocabulary)))
     tokens, ends = speaker.say(
         np.arange(len(records), dtype=np.int32),
         np.full(len(records), -1, np.int32),
         np.array([0, *accumulate(map(len, groups))]),
-        np.array(groups, np.int32).ravel(),
+        np.concatenate(groups, dtype=np.int32),
     )
     known = list(vocabulary)
     for at, (row, group) in enumerate(zip(ROWS, groups, strict=True)):
@@ -60,12 +66,12 @@ def test_the_fitness_sees_the_words_that_generate_writes(cabin_realizers):
 
 
 def test_neither_threads_nor_a_full_cache_change_a_text(cabin_realizer):
-    records = [to_record(row) for row in ROWS]
-    plans = [[[group]] for group in shuffled_groups(records)]
-    expected = list(map(Writer(cabin_realizer).write, records, plans))
+    records, covers = zip(*shuffled(cabin_realizer), strict=True)
+    plans = [((cover.planned,),) for cover in covers]
+    expected = list(map(Writer(cabin_realizer).write, records, covers, plans))
     fresh = Realizer.from_bytes(cabin_realizer.to_bytes())
     with fresh.caches.borrow() as shapes:
         shapes.used[1] = len(shapes.symbols) - 600
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(Writer(fresh).write, records, plans)) == expected
+        assert list(pool.map(Writer(fresh).write, records, covers, plans)) == expected
     assert shapes.used[1] < len(shapes.symbols) // 2
