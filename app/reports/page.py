@@ -1,5 +1,8 @@
 """`report`: one HTML file about a run, finished or not, that works offline."""
 
+import base64
+import hashlib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -11,13 +14,16 @@ from plansmith.analysis.baselines import baseline_fitness
 from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import Record
+from plansmith.corpus.yaml_files import scalar
 from plansmith.files import Location
 from plansmith.model import Model
 from plansmith.planner.plan import Plan
 from plansmith.reports import chart as report_chart
 from plansmith.reports.chart import FitnessChart, chart
+from plansmith.reports.orders import ConstraintRow, Order, constraint_rows, orders, type_counts, typical
 from plansmith.reports.texts import ShownRecord, example
 from plansmith.reports.tree import DrawnTree, trees
+from plansmith.reports.wordings import Catalogue, catalogue
 from plansmith.runs import layout
 from plansmith.runs.run import Run
 from plansmith.runs.store import Store, local_path
@@ -27,38 +33,51 @@ _SIGNATURE = b'<meta name="generator" content="Plansmith">'
 # The page stays small, and quick to make, whatever the size of the corpus.
 _EXAMPLES = 40
 _COLUMNS = 14_000
-_RULES = 200
-_SMALL_PLAN = 24
+_FIELDS = 24
 
 
-class ConstraintRow(NamedTuple):
-    """A constraint, as "`first` `relation` `then`"."""
+class Figure(NamedTuple):
+    """A number at the top of the page."""
 
-    first: Sequence[str]
-    relation: str
-    then: Sequence[str] = ()
-    own: bool = False
-    """Whether the user stated it."""
+    label: str
+    value: str
+    detail: str
+    warning: bool = False
+
+
+class ShownPlan(NamedTuple):
+    """`plan.yaml` as it now stands."""
+
+    plan: Plan
+    edited: bool
+    trees: Sequence[DrawnTree]
+    counts: Mapping[str, int]
+    """The number of records in which each type is said."""
+    typical: Sequence[tuple[list[list[str]], int]]
+    """What it does with common records, where the trees alone would not show that."""
+    rejections: str
+    """The items of its `reject`."""
+    rare: frozenset[str]
+    """The fields that are folded away, if there are many."""
+    linked: bool
+    """Whether any text speaks of more than one entity."""
+    triples: bool
 
 
 class Page(NamedTuple):
-    """All that the template shows. A run that has no plan yet has only the first five."""
+    """All that the template shows. A run that has no plan yet has only the first four."""
 
     name: str
     state: str
-    finished: bool
     settings: str
-    figures: Sequence[tuple[str, str, str]]
-    """Each with its label, its value and a word of explanation."""
-    trees: Sequence[DrawnTree] = ()
-    small: bool = False
-    edited: bool = False
+    figures: Sequence[Figure]
+    advice: str = ""
+    """What to do about a search that has not run its course."""
+    plan: ShownPlan | None = None
+    wordings: Catalogue = Catalogue((), {})
     fitness_note: str = ""
-    unsaid: Sequence[str] = ()
-    patterns: Mapping[str, str] = {}
     charts: Sequence[FitnessChart] = ()
     rules: Sequence[ConstraintRow] = ()
-    more_rules: int = 0
     sample: str = ""
     examples: Sequence[ShownRecord] = ()
 
@@ -85,14 +104,19 @@ def report(run: Location, out: Location | None = None) -> Path:
 def render(page: Page) -> str:
     """The page as HTML, with all that came from users' files escaped."""
     templates = jinja2.Environment(
-        loader=jinja2.FunctionLoader(
-            lambda name: files("plansmith.reports").joinpath(name).read_text("utf-8")
-        ),
+        loader=jinja2.FunctionLoader(_resource),
         autoescape=True,
         trim_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    return templates.get_template(NAME).render(page=page, frame=report_chart)
+    script = _resource("report.js")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    templates.globals.update(page=page, frame=report_chart)
+    return templates.get_template(NAME).render(script=script, digest=digest)
+
+
+def _resource(name: str) -> str:
+    return files("plansmith.reports").joinpath(name).read_text("utf-8")
 
 
 def _page(run: Run) -> Page:
@@ -100,49 +124,87 @@ def _page(run: Run) -> Page:
     settings = f"Seed {run.job.seed} · {run.job.preset} search"
     history = run.history() if run.prepared else []
     if not history:
-        return Page(name, "starting", False, settings, list(_corpus_figures(run, run.records())))
-    status, plan, corpus = run.status(), run.plan(), run.tagged()
+        return Page(name, "starting", settings, list(_corpus_figures(run.records(), len(run.schema))))
+    model, corpus = Model(run, run.plan()), run.tagged()
+    records = [tagged.record for tagged in corpus.records]
+    found, wordings = orders(model, records), catalogue(model, corpus)
     aligned = history[-1]["stage"] == "F_A"
-    rules, baselines = list(_rules(run)), baseline_fitness(run, corpus) if aligned else {}
-    sample, examples = _examples(run, plan, corpus)
+    rules, baselines = constraint_rows(model, found), baseline_fitness(run, corpus) if aligned else {}
+    state, advice = _state(run, history)
     return Page(
         name,
-        "finished" if status["finished"] else "running or stopped",
-        status["finished"],
+        state,
         f"{settings} · language {corpus.language}" + (f" · topic {corpus.topic}" if corpus.topic else ""),
         [
-            *_corpus_figures(run, [tagged.record for tagged in corpus.records]),
-            *_search_figures(history[-1], baselines, len(rules)),
+            *_corpus_figures(records, len(model.plan.types) + bool(corpus.topic)),
+            _wordings_figure(wordings),
+            _constraints_figure(rules),
+            *_search_figures(history[-1], baselines),
         ],
-        trees(plan),
-        plan.starts[-1] <= _SMALL_PLAN,
-        run.store.read(layout.PLAN) != run.store.read(layout.LEARNED),
+        advice,
+        _shown_plan(model, found, wordings, any(m.linked for record in records for m in record.messages)),
+        wordings,
         _fitness_note(aligned, run.job.plugin),
-        plan.unsaid,
-        {label: own[0].text for label, own in plan.rules.patterns.items() if own},
         [drawn for drawn in _charts(history, baselines) if drawn],
-        rules[:_RULES],
-        len(rules[_RULES:]),
-        sample,
-        examples,
+        rules,
+        *_examples(model, corpus),
     )
 
 
-def _corpus_figures(run: Run, records: Sequence[Record]) -> Iterator[tuple[str, str, str]]:
-    yield "Records", f"{len(records):,}", f"with {sum(len(record.texts) for record in records):,} texts"
-    messages = sum(len(record.messages) for record in records) / len(records)
-    yield "Message types", f"{len(run.schema):,}", f"{messages:.1f} messages a record"
+def _state(run: Run, history: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
+    if not run.status()["finished"]:
+        return "running or stopped", "If the search was stopped, go on with `plansmith resume`."
+    search, last = run.job.search, history[-1]["generation"]
+    judged = "training" if history[-1]["held_back"] is None else "held_back"
+    recent = {(entry["violations"], entry[judged]) for entry in history[-1 - search.patience :]}
+    if search.generations is None and (last < search.patience or len(recent) > 1):
+        return "ended by the cap", (
+            f"The cap of {search.most_generations} generations ended the search before it stopped gaining. "
+            f"Extend it with `plansmith resume RUN --generations {max(2 * last, 1)}`."
+        )
+    return "finished", ""
 
 
-def _search_figures(
-    last: Mapping[str, Any], baselines: Mapping[str, Any], rules: int
-) -> Iterator[tuple[str, str, str]]:
-    yield "Generations", f"{last['generation']:,}", f"{last['evaluated']:,} planners scored"
-    yield (
-        "Constraints",
-        f"{rules:,}",
-        f"{last['violations']:,} violations" if last["violations"] else "all kept",
+def _shown_plan(model: Model, found: Counter[Order], wordings: Catalogue, triples: bool) -> ShownPlan:
+    plan, store = model.plan, model.run.store
+    drawn, counts = trees(plan), type_counts(found)
+    ranked = sorted((field.name for field in wordings.fields), key=lambda name: -counts[name])
+    return ShownPlan(
+        plan,
+        store.read(layout.PLAN) != store.read(layout.LEARNED),
+        drawn,
+        counts,
+        typical(found) if drawn[0].root.has_long_group else (),
+        ", ".join(map(scalar, plan.rules.reject)),
+        frozenset(ranked[_FIELDS:] if len(ranked) > 2 * _FIELDS else ()),
+        any(len({fact.entity for fact in order}) > 1 for order in found),
+        triples,
     )
+
+
+def _corpus_figures(records: Sequence[Record], fields: int) -> Iterator[Figure]:
+    yield Figure("Records", f"{len(records):,}", f"with {sum(len(r.texts) for r in records):,} texts")
+    values = sum(len(m.slots) - m.linked for record in records for m in record.messages) / len(records)
+    yield Figure("Fields", f"{fields:,}", f"{values:.1f} values a record")
+
+
+def _wordings_figure(wordings: Catalogue) -> Figure:
+    usable = [one for one in wordings.by_id.values() if not (one.by_name or one.rejected)]
+    lacking = sum(field.lacks_wording for field in wordings.fields)
+    detail = (
+        f"{lacking:,} field{' has' if lacking == 1 else 's have'} none" if lacking else "for all that is said"
+    )
+    return Figure("Wordings", f"{len(usable):,}", detail, bool(lacking))
+
+
+def _constraints_figure(rules: Sequence[ConstraintRow]) -> Figure:
+    broken = sum(bool(rule.broken) for rule in rules)
+    detail = f"the plan breaks {broken:,}" if broken else "all kept" if rules else "no order is fixed"
+    return Figure("Constraints", f"{len(rules):,}", detail, bool(broken))
+
+
+def _search_figures(last: Mapping[str, Any], baselines: Mapping[str, Any]) -> Iterator[Figure]:
+    yield Figure("Generations", f"{last['generation']:,}", f"{last['evaluated']:,} plans scored")
     training = last["training"] if last["stage"] == "F_A" else None
     for label, part, fitness in (
         ("Training", "training", training),
@@ -152,12 +214,12 @@ def _search_figures(
             levels = _levels(baselines, part)
             rival = max(levels, key=levels.__getitem__, default=None)
             lead = f"{fitness - levels[rival]:+z.2f} vs {rival}" if rival else ""
-            yield f"{label} fitness", f"{fitness:z,.2f}".replace("-", "−"), lead.replace("-", "−")
+            yield Figure(f"{label} fitness", f"{fitness:z,.2f}".replace("-", "−"), lead.replace("-", "−"))
 
 
 def _fitness_note(aligned: bool, plugin: str | None) -> str:
     if not aligned:
-        return "Texts are scored only for planners that keep every constraint, and none has so far."
+        return "Texts are scored only for plans that keep every constraint, and none has so far."
     baselines = "Baselines would need the job's plug-in." if plugin else "Dashed lines need no search."
     return f"How well regenerated texts match the corpus, in bits. Higher is better. {baselines}"
 
@@ -183,18 +245,9 @@ def _charts(
         yield chart(title, {"best": curve("violations", history)}, {}, last, whole=True)
 
 
-def _rules(run: Run) -> Iterator[ConstraintRow]:
-    hard = run.job.constraints
-    yield from (ConstraintRow(first, "before", then, True) for first, then in hard.steps())
-    yield from (ConstraintRow(types, "together", own=True) for types in hard.together)
-    if hard.never:
-        yield ConstraintRow(hard.never, "never said", own=True)
-    yield from (ConstraintRow(first, "before", then) for first, then in run.constraints())
-
-
-def _examples(run: Run, plan: Plan, corpus: TaggedCorpus) -> tuple[str, list[ShownRecord]]:
+def _examples(model: Model, corpus: TaggedCorpus) -> tuple[str, list[ShownRecord]]:
     """Records from all over the corpus, and a sentence about how they were chosen and written."""
-    model = Model(run, plan)
+    run = model.run
     written = [number for number, tagged in enumerate(corpus.records) if tagged.texts]
     information = run.information(corpus)
     examples, columns = [], 0

@@ -22,7 +22,8 @@ class Trace(NamedTuple):
     """Its text in pieces, each with whether it stands for a value."""
     facts: tuple[tuple[str, str], ...]
     """Each message's type and values."""
-    nearest: str | None
+    wordings: tuple[str, ...]
+    """The ids of those that made it."""
     paragraph: int
 
 
@@ -40,8 +41,8 @@ class ShownRecord(NamedTuple):
     name: str
     text: str
     sentences: tuple[Trace, ...]
-    omitted: tuple[tuple[str, str, str], ...]
-    """Each message's type and values, and the reason."""
+    omitted: dict[str, list[tuple[str, str]]]
+    """A reason -> each message's type and values."""
     human: tuple[str, ...]
     """The paragraphs of the closest human text."""
     humans: int
@@ -58,11 +59,14 @@ def example(tagged: TaggedRecord, text: Text, information: Information, language
         (align_words(generated, text_words(human), information), human) for human in tagged.texts[:_COMPARED]
     ]
     pairs, human = max(aligned, key=lambda option: _agreement(option[0]))
+    omitted: dict[str, list[tuple[str, str]]] = {}
+    for message, reason in text.omitted:
+        omitted.setdefault(reason, []).append((message.type, spelt(message)))
     return ShownRecord(
         str(text.id),
         text.text,
         tuple(map(_trace, text.sentences)),
-        tuple((message.type, spelt(message), reason) for message, reason in text.omitted),
+        omitted,
         _paragraphs(human),
         len(aligned),
         tuple(_column(*pair) for pair in pairs),
@@ -89,7 +93,7 @@ def _paragraphs(sentences: tuple[TaggedSentence, ...]) -> tuple[str, ...]:
 
 def _trace(sentence: Sentence) -> Trace:
     facts = tuple((stated.message.type, spelt(stated.message)) for stated in sentence.messages)
-    return Trace(tuple(_pieces(sentence)), facts, sentence.nearest, sentence.paragraph)
+    return Trace(tuple(_pieces(sentence)), facts, tuple(dict.fromkeys(sentence.wordings)), sentence.paragraph)
 
 
 def _pieces(sentence: Sentence) -> Iterator[tuple[str, bool]]:

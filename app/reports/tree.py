@@ -1,6 +1,6 @@
 """A plan as the nested boxes that the report draws."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,6 +8,9 @@ from plansmith.planner.cases import Condition
 from plansmith.planner.dumping import LINK_NAMES
 from plansmith.planner.plan import Plan
 from plansmith.planner.tree import LINK, Node, table, to_roots
+
+_LONG_GROUP = 16
+_COMMONEST = 10
 
 
 class Leaf(NamedTuple):
@@ -24,6 +27,17 @@ class Branch(NamedTuple):
     label: str = ""
     children: tuple["Branch", ...] = ()
     leaves: tuple[Leaf, ...] = ()
+
+    def commonest(self, counts: Mapping[str, int]) -> list[Leaf]:
+        """What stands for a group that is too long to read, in the group's order; nothing for another."""
+        if len(self.leaves) <= _LONG_GROUP:
+            return []
+        chosen = sorted(self.leaves, key=lambda leaf: -counts.get(leaf.type or "", 0))[:_COMMONEST]
+        return [leaf for leaf in self.leaves if leaf in chosen]
+
+    @property
+    def has_long_group(self) -> bool:
+        return len(self.leaves) > _LONG_GROUP or any(child.has_long_group for child in self.children)
 
 
 class DrawnTree(NamedTuple):
@@ -69,10 +83,14 @@ def _children(node: Node, leaves: dict[int, Leaf]) -> Iterator[Branch]:
             yield inner[0] if len(inner) == 1 else Branch(children=inner)
 
 
+def _any(types: Sequence[str]) -> str:
+    return " or ".join(filter(None, (", ".join(types[:-1]), types[-1])))
+
+
 def _test(when: Condition) -> str:
-    parts = [f"has {' or '.join(when.has)}"] if when.has else []
+    parts = [f"has {_any(when.has)}"] if when.has else []
     parts += [f"has no {kind}" for kind in when.lacks]
     parts += [f"has {kind} = {value}" for kind, value in when.values]
-    parts += [f"is the object of {' or '.join(when.object_of)}"] if when.object_of else []
+    parts += [f"is the object of {_any(when.object_of)}"] if when.object_of else []
     parts += ["has only types that this tree lists"] if when.only_listed else []
     return " and ".join(parts)
