@@ -28,6 +28,11 @@ class Format(StrEnum):
     csv = "csv"
 
 
+class Demo(StrEnum):
+    briefings = "briefings"
+    shops = "shops"
+
+
 def _version(wanted: bool) -> None:
     if wanted:
         print(f"plansmith {plansmith.__version__}")
@@ -42,11 +47,16 @@ def _options(
 
 
 @app.command()
-def demo(out: Annotated[str | None, option("Default: a new folder under runs/.", "RUN")] = None) -> None:
-    """Learn from simulated briefings, and write a new one."""
+def demo(
+    name: Annotated[
+        Demo, argument("NAME", "Default: briefings. shops shows learned conditions.")
+    ] = Demo.briefings,
+    out: Annotated[str | None, option("Default: a new folder under runs/.", "RUN")] = None,
+) -> None:
+    """Learn from simulated texts, and write new ones."""
     from plansmith.demo.running import run_demo
 
-    run_demo(out)
+    run_demo(name, out)
 
 
 @app.command()
