@@ -11,15 +11,20 @@ from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 __all__ = [
+    "Change",
+    "Entry",
+    "HeldBack",
     "Job",
     "JobStatus",
     "Jobs",
     "Model",
     "PlansmithError",
     "Progress",
+    "Review",
     "Stopped",
     "Text",
     "Trial",
+    "diff",
     "distance",
     "evaluate",
     "inspect",
@@ -28,7 +33,11 @@ __all__ = [
     "realize",
     "report",
     "resume",
+    "review",
+    "serve",
     "trials",
+    "web_app",
+    "wordings",
 ]
 
 if TYPE_CHECKING:
@@ -37,10 +46,15 @@ if TYPE_CHECKING:
     from plansmith.analysis.inspection import inspect
     from plansmith.analysis.realizing import realize
     from plansmith.corpus.errors import PlansmithError
+    from plansmith.editing.differences import Change, diff
+    from plansmith.editing.holding import HeldBack
+    from plansmith.editing.listing import Entry, wordings
+    from plansmith.editing.reviewing import Review, review
     from plansmith.jobs.client import Jobs, JobStatus
     from plansmith.model import Model, load
     from plansmith.realizer.text import Text
     from plansmith.reports.page import report
+    from plansmith.server import serve, web_app
     from plansmith.settings import Job
     from plansmith.training.learning import learn, resume
     from plansmith.training.overview import trials
@@ -48,15 +62,20 @@ if TYPE_CHECKING:
 else:
     # A name's module is imported at its first use, so that generating does not pay for searching.
     _MODULES = {
+        "Change": "editing.differences",
+        "Entry": "editing.listing",
+        "HeldBack": "editing.holding",
         "Job": "settings",
         "JobStatus": "jobs.client",
         "Jobs": "jobs.client",
         "Model": "model",
         "PlansmithError": "corpus.errors",
         "Progress": "training.progress",
+        "Review": "editing.reviewing",
         "Stopped": "training.progress",
         "Text": "realizer.text",
         "Trial": "training.progress",
+        "diff": "editing.differences",
         "distance": "analysis.comparing",
         "evaluate": "analysis.evaluation",
         "inspect": "analysis.inspection",
@@ -65,7 +84,11 @@ else:
         "realize": "analysis.realizing",
         "report": "reports.page",
         "resume": "training.learning",
+        "review": "editing.reviewing",
+        "serve": "server",
         "trials": "training.overview",
+        "web_app": "server",
+        "wordings": "editing.listing",
     }
 
     def __getattr__(name: str) -> object:

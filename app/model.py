@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -11,12 +12,15 @@ from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.readers.reading import Source, read_inputs
 from plansmith.corpus.readers.rows import RecordParser
 from plansmith.corpus.records import Record
+from plansmith.editing.holding import HeldBack, reasons_to_hold
 from plansmith.files import Location
 from plansmith.planner.dumping import dump_plan
 from plansmith.planner.plan import Plan
 from plansmith.planner.selection import Selection
 from plansmith.realizer.microplanning.covering import Cover
+from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.text import Omitted, Text, assemble
+from plansmith.realizer.varying import variant_for, variants
 from plansmith.realizer.writer import Writer
 from plansmith.runs.run import Run
 
@@ -27,10 +31,12 @@ if TYPE_CHECKING:
 class Model:
     """Writes texts for records. `learn`, `resume` and `load` return one, and threads may share it."""
 
-    def __init__(self, run: Run, plan: Plan, plugin: str | None = None) -> None:
+    def __init__(
+        self, run: Run, plan: Plan, plugin: str | None = None, realizer: Realizer | None = None
+    ) -> None:
         self.run = run
         self.plan = plan
-        self.realizer = run.realizer(plan)
+        self.realizer = realizer or run.realizer(plan)
         self._domain = self.realizer.domain if plugin is None else replace(self.realizer.domain, remarks=())
         self._parser = RecordParser(run.schema, run.reading())
         self._writer: Writer | PluginWriter
@@ -44,26 +50,47 @@ class Model:
     def __repr__(self) -> str:
         return f"<plansmith.Model of {self.run.store}: {len(self.run.schema)} message types>"
 
+    @cached_property
+    def _varied(self) -> list[Writer]:
+        if not isinstance(self._writer, Writer):
+            raise PlansmithError("a plug-in writes every sentence itself, so its texts cannot be varied")
+        return [Writer(variant) for variant in variants(self.realizer)]
+
     @property
     def plan_yaml(self) -> str:
         """The plan in use, as `plan.yaml` spells it."""
         return dump_plan(self.plan)
 
     def generate(
-        self, record: Mapping[str, Any], max_messages: int | None = None, *, everything: bool = False
+        self,
+        record: Mapping[str, Any],
+        max_messages: int | None = None,
+        *,
+        everything: bool = False,
+        vary: bool = False,
+        strict: bool = False,
     ) -> Text:
         """The text for one record, flat or native. With `max_messages`, the other facts are omitted.
 
-        With `everything`, those that the plan leaves out are said too.
+        With `everything`, those that the plan leaves out are said too. `vary` draws among the true
+        wordings, seeded by the record. `strict` raises `HeldBack` for a text that a person should see first.
 
         >>> text = load("runs/towns").generate({"town": "Ely", "county": "Cambridgeshire"})
         >>> [stated.message.type for stated in text.sentences[0].messages]
         ['town', 'county']
         """
-        return self.write(self._parser.record(record), max_messages, None, everything)
+        return self.write(
+            self._parser.record(record), max_messages, None, everything, vary=vary, strict=strict
+        )
 
     def generate_all(
-        self, records: Source, max_messages: int | None = None, *, everything: bool = False
+        self,
+        records: Source,
+        max_messages: int | None = None,
+        *,
+        everything: bool = False,
+        vary: bool = False,
+        strict: bool = False,
     ) -> Iterator[Text]:
         """The text for each record of files, dicts or a DataFrame, in order. A bad record is raised.
 
@@ -73,7 +100,7 @@ class Model:
         for record in read_inputs(records, self.run.reading(), self.run.schema):
             if isinstance(record, PlansmithError):
                 raise record
-            yield self.write(record, max_messages, None, everything)
+            yield self.write(record, max_messages, None, everything, vary=vary, strict=strict)
 
     def write(
         self,
@@ -81,6 +108,9 @@ class Model:
         max_messages: int | None = None,
         plan: Plan | None = None,
         everything: bool = False,
+        *,
+        vary: bool = False,
+        strict: bool = False,
     ) -> Text:
         """The text for a record that has been read. Another `plan` gives it another order and grouping."""
         if max_messages is not None and max_messages < 1:
@@ -88,10 +118,14 @@ class Model:
         facts, plan = self._domain.facts(record), plan or self.plan
         selection = plan.select(facts, max_messages, everything)
         cover = self._writer.cover(facts, selection.kept, everything)
+        writer = self._varied[variant_for(facts, cover.planned)] if vary else self._writer
         try:
-            sentences = self._writer.write(facts, cover, plan.arrange(facts, cover.planned))
+            sentences = writer.write(facts, cover, plan.arrange(facts, cover.planned))
         except PlansmithError as error:
             raise PlansmithError(f"{record.place}: {error}") from error.__cause__
+        seen = self.realizer.background.seen
+        if strict and (reasons := dict.fromkeys(reasons_to_hold(facts, selection, cover, sentences, seen))):
+            raise HeldBack(record.place, record.id, list(reasons))
         return assemble(record.id, sentences, _omitted(facts, selection, cover))
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import plansmith
-from plansmith.cli import flags
+from plansmith.cli import editing_commands, flags
 from plansmith.cli import job_commands as jobs_cli
 from plansmith.cli.flags import READING, SEARCHING, TAGGING, argument, option, with_settings
 
@@ -79,14 +79,14 @@ def learn(
     **settings: Any,
 ) -> None:
     """Learn a plan and a realizer from records and their texts."""
-    from plansmith.views.run_summary import outcome
+    from plansmith.views.run_summary import conclude
     from plansmith.views.terminal import watching
 
     with watching() as listeners:
         model = plansmith.learn(
             corpus, out, job, resume=resume, sweep=flags.swept(sweep), **listeners, **settings
         )
-    print(outcome(model.run))
+    conclude(model)
 
 
 @app.command()
@@ -100,29 +100,27 @@ def resume(
     job: Annotated[str | None, option("The run's job file; changed settings are refused.", "FILE")] = None,
 ) -> None:
     """Go on with a stopped run, or extend a finished one."""
-    from plansmith.views.run_summary import outcome
+    from plansmith.views.run_summary import conclude
     from plansmith.views.terminal import watching
 
     machines: dict[str, Any] = {"cluster": cluster, "workers": workers, "min_workers": min_workers}
     with watching() as listeners:
         model = plansmith.resume(run, job, generations=generations, plugin=plugin, **machines, **listeners)
-    print(outcome(model.run))
+    conclude(model)
 
 
 @app.command()
 @with_settings(READING)
 def generate(
     run: flags.Run,
-    source: Annotated[str, argument("INPUT", "A file or folder of records; - is standard input.")] = "-",
+    source: flags.Input = "-",
     json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
     format: Annotated[Format | None, option("json is JSON Lines with each sentence's facts.")] = None,
     plan: flags.PlanFile = None,
-    max_messages: Annotated[
-        int | None, option("A shorter text: the N most mentioned facts.", "N", min=1)
-    ] = None,
-    everything: Annotated[
-        bool, typer.Option("--all", help="Say the facts that the plan leaves out too.")
-    ] = False,
+    max_messages: flags.MaxMessages = None,
+    everything: flags.Everything = False,
+    vary: flags.Vary = False,
+    strict: flags.Strict = False,
     plugin: flags.Plugin = None,
     workers: Annotated[
         int | None, option("Processes for a large input. Default: all cores.", "N", min=1)
@@ -135,6 +133,8 @@ def generate(
 
     if json and format not in (None, Format.json):
         raise typer.BadParameter(f"--json and --format {format} contradict each other")
+    if vary and plugin:
+        raise typer.BadParameter("a plug-in writes every sentence itself, so --vary cannot go with --plugin")
     model = plansmith.load(run, plan, plugin)
     if source == "-" and sys.stdin.isatty():
         say("Reading records from standard input; Ctrl-D ends it.")
@@ -143,7 +143,8 @@ def generate(
     if plugin and model.plan.rules.patterns:
         say(_UNUSED_PATTERNS)
     output = Output(sys.stdout.buffer, "json" if json else (format or Format.text).value, complain, say)
-    if write_all(model, source, model.run.reading(**settings), output, max_messages, workers, everything):
+    reading = model.run.reading(**settings)
+    if write_all(model, source, reading, output, max_messages, workers, everything, vary, strict):
         raise typer.Exit(1)
 
 
@@ -226,4 +227,5 @@ def distance(
     print(f"{plansmith.distance(first, second):.4f}")
 
 
+app.add_typer(editing_commands.app)
 app.add_typer(jobs_cli.app, name="job")

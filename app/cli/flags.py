@@ -31,6 +31,13 @@ MinWorkers = Annotated[int | None, option("The actors that a job keeps on a shar
 Topic = Annotated[str | None, option("The field that names what a record is about; '' for none.", "FIELD")]
 Language = Annotated[str | None, option(f"The language of the texts: {', '.join(LANGUAGES)}.", "CODE")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Input = Annotated[str, argument("INPUT", "A file or folder of records; - is standard input.")]
+MaxMessages = Annotated[int | None, option("A shorter text: the N most mentioned facts.", "N", min=1)]
+Everything = Annotated[bool, typer.Option("--all", help="Say the facts that the plan leaves out too.")]
+Vary = Annotated[bool, typer.Option("--vary", help="Draw among the true wordings, seeded by the record.")]
+Strict = Annotated[
+    bool, typer.Option("--strict", help="Hold back records with a fallback, a new field or an extreme value.")
+]
 Sweep = Annotated[
     list[str] | None,
     option("A run for each value, as in seed=1..4 or population=100,200. Repeatable.", "NAME=A,B"),

@@ -52,6 +52,8 @@ def write_all(
     max_messages: int | None = None,
     workers: int | None = None,
     everything: bool = False,
+    vary: bool = False,
+    strict: bool = False,
 ) -> int:
     """Write a text for each record of a file, a folder or "-". Returns the number of bad records."""
     parser = RecordParser(model.run.schema, options)
@@ -63,7 +65,7 @@ def write_all(
             doubts: list[Doubt] = []
             try:
                 record = parser.record(row, place, number, doubts=doubts)
-                text = model.write(record, max_messages, None, everything)
+                text = model.write(record, max_messages, None, everything, vary=vary, strict=strict)
             except PlansmithError as error:
                 written.append((error, None))
             else:
@@ -76,11 +78,17 @@ def write_all(
     write = text_writer(output.stream, output.format)
     # Forked workers inherit the loaded model and its compiled kernels. Only Linux forks safely.
     workers = workers or min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if sys.platform == "linux" else 1
+    # A program that has sent a record waits for a line.
+    answering = source == "-" and output.format == "json"
     failures = count = 0
     with closing(_in_order(task, _batches(rows, _waits(source)), workers)) as results:
         for written in results:
             count += len(written)
-            output.stream.write(b"".join([item for item, _ in written if isinstance(item, bytes)]))
+            lines = [
+                json_line(item) if answering and isinstance(item, PlansmithError) else item
+                for item, _ in written
+            ]
+            output.stream.write(b"".join([line for line in lines if isinstance(line, bytes)]))
             for item, found in written:
                 if found:
                     for note in unseen.notes(*found):

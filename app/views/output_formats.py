@@ -8,6 +8,8 @@ from typing import IO, Any, Literal
 
 from pydantic_core import to_json
 
+from plansmith.corpus.errors import PlansmithError
+from plansmith.editing.holding import HeldBack
 from plansmith.realizer.text import Text
 
 Format = Literal["text", "json", "csv"]
@@ -42,8 +44,14 @@ def to_dict(text: Text) -> dict[str, Any]:
     return {"id": text.id, "text": text.text, "omitted": omitted, "sentences": sentences}
 
 
-def json_line(text: Text) -> bytes:
-    return to_json(to_dict(text)) + b"\n"
+def error_dict(error: PlansmithError) -> dict[str, Any]:
+    """What a program gets in place of a text."""
+    held = {"id": error.id, "held_back": error.reasons} if isinstance(error, HeldBack) else {}
+    return {"error": str(error).encode(errors="backslashreplace").decode(), **held}
+
+
+def json_line(text: Text | PlansmithError) -> bytes:
+    return to_json(error_dict(text) if isinstance(text, PlansmithError) else to_dict(text)) + b"\n"
 
 
 def printable(text: str) -> str:

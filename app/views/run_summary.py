@@ -3,11 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from plansmith.editing.reviewing import review
 from plansmith.files import Location
+from plansmith.model import Model
 from plansmith.runs import layout
 from plansmith.runs.run import Run
 from plansmith.training.overview import trials
+from plansmith.views.editing import verdict
 from plansmith.views.jobs import sweep_table
+from plansmith.views.terminal import say
 
 _CONSTRAINTS_SHOWN = 25
 _GENERATIONS_SHOWN = 12
@@ -15,8 +19,21 @@ _GENERATIONS_SHOWN = 12
 
 def summary(location: Location) -> str:
     run = Run(location)
-    run.plan()  # So that a mistake in an edited plan is named.
-    return "\n\n".join("\n".join(part) for part in (_plan(run), _constraints(run), _progress(run)))
+    words = ["== Wording\n", *_verdict(Model(run, run.plan()))]
+    parts = (_plan(run), *[words] * (len(words) > 1), _constraints(run), _progress(run))
+    return "\n\n".join("\n".join(part) for part in parts)
+
+
+def conclude(model: Model) -> None:
+    """End `learn` or `resume` with its result, and then with what that means."""
+    print(outcome(model.run), flush=True)
+    for line in _verdict(model):
+        say(line)
+
+
+def _verdict(model: Model) -> Iterator[str]:
+    if not model.run.settings["plugin"] and model.run.store.exists(layout.CORPUS):
+        yield from verdict(review(model), model.run.store)
 
 
 def outcome(run: Run) -> str:
