@@ -14,6 +14,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmarks.public import data_folder, webnlg
+from plansmith.corpus.hashing import held
 from plansmith.corpus.readers.treebank import Tree, read_treebank
 from plansmith.corpus.records import Message, Record
 from plansmith.corpus.tagger.pipeline import tag_corpus
@@ -99,12 +100,12 @@ def shapes() -> dict[str, float]:
     for facts, texts in tag_corpus(webnlg("dev")).with_facts():
         for sentence in (sentence for text in texts for sentence in text if sentence.said):
             with realizer.caches.borrow() as cache:
-                before = int(cache.used[0])
+                before = held(cache.table)
             start = time.perf_counter()
             cover = writer.cover(facts, list(dict.fromkeys(said.fact for said in sentence.said)), True)
             writer.write(facts, cover, ((cover.planned,),))
             seconds = time.perf_counter() - start
-            if cache.used[0] > before:
+            if held(cache.table) > before:
                 times.append(1000 * seconds)
     median, worst = np.percentile(times[1:], [50, 99])
     return {"new_shapes": len(times) - 1, "median_ms": round(median, 3), "p99_ms": round(worst, 3)}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.compiled import kernel, subroutine
+from plansmith.corpus.errors import PlansmithError
 from plansmith.realizer.grammar.arrays import (
     MASK,
     OBJECT,
@@ -25,7 +26,7 @@ from plansmith.realizer.grammar.symbols import (
 )
 from plansmith.realizer.igen.chart import fill_chart
 from plansmith.realizer.igen.ranker import MAX_SYMBOLS
-from plansmith.realizer.microplanning.cache import LEAST, Shapes, find_slot, remember, shape_of_units
+from plansmith.realizer.microplanning.cache import LEAST, Shapes, look_up, remember, shape_of_units
 from plansmith.realizer.microplanning.referring import (
     HAS_PRONOUN,
     KIND,
@@ -37,6 +38,10 @@ from plansmith.realizer.microplanning.referring import (
 
 CARRY_ON = -2
 """In place of a focus: whatever the group before left in focus."""
+_NO_SENTENCE = (
+    "no wording makes a sentence for one of the facts. If you have edited phrasebook.yaml, put back the "
+    "wordings that say any type by its name, such as those under (noun)"
+)
 
 # Columns of a sentence that is being considered. After its symbols come its entities.
 _START, _END, _FOCUS, _LENGTH, _NEAREST, _JOINT, _SENTENCE = range(7)
@@ -88,11 +93,11 @@ def _gather(facts: Ints, group: Ints, units: Ints, firsts: Ints) -> int:
 
 
 @subroutine
-def _keep(shapes: Shapes, slot: int, entities: Ints, known: Ints, start: int, row: Ints) -> None:
+def _keep(shapes: Shapes, number: int, entities: Ints, known: Ints, start: int, row: Ints) -> None:
     """Copy a sentence out of the cache, which may be emptied before the group is done."""
-    sentence = shapes.symbols[shapes.places[slot, 0] : shapes.places[slot, 1]]
+    sentence = shapes.symbols[shapes.places[number, 0] : shapes.places[number, 1]]
     row[_START], row[_FOCUS] = start, next_focus(sentence, entities, known)
-    row[_LENGTH], row[_NEAREST] = len(sentence), shapes.places[slot, 2]
+    row[_LENGTH], row[_NEAREST] = len(sentence), shapes.places[number, 2]
     for at in range(len(sentence)):
         row[_SENTENCE + at] = sentence[at]
     for at in range(entities[-1]):
@@ -185,19 +190,21 @@ def say_groups(
                 key, in_focus, commas = shape_of_units(
                     units[start:end], last[start, _FOCUS] if length else -1, known, shape, entities
                 )
-                slot = find_slot(shapes, key)
-                if not shapes.keys[slot]:
+                number, new = look_up(shapes, key)
+                if new:
                     floor = apart / prose.parting if length > 1 else 0.0
                     chart = fill_chart(
                         prose.grammar, prose.base, shape[: end - start], in_focus, commas, floor, prose.search
                     )
-                    remember(shapes, slot, key, chart)
-                score = shapes.scores[slot] * prose.parting
+                    remember(shapes, number, chart)
+                score = shapes.scores[number] * prose.parting
                 if not length:
                     alone[start] = max(score, LEAST)
                 elif score > 0 and scores[start] * (score / apart) > scores[end]:
                     scores[end] = scores[start] * (score / apart)
-                    _keep(shapes, slot, entities, known, start, last[end])
+                    _keep(shapes, number, entities, known, start, last[end])
+            if scores[end] < 0:
+                raise PlansmithError(_NO_SENTENCE)
 
         size = ends[request]
         if size + MAX_SYMBOLS * len(group) > len(out):

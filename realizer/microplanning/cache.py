@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from plansmith.corpus.compiled import subroutine
+from plansmith.corpus.hashing import KeyTable, forget, held, new_table, number_key
 from plansmith.realizer.grammar.arrays import (
     OBJECT,
     SUBJECT,
@@ -23,28 +24,29 @@ from plansmith.realizer.microplanning.referring import HAS_COMMA
 LEAST = 1e-30
 """The score of a sentence that has no likeness to any instance."""
 _MIX = 0x2545F4914F6CDD1D
-_SLOTS = 1 << 17
+_SHAPES = 1 << 17
 
 
 class Shapes(NamedTuple):
-    """The best sentence for each shape met so far, in an open hash table that empties when full."""
+    """The best sentence for each shape met so far, by its number in the table. It empties when full."""
 
-    keys: Longs
+    table: KeyTable
     scores: Floats
     places: Ints
     """Where the sentence's symbols start and end, and its nearest instance."""
     symbols: Ints
     used: Longs
+    """One number: how many of the symbols are taken."""
 
 
-def new_shapes() -> Shapes:
-    """An empty cache."""
+def new_shapes(capacity: int = _SHAPES) -> Shapes:
+    """An empty cache with room for so many shapes."""
     return Shapes(
-        np.zeros(_SLOTS, np.int64),
-        np.zeros(_SLOTS, np.float64),
-        np.zeros((_SLOTS, 3), np.int32),
-        np.zeros(_SLOTS * 12, np.int32),
-        np.zeros(2, np.int64),
+        new_table(capacity),
+        np.zeros(capacity, np.float64),
+        np.zeros((capacity, 3), np.int32),
+        np.zeros(12 * capacity + MAX_SYMBOLS, np.int32),
+        np.zeros(1, np.int64),
     )
 
 
@@ -112,33 +114,29 @@ def shape_of_units(units: Ints, focus: int, known: Ints, shape: Ints, entities: 
             in_focus = number
         if entities[number] < 0 or known[entities[number]] & HAS_COMMA:
             commas |= 1 << number
-    return (key + (commas << 8) + in_focus + 2) * _MIX | 1, in_focus, commas
+    return (key + (commas << 8) + in_focus + 2) * _MIX, in_focus, commas
 
 
 @subroutine
-def find_slot(shapes: Shapes, key: int) -> int:
-    """Where a key is in the cache or, if it is not, where there is room for it."""
-    slot = (key >> 40) & (_SLOTS - 1)
-    while shapes.keys[slot] and shapes.keys[slot] != key:
-        slot = (slot + 1) & (_SLOTS - 1)
-    full = 3 * shapes.used[0] > 2 * _SLOTS or shapes.used[1] + MAX_SYMBOLS > len(shapes.symbols)
-    if shapes.keys[slot] or not full:
-        return slot
-    for other in range(_SLOTS):
-        shapes.keys[other] = 0
-    shapes.used[0] = shapes.used[1] = 0
-    return (key >> 40) & (_SLOTS - 1)
+def look_up(shapes: Shapes, key: int) -> tuple[int, bool]:
+    """The number of a shape, and whether it is new. A new one must then be remembered."""
+    if held(shapes.table) == len(shapes.scores) or shapes.used[0] + MAX_SYMBOLS > len(shapes.symbols):
+        forget(shapes.table)
+        shapes.used[0] = 0
+    known = held(shapes.table)
+    number = number_key(shapes.table, np.uint64(key))
+    return number, number == known
 
 
 @subroutine
-def remember(shapes: Shapes, slot: int, key: int, chart: Chart) -> None:
+def remember(shapes: Shapes, number: int, chart: Chart) -> None:
     """Keep a chart's best sentence, or a score of -1 if it has none."""
-    shapes.keys[slot], shapes.scores[slot], shapes.places[slot, 0] = key, -1.0, shapes.used[1]
-    shapes.used[0] += 1
+    shapes.scores[number], shapes.places[number, 0] = -1.0, shapes.used[0]
     if chart.counts[FOUND]:
         edge = chart.candidates[0, 0]
         for at in range(chart.edges[edge, START], chart.edges[edge, END]):
-            shapes.symbols[shapes.used[1]] = chart.symbols[at]
-            shapes.used[1] += 1
-        shapes.scores[slot], shapes.places[slot, 2] = max(chart.ranking[0, 0], LEAST), chart.candidates[0, 1]
-    shapes.places[slot, 1] = shapes.used[1]
+            shapes.symbols[shapes.used[0]] = chart.symbols[at]
+            shapes.used[0] += 1
+        shapes.scores[number] = max(chart.ranking[0, 0], LEAST)
+        shapes.places[number, 2] = chart.candidates[0, 1]
+    shapes.places[number, 1] = shapes.used[0]

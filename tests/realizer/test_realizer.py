@@ -71,7 +71,7 @@ def test_neither_threads_nor_a_full_cache_change_a_text(cabin_realizer):
     expected = list(map(Writer(cabin_realizer).write, records, covers, plans))
     fresh = Realizer.from_bytes(cabin_realizer.to_bytes())
     with fresh.caches.borrow() as shapes:
-        shapes.used[1] = len(shapes.symbols) - 600
+        shapes.used[0] = len(shapes.symbols) - 600
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(Writer(fresh).write, records, covers, plans)) == expected
-    assert shapes.used[1] < len(shapes.symbols) // 2
+    assert shapes.used[0] < len(shapes.symbols) // 2
