@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from os.path import commonprefix
 
 from babel.core import Locale
@@ -13,6 +14,7 @@ from plansmith.corpus.words import name_words, roots, spaced, stem
 
 _LEAST_SHARED = 6
 """The letters that two words must begin with to be related, where no endings are known."""
+_WORDS = re.compile(r"(?: [^\W\d_]+(?:-[^\W\d_]+)*\b){1,3}")
 
 
 def word_list(words: str) -> tuple[str, ...]:
@@ -192,6 +194,11 @@ class Language:
         """The word before the last item of a list."""
         return self._locale.list_patterns["standard"]["2"].format("", "").strip() if self._locale else ""
 
+    @cached_property
+    def attaching(self) -> frozenset[str]:
+        """The words that `attach` may change."""
+        return self.agreeing | self.eliding | {word for word, _ in self.contractions}
+
     def currency_of(self, word: str) -> frozenset[str]:
         """The ISO codes that a symbol, a code or a currency's name may stand for: "won" may be a verb too."""
         if currencies.is_currency_code(word):
@@ -269,9 +276,24 @@ class Language:
         """The form that a word takes before a name or a value, if it stays a word of its own."""
         return word
 
-    def after(self, word: str, one: bool, gender: str) -> str:
-        """The form that a word takes after an entity, which may be the number one."""
-        return self.singular(word) if one and word not in self.function_words else word
+    def after(self, word: str, gender: str) -> str:
+        """The form that a word takes after an entity."""
+        return word
+
+    def after_one(self, text: str, verbs: Container[str]) -> str:
+        """The text that follows the number one, with what it counts in the singular: " chest tube"."""
+        phrase = _WORDS.match(text)
+        words = phrase[0].split() if phrase else []
+        counted = list(takewhile(lambda word: word not in self.function_words and word not in verbs, words))
+        many = [word for word in counted if self.singular(word) != word]
+        # Only the last plural of "sports halls" is counted, but adjectives after a noun agree with it.
+        for word in many if self.noun_first else many[-1:]:
+            text = text.replace(f" {word}", f" {self.singular(word)}", 1)
+        return text
+
+    def before_one(self, text: str) -> str:
+        """The text that comes before the number one, where a verb in it agrees with that."""
+        return text
 
     def attach(self, word: str, value: str) -> tuple[str, str]:
         """A word as it is written before a value, with any space, and what is left of the value.
@@ -305,11 +327,13 @@ class Language:
                     text = f"{word} {value}".join(re.split(rf"(?<!\w){joined}(?!\w)", text))
         return text
 
-    def list_joints(self, items: Sequence[str], serial_comma: bool = False) -> list[str]:
+    def list_joints(
+        self, items: Sequence[str], serial_comma: bool = False, conjunction: str = ""
+    ) -> list[str]:
         """What stands between each item and the next. Items that hold commas are parted by semicolons."""
         mark = ";" if any(", " in item for item in items) else ","
         joints = [f"{mark} " for _ in items[1:]]
-        if joints and self.conjunction:
+        if joints and (conjunction := conjunction or self.conjunction):
             marked = len(items) > 2 and (serial_comma or mark == ";")
-            joints[-1] = f"{mark * marked} {self.agree(self.conjunction, items[-1])} "
+            joints[-1] = f"{mark * marked} {self.agree(conjunction, items[-1])} "
         return joints

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.facts.domain import find_domain
-from plansmith.corpus.languages import LANGUAGES, detect
+from plansmith.corpus.languages import LANGUAGES, Language, check_script, detect
 from plansmith.corpus.records import Record
 from plansmith.corpus.tagger.anaphora import Anaphora
 from plansmith.corpus.tagger.disambiguation import Contexts
@@ -43,7 +43,11 @@ def tag_corpus(
     drafts, marks = _read_texts([Mentionable(domain.facts(record)) for record in records])
     sample = drafts[:: len(drafts) // _SAMPLE + 1]
     language = language or detect(token.lower() for draft in sample for token in draft.tokens)
+    check_script(token for draft in sample for token in draft.tokens)
     tables = LANGUAGES[language]
+    if tables.attaching - tables.agreeing:
+        drafts, marks = _read_texts([Mentionable(domain.facts(record)) for record in records], tables)
+        sample = drafts[:: len(drafts) // _SAMPLE + 1]
     literals = Literals(Spellings(chain.from_iterable(draft.keys for draft in drafts), tables))
     parties = Parties(draft.facts.table for draft in sample)
     found = [literals.find(draft) for draft in sample]
@@ -102,14 +106,17 @@ def _take_numbers(draft: Draft, found: list[Match]) -> list[Match]:
     return numbers
 
 
-def _read_texts(records: Sequence[Mentionable]) -> tuple[list[Draft], dict[int, list[Mark]]]:
-    """A draft of each text, and the user's marks in those that have any."""
+def _read_texts(
+    records: Sequence[Mentionable], language: Language | None = None
+) -> tuple[list[Draft], dict[int, list[Mark]]]:
+    """A draft of each text, and the marks in those that have any. A language undoes contractions."""
     markup = Markup(facts.record for facts in records)
     drafts: list[Draft] = []
     marks = {}
     for facts in records:
         for written in facts.record.texts:
             text = unicodedata.normalize("NFC", written)
+            text = language.detach(text, filter(None, facts.spelt)) if language else text
             if "[" in text:
                 text, marks[len(drafts)] = markup.strip(text, facts.record)
             drafts.append(Draft(facts, text))

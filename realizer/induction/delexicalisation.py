@@ -104,7 +104,7 @@ class Abstractor:
         if number is None:
             # One form for the words that agree with their neighbours, which differ in the next record.
             word = self._language.agree(token.replace("’", "'"), "b")
-            word = self._language.after(word, False, "n")
+            word = self._language.after(word, "n")
             number = self._numbers[token, left, right] = self._lexicon.number(written(word, left, right))
         return number
 

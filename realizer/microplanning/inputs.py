@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -43,7 +43,6 @@ class Variant:
     """Those that may say it, and then those that may say a list of its like. No tag: it needs no words."""
     masks: tuple[int, int]
     label: Label
-    one: bool
     group: object
     """Equal for the facts that can be in one list."""
 
@@ -93,8 +92,12 @@ class Stage:
         """The words that are surely no nouns."""
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
+        self.indefinite = self.language.articles - self.language.definite
+        self.ones = frozenset(["1", *self.language.numbers[1:2]])
+        self.after_one = lru_cache(maxsize=1 << 12)(partial(self.language.after_one, verbs=self.verbs))
+        self.attach = lru_cache(maxsize=1 << 14)(self.language.attach)
         self._implied = frozenset(self.tagset.implied)
-        self._silent = Variant(_padded() * 2, (0, 0), Label(Form.NOUN, "", ""), False, None)
+        self._silent = Variant(_padded() * 2, (0, 0), Label(Form.NOUN, "", ""), None)
         self._variant = lru_cache(maxsize=1 << 15)(self._make_variant)
         self._own_tags = lru_cache(maxsize=1 << 14)(self._find_tags)
 
@@ -120,7 +123,7 @@ class Stage:
             )
         if bound >= 0:
             listed = listed if self.conditions.stands_alone(listed, masks[1]) else -1
-            return Variant((*_padded(own), *_padded(listed)), masks, label, hint == "one", (bound, masks[1]))
+            return Variant((*_padded(own), *_padded(listed)), masks, label, (bound, masks[1]))
         if unnamed:
             if label.form not in (Form.NOUN, Form.AMOUNT, Form.NOUNS):
                 label = Language().label(name, None, hint)._replace(form=Form.BARE)
@@ -128,7 +131,7 @@ class Stage:
         else:
             patterns = BY_NAME[label.form], BY_NAME[Form.VERB if label.form == Form.VERB else Form.NOUNS]
         many = _padded(listed, PATTERN_TAGS[patterns[1]]) if answer is None else _padded()
-        return Variant((*_padded(own, PATTERN_TAGS[patterns[0]]), *many), masks, label, hint == "one", kind)
+        return Variant((*_padded(own, PATTERN_TAGS[patterns[0]]), *many), masks, label, kind)
 
     def _variant_of(self, facts: Facts, number: int, fact: Fact, bound: int, unnamed: bool) -> Variant:
         own, listed = self._own_tags(fact.type, bound)

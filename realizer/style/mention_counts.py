@@ -137,5 +137,5 @@ class Tally:
                 and text.endswith("s") == entity.text.endswith("s")
             ):
                 self.plurals[entity.text][self._is_plural[after[0]]] += 1
-            if language.after(after[0], False, "n") != language.after(after[0], False, PERSON):
+            if language.after(after[0], "n") != language.after(after[0], PERSON):
                 self.things[entity.text][after[0] == language.relative] += 1

@@ -6,10 +6,13 @@ from typing import NamedTuple
 from plansmith.corpus.facts.table import RECORD, EntityKind
 from plansmith.corpus.languages.labels import Form
 from plansmith.corpus.tokens import STOPS
-from plansmith.realizer.grammar.lexicon import TIGHT, join
+from plansmith.realizer.grammar.arrays import CHOICES
+from plansmith.realizer.grammar.lexicon import TIGHT, join, written
 from plansmith.realizer.grammar.symbols import (
     BARE,
+    COMMA,
     CONJUNCTION,
+    GENITIVE,
     LABEL,
     OPEN,
     POSSESSIVE,
@@ -40,11 +43,13 @@ class Hole(NamedTuple):
     agreeing: str = ""
     """The word before it, if its form depends on the name."""
     echo: str = ""
-    """The word after it with its space, left out if the name ends in it: "the 2011 season season"."""
+    """The word after it with its space, to be left out if the name ends in it: "the 2011 season season"."""
     slot: tuple[int, Placeholder, bool] | None = None
     """A computed slot, after its fact and before whether it means that fact's whole list."""
     fact: int = -1
     """The fact that a paraphrase says."""
+    owner: bool = False
+    """Whether it is in the genitive."""
 
 
 class Outline(NamedTuple):
@@ -60,6 +65,20 @@ class Outline(NamedTuple):
     fallbacks: tuple[str, ...] = ()
 
 
+def _list_joints(parts: Sequence[tuple[int, int, int]], scene: Scene, stage: Stage) -> dict[int, list[str]]:
+    """The words for the joints of each list, by their places. Only the items' commas decide them."""
+    joints: dict[int, list[str]] = {}
+    tags = [at for at, (role, _, choice) in enumerate(parts) if role == TAG and choice >= CHOICES]
+    while tags:
+        # A list goes on over its commas, and ends with the item after its conjunction.
+        count = next((n for n, at in enumerate(tags[:-1]) if parts[at + 1][:2] != (-1, COMMA)), 0) + 2
+        own, tags = tags[:count], tags[count:]
+        items = [", " * scene.commas[scene.facts.facts[parts[at][1]].object] for at in own]
+        found = stage.language.list_joints(items, conjunction=stage.words[CONJUNCTION].strip(_COMMA))
+        joints |= {at + 1: list(map(written, joint.split())) for at, joint in zip(own, found, strict=False)}
+    return joints
+
+
 def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str | Hole | int]:
     """Words, holes and, after each fact, its number."""
     facts = scene.facts.facts
@@ -70,12 +89,12 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
         for role, number, choice in parts
         if role == TAG and variants[number].tags[choice] < len(PATTERN_TAGS)
     }
-    at = 0
+    joints, at = _list_joints(parts, scene, stage), 0
     while at < len(parts):
         role, index, slot = parts[at]
         at += 1
         if role < 0:
-            yield stage.words[index]
+            yield from joints.get(at - 1) or [stage.words[index]]
         elif role == TAG:
             yield index
         elif role == LABEL:
@@ -101,13 +120,8 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
 
 
 def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> None:
-    """Fit relative pronouns, counted nouns and verbs to the entity that they go with."""
+    """Fit relative pronouns and verbs to the entity that they go with."""
     language, structure = stage.language, scene.facts.structure
-    ones = {
-        f.object
-        for f, variant in zip(structure.facts, scene.variants, strict=True)
-        if variant and variant.one
-    }
     named = {RECORD, *[entity for entity, kind in enumerate(structure.kinds) if kind != EntityKind.VALUE]}
     near = subject = -1
     bound = False
@@ -127,7 +141,7 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
                     (language.plural_verb(word) if scene.genders[about] == PLURAL else word) + space + rest
                 )
         elif near >= 0:
-            items[at] = language.after(item, near in ones, scene.genders[near])
+            items[at] = language.after(item, scene.genders[near])
         if item in language.subject_relatives:
             bound = False
         elif item != _COMMA:
@@ -136,7 +150,7 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
 
 def _may_echo(hole: Hole, word: str, stage: Stage) -> bool:
     """Whether a word straight after a name could be that name's own last word."""
-    return word.isalpha() and not (word in stage.small or hole.words or hole.echo or hole.slot)
+    return word.isalpha() and not (word in stage.small or hole.words or hole.owner or hole.slot)
 
 
 def _fallbacks(symbols: Sequence[int], scene: Scene) -> tuple[str, ...]:
@@ -170,16 +184,18 @@ def make_outline(
     kept: list[str | Hole] = []
     for item in items:
         before = kept[-1] if kept else ""
-        if isinstance(before, str) and before in language.agreeing:
-            if isinstance(item, Hole):
-                kept[-1] = item._replace(agreeing=before)
-                continue
+        if isinstance(before, str) and isinstance(item, Hole) and before.lower() in language.attaching:
+            kept[-1] = item._replace(agreeing=before)
+            continue
+        if isinstance(before, str) and isinstance(item, str) and before in language.agreeing:
             kept[-1] = language.agree(before, item)
+        elif isinstance(before, Hole) and item == stage.words[GENITIVE]:
+            kept[-1] = before._replace(owner=True)
+            continue
         elif isinstance(before, Hole) and isinstance(item, str) and _may_echo(before, item, stage):
             # A field's value before a noun, "garden views", has no article of its own.
             modifies = before.entity > 0 and structure.kinds[before.entity] == EntityKind.VALUE
             kept[-1] = before._replace(echo=f" {item}", bare=before.bare or modifies)
-            continue
         kept.append(item)
     *texts, end = join([item if isinstance(item, str) else _HOLE for item in kept]).split(_HOLE)
     holes = [item for item in kept if isinstance(item, Hole)]
@@ -194,7 +210,9 @@ def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
     """Write a sentence with a record's values."""
     text, facts, language = "", scene.facts, stage.language
     spans: dict[int, tuple[int, int]] = {}
-    for before, (entity, bare, words, agreeing, echo, slot, fact) in outline.pieces:
+    one, echoed = False, ""
+    for before, (entity, bare, words, agreeing, echo, slot, fact, owner) in outline.pieces:
+        before = stage.after_one(before) if one else before.removeprefix(echoed)
         entities = [entity]
         if slot:
             words, entities = stage.speller.slot(facts, *slot)
@@ -203,16 +221,18 @@ def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
         name, core = (words, words) if words or slot else scene.names[entity]
         if bare:
             name = core
-        if agreeing and agreeing != language.article and not echo and language.names_many(name):
-            agreeing = ""
-        if agreeing and (agreeing := language.agree(agreeing, name)):
-            before += agreeing + " "
+        if one := name in stage.ones:
+            before = language.before_one(before)
+        if agreeing and (echo or agreeing.lower() not in stage.indefinite or not language.names_many(name)):
+            agreeing, name = stage.attach(agreeing, name)
+            before += agreeing
         text += before + name
         for own in entities:
-            spans.setdefault(own, (len(text) - len(core), len(text)))
-        if echo and not f" {core}".lower().endswith(echo.lower()):
-            text += echo
-    text += outline.end
+            spans.setdefault(own, (len(text) - min(len(core), len(name)), len(text)))
+        if owner:
+            text += language.possessive(name)
+        echoed = echo if echo and f" {core}".lower().endswith(echo.lower()) else ""
+    text += stage.after_one(outline.end) if one else outline.end.removeprefix(echoed)
     if text[-1] not in STOPS:
         text += "."
     # "iPhone" and "a@b.org" are values that a capital would change.

@@ -3,6 +3,7 @@
 import re
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import lru_cache
+from itertools import chain
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.expressions.evaluation import parse_expression
@@ -12,6 +13,8 @@ from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.facts.typed import Sort, Typed, parse_value
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.values import Count, DateLayout, spell
+from plansmith.realizer.grammar.lexicon import TIGHT
+from plansmith.realizer.grammar.symbols import CONJUNCTION
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.style.house_style import Position
@@ -78,7 +81,10 @@ class Speller:
 
     def __init__(self, realizer: Realizer, context: Context) -> None:
         self._style, self._context = realizer.background.style, context
-        self._language, self._conjunction = LANGUAGES[realizer.language], realizer.words[3].strip("\b")
+        self._language, self._conjunction = (
+            LANGUAGES[realizer.language],
+            realizer.words[CONJUNCTION].strip(TIGHT + ","),
+        )
         self._own_words, self._learned_words = realizer.edits.words, realizer.learned_words
         self.name = lru_cache(maxsize=1 << 15)(self._name)
 
@@ -115,8 +121,8 @@ class Speller:
             keys = result if isinstance(result, tuple) else () if result is None else (result,)
             source = found[0] if found else number
             texts = [self._computed(key, facts, source, slot.format) for key in keys]
-        last = f" {self._conjunction} " if self._conjunction != "," else ", "
-        return last.join(filter(None, [", ".join(texts[:-1]), *texts[-1:]])), entities
+        joints = self._language.list_joints(texts, conjunction=self._conjunction)
+        return "".join(chain.from_iterable(zip(texts, [*joints, ""], strict=False))), entities
 
     def _value(self, value: Typed, facts: Facts, number: int, spec: str) -> str:
         fact = facts.facts[number]

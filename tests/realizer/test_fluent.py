@@ -61,7 +61,7 @@ def test_a_list_of_objects_repeats_its_words():
         ("hasWifi", False, "Zed has no wifi."),
         ("accessible", False, "Zed is not accessible."),
         ("sauna", True, "Zed has a sauna."),
-        ("roof", {"age": 3, "kind": "slate"}, "The roof of Zed has age 3 and kind slate."),
+        ("roof", {"age": 3, "kind": "slate"}, "The roof age of Zed is 3 and the roof kind is slate."),
     ],
 )
 def test_a_type_never_seen_is_said_by_its_name(cabin_realizer, field, value, sentence):
@@ -78,6 +78,26 @@ def test_the_pattern_for_unseen_types_is_learned():
     assert sentence.nearest.startswith("For ")
 
 
+@pytest.mark.parametrize(
+    ("pattern", "value", "sentence"),
+    [
+        ("A {value} hut is {subject}.", "alpine", "An alpine hut is Zed."),
+        ("{subject} has a {value * 2} metre deck.", 4, "Zed has an 8 metre deck."),
+        ("{subject} has {value - 1} spare beds.", 2, "Zed has 1 spare bed."),
+        ("{subject} has {value:word} sports halls in town.", 1, "Zed has one sports hall in town."),
+        ("There are {value} stoves at {subject}.", 1, "There is 1 stove at Zed."),
+        ("{subject} is {value}'s hut.", "Korv's", "Zed is Korv's hut."),
+    ],
+)
+def test_the_words_of_a_pattern_agree_with_its_slots(cabin_realizer, pattern, value, sentence):
+    assert hut(cabin_realizer, {"price": pattern}, price=value) == sentence
+
+
+def test_items_with_commas_are_parted_by_semicolons(cabin_realizer):
+    text = hut(cabin_realizer, features=["skis, waxed", "maps", "rope"])
+    assert text == "Zed offers skis, waxed; maps; and rope."
+
+
 def test_a_user_s_pattern_has_the_last_word(cabin_realizer):
     patterns = {"price": "A night at {subject} is {{only}} €{value}"}
     text = hut(cabin_realizer, patterns, price=90, bedrooms=2)
@@ -85,10 +105,10 @@ def test_a_user_s_pattern_has_the_last_word(cabin_realizer):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "cause"), [("It is {cost}.", "only {subject}, {value}"), ("Cheap.", "leaves out")]
+    ("pattern", "cause"), [("It is {cost}.", "unknown field 'cost'"), ("Cheap.", "'price' leaves out")]
 )
 def test_a_wrong_pattern_is_named(cabin_realizer, pattern, cause):
-    with pytest.raises(PlansmithError, match=f"'price'.*{cause}"):
+    with pytest.raises(PlansmithError, match=cause):
         hut(cabin_realizer, {"price": pattern}, price=90)
 
 

@@ -16,6 +16,7 @@ from plansmith.corpus.languages.en.lexicon import lemmas
 from plansmith.corpus.languages.labels import Form, Label, Pattern
 
 _THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
+_THERE_ARE = re.compile(r"\b([Tt]here) (are|were) $")
 
 
 class English(Language):
@@ -172,7 +173,10 @@ class English(Language):
             return "led"  # misspelt so often that counting does not tell
         return "" if word == "the" and filler[:4].lower() == "the " else word
 
-    def after(self, word: str, one: bool, gender: str) -> str:
+    def after(self, word: str, gender: str) -> str:
         if word in ("which", "who"):
             return "who" if gender in ("m", "f", "person") else "which" if gender == "n" else word
-        return super().after(word, one, gender)
+        return word
+
+    def before_one(self, text: str) -> str:
+        return _THERE_ARE.sub(lambda found: f"{found[1]} {self.singular_verb(found[2], ())} ", text)

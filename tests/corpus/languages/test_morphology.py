@@ -21,8 +21,7 @@ def pairs(**by_language):
     ),
 )
 def test_nouns_have_both_numbers(language, one, many):
-    assert language.after(many, True, "n") == language.singular(one) == one
-    assert language.after(many, False, "n") == many
+    assert language.after_one(f" {many}.", ()) == f" {language.singular(one)}." == f" {one}."
     assert language.plural(one, seen=[many, "Tagen", "Tages", "Hauses"]) == many
 
 
@@ -30,7 +29,7 @@ def test_nouns_have_both_numbers(language, one, many):
     ("language", "word"), pairs(en="is as news plus km", de="und kostet", es="más dos", fr="dans sous")
 )
 def test_other_words_after_one_stay(language, word):
-    assert language.after(word, True, "n") == word
+    assert language.after_one(f" {word}", ()) == f" {word}"
 
 
 @pytest.mark.parametrize(
