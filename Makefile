@@ -52,7 +52,7 @@ bench-alignment: install .venv/peers
 	$(BIN)/python -m benchmarks.alignment
 
 # The public corpora must be in ../shared/data. `make bench BENCHMARKS=commands` runs one beside the aligner's.
-BENCHMARKS ?= invented custom_rules commands tagging realizer search plain_deap scaling soak
+BENCHMARKS ?= invented custom_rules commands serving tagging realizer search plain_deap scaling soak
 bench: bench-alignment
 	set -e; for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name; done
 

@@ -20,7 +20,7 @@ from plansmith.fitness.constraints.hard import HardConstraints
 from plansmith.fitness.settings import Scoring
 from plansmith.realizer.settings import RealizerSettings
 
-PATH_SETTINGS = ("start_plan", "background", "textless")
+PATH_SETTINGS = ("start_plan", "background", "textless", "keep")
 """Settings that name local files. A run keeps its own copy of each."""
 MACHINE_SETTINGS = ("cluster", "workers", "min_workers")
 """Settings that say where a search runs. They cannot change its result, and a run does not keep them."""
@@ -51,6 +51,8 @@ class Job(BaseModel):
     """The user's own realizer, as `module:function` or `file.py:function`."""
     start_plan: Path | None = None
     """A plan to start the search from."""
+    keep: str | None = None
+    """An earlier run, whose plan and wordings stay unless the corpus refutes them."""
     background: Path | None = None
     """A larger text from which the information content of words is taken."""
     textless: tuple[Path, ...] = ()
@@ -88,6 +90,11 @@ class Job(BaseModel):
         if language not in LANGUAGES:
             raise ValueError(f"{code!r} is not one of {', '.join(LANGUAGES)}")
         return language
+
+    @field_validator("keep", mode="before")
+    @classmethod
+    def _location(cls, run: Any) -> Any:
+        return os.fspath(run) if isinstance(run, os.PathLike) else run
 
     @field_validator("cluster")
     @classmethod
@@ -173,7 +180,7 @@ def _parse(text: str, file: Path) -> dict[str, Any]:
     def beside(name: Any) -> Any:
         if isinstance(name, list):
             return [beside(item) for item in name]
-        return os.fspath(file.parent / name) if isinstance(name, str) else name
+        return os.fspath(file.parent / name) if isinstance(name, str) and "://" not in name else name
 
     given |= {name: beside(given[name]) for name in PATH_SETTINGS if name in given}
     if ".py:" in str(given.get("plugin")):

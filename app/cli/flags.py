@@ -49,6 +49,7 @@ SEARCHING: dict[str, Any] = {
     "population": Annotated[int | None, option("The number of planners.", "N")],
     "preset": Annotated[str | None, option("'paper' is the search of Duboue and McKeown.", "NAME")],
     "start_plan": Annotated[str | None, option("Start the search from this plan.", "FILE")],
+    "keep": Annotated[str | None, option("Keep that run's plan, edits and unrefuted wordings.", "RUN")],
     "background": Annotated[str | None, option("A larger text to take word frequencies from.", "FILE")],
     "textless": Annotated[list[str] | None, option("More records, without texts, for F_C.", "FILE")],
     "plugin": Plugin,

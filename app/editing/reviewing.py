@@ -7,6 +7,7 @@ from plansmith.files import Location
 from plansmith.model import Model, load
 from plansmith.realizer.compiling import has_word, is_rejected
 from plansmith.realizer.microplanning.covering import UNWORDED
+from plansmith.runs.kept import Revision, read_revision
 
 _SAMPLE = 500
 
@@ -28,6 +29,8 @@ class Review(NamedTuple):
     say: dict[str, str]
     idle: tuple[str, ...]
     """What `reject` lists, and no wording has."""
+    revision: Revision | None
+    """What `keep` changed, if the run was learned with it."""
 
 
 def review(run: Model | Location, plan: Location | None = None) -> Review:
@@ -55,6 +58,7 @@ def review(run: Model | Location, plan: Location | None = None) -> Review:
         model.plan.unsaid,
         dict(rules.say),
         tuple(item for item in rules.reject if not _rejects_any(item, model)),
+        read_revision(model.run),
     )
 
 

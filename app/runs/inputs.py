@@ -11,6 +11,7 @@ from plansmith.corpus.records import Record
 from plansmith.files import read_text
 from plansmith.planner.loading import load_plan
 from plansmith.runs import layout
+from plansmith.runs.kept import Kept
 from plansmith.runs.run import Run
 from plansmith.settings import Job
 
@@ -19,6 +20,7 @@ NAMES = {
     layout.TEXTLESS: "the records of `textless`",
     layout.BACKGROUND: "the text of `background`",
     layout.START_PLAN: "the plan of `start_plan`",
+    layout.KEPT: "the run of `keep`",
 }
 """What messages call each input file of a run."""
 
@@ -30,6 +32,7 @@ class Inputs(NamedTuple):
     textless: Sequence[Record]
     background: str | None
     start_plan: str | None
+    kept: str | None = None
 
     def files(self) -> dict[str, bytes]:
         """The run's copies, by name."""
@@ -38,6 +41,7 @@ class Inputs(NamedTuple):
             layout.TEXTLESS: _lines(self.textless),
             layout.BACKGROUND: self.background,
             layout.START_PLAN: self.start_plan,
+            layout.KEPT: self.kept,
         }
         return {name: text.encode() for name, text in texts.items() if text}
 
@@ -60,7 +64,7 @@ def with_named_files(records: Sequence[Record], job: Job) -> Inputs:
     if job.start_plan:
         start_plan = read_text(job.start_plan)
         load_plan(start_plan, str(job.start_plan))
-    return Inputs(records, textless, background, start_plan)
+    return Inputs(records, textless, background, start_plan, job.keep and Kept.of(job.keep).to_json())
 
 
 def stored(run: Run, records: Sequence[Record] | None = None) -> Inputs:
@@ -70,6 +74,7 @@ def stored(run: Run, records: Sequence[Record] | None = None) -> Inputs:
         run.records(layout.TEXTLESS) if layout.TEXTLESS in run.digests else [],
         run.optional_text(layout.BACKGROUND),
         run.optional_text(layout.START_PLAN),
+        run.optional_text(layout.KEPT),
     )
 
 

@@ -7,6 +7,10 @@ CORPUS = "inputs/corpus.jsonl"
 TEXTLESS = "inputs/textless.jsonl"
 BACKGROUND = "inputs/background.txt"
 START_PLAN = "inputs/start-plan.yaml"
+KEPT = "inputs/kept.json"
+"""The generator of the run that `keep` named."""
+REVISION = "model/revision.json"
+"""How this run differs from that one."""
 TAGGED = "model/tagged.json.gz"
 FOLDS = "model/folds.npz"
 CONSTRAINTS = "model/constraints.json"
@@ -27,7 +31,7 @@ TIMING = "timing.json"
 SWEEP = "sweep.json"
 """The settings that a sweep varies. Its runs are under `trials/`, and a copy of the best is beside this."""
 FILES = (
-    *(CORPUS, TEXTLESS, BACKGROUND, START_PLAN),
+    *(CORPUS, TEXTLESS, BACKGROUND, START_PLAN, KEPT, REVISION),
     *(REALIZER, TAGGED, FOLDS, CONSTRAINTS, BASELINES, HELD_BACK, PHRASEBOOK, COMPILED_FROM),
     *(PLAN, LEARNED, HISTORY, STATUS, TIMING),
 )

@@ -127,7 +127,11 @@ class Run:
 
     def phrasebook(self) -> Phrasebook:
         """The phrasebook as it now stands."""
-        return self._edited_phrasebook or self._realizer.learned.phrasebook
+        return self._edited_phrasebook or self.learned_phrasebook()
+
+    def learned_phrasebook(self) -> Phrasebook:
+        """The phrasebook without the user's changes to its file."""
+        return self._realizer.learned.phrasebook
 
     @property
     def vocabulary(self) -> Vocabulary:

@@ -8,12 +8,13 @@ from plansmith.corpus.compiled import is_compiled
 from plansmith.corpus.conditions.columns import Tables
 from plansmith.corpus.facts.ranges import find_ranges
 from plansmith.corpus.tagger.pipeline import tag_corpus
+from plansmith.editing.keeping import keep
 from plansmith.evolution.start import Start, prepare
 from plansmith.fitness.problem import Problem, build_problem
 from plansmith.planner.execution import execute
 from plansmith.planner.loading import load_plan
 from plansmith.planner.rules import Vocabulary
-from plansmith.realizer.induction.pipeline import induce
+from plansmith.realizer.induction.pipeline import Induced, induce
 from plansmith.realizer.learned import Edits
 from plansmith.realizer.realizer import Realizer
 from plansmith.runs import inputs as run_inputs
@@ -56,6 +57,10 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
         background, learned, costs = induce(corpus, tables, job.realizer)
         seen = find_ranges(facts for facts, _ in whole.with_facts())
         background = replace(background, types=whole.types(), seen=seen)
+        if inputs.kept:
+            notify("Checking the kept wordings against the texts")
+            fresh = Induced(background, learned, costs)
+            background, learned, costs = keep(run, inputs.kept, corpus, fresh, start.plan)
         plain = Edits(roles=corpus.domain.roles)
         realizer, folds = Realizer.compile(background, learned, plain, costs)
         recording.save_model(run.store, corpus, realizer, costs, start)

@@ -4,12 +4,13 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from plansmith.editing.differences import Change
-from plansmith.editing.listing import Entry
+from plansmith.editing.listing import Entry, entry_of
 from plansmith.editing.reviewing import Review
 from plansmith.runs import layout
+from plansmith.runs.kept import Revision
 from plansmith.runs.store import Store
 
-_MOST_NAMED = 8
+_MOST_NAMED, _MOST_LINES = 8, 20
 
 
 def _some(items: Sequence[str], separator: str = ", ") -> str:
@@ -22,9 +23,39 @@ def _share(part: int, whole: int) -> str:
     return f"{min(max(round(100 * part / max(whole, 1)), part > 0), 100 - (part < whole))}%"
 
 
-def verdict(review: Review, store: Store) -> Iterator[str]:
-    """What a run will write and leave out, and what to do next."""
+def _revision(revision: Revision) -> Iterator[str]:
+    yield from (f"new type {kind}" for kind in revision.types)
+    for wording, uses, chances, narrowed in revision.refuted:
+        tests = " or ".join(entry_of(wording._replace(when=when)).when for when in narrowed)
+        fate = f"it is now used only when {tests}; elsewhere" if narrowed else "it is gone:"
+        yield f"refuted {wording.id} {wording.text!r}: {fate} {uses:,} of {chances:,} texts have it"
+    for entry in map(entry_of, revision.added):
+        yield f"added {entry.id} {entry.text!r}" + f" when {entry.when}" * bool(entry.when)
+    for kind, words in revision.words.items():
+        changes = [f"{value} is {said!r}" if said else f"{value} is refuted" for value, said in words.items()]
+        yield f"words of {kind}: {', '.join(changes)}"
+    for cause, ids in revision.changed.items():
+        yield f"texts changed by {cause}: {len(ids):,} ({_some([str(one) for one in ids])})"
+
+
+def _kept(revision: Revision, run: str, whole: bool) -> Iterator[str]:
+    changed = len({one for ids in revision.changed.values() for one in ids})
+    yield (
+        f"Kept the earlier run. Wordings added: {len(revision.added):,}; refuted: {len(revision.refuted):,}. "
+        f"The texts of {changed:,} of the {revision.records:,} training records change."
+    )
+    lines = [f"  {line}" for line in _revision(revision)]
+    if whole or len(lines) <= _MOST_LINES:
+        yield from lines
+    else:
+        yield from (*lines[:_MOST_LINES], f"  and {len(lines) - _MOST_LINES:,} more: `plansmith show {run}`")
+
+
+def verdict(review: Review, store: Store, whole: bool = False) -> Iterator[str]:
+    """What a run will write and leave out, and what to do next. `whole` lists all that `keep` changed."""
     run, plan = shlex.quote(str(store)), store.place(layout.PLAN)
+    if review.revision:
+        yield from _kept(review.revision, run, whole)
     yield (
         f"For {review.records:,} of the training records, {_share(review.learned, review.sentences)} "
         "of the sentences are wholly in your writers' wording."

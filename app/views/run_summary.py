@@ -19,7 +19,7 @@ _GENERATIONS_SHOWN = 12
 
 def summary(location: Location) -> str:
     run = Run(location)
-    words = ["== Wording\n", *_verdict(Model(run, run.plan()))]
+    words = ["== Wording\n", *_verdict(Model(run, run.plan()), True)]
     parts = (_plan(run), *[words] * (len(words) > 1), _constraints(run), _progress(run))
     return "\n\n".join("\n".join(part) for part in parts)
 
@@ -31,9 +31,9 @@ def conclude(model: Model) -> None:
         say(line)
 
 
-def _verdict(model: Model) -> Iterator[str]:
+def _verdict(model: Model, whole: bool = False) -> Iterator[str]:
     if not model.run.settings["plugin"] and model.run.store.exists(layout.CORPUS):
-        yield from verdict(review(model), model.run.store)
+        yield from verdict(review(model), model.run.store, whole)
 
 
 def outcome(run: Run) -> str:
