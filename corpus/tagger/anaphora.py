@@ -13,6 +13,17 @@ from plansmith.corpus.tokens import STOPS, fold
 _TEXTS_LEARNED_FROM = 20_000
 _RECENT = 24
 """How many mentions back an antecedent is looked for."""
+_LEAST_USES, _MOST_OF_A_KIND = 3, 0.7
+"""A noun for the subject opens so many sentences, of which no more than this share say one kind of fact."""
+_LIKE_A_NAME = 0.6
+"""The share of those sentences whose kind of fact names and pronouns open too."""
+_MOST_ATTRIBUTES = 0.3
+"""The share of them in which the noun may be the name of the field that follows."""
+_RAREST_VERB = 1 / 500
+_AS_SUBJECT, _PER_MENTION, _OF_THE_LAST = 1.5, 0.1, 0.5
+"""An antecedent's score: for being a triple's subject, less for distance, more for a link to the last name."""
+_LINKS, _KNOWN, _BACKWARDS, _ITSELF = (4, 2), 0.4, 0.6, 3
+"""For links to the next two names; less if they are known or the link is reversed; off for being one."""
 
 
 class Anaphora:
@@ -113,10 +124,10 @@ class Anaphora:
         widest = max(about, key=lambda noun: len(about[noun]), default="")
         for noun, kinds in about.items():
             total = kinds.total()
-            varied = total >= 3 and max(kinds.values()) <= 0.7 * total
+            varied = total >= _LEAST_USES and max(kinds.values()) <= _MOST_OF_A_KIND * total
             whole = 2 * complete[noun] >= total or noun == widest or 4 * total >= len(drafts)
-            like_a_name = sum(kinds[kind] for kind in kinds if kind in personal) >= 0.6 * total
-            if attributes[noun] > 0.3 * total:
+            like_a_name = sum(kinds[kind] for kind in kinds if kind in personal) >= _LIKE_A_NAME * total
+            if attributes[noun] > _MOST_ATTRIBUTES * total:
                 nouns.discard(noun)
             elif varied and whole and (like_a_name or (noun == widest and not personal)):
                 nouns.add(noun)
@@ -146,7 +157,7 @@ class Anaphora:
             ends += [m.end for m in draft.mentions if not m.start and not m.entity]
             ends += [i + 1 for i in draft.ends[:-1] if draft.keys[i] in personal]
             following.update([draft.keys[end] for end in ends if end < len(draft.keys)])
-        least = following.total() / 500
+        least = _RAREST_VERB * following.total()
         return {word for word, count in following.items() if count >= least}
 
     def resolve(self, draft: Draft) -> None:
@@ -263,14 +274,14 @@ class Anaphora:
         scores: dict[int, float] = {}
         for distance, mention in enumerate(earlier):
             entity = mention.entity
-            score = 1.5 * any(pair[0] == entity for pair in pairs) - 0.1 * distance
+            score = _AS_SUBJECT * any(pair[0] == entity for pair in pairs) - _PER_MENTION * distance
             score += mention.start - draft.sentence(mention.start)[0] <= 1
-            for weight, other in zip((4, 2), following, strict=False):
-                new = 1 if other.entity not in known else 0.4
-                link = ((entity, other.entity) in pairs) + 0.6 * ((other.entity, entity) in pairs)
-                score += new * weight * link - 3 * (entity == other.entity)
+            for weight, other in zip(_LINKS, following, strict=False):
+                new = 1 if other.entity not in known else _KNOWN
+                link = ((entity, other.entity) in pairs) + _BACKWARDS * ((other.entity, entity) in pairs)
+                score += new * weight * link - _ITSELF * (entity == other.entity)
             if earlier[0].start >= opening and (entity, earlier[0].entity) in pairs:
-                score += 0.5
+                score += _OF_THE_LAST
             if not (mention.style or mention.expression) and (like is None or entity in like):
                 scores[entity] = max(score, scores.get(entity, score))
         if not scores and gender:

@@ -7,7 +7,7 @@ from math import log
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagger.draft import Draft, Match, Slot
-from plansmith.corpus.tagger.matchers.spelling import names_slot, slot_words
+from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tokens import STOPS
 
 _BEFORE, _AFTER = 4, 3
@@ -15,7 +15,10 @@ _EXAMPLES_OF_A_VALUE = 150
 _RIVALS = 8
 _SMOOTHING = 4.0
 _NAME_BONUS = 4.0
+"""What a word of the slot's own name adds to its score."""
 _CLEAR_MARGIN = 2.0
+_FADING, _FADING_AT_A_COMMA = 0.7, 0.4
+"""What multiplies a neighbour's weight for each word between it and the value."""
 
 
 class Contexts:
@@ -77,8 +80,6 @@ class Contexts:
         doubtful = []
         for match in found:
             entity = match.entities[0]
-            if len(match.entities) == 1 and self._qualifies_another(draft, match, times):
-                continue
             if len(match.entities) > 1 or (
                 not facts.is_named(entity) and self._is_common(draft, match, times)
             ):
@@ -87,22 +88,6 @@ class Contexts:
                 draft.accept(match, entity)
         if doubtful:
             self._assign(draft, doubtful)
-
-    def _qualifies_another(self, draft: Draft, match: Match, times: Counter[tuple[int, ...]]) -> bool:
-        """Whether a value, as nowhere else, stands before a missing field's name: "low price"."""
-        facts, entity = draft.facts, match.entities[0]
-        following = draft.keys[match.end] if match.end < len(draft.keys) else "."
-        if self._near[facts.slots[entity]][">" + following] > 1 or not following.isalpha():
-            return False
-        if facts.resources[entity] or match.style or not facts.spelt[entity].islower():
-            return False
-        around = _neighbours(draft, match.start, match.end)
-        if any(names_slot(word[1:], facts.slots[entity], self.language) for word, _ in around):
-            return False
-        return any(
-            slot_words(slot)[:1] == (following,) and (other,) not in times and isinstance(sense, str)
-            for other, (slot, sense) in enumerate(zip(facts.slots, facts.senses, strict=True))
-        )
 
     def _is_common(self, draft: Draft, match: Match, times: Counter[tuple[int, ...]]) -> bool:
         """Whether a field's value could stand here by chance."""
@@ -144,5 +129,5 @@ def _neighbours(draft: Draft, start: int, end: int) -> list[tuple[str, float]]:
             found.append((side + word, closeness))
             if word in STOPS:
                 break
-            closeness *= 0.4 if word == "," else 0.7
+            closeness *= _FADING_AT_A_COMMA if word == "," else _FADING
     return found

@@ -13,6 +13,12 @@ Saying = tuple[int, tuple[int, ...]]
 """A fact, and for its subject and object an index into the text's mentions, or -1."""
 
 _PAIRS_TRIED = 12
+_MARKED = 100
+"""How well a pair of mentions fits a triple, for each that the user marked, or for being the only pair."""
+_CONTEXT, _FIRST, _ANAPHOR, _TAKEN = 0.5, 2, 2, 3
+"""For the object's context and for its first mention; off for a pronoun, or one that another triple has."""
+_WITH_SUBJECT, _PER_MENTION, _FARTHEST = 6, 0.4, 5
+"""For a subject in the same sentence, less for each mention between the two."""
 
 
 def find_sayings(draft: Draft, contexts: Contexts) -> list[Saying]:
@@ -76,13 +82,13 @@ def _place_triples(
             # The object came first, in another role; the triple is said where its subject comes in.
             pairs = [(of[subject][0], -1)]
         if len(pairs) == 1:
-            options[number] = [(100.0, *pairs[0])]
+            options[number] = [(_MARKED, *pairs[0])]
         elif pairs:
             options[number] = [(_fit(draft, number, a, b, of, contexts), a, b) for a, b in pairs]
     placed: list[tuple[tuple[int, ...], Saying]] = []
     used: set[int] = set()
     for number in sorted(options, key=lambda number: -max(options[number])[0]):
-        _, a, b = max(options[number], key=lambda option: option[0] - 3 * (option[2] in used))
+        _, a, b = max(options[number], key=lambda option: option[0] - _TAKEN * (option[2] in used))
         used.add(b)
         # A triple is said once both of its ends are; two that end together go by their other ends.
         named = _named_at(draft, facts.table.facts[number].type, mentions[max(a, b)], contexts.language)
@@ -94,13 +100,15 @@ def _fit(draft: Draft, number: int, a: int, b: int, of: dict[int, list[int]], co
     """How well a mention of a triple's subject and one of its object say the triple."""
     thing = draft.mentions[b]
     pins = [token for message, token in draft.pinned if message == number]
-    fit = 0.5 * contexts.score(
+    fit = _CONTEXT * contexts.score(
         draft, thing.start, thing.end, (draft.facts.table.facts[number].type, "object")
     )
-    fit += 200 * (thing.start in pins) + 2 * (b == of[thing.entity][0]) - 2 * (thing.kind >= Kind.PRONOUN)
+    fit += 2 * _MARKED * (thing.start in pins) + _FIRST * (b == of[thing.entity][0])
+    fit -= _ANAPHOR * (thing.kind >= Kind.PRONOUN)
     if a >= 0:
         subject = draft.mentions[a]
-        fit += 6 - 0.4 * min(5, abs(a - b)) + 100 * (subject.start in pins) + (a == of[subject.entity][0])
+        fit += _WITH_SUBJECT - _PER_MENTION * min(_FARTHEST, abs(a - b))
+        fit += _MARKED * (subject.start in pins) + (a == of[subject.entity][0])
     return fit
 
 

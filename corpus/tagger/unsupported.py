@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
+from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE
 from plansmith.corpus.tagger.draft import Draft, Slot, fold_tokens
 from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tokens import fold, tokenize
@@ -14,6 +15,10 @@ from plansmith.corpus.tokens import fold, tokenize
 _STRAY_MARKS = frozenset("@#*_|~^<>{}[]\\")
 _FRAME_REACH = 4
 _TEXTS_LEARNED_FROM = 6000
+_OWNED = 0.85
+"""The share of a word's sentences that say one field, from which the word belongs to that field."""
+_EVERYWHERE = 0.3
+"""A name in this share of the records, and in none of their values, is the domain's own."""
 
 
 def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
@@ -136,7 +141,7 @@ def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
             if word.isalpha() and word not in language.function_words:
                 share, usual = count / words[word], kinds[kind] / total
                 named = share >= 0.5 and names_slot(word, (kind, "value"), language)
-                if named or (count >= 8 and share >= 0.85 and 1 - share < (1 - usual) / 5):
+                if named or (count >= ENOUGH_TO_JUDGE and share >= _OWNED and 1 - share < (1 - usual) / 5):
                     owners[word].add(kind)
     places = [
         (draft, i, said)
@@ -194,7 +199,7 @@ def _names_and_numbers(drafts: Sequence[Draft], language: Language) -> None:
     spread = Counter([key for key, _ in {(draft.keys[i], id(draft.facts)) for draft, i in places}])
     for draft, i in places:
         key = draft.keys[i]
-        everywhere = key.isalpha() and key not in in_values and spread[key] >= max(3, 0.3 * records)
+        everywhere = key.isalpha() and key not in in_values and spread[key] >= max(3, _EVERYWHERE * records)
         in_frame = any((key, slot) in frames for slot, _ in _beside(draft, i))
         if not (everywhere or in_frame or any(names_slot(key, slot, language) for slot in draft.facts.slots)):
             end = i + 1

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
+from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tokens import fold, tokenize
 
 _LEAST_TIMES = 3
-_RELIABLE = 8
+_HELD, _HELD_IF_DERIVED = 0.75, 0.3
+"""The share of a word's texts whose record must have the name."""
 
 
 class Alias(NamedTuple):
@@ -41,7 +43,12 @@ def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
                 if name in spelt and (derived or draft.facts.resources[spelt.index(name)]):
                     # "Sparta" for Spata and "Agra" for India show where the fact is, but do not say it.
                     regular = derived and word.startswith(fold(name).partition(" ")[0][:-2])
-                    _tag(draft, i, spelt.index(name), word not in values and (regular or times >= _RELIABLE))
+                    _tag(
+                        draft,
+                        i,
+                        spelt.index(name),
+                        word not in values and (regular or times >= ENOUGH_TO_JUDGE),
+                    )
                     break
 
 
@@ -78,7 +85,7 @@ def _holds(alias: Alias, found: list[tuple[Draft, int]]) -> bool:
         if 2 * sum(i > 0 and draft.tokens[i][0].isupper() for draft, i in found) < len(found):
             return False
     held = sum(alias.name in draft.facts.spelt for draft, _ in found)
-    return held >= (0.3 if alias.derived else 0.75) * len(found)
+    return held >= (_HELD_IF_DERIVED if alias.derived else _HELD) * len(found)
 
 
 def _tag(draft: Draft, start: int, entity: int, reusable: bool) -> None:

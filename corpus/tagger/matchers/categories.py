@@ -27,8 +27,15 @@ _LEAST_FIRST = 0.25
 """How often a phrase must be the first of its field in a text, and the only one."""
 _RAREST = 0.05
 """The least share of a value's phrases that a usual one has."""
+_LEAST_RELATIVE = 0.4
+"""How often a value must have a phrase, against the value that has it most."""
+_FEWEST = 3
+"""The texts that show a value's phrase, or a field's place."""
 _LONGEST_FILLER = 3
 """In words."""
+
+_Use = tuple[tuple[str, ...], str]
+"""A field and the words of a phrase; and a value."""
 
 
 class _Span(NamedTuple):
@@ -260,7 +267,7 @@ def _without_additions(spans: list[_Span]) -> list[_Span]:
 def _fillers(passages: list[Passage], spans: list[_Span]) -> list[_Span]:
     """Other words in a field's usual place, in texts that have no phrase of it."""
     usual = Counter([(span.place, span.field) for span in spans])
-    fields = {place: field for (place, field), count in reversed(usual.most_common()) if count > 2}
+    fields = {place: field for (place, field), count in reversed(usual.most_common()) if count >= _FEWEST}
     openers = {place[1] for place in fields}
     said = {(id(span.passage), span.field) for span in spans}
     found = []
@@ -298,21 +305,29 @@ def _record(passages: list[Passage], spans: list[_Span]) -> None:
     commonest = {(phrase[0], value): phrase for (phrase, value), _ in reversed(both.most_common())}
     fields = set()
     for field in {field for field, _ in worded}:
-        cases = [case for case in worded if case[0] == field and had[case] > 2]
+        cases = [case for case in worded if case[0] == field and had[case] >= _FEWEST]
         share = sum(had[case] for case in cases) / sum(n for case, n in had.items() if case[0] == field)
         contrast = len({commonest[case] for case in cases}) > 1
         if share >= _RAREST and (contrast or all(said[case] >= _ALWAYS * had[case] for case in cases)):
             fields.add(field)
-    phrases = Counter([span.phrase for span, _, _ in claims])
+    usual = _usual(both, said)
     for span, entity, value in claims:
-        draft, case, count = span.passage.draft, (span.field, value), both[span.phrase, value]
+        draft, case = span.passage.draft, (span.field, value)
         if span.field not in fields or not draft.is_free(span.start, span.end):
             continue
         if case in worded:
             draft.mention(span.start, span.end, entity, Kind.PARAPHRASE)
-        usual = (
-            count >= max(2, _RAREST * said[case])
-            and count * len(passages) >= phrases[span.phrase] * had[case]
-        )
-        if case not in worded or not usual or any(key[:1].isdigit() for key in span.phrase[1:]):
+        numeric = any(key[:1].isdigit() for key in span.phrase[1:])
+        if case not in worded or (span.phrase, value) not in usual or numeric:
             draft.reject(span.start, span.end)
+
+
+def _usual(both: Counter[_Use], said: Counter[tuple[str, str]]) -> set[_Use]:
+    """The phrases that a value has often, and not much less often than the value that has them most."""
+    rates = {(phrase, value): count / (said[phrase[0], value] + 1) for (phrase, value), count in both.items()}
+    highest = {phrase: rate for (phrase, _), rate in sorted(rates.items(), key=lambda pair: pair[1])}
+    return {
+        (phrase, value)
+        for (phrase, value), rate in rates.items()
+        if both[phrase, value] > 1 and rate >= max(_RAREST, _LEAST_RELATIVE * highest[phrase])
+    }

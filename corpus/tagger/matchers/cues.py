@@ -24,7 +24,7 @@ _NEGATION_REACH = 5
 _TEXTS_LEARNED_FROM = 9000
 SURE_SHARE = 0.85
 LEAST_SHARE = 0.6
-"""Of a cue's occurrences, the share that must agree with the record: writers contradict one slot in nine."""
+"""Of a cue's occurrences, the share that must agree with the record: writers also contradict it."""
 
 
 class Gram(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
-from plansmith.corpus.tagger.draft import Draft, Mentionable, Slot
+from plansmith.corpus.tagger.draft import Draft, Slot
 from plansmith.corpus.tagger.matchers.cues import (
     LEAST_SHARE,
     SURE_SHARE,
@@ -103,8 +103,6 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
                     if slot == phrase.slot and sense_of(draft.facts, entity)[1] in phrase.values
                 ]
                 entities = _in_focus(draft, entities, start + phrase.start)
-                if entities and _is_about_another(words, draft.facts, entities[0], clauses.language):
-                    entities = []
                 seen[words] += 1
                 agreed[words] += bool(entities)
                 found.append((draft, start, phrase, words, entities))
@@ -132,14 +130,6 @@ def _in_focus(draft: Draft, entities: list[int], token: int) -> list[int]:
         else []
     )
     return [e for e in entities if draft.facts.owner(e) in (0, max(names).entity)] if names else entities
-
-
-def _is_about_another(words: Words, facts: Mentionable, entity: int, language: Language) -> bool:
-    """Whether a phrase names another field and not its own: "high-priced" for a rating that is high."""
-    if isinstance(facts.senses[entity], bool) or len(words) == 1:
-        return False
-    named = [slot for slot in facts.slots if any(names_slot(word, slot, language) for word in words)]
-    return bool(named) and facts.slots[entity] not in named
 
 
 def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> None:
@@ -296,9 +286,6 @@ def _phrase(run: Words, group: list[tuple[Gram, Cue]], room: range, clauses: Cla
         values = frozenset[str | bool](value != (negation >= 0) for value in lead.values)
     else:
         values = frozenset() if negation >= 0 else frozenset.intersection(*[cue.values for _, cue in group])
-    # In "kids friendly", another word has taken the place of the first in `familyFriendly`.
-    if run[start] in slot_words(slot)[1:] and start - 1 in room and clauses.is_content(run[start - 1]):
-        start -= 1
     if negation in room:
         start, end = min(start, negation), max(end, negation + 1)
 

@@ -71,7 +71,10 @@ class Spellings:
 
     def is_slip(self, written: str, word: str) -> bool:
         """Whether a misspelling can be trusted with no other word of its name beside it."""
-        derived = written[:-1] in (word, word[:-1]) and self.counts[written] > 1  # "Indian" for "India"
+        # "Indian" is made from "India"; where the language's endings do not tell, its recurring does.
+        derived = written[:-1] in (word, word[:-1]) and (
+            self.counts[written] > 1 or self.language.related(written, word)
+        )
         same_start = written[0] == word[0]
         rare = self.counts[written] <= max(1, self.counts[word] // 4)
-        return len(word) >= 6 and same_start and rare and not derived and written != word + "n"
+        return len(word) >= 6 and same_start and rare and not derived
