@@ -21,7 +21,7 @@ _MOST_ATTRIBUTES = 0.3
 """The share of them in which the noun may be the name of the field that follows."""
 _RAREST_VERB = 1 / 500
 _AS_SUBJECT, _PER_MENTION, _OF_THE_LAST = 1.5, 0.1, 0.5
-"""An antecedent's score: for being a triple's subject, less for distance, more for a link to the last name."""
+"""An antecedent's score: for being a triple's subject, less for distance, more if linked to the last."""
 _LINKS, _KNOWN, _BACKWARDS, _ITSELF = (4, 2), 0.4, 0.6, 3
 """For links to the next two names; less if they are known or the link is reversed; off for being one."""
 
