@@ -15,8 +15,9 @@ from plansmith.runs.kept import Refutation
 
 _BEHIND, _MOST_BEHIND = 1.0, 4.0
 """What an added wording costs beyond the kept ones of its facts; at most, still less than a fallback."""
-_ALWAYS = 0.95
-"""The rate of the words that stand for a value."""
+_NEARLY_ALWAYS = 0.9
+_SLIPS = 0.1
+"""This share of the uses that were to be expected may be mistakes."""
 
 
 def identity(wording: Wording) -> tuple[str, ...]:
@@ -44,7 +45,9 @@ def unrefuted(
                 doubted = doubted & ~evidence.where(twin)
             count = int(doubted.sum())
             uses = int((doubted & evidence.using(wording)).sum()) if count else 0
-            if too_few(uses, count, times / (max(times, chances) + 1)):
+            rate = times / (max(times, chances) + 1)
+            # What was one way among several to say a thing is not made false by becoming rarer.
+            if too_few(uses, count, rate) and (rate >= _NEARLY_ALWAYS or uses <= _SLIPS * rate * count):
                 tests = [conjunction([*conjuncts(wording.when), *conjuncts(twin.when)]) for twin in own]
                 standing += [wording._replace(when=when) for when in tests]
                 refuted.append(Refutation(wording, uses, count, tuple(tests)))
@@ -96,7 +99,7 @@ def revised_words(
         changed: dict[str, str | None] = {value: said for value, said in new.items() if value not in old}
         for value in old.keys() - new.keys():
             uses = evidence.value_uses(kind, value, old[value])
-            if too_few(sum(uses), len(uses), _ALWAYS):
+            if too_few(sum(uses), len(uses), _NEARLY_ALWAYS):
                 changed[value] = None
         words[kind] = {value: said for value, said in sorted({**old, **changed}.items()) if said}
         if changed:
