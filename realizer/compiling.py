@@ -29,7 +29,7 @@ from plansmith.realizer.grammar.rules import GuardedPhrase, RuleReader, words_of
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tagset
 from plansmith.realizer.learned import Edits, FoldCosts, Learned, SentenceHabits
 from plansmith.realizer.microplanning.aggregation import Prose
-from plansmith.realizer.microplanning.referring import BINDING, DETERMINER, OPENER, VERB
+from plansmith.realizer.microplanning.referring import BINDING, DETERMINER, NEGATION, OPENER, RELATIVE, VERB
 from plansmith.realizer.phrasebook.wording import PREDICATES, STANDING, Phrase, Wording
 from plansmith.realizer.settings import RealizerSettings
 
@@ -70,6 +70,8 @@ def build_prose(
         DETERMINER: language.articles if language.article else (),
         BINDING: language.function_words - language.relatives - {language.conjunction},
         VERB: frozenset(habits.verbs),
+        NEGATION: language.negations,
+        RELATIVE: language.parenthetical,
         OPENER: frozenset(habits.openers),
     }
     marks = [sum(mark for mark, words in classes.items() if word in words) for word in lexicon.lower]

@@ -134,6 +134,8 @@ class Language:
     """The pronouns that can only be subjects, and that their verb follows."""
     subject_relatives: frozenset[str] = frozenset()
     """The relative pronouns that a predicate follows as it would follow a name."""
+    parenthetical: frozenset[str] = frozenset()
+    """The relative pronouns that need a comma after a proper name."""
     relative = ""
     """The pronoun that can put a whole predicate after any name."""
     article = ""
@@ -252,6 +254,22 @@ class Language:
 
     def names_many(self, name: str) -> bool:
         """Whether a value is a plural, which takes no indefinite article."""
+        return False
+
+    def names_class(self, kind: str) -> bool:
+        """Whether a type's name shows that its values are classes, not individuals: "status", "roof type"."""
+        return False
+
+    def is_common_phrase(self, name: str) -> bool:
+        """Whether a value has a capital on its first word only, which is not that of a name: "Fast food"."""
+        return False
+
+    def is_proper(self, name: str) -> bool:
+        """Whether a value's first word always has its capital: "French toast"."""
+        return False
+
+    def takes_article(self, name: str) -> bool:
+        """Whether a name is built so that it needs the article: "Battle of Ayr"."""
         return False
 
     def names_thing(self, name: str) -> bool:

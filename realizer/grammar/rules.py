@@ -39,7 +39,8 @@ def _words(text: str, before: bool, after: bool) -> tuple[str, ...]:
     # The bracket lets "'s" be one token, as it is after a name.
     tokens, starts = locate_tokens(")" + text)
     words = [
-        TIGHT * (starts[at] == starts[at - 1] + len(tokens[at - 1]) and (before or at > 1)) + tokens[at]
+        TIGHT * (starts[at] == starts[at - 1] + len(tokens[at - 1]) and (before or at > 1 or text[0] == ","))
+        + tokens[at]
         for at in range(1, len(tokens))
     ]
     if words and after and not text[-1].isspace():

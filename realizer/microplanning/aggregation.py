@@ -35,6 +35,7 @@ from plansmith.realizer.microplanning.referring import (
     next_focus,
     write_sentence,
 )
+from plansmith.realizer.microplanning.revision import elide_repeats, set_off_relatives
 
 CARRY_ON = -2
 """In place of a focus: whatever the group before left in focus."""
@@ -54,7 +55,7 @@ class Prose(NamedTuple):
     base: Instances
     search: ChartSearch
     classes: Ints
-    """For each word, DETERMINER, BINDING, VERB and OPENER."""
+    """For each word, DETERMINER, BINDING and so on."""
     longest: int
     """The most units in a sentence."""
     parting: float
@@ -113,7 +114,7 @@ def _write_group(
     while end:
         last[last[end, _START], _END] = end
         end = last[end, _START]
-    joined = False
+    joined, opening = False, size
     while end < len(last) - 1:
         start, end = end, last[end, _END]
         joined = last[start, _JOINT] != 0 and not joined
@@ -125,9 +126,12 @@ def _write_group(
             last[end, _SENTENCE:][last[end, _LENGTH] :],
         )
         focus = last[start, _FOCUS]
+        opening = opening if joined else size
         size = write_sentence(
             classes, sentence, entities, facts, known, group, firsts[start:], focus, out, size
         )
+        size = set_off_relatives(classes, known, out, opening, size)
+        size = elide_repeats(classes, out, opening, size)
         out[size] = pack(STOP, last[end, _NEAREST], 0)
         size += 1
     return size

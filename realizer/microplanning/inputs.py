@@ -24,11 +24,14 @@ from plansmith.realizer.microplanning.referring import (
     HAS_POSSESSIVE,
     HAS_PRONOUN,
     NAMELESS,
+    PROPER,
     VERB,
     Scenes,
 )
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
+from plansmith.realizer.style.house_style import Position
+from plansmith.realizer.style.short_names import split_qualifier
 from plansmith.realizer.surface.spelling import Speller
 
 NO_NAME = "-"
@@ -93,6 +96,8 @@ class Stage:
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
         self.indefinite = self.language.articles - self.language.definite
+        self._short_name = lru_cache(maxsize=1 << 14)(self._style.short_name)
+        self.singulars = self._style.singulars
         self.ones = frozenset(["1", *self.language.numbers[1:2]])
         self.after_one = lru_cache(maxsize=1 << 12)(partial(self.language.after_one, verbs=self.verbs))
         self.attach = lru_cache(maxsize=1 << 14)(self.language.attach)
@@ -146,9 +151,8 @@ class Stage:
         if usual and (not usual.when or parse_expression(usual.when).holds(Scope(facts, number))):
             unit = usual.sign, usual.word
         unnamed &= fact.subject == RECORD
-        return self._variant(
-            (fact.type, name, bound), masks, (label_hint(value), value.answer), unit, unnamed
-        )
+        hint = "item" if value.sort is Sort.TEXT and fact.member else label_hint(value)
+        return self._variant((fact.type, name, bound), masks, (hint, value.answer), unit, unnamed)
 
     def scene(self, facts: Facts, cover: Cover) -> Scene:
         """Find the variant of each planned fact, and the name and gender of each entity."""
@@ -174,23 +178,49 @@ class Stage:
                 if (value := values[one.object]) and structure.kinds[one.object] != EntityKind.RESOURCE:
                     names[one.object] = spell(value, one.type, "value")
         if structure.roles:
-            self._name_resources(facts, names, genders)
+            self._name_resources(facts, cover, names, genders)
         return Scene(
             facts, cover, tuple(variants), tuple(genders), tuple([", " in n for n, _ in names]), names
         )
 
-    def _name_resources(self, facts: Facts, names: list[tuple[str, str]], genders: list[str]) -> None:
+    def _name_resources(
+        self, facts: Facts, cover: Cover, names: list[tuple[str, str]], genders: list[str]
+    ) -> None:
         roles = facts.structure.roles
         texts = {}
         for entity, own in roles.items():
             if value := facts.values[entity]:
                 names[entity], texts[entity] = self.speller.name(value, *own[0]), value.text
                 genders[entity] = self._style.entity_gender(value.text, own)
+        for fact in map(facts.facts.__getitem__, cover.planned):
+            # "Abilene is part of Texas" needs no second Texas.
+            for entity, other in ((fact.subject, fact.object), (fact.object, fact.subject)):
+                name, bare_name = names[entity]
+                if "," in name and entity in texts and other in texts:
+                    core, qualifier = split_qualifier(bare_name, self.language)
+                    if qualifier == names[other][1]:
+                        names[entity] = name.removesuffix(bare_name) + core, core
         bare = [names[entity][1] for entity in roles]
         if len(set(bare)) < len(bare):
             # Two entities have come to one name, so each keeps all of its own.
             for entity in [entity for entity in roles if bare.count(names[entity][1]) > 1]:
                 names[entity] = texts[entity], texts[entity]
+
+    def short_name(self, scene: Scene, entity: int) -> tuple[str, str]:
+        """How an entity is named a second time, with its article and without. It fits no other entity."""
+        structure, (name, bare) = scene.facts.structure, scene.names[entity]
+        number = structure.topic if entity == RECORD else structure.links.get(entity, -1)
+        position = Position(structure.facts[number].type, "value") if number >= 0 else None
+        short = (
+            self._short_name(bare, position, scene.genders[entity])
+            if position or entity in structure.roles
+            else ""
+        )
+        word = f" {short.lower().removeprefix(f'{self.language.article} ')} "
+        others = (other for at, (_, other) in enumerate(scene.names) if at != entity)
+        if not short or any(word in f" {other.lower().replace(',', ' ')} " for other in others):
+            return name, bare
+        return (name.removesuffix(bare) * bare.startswith(f"{short},") + short), short
 
     def implied_links(self, scene: Scene, number: int) -> list[int]:
         """The facts without words that list the item which a fact is about, the outermost first."""
@@ -221,12 +251,13 @@ class Stage:
                 group = groups.setdefault(variant and variant.group, len(groups))
                 alone = (*tags[:CHOICES], fact.subject, fact.object, *split_mask(masks[0], words))
                 rows.append((*alone, *tags[CHOICES:], group, 0, *split_mask(masks[1], words)))
-            for gender, comma in zip(genders, commas, strict=True):
+            for gender, comma, kind in zip(genders, commas, facts.structure.kinds, strict=True):
                 subject, possessive = self.pronouns(gender)
                 known.append(
                     HAS_PRONOUN * bool(subject)
                     | HAS_POSSESSIVE * bool(possessive)
                     | HAS_COMMA * comma
+                    | PROPER * (kind == EntityKind.RESOURCE)
                     | NAMELESS * gender.endswith(NO_NAME)
                 )
         sizes = [(0, 0), *[(len(scene.variants), len(scene.genders)) for scene in scenes]]

@@ -30,11 +30,12 @@ KIND = SUBJECT
 """A fact's row is two units' rows: for the fact alone, and for a list of its like. In the second, this
 column is equal for the facts that can be in one list. A fact that needs no words has no tag in the first."""
 # What is known of an entity.
-HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA = 1, 2, 4, 8
+HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA, PROPER = 1, 2, 4, 8, 16
 
 # What is known of a word: a name after it has no article of its own; a name after it is no subject;
-# it is a finite verb; it mostly has a name or an article after it.
-DETERMINER, BINDING, VERB, OPENER = 1, 2, 4, 8
+# it is a finite verb; it mostly has a name or an article after it; it negates; it opens a clause that
+# only adds to a name.
+DETERMINER, BINDING, VERB, OPENER, NEGATION, RELATIVE = 1, 2, 4, 8, 16, 32
 
 
 class Scenes(NamedTuple):
@@ -42,7 +43,7 @@ class Scenes(NamedTuple):
 
     facts: Ints
     known: Ints
-    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS and HAS_COMMA."""
+    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA and PROPER."""
     starts: Ints
     """Each record's first fact and first entity."""
 

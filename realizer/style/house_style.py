@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import NamedTuple
 
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.values import Style, plain, spell
+from plansmith.corpus.values import Count, Digits, Style, UnitPlace, plain, spell
+from plansmith.realizer.style.short_names import Shortening, shorten
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
+_IDLE_ZERO = re.compile(r"-?[0-9]{2,}\.0(?![0-9])")
+"""As a float is printed. A smaller number, such as 2.0, may well be a version or a grade."""
 PLURAL = "pl"
 PERSON = "person"
 """The gender of an entity that is no thing, but whose record does not say "he" or "she"."""
@@ -38,9 +40,18 @@ class PositionHabits:
     """Whether the entities are common nouns."""
     thing: bool | None = None
     plural: bool | None = None
+    shortenings: list[Shortening] = field(default_factory=list)
+    """How a field's value is named a second time."""
 
 
 _NO_HABITS = PositionHabits()
+
+
+def possible_shortenings(gender: str | None) -> tuple[Shortening, ...]:
+    """Those that can suit an entity of the triples; with None, a field's value."""
+    if gender is None:
+        return tuple(Shortening)
+    return (Shortening.LAST_WORD if gender == PERSON else Shortening.NOUN, Shortening.UNQUALIFIED)
 
 
 class UsualUnit(NamedTuple):
@@ -72,7 +83,15 @@ class HouseStyle:
     """For the numbers and dates that no style of their position fits."""
     units: dict[str, UsualUnit] = field(default_factory=dict)
     """By type, for when it is said by its name."""
+    largest_word: int = 20
+    """Larger numbers are in digits, even in a position whose style is words."""
     drop_disambiguators: bool = False
+    singulars: dict[str, str] = field(default_factory=dict)
+    """A plural name -> its form after the indefinite article: "an American"."""
+    shortenings: list[Shortening] = field(default_factory=list)
+    """How an entity of the triples is named a second time."""
+    nouns: list[str] = field(default_factory=list)
+    """The words of names that can stand for them: "airport"."""
     things: dict[str, bool] = field(default_factory=dict)
     """Whether an entity of the triples is an "it"."""
     plurals: dict[str, bool] = field(default_factory=dict)
@@ -94,22 +113,15 @@ class HouseStyle:
 
     def write(self, typed: Typed, position: Position) -> tuple[str, str]:
         """A value with its article and without."""
-        value, text, sort, habits = typed.raw, typed.text, typed.sort, self.at(position)
-        if sort not in (Sort.TEXT, Sort.BOOLEAN):
-            tables = (*[habits.whole_styles] * ("." not in text), habits.styles, self.styles)
-            for style in chain.from_iterable(table.get(sort, ()) for table in tables):
-                if spelt := spell(value, style, self.language) if style else text:
-                    return spelt, spelt
-            return text, text
-        if position.slot == "value":
-            holds = typed.answer
-            name = (
-                self.spellings.get(text, text) if holds is None else LANGUAGES[self.language].booleans[holds]
-            )
-        elif (name := self.names.get(text, "")) == "":
-            name = text
-            if self.drop_disambiguators and text[-1:] == ")":
-                name = plain(DISAMBIGUATOR.sub("", str(value)), True) or text
+        text, habits, language = typed.text, self.at(position), LANGUAGES[self.language]
+        if typed.sort not in (Sort.TEXT, Sort.BOOLEAN):
+            return (self._quantity(typed, habits),) * 2
+        if typed.answer is not None:
+            name = language.booleans[typed.answer]
+        elif position.slot == "value":
+            name = self.spellings.get(text) or self._cased(text, position, False)
+        else:
+            name = self.names.get(text) or self._cased(self._unseen_name(typed), position, True)
             # "The language of Italy is Italian", not "Italian language".
             start, _, last = name.rpartition(" ")
             if (
@@ -119,9 +131,43 @@ class HouseStyle:
                 and position.type.lower().endswith(last)
             ):
                 name = start
-            if habits.lower and name[1:].islower():
-                name = name.lower()
-        return (self._with_article(text, name, habits) if self.articles else name), name
+        resource = position.slot != "value" and bool(language.article)
+        return (self._with_article(text, name, habits) if self.articles or resource else name), name
+
+    def _quantity(self, typed: Typed, habits: PositionHabits) -> str:
+        text, sort = typed.text, typed.sort
+        own = [*habits.whole_styles.get(sort, ())] * ("." not in text) + habits.styles.get(sort, [])
+        general = self.styles.get(sort, [])
+        if _IDLE_ZERO.match(text):
+            general = [Digits("", ".", 0, UnitPlace.BESIDE if typed.unit else UnitPlace.NONE)]
+        for style in (*own, *general):
+            large = style is Count.WORD and (typed.amount or 0) > self.largest_word
+            if not large and (spelt := spell(typed.raw, style, self.language) if style else text):
+                return spelt
+        return text
+
+    def _unseen_name(self, typed: Typed) -> str:
+        """An identifier without what only tells it from its namesakes, unless writers keep such asides."""
+        if typed.text[-1:] == ")" and self.drop_disambiguators:
+            return plain(DISAMBIGUATOR.sub("", str(typed.raw)), True) or typed.text
+        return typed.text
+
+    def _cased(self, name: str, position: Position, identifier: bool) -> str:
+        """A common noun without the capital that tables and identifiers give it."""
+        if not (name[:1].isupper() and name[1:].islower()):
+            return name
+        language, habits = LANGUAGES[self.language], self.at(position)
+        classifies = position.slot != "subject" and language.names_class(position.type)
+        common = (classifies or (identifier and " " in name)) and language.is_common_phrase(name)
+        return name.lower() if common or (habits.lower and not language.is_proper(name)) else name
+
+    def short_name(self, name: str, position: Position | None, gender: str) -> str:
+        """How a field's value, or else an entity of the triples, is named again; nothing if in full."""
+        used = self.at(position).shortenings if position else self.shortenings
+        ways = [how for how in possible_shortenings(None if position else gender) if how in used]
+        return next(
+            filter(None, (shorten(name, how, LANGUAGES[self.language], self.nouns) for how in ways)), ""
+        )
 
     def _with_article(self, text: str, name: str, habits: PositionHabits) -> str:
         takes = self.articles.get(text)
@@ -131,6 +177,8 @@ class HouseStyle:
         elif takes is None and name.islower():
             takes = habits.article
         language = LANGUAGES[self.language]
+        if text not in self.articles and language.takes_article(name):
+            takes = True
         return f"{language.article} {name}" if takes and language.agree(language.article, name) else name
 
     def entity_gender(self, text: str, positions: Iterable[tuple[str, str]]) -> str:

@@ -8,10 +8,16 @@ from typing import TypeVar
 from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.records import Value
-from plansmith.corpus.values import DateLayout, Digits, Style, leaves_unit, plain, spell
-from plansmith.realizer.style.house_style import DISAMBIGUATOR, PERSON, HouseStyle, Position
-from plansmith.realizer.style.mention_counts import Numbers, Referent, Tally, unpadded
+from plansmith.realizer.style.house_style import (
+    DISAMBIGUATOR,
+    PERSON,
+    HouseStyle,
+    Position,
+    possible_shortenings,
+)
+from plansmith.realizer.style.mention_counts import Referent, Tally
+from plansmith.realizer.style.number_styles import learn_styles
+from plansmith.realizer.style.short_names import Shortening, head_noun, shorten
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -20,6 +26,8 @@ _WORD = re.compile(r"[^\W_]+")
 _ASIDE = re.compile(r"(\.?)(?: \([^()]*\)| [a-z]+)")
 _SURE = 0.9
 """The share of writers who must agree on a pronoun."""
+_SHORTENED, _LEAST_SHORTENED = 0.1, 3
+"""The share of later mentions, and their number, from which a way of shortening names is in use."""
 
 
 def _as_name(mention: str, text: str) -> str:
@@ -73,6 +81,9 @@ def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> N
         del names[""]
         # Writers are careless with capitals, so the record's own stand unless most of them disagree.
         names.update({name: 2 * count for name, count in names.items() if text.startswith(name)})
+        # Nor does copying the record's capital show much, where some writers make a common noun of it.
+        if LANGUAGES[naming.language].is_common_phrase(text) and 10 * names[text.lower()] > names[text] / 3:
+            del names[text]
         for name, count in names.most_common(1):
             if resource:
                 naming.names[text] = name
@@ -81,13 +92,15 @@ def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> N
     lower: dict[Position, Counter[bool]] = defaultdict(Counter)
     dropped = Counter[bool]()
     for entity in written:
-        if entity.resource and (name := naming.names.get(entity.text, "")):
+        if not entity.resource and not entity.text.islower():
+            lower[entity.role][naming.spellings.get(entity.text, entity.text).islower()] += 1
+        elif entity.resource and (name := naming.names.get(entity.text, "")):
             lower[entity.role][name.islower()] += 1
             if DISAMBIGUATOR.search(str(entity.value)):
                 dropped["(" not in name] += 1
     for position, usual in _usual(lower, 4, 0.75).items():
         naming.habits(position).lower = usual
-    naming.drop_disambiguators = dropped[True] >= max(3, 2 * dropped[False])
+    naming.drop_disambiguators = dropped[True] >= dropped[False]
 
 
 def _learn_articles(naming: HouseStyle, seen: dict[Referent, Counter[bool]]) -> None:
@@ -115,40 +128,34 @@ def _learn_articles(naming: HouseStyle, seen: dict[Referent, Counter[bool]]) -> 
             naming.habits(position).article = usual
 
 
-def _suits_any_type(style: Style | None) -> bool:
-    """Grouping and words suit some types only: not a year or a code."""
-    return isinstance(style, DateLayout) or (isinstance(style, Digits) and not style.group)
+def _learn_short_names(naming: HouseStyle, tally: Tally) -> None:
+    """The ways of shortening a name that writers use now and then where they name an entity again."""
+    language = LANGUAGES[naming.language]
+    nouns = Counter[str]()
+    for entity, counts in tally.later.items():
+        noun = head_noun(entity.text, language)
+        nouns[noun] += counts[f"{language.article} {noun}"]
+    naming.nouns = sorted(noun for noun, count in nouns.items() if count >= _LEAST_SHORTENED)
+    votes: dict[tuple[Position | None, Shortening], Counter[bool]] = defaultdict(Counter)
+    for entity, counts in tally.later.items():
+        gender = naming.entity_gender(entity.text, tally.roles[entity.text]) if entity.resource else None
+        for how in possible_shortenings(gender):
+            if short := shorten(naming.names.get(entity.text, entity.text), how, language, naming.nouns):
+                used = counts[short.lower()]
+                votes[None if entity.resource else entity.role, how].update(
+                    {True: used, False: counts.total() - used}
+                )
+    for (position, how), own in votes.items():
+        if own[True] >= max(_LEAST_SHORTENED, _SHORTENED * own.total()):
+            (naming.habits(position).shortenings if position else naming.shortenings).append(how)
 
 
-def _learn_styles(
-    naming: HouseStyle, written: dict[Numbers, Counter[tuple[Value, str, Style | None]]]
-) -> None:
-    for (position, sort, whole), counts in written.items():
-        found = Counter[Style | None]()
-        for (_, _, style), count in counts.items():
-            found[style] += count
-        # A style that leaves the unit to the sentence's words would lose it in another sentence.
-        styles = [style for style, _ in found.most_common(6) if not leaves_unit(style)]
-        if position is None:
-            styles = [unpadded(style) for style in styles if _suits_any_type(style)]
-        styles += [unpadded(style) for style in styles]
-        fits = {
-            style: sum(
-                count
-                for (value, text, _), count in counts.items()
-                if (spell(value, style, naming.language) if style else plain(value, True)) == text
-            )
-            for style in styles
-        }
-        # Of equals, the style that adds and drops no zeros: 3.10 may be a version.
-        ranked = sorted(
-            fits, key=lambda one: (-fits[one], not isinstance(one, Digits) or one.places is not None)
-        )
-        if position is None:
-            naming.styles[sort] = ranked
-        else:
-            habits = naming.habits(position)
-            (habits.whole_styles if whole else habits.styles)[sort] = ranked
+def _learn_singulars(naming: HouseStyle, counted: dict[str, Counter[str]]) -> None:
+    language = LANGUAGES[naming.language]
+    for text, counts in counted.items():
+        name, usual = naming.names.get(text, text), counts.most_common(1)[0][0]
+        if any(name == usual + ending for ending in language.endings):
+            naming.singulars[name] = usual
 
 
 def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Facts, Counter[str]]], named: bool) -> None:
@@ -179,7 +186,7 @@ def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Co
     naming = HouseStyle(corpus.language)
     _learn_names(naming, tally.names)
     _learn_articles(naming, tally.articles)
-    _learn_styles(naming, tally.numbers)
+    learn_styles(naming, tally.numbers)
     # In other languages even a thing's pronoun follows the gender of a noun that the record does not give.
     if LANGUAGES[corpus.language].natural_gender:
         naming.things, plurals = _usual(tally.things, 2, 0.75), _usual(tally.plurals, 2, 0.75)
@@ -188,6 +195,8 @@ def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Co
             naming.habits(position).thing = thing
         for position, many in _by_position(tally.plurals, tally.roles, 0.6).items():
             naming.habits(position).plural = many
+    _learn_short_names(naming, tally)
+    _learn_singulars(naming, tally.counted)
     naming.description = next((text for text, count in tally.descriptions.most_common(1) if count), "")
     _learn_topic(naming, tally.topics, corpus.topic is not None)
     return naming

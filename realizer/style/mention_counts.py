@@ -73,6 +73,10 @@ class Tally:
         self.things: dict[str, Counter[bool]] = defaultdict(Counter)
         self.plurals: dict[str, Counter[bool]] = defaultdict(Counter)
         self.roles: dict[str, set[Position]] = defaultdict(set)
+        self.later: dict[Referent, Counter[str]] = defaultdict(Counter)
+        """How an entity is named again in a text, in lower case. Pronouns aside."""
+        self.counted: dict[str, Counter[str]] = defaultdict(Counter)
+        """How a resource is named after the indefinite article."""
         self.descriptions = Counter[str]()
         self.topics: list[tuple[Facts, Counter[str]]] = []
         """Each record, with the genders of the pronouns for its topic."""
@@ -91,6 +95,8 @@ class Tally:
             if entity and entity.resource:
                 self.roles[entity.text].update(roles[at])
         self.topics.append((facts, Counter()))
+        for sentences in texts:
+            self._add_later(sentences, known, sorts)
         for sentence in (sentence for text in texts for sentence in text):
             for mention in sentence.mentions:
                 entity, text = known[mention.entity], mention_text(sentence, mention)
@@ -102,6 +108,21 @@ class Tally:
                     self._name(text, sentence, mention, entity)
                 elif mention.kind == Kind.LITERAL and entity:
                     self._number(text, mention, entity, sorts[mention.entity])
+
+    def _add_later(
+        self, text: Sequence[TaggedSentence], known: Sequence[Referent | None], sorts: Sequence[Sort]
+    ) -> None:
+        named: set[int] = set()
+        for sentence, mention in ((own, one) for own in text for one in own.mentions):
+            entity = known[mention.entity]
+            if (
+                entity
+                and mention.kind in (Kind.LITERAL, Kind.DESCRIPTION)
+                and sorts[mention.entity] is Sort.TEXT
+            ):
+                if mention.entity in named:
+                    self.later[entity][mention_text(sentence, mention).lower()] += 1
+                named.add(mention.entity)
 
     def _number(self, text: str, mention: Mention, entity: Referent, sort: Sort) -> None:
         for role in (entity.role, None):
@@ -124,10 +145,16 @@ class Tally:
         # At the start of a sentence, a capital shows nothing unless the name has others.
         if mention.start or (text[:1] == entity.text[:1] and not entity.text[1:].islower()):
             self.names[entity][text] += 1
-        if language.article and owns_article(sentence, mention, self._ends_name):
-            before = tokens[mention.start - 1].lower() if mention.start else ""
-            if before == language.article or before not in self._language.articles:
-                self.articles[entity][before == language.article] += 1
+        before = tokens[mention.start - 1].lower() if mention.start else ""
+        if entity.resource and before in language.articles - language.definite:
+            self.counted[entity.text][text] += 1
+        plain = before == language.article or before not in language.articles
+        # In "the state of Georgia", the article is not the name's.
+        opens = text[:1].lower() == entity.text[:1].lower() or entity.text.lower().startswith(
+            language.article
+        )
+        if language.article and opens and plain and owns_article(sentence, mention, self._ends_name):
+            self.articles[entity][before == language.article] += 1
         if entity.resource and (
             after := [word for word in tokens[mention.end : mention.end + 2] if word != ","]
         ):

@@ -50,6 +50,8 @@ class Hole(NamedTuple):
     """The fact that a paraphrase says."""
     owner: bool = False
     """Whether it is in the genitive."""
+    again: bool = False
+    """Whether the text has named it before."""
 
 
 class Outline(NamedTuple):
@@ -206,12 +208,24 @@ def make_outline(
     )
 
 
+def mark_repeats(outline: Outline, named: set[int]) -> Outline:
+    """An outline whose names are short where `named` has their entities. Adds its own to those."""
+    pieces = []
+    for before, hole in outline.pieces:
+        if not (hole.words or hole.slot):
+            again = hole.entity in named and not (hole.bare or hole.echo)
+            named.add(hole.entity)
+            hole = hole._replace(again=again)
+        pieces.append((before, hole))
+    return outline._replace(pieces=tuple(pieces))
+
+
 def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
     """Write a sentence with a record's values."""
     text, facts, language = "", scene.facts, stage.language
     spans: dict[int, tuple[int, int]] = {}
     one, echoed = False, ""
-    for before, (entity, bare, words, agreeing, echo, slot, fact, owner) in outline.pieces:
+    for before, (entity, bare, words, agreeing, echo, slot, fact, owner, again) in outline.pieces:
         before = stage.after_one(before) if one else before.removeprefix(echoed)
         entities = [entity]
         if slot:
@@ -219,8 +233,12 @@ def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
         elif fact >= 0:
             words = stage.speller.own_words(facts.value(fact), facts.facts[fact].type) or words
         name, core = (words, words) if words or slot else scene.names[entity]
+        if again:
+            name, core = stage.short_name(scene, entity)
         if bare:
             name = core
+        if agreeing.lower() in stage.indefinite:
+            name = stage.singulars.get(name, name)
         if one := name in stage.ones:
             before = language.before_one(before)
         if agreeing and (echo or agreeing.lower() not in stage.indefinite or not language.names_many(name)):

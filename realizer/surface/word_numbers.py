@@ -8,7 +8,7 @@ import numpy as np
 from plansmith.corpus.compiled import kernel
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.tokens import SENTENCE_END, tokenize
-from plansmith.realizer.grammar.arrays import CHOICES, Ints, Longs
+from plansmith.realizer.grammar.arrays import CHOICES, SUBJECT, Ints, Longs
 from plansmith.realizer.grammar.lexicon import TIGHT
 from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, SLOT, STOP, TAG, VALUE, unpack
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
@@ -17,12 +17,16 @@ from plansmith.realizer.microplanning.covering import Cover
 from plansmith.realizer.microplanning.inputs import Scene, Stage
 from plansmith.realizer.realizer import Realizer
 
+_SHORT = 4
+"""The column of a short name, after the name with its article and without, and the two pronouns."""
+
 
 @kernel
 def _spell(
     symbols: Ints,
     places: Longs,
     records: Ints,
+    given: Ints,
     starts: Ints,
     names: Ints,
     labels: Ints,
@@ -30,12 +34,20 @@ def _spell(
     texts: Longs,
     words: Ints,
 ) -> tuple[Ints, Longs]:
-    """Put words for symbols. `places` has the symbols of each group, and `texts` the words of each text."""
+    """Put words for symbols. `places` has the symbols of each group, and `texts` the words of each text.
+
+    `given` is the entity that has been named before each group, or -1.
+    """
     ends = np.zeros(len(records) + 1, np.int64)
     out = np.empty(0, np.int32)
+    named = np.empty(len(names), np.int64)
     for writing in range(2):
         size = 0
+        named[:] = -1
         for group in range(len(records)):
+            first = starts[records[group], 1]
+            if given[group] >= 0:
+                named[first + given[group]] = group
             for place in range(places[group, 0], places[group, 1]):
                 symbol, measured = symbols[place], 0
                 role, index, slot = unpack(symbol)
@@ -52,8 +64,11 @@ def _spell(
                     text = labels[starts[records[group], 0] + index, min(slot, 1)]
                 elif role == SLOT:
                     text = slots[labels[starts[records[group], 0] + index, 2] + slot]
-                elif role == VALUE or BARE <= role <= POSSESSIVE:
-                    text = names[starts[records[group], 1] + index, max(0, role - BARE + 1)]
+                elif role == VALUE:
+                    text = names[first + index, _SHORT if named[first + index] == group else 0]
+                    named[first + index] = group
+                elif BARE <= role <= POSSESSIVE:
+                    text = names[first + index, role - BARE + 1]
                 else:
                     continue
                 if writing:
@@ -78,7 +93,8 @@ def _with_unit(scene: Scene, number: int) -> list[str]:
 class Speaker:
     """Says groups of facts of some records, each with the fold that never saw it.
 
-    What is the same for any planner is left out: agreement ("a" or "an").
+    What is the same for any planner is left out: agreement ("a" or "an"). A group does not know what came
+    before it, so a name is short if the group repeats it, or if it is the subject of any but the first.
     """
 
     def __init__(
@@ -105,9 +121,9 @@ class Speaker:
             return numbers[text]
 
         names = [
-            [number(text) for text in (*name, *stage.pronouns(gender))]
+            [number(text) for text in (*name, *stage.pronouns(gender), stage.short_name(scene, entity)[0])]
             for scene in scenes
-            for name, gender in zip(scene.names, scene.genders, strict=True)
+            for entity, (name, gender) in enumerate(zip(scene.names, scene.genders, strict=True))
         ]
         labels: list[tuple[int, ...]] = []
         slots: list[int] = []
@@ -121,7 +137,7 @@ class Speaker:
                     number(stage.speller.slot(scene.facts, at, slot, loose)[0]) for slot in stage.slots(tag)
                 ]
         self._tables = (
-            np.array(names, np.int32).reshape(-1, 4),
+            np.array(names, np.int32).reshape(-1, _SHORT + 1),
             np.array(labels, np.int32).reshape(-1, 3 + 2 * CHOICES),
             np.array(slots, np.int32),
             np.array([0, *accumulate(map(len, spelt))], np.int64),
@@ -152,6 +168,15 @@ class Speaker:
             places[ours, 0], places[ours, 1] = size + ends[:-1], size + ends[1:]
             said.append(symbols)
             size += len(symbols)
+        opening = self._scenes.starts[record, 0] + np.append(facts, 0)[offsets[:-1]]
+        given = np.where(
+            (focus >= 0) & (lengths > 0), self._scenes.facts[:, SUBJECT].take(opening, mode="clip"), -1
+        ).astype(np.int32)
         return _spell(
-            np.concatenate(said), places, np.array(record, np.int32), self._scenes.starts, *self._tables
+            np.concatenate(said),
+            places,
+            np.array(record, np.int32),
+            given,
+            self._scenes.starts,
+            *self._tables,
         )

@@ -100,6 +100,7 @@ class English(Language):
     verbs = word_set("is are was were has have had can will does did")
     subjects = frozenset(("he", "she", "we", "they"))
     subject_relatives = frozenset(("which", "who", "that"))
+    parenthetical = word_set("which who whose where")
     relative = "which"
     article = "the"
     genitive = "'s"
@@ -156,6 +157,25 @@ class English(Language):
 
     def names_many(self, name: str) -> bool:
         return name.islower() and morphology.is_plural(name.rpartition(" ")[2])
+
+    def names_class(self, kind: str) -> bool:
+        return type_names.names_class(kind)
+
+    def is_common_phrase(self, name: str) -> bool:
+        first = re.split(r"[ ,-]", name)[0].lower()
+        known = bool(lemmas(first)) or first in self.function_words - self.articles
+        return name[:1].isupper() and name[1:].islower() and known and not self.is_proper(name)
+
+    def is_proper(self, name: str) -> bool:
+        return bool(lemmas(re.split(r"[ ,-]", name)[0]))
+
+    def takes_article(self, name: str) -> bool:
+        start, of, rest = name.partition(" of ")
+        words = start.lower().split(" ")
+        common = (
+            "noun" in lemmas(words[-1]) if of and rest[:1].isupper() or rest.startswith("the ") else False
+        )
+        return common and name[0].isupper() and words[0] not in self.function_words and "'" not in start
 
     def names_thing(self, name: str) -> bool:
         return bool(_THING.search(name))

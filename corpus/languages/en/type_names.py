@@ -43,9 +43,14 @@ _COMPOUNDING = word_set("owned operated managed made based powered conditioned c
 """The participles that make one adjective with the noun before them: "family owned"."""
 _ROLES = word_set("smoker member student veteran resident citizen winner volunteer subscriber employee")
 """What a subject is, where other nouns are what it has."""
+_CLASSES = word_set("type kind sort class category genre style status colour color material occupation")
+"""The nouns for what a thing is like, whose values are common words."""
+_PLACES = word_set("city town village county state province region district country")
+_EXTENTS = word_set("elevation altitude height depth distance")
+_STATISTICS = {"min": "minimum", "max": "maximum", "avg": "average", "mean": "mean", "total": "total"}
 _MEASURED = re.compile(
     r"(?P<name>.+?) (?:\((?:in )?(?P<unit>[^()]+)\)"
-    r"|(?:in )?(?P<bare>mm|cm|km|kg|mg|ml|kmh|mph|kwh|percent|(?<=in )\w+s))"
+    r"|(?:in )?(?P<bare>mm|cm|km|kg|mg|ml|kmh|mph|kwh|percent|feet|met(?:re|er)s?|(?<=in )\w+s))"
 )
 _ADJECTIVE = re.compile(r"(ly|ic|ed|ble|ive|ous|ful|less|free|proof|ant|ent|arian|vegan|safe|open|new)$")
 
@@ -54,7 +59,14 @@ def _head(words: list[str]) -> int:
     """The place of the noun that a name is about: "place" in "place of birth", "city" in "city served"."""
     ends = [at for at, word in enumerate(words) if at and (word in _PREPOSITIONS or word in ("(", "above"))]
     head = (ends[0] if ends else len(words)) - 1
-    return head - (head > 0 and is_participle(words[head]))
+    after = head > 0 and is_plural(words[head - 1]) and "adj" in lemmas(words[head])
+    return head - (after or (head > 0 and is_participle(words[head])))
+
+
+def names_class(name: str) -> bool:
+    """Whether the noun that a type's name is about is one such as "kind" or "status"."""
+    words = [word.lower() for word in name_words(name)]
+    return bool(words) and singular(words[_head(words)]) in _CLASSES
 
 
 def _inflect(words: list[str], change: Callable[[str], str]) -> str:
@@ -150,6 +162,10 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
         return ["is", *words] if first in _PREDICATIVE or last != "of" else ["is", indefinite(first), *words]
     if words[:-1] in ([], ["first"], ["last"]) and is_participle(last) and shape in ("date", "year"):
         return ["was", *words, "on" if shape == "date" else "in"]
+    if len(words) == 2 and shape == "text" and is_participle(last) and "noun" in lemmas(first):
+        verb = third_person(lemmas(last).get("verb", [last])[0])
+        if verb in _VERBS:
+            return [verb, "the", first, "of"] if first in _PLACES else [verb]
     if len(words) == 1 and is_participle(first) and shape == "text" and first not in _PREDICATIVE:
         return words
     return ["is", first] if words == ["near"] else None
@@ -166,16 +182,24 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
         return Label(Form.VERB, spaced(predicate), spaced(predicate))
     if words[0] == "has" and len(words) > 1:
         words = words[1:]
+    if len(words) > 1 and words[-1] in (*_STATISTICS, *_STATISTICS.values()):
+        words = [words[-1], *words[:-1]]
+    words = [_STATISTICS.get(words[0], words[0]), *words[1:]]
     numeric = shape in ("number", "year", "one")
     unit = ""
     if numeric and (measured := _MEASURED.fullmatch(spaced(words))):
         words, unit = name_words(measured["name"]), measured["unit"] or measured["bare"]
+        unit = plural(unit) if unit in ("metre", "meter") else unit
+    if unit and words[0] in _EXTENTS and words[1:2] in (["above"], ["below"], ["from"]):
+        return Label(Form.VERB, "is", "is", spaced([unit, *words[1:]]).replace("the sea level", "sea level"))
     if numeric and len(words) > 2 and words[0] in ("number", "num", "no") and words[1] == "of":
         return _count(words[2:], shape)
     if numeric and len(words) > 1 and words[-1] == "count":
         return _count(words[:-1], shape)
     if numeric and not unit and is_plural(words[_head(words)]):
         return _count(words, shape)
+    if shape == "item":
+        return Label(Form.NOUN, _inflect(words, singular), _inflect(words, plural))
     if is_plural(words[_head(words)]):
         return Label(Form.NOUNS, spaced(words), spaced(words))
     form = Form.AMOUNT if shape in ("number", "one", "measure") else Form.NOUN
