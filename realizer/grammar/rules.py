@@ -1,6 +1,6 @@
 """A wording's text as a phrase in the grammar's symbols, with the tests that each of its tags must pass."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from plansmith.corpus.tokens import locate_tokens
 from plansmith.realizer.grammar import symbols
 from plansmith.realizer.grammar.arrays import ANY_TYPE
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned
-from plansmith.realizer.grammar.lexicon import TIGHT, Lexicon
+from plansmith.realizer.grammar.lexicon import TIGHT, Lexicon, written
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tag, Tagset
 from plansmith.realizer.phrasebook.notation import Marker, Piece, Placeholder, Says, read_label, read_text
 from plansmith.realizer.phrasebook.wording import ANYTHING, CLAUSES, PREDICATES, Phrase, Wording
@@ -43,6 +43,8 @@ def _words(text: str, before: bool, after: bool) -> tuple[str, ...]:
         + tokens[at]
         for at in range(1, len(tokens))
     ]
+    if words and not before and written(tokens[1])[0] == TIGHT:
+        words[0] = written(tokens[1])  # A phrase that goes on from another may begin with a comma.
     if words and after and not text[-1].isspace():
         words[-1] += TIGHT
     return tuple(words)
@@ -76,6 +78,11 @@ class _Reading:
         for test in _conjuncts(wording.when):
             self.require(test)
 
+    def holder(self, names: Iterable[str]) -> int:
+        """The place of the fact whose item has one of these members; else of the first fact."""
+        parents = {name.rpartition(".")[0] for name in names}
+        return next((at for at, fact in enumerate(self.facts) if fact.type in parents), 0)
+
     def require(self, test: str) -> None:
         """Give a test to the fact whose value it names."""
         named = {self.variables.get(name, -1) for name in parse_expression(test).names}
@@ -105,10 +112,12 @@ class RuleReader:
         reading = _Reading(wording, facts, read_text(wording.text), self._derived)
         variables = reading.variables
         lists = {reading.named[slot] for slot in reading.slots if slot.many}
+        # Wordings that say the same members compete as one tag, in whatever order they have them.
+        covers = sorted(reading.covers) if wording.label else reading.covers
         tags = [
             Tag(
                 f.type,
-                reading.covers * (at == 0),
+                tuple(name for name in covers if reading.holder([name]) == at),
                 wording.skips,
                 wording.pinned,
                 variables[f.object] in lists,
@@ -191,7 +200,8 @@ class RuleReader:
         elif variable >= 0 and parse_expression(slot.expression).bare and slot[1::2] == ("", None):
             yield symbols.pack(symbols.VALUE if completes else symbols.MENTION, variable)
         else:
-            at = next((at for at, unit in enumerate(units) if unit.object == variable), 0)
+            holder = reading.holder(parse_expression(slot.expression).names)
+            at = next((at for at, unit in enumerate(units) if unit.object == variable), holder)
             expression = _own_terms(slot.expression, *reading.facts[at][1:])
             if expression != quote(VALUE):
                 reading.tests[at].append(f"has({expression})")

@@ -161,7 +161,7 @@ class Stage:
         genders[RECORD] = style.topic_gender(facts)
         if topic := values[RECORD]:
             names[RECORD] = spell(topic, structure.facts[structure.topic].type, "value")
-        else:
+        elif RECORD in structure.about:
             pronoun = self.pronouns(genders[RECORD])[0]
             names[RECORD] = (style.description or pronoun or self.language.nameless,) * 2
             genders[RECORD] += NO_NAME * (not style.description)
