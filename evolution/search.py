@@ -151,6 +151,12 @@ class Search:
     def _stalled(self) -> bool:
         return self.generation - self._tally["gained"] >= self.settings.patience
 
+    def follow(self, history: list[dict[str, Any]]) -> None:
+        """Breed a first population after the generations of an earlier search, and count on from those."""
+        for entry in history:
+            self._logbook.record(**entry)
+            self._tally = {name: entry.get(name, self.generation) for name in self._tally}
+
     def best_plan(self) -> Plan:
         """The plan that does best on the held-back records, or on all if none is; of equals, the smallest."""
         return self.start.plan.with_row(self._champion.row)

@@ -54,6 +54,12 @@ def load(store: Store, notify: Callable[[str], None] = lambda _: None) -> dict[s
     return None
 
 
+def remove_all(store: Store) -> None:
+    """The oldest first, so that the newest is the one to be found while there is any."""
+    for number in reversed(_numbers(store)):
+        store.remove(_name(number))
+
+
 def _name(number: int) -> str:
     return f"{FOLDER}/{number:06d}.checkpoint"
 

@@ -16,6 +16,8 @@ FOLDS = "model/folds.npz"
 CONSTRAINTS = "model/constraints.json"
 BASELINES = "model/baselines.json"
 HELD_BACK = "model/held-back.json"
+EARLIER = "model/earlier-search.json"
+"""The best plan and the history of a search that began in format 1."""
 REALIZER = "model/realizer.npz"
 """The last file of `model/` to be written."""
 PHRASEBOOK = "phrasebook.yaml"
@@ -32,6 +34,6 @@ SWEEP = "sweep.json"
 """The settings that a sweep varies. Its runs are under `trials/`, and a copy of the best is beside this."""
 FILES = (
     *(CORPUS, TEXTLESS, BACKGROUND, START_PLAN, KEPT, REVISION),
-    *(REALIZER, TAGGED, FOLDS, CONSTRAINTS, BASELINES, HELD_BACK, PHRASEBOOK, COMPILED_FROM),
+    *(REALIZER, TAGGED, FOLDS, CONSTRAINTS, BASELINES, HELD_BACK, EARLIER, PHRASEBOOK, COMPILED_FROM),
     *(PLAN, LEARNED, HISTORY, STATUS, TIMING),
 )

@@ -89,7 +89,7 @@ def create(store: Store, job: Job, inputs: Inputs) -> Run:
         "schema": schema([*inputs.records, *inputs.textless]),
         "fields": to_json(field_types([*inputs.records, *inputs.textless])),
     }
-    store.write(layout.MARKER, _json(manifest))
+    store.write(layout.MARKER, to_bytes(manifest))
     store.remove(_BEGUN)
     return Run(store)
 
@@ -101,7 +101,7 @@ def create_like(store: Store, job: Job, twin: Run) -> None:
     for name in twin.store.names():
         if name != layout.MARKER:
             store.write(name, twin.store.read(name))
-    store.write(layout.MARKER, _json(twin.manifest | {"settings": kept_settings(job)}))
+    store.write(layout.MARKER, to_bytes(twin.manifest | {"settings": kept_settings(job)}))
     store.remove(_BEGUN)
 
 
@@ -113,8 +113,8 @@ def changed_settings(run: Run, job: Job, undone_by: type[Exception]) -> Iterator
     if settings != run.settings:
         # First, or a kill in between would leave a run that is finished short of its generations.
         if run.prepared:
-            run.store.write(layout.STATUS, _json(run.status() | {"finished": False}))
-        run.store.write(layout.MARKER, _json(run.manifest | {"settings": settings}))
+            run.store.write(layout.STATUS, to_bytes(run.status() | {"finished": False}))
+        run.store.write(layout.MARKER, to_bytes(run.manifest | {"settings": settings}))
     try:
         yield Run(run.store)
     except undone_by:
@@ -139,19 +139,25 @@ def save_model(
     store: Store, tagged: TaggedCorpus, realizer: Realizer, folds: FoldCosts, start: Start
 ) -> None:
     """Save all that is learned before the search. The realizer, written last, vouches for the rest."""
+    save_wordings(store, tagged, realizer, folds)
+    store.write(layout.CONSTRAINTS, to_bytes(start.constraints))
+    store.write(layout.BASELINES, to_bytes({name: dump_plan(plan) for name, plan in start.baselines.items()}))
+    store.write(layout.HELD_BACK, json.dumps(start.held_back).encode())
+    publish(store, start.plan, [], False)
+    store.write(layout.REALIZER, realizer.to_bytes())
+
+
+def save_wordings(store: Store, tagged: TaggedCorpus, realizer: Realizer, folds: FoldCosts) -> None:
+    """The tagged corpus, the phrasebook and its costs in each fold."""
     corpus = TypeAdapter(TaggedCorpus).dump_json(_without_folders(tagged))
     store.write(layout.TAGGED, gzip.compress(corpus, 1, mtime=0))
     weights = io.BytesIO()
     np.savez_compressed(weights, wordings=folds.wordings, instances=folds.instances)
     store.write(layout.FOLDS, weights.getvalue())
-    store.write(layout.CONSTRAINTS, _json(start.constraints))
-    store.write(layout.BASELINES, _json({name: dump_plan(plan) for name, plan in start.baselines.items()}))
-    store.write(layout.HELD_BACK, json.dumps(start.held_back).encode())
     phrasebook = dump_phrasebook(realizer.learned.phrasebook).encode()
-    store.write(layout.PHRASEBOOK, phrasebook)
+    # The checksum first, or after a kill the phrasebook would seem edited.
     store.write(layout.COMPILED_FROM, digest(phrasebook).encode())
-    publish(store, start.plan, [], False)
-    store.write(layout.REALIZER, realizer.to_bytes())
+    store.write(layout.PHRASEBOOK, phrasebook)
 
 
 def publish(store: Store, plan: Plan, history: Sequence[Mapping[str, Any]], finished: bool) -> bool:
@@ -164,9 +170,10 @@ def publish(store: Store, plan: Plan, history: Sequence[Mapping[str, Any]], fini
     if learned != best:
         store.write(layout.LEARNED, best)
     store.write(layout.HISTORY, "".join(json.dumps(entry) + "\n" for entry in history).encode())
-    store.write(layout.STATUS, _json({"generation": len(history) - 1, "finished": finished}))
+    store.write(layout.STATUS, to_bytes({"generation": len(history) - 1, "finished": finished}))
     return edited
 
 
-def _json(value: object) -> bytes:
+def to_bytes(value: object) -> bytes:
+    """The contents of a JSON file."""
     return json.dumps(value, ensure_ascii=False, indent=1).encode() + b"\n"

@@ -36,7 +36,12 @@ from plansmith.runs.store import Store
 if TYPE_CHECKING:  # Generating needs none of these, and has to start quickly.
     from plansmith.fitness.constraints.violations import Constraint
     from plansmith.fitness.information import Information
+    from plansmith.runs.format_1.model import ConvertedModel
     from plansmith.settings import Job
+
+UPGRADING = "upgrading"
+"""In the marker while each file of the model may be of format 1 or of today's."""
+_DAMAGE = (ValueError, LookupError, TypeError, EOFError, OSError, zlib.error, zipfile.BadZipFile)
 
 
 class Run:
@@ -57,6 +62,8 @@ class Run:
             self.schema: dict[str, list[str]] = dict(self.manifest["schema"])
             self._field_types = from_json(dict(self.manifest.get("fields", {})))
             self.digests: dict[str, str] = dict(self.manifest["digests"])
+            self.outdated = self.manifest["format"] < layout.FORMAT or UPGRADING in self.manifest
+            """Whether it is converted as it is read."""
 
     @cached_property
     def job(self) -> Job:
@@ -98,7 +105,13 @@ class Run:
 
     def tagged(self) -> TaggedCorpus:
         with self._learned(layout.TAGGED) as data:
-            return TypeAdapter(TaggedCorpus).validate_json(gzip.decompress(data))
+            text = gzip.decompress(data)
+            if self.outdated:
+                from plansmith.runs.format_1.tagged import convert_tagged
+
+                if converted := convert_tagged(text, self._realizer.background.domain):
+                    return converted
+            return TypeAdapter(TaggedCorpus).validate_json(text)
 
     def realizer(self, plan: Plan | None = None) -> Realizer:
         """The realizer of the phrasebook as it now stands, under a plan's rules."""
@@ -111,7 +124,17 @@ class Run:
     @cached_property
     def _realizer(self) -> Realizer:
         with self._learned(layout.REALIZER) as data:
-            return Realizer.from_bytes(data)
+            return self._converted.realizer() if self._converted else Realizer.from_bytes(data)
+
+    @cached_property
+    def _converted(self) -> ConvertedModel | None:
+        """None unless the stored realizer is of format 1."""
+        if not self.outdated:
+            return None
+        from plansmith.runs.format_1.model import ConvertedModel
+
+        with self._learned(layout.REALIZER) as data:
+            return ConvertedModel.of(data, self.schema, self.settings["realizer"])
 
     @cached_property
     def _edited_phrasebook(self) -> Phrasebook | None:
@@ -142,9 +165,14 @@ class Run:
     def folds(self, plan: Plan) -> list[Realizer]:
         """The realizers that the fitness uses, each learned without some of the records."""
         stored = self._realizer
+        return Realizer.compile(stored.background, stored.learned, self._edits(plan), self.fold_costs())[1]
+
+    def fold_costs(self) -> FoldCosts:
+        """What the learned wordings and instances cost in each fold."""
         with self._learned(layout.FOLDS) as data, np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-            costs = FoldCosts(arrays["wordings"], arrays["instances"])
-        return Realizer.compile(stored.background, stored.learned, self._edits(plan), costs)[1]
+            if self._converted and "rules" in arrays:
+                return self._converted.fold_costs(arrays["rules"], arrays["instances"])
+            return FoldCosts(arrays["wordings"], arrays["instances"])
 
     def information(self, corpus: TaggedCorpus) -> Information:
         """The information content of words, as the search had it. `corpus` is `tagged()`."""
@@ -175,11 +203,24 @@ class Run:
     def plan(self, file: Location | None = None) -> Plan:
         """The run's `plan.yaml` as it now stands, or another plan over the same types."""
         if file is None:
-            with self._learned(layout.PLAN) as data:
-                text, place = decode(data, self.store.place(layout.PLAN)), self.store.place(layout.PLAN)
-        else:
-            text, place = read_text(file), str(file)
-        return load_plan(text, place, self.vocabulary)
+            return self.plan_in(layout.PLAN)
+        return load_plan(read_text(file), str(file), self.vocabulary)
+
+    def plan_in(self, name: str) -> Plan:
+        """PLAN or LEARNED."""
+        with self._learned(name) as data:
+            text = decode(data, self.store.place(name))
+        return load_plan(text, self.store.place(name), self.vocabulary)
+
+    @cached_property
+    def earlier_search(self) -> tuple[Plan, list[dict[str, Any]]] | None:
+        """The best plan and the history that an upgraded run had reached in format 1."""
+        if self.outdated or not self.store.exists(layout.EARLIER):
+            return None
+        with self._learned(layout.EARLIER) as data:
+            earlier = json.loads(data)
+            plan = load_plan(earlier["plan"], self.store.place(layout.EARLIER), self.vocabulary)
+            return plan, list(earlier["history"])
 
     def history(self) -> list[dict[str, Any]]:
         """One entry for each generation so far."""
@@ -205,5 +246,5 @@ class Run:
     def _sound(self, name: str) -> Iterator[None]:
         try:
             yield
-        except (ValueError, KeyError, TypeError, EOFError, OSError, zlib.error, zipfile.BadZipFile) as error:
+        except _DAMAGE as error:
             raise PlansmithError(f"{self.store.place(name)}: the file is damaged") from error

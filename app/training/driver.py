@@ -80,6 +80,8 @@ class Driver:
             self._refuse_other_start(note(state, "start") if "start" in state else {})
         self._stages = Stages(prepared.problem, backend)
         self._search = Search(prepared.start, run.job.search, run.job.seed, state)
+        if state is None and run.earlier_search:
+            self._search.follow(run.earlier_search[1])
         backend.add_realizations(note(state, "realizations") if state else {})
         self._latest = self._snapshot()
         self._saved = self._search.generation, len(backend.realizations)

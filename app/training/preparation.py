@@ -84,7 +84,9 @@ def _with_textless(corpus: TaggedCorpus, inputs: Inputs) -> TaggedCorpus:
 
 def _start(run: Run, job: Job, whole: TaggedCorpus, inputs: Inputs, tables: Tables | None = None) -> Start:
     own_plan = None
-    if inputs.start_plan:
+    if run.earlier_search:
+        own_plan = run.earlier_search[0]
+    elif inputs.start_plan:
         place = str(job.start_plan or run.store.place(layout.START_PLAN))
         own_plan = load_plan(inputs.start_plan, place, Vocabulary(whole.types(), whole.domain))
     return prepare(whole, job.search, job.constraints, own_plan, tables)

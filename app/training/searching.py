@@ -14,11 +14,17 @@ from plansmith.runs.inputs import Inputs, digest
 from plansmith.runs.lease import LeaseError
 from plansmith.runs.run import Run
 from plansmith.runs.store import Store, StoreError
+from plansmith.runs.upgrading import upgrade
 from plansmith.settings import Job
 from plansmith.training.driver import Driver, OtherStartError, State, note
 from plansmith.training.preparation import Prepared, prepare_search
 from plansmith.training.progress import Listeners, Notify, Stopped, ignore
 from plansmith.training.timing import Stopwatch
+
+_UPGRADED = (
+    f"The run now has format {layout.FORMAT}, with the same wordings, plans and history. Its search cannot "
+    "go on exactly: a new population is bred from its best plan, and scores may shift at this generation."
+)
 
 
 def resume_command(store: Store, plugin: str | None) -> str:
@@ -71,7 +77,8 @@ class Searcher:
         if state is not None:
             refuse_other_settings(run, note(state, "settings"), run.settings)
             refuse_other_inputs(run, note(state, "digests"), present, "in {}")
-            reached, wanted = note(state, "generation"), job.search.generations
+        if (reached := _reached(run, state)) is not None:
+            wanted = job.search.generations
             if wanted is not None and wanted < reached:
                 raise PlansmithError(
                     f"{run.store}: the run is at generation {reached}, past --generations {wanted}"
@@ -92,6 +99,9 @@ class Searcher:
             self._listeners.notify(
                 f"Resuming at generation {reached + 1}, with the run's own copy of the corpus"
             )
+        if run.outdated:
+            run, state = upgrade(run), None
+            self._listeners.notify(_UPGRADED if run.prepared else f"The run now has format {layout.FORMAT}.")
         with recording.changed_settings(run, job, undone_by=OtherStartError) as changed:
             self._search(changed, job, None, state)
 
@@ -117,6 +127,15 @@ class Searcher:
                 f"The cap of {cap} generations (most_generations) ended the search before it stopped "
                 f"gaining. Extend it with: {command} --generations {max(2 * reached, 1)}"
             )
+
+
+def _reached(run: Run, state: State | None) -> int | None:
+    """The generation that a search would go on from, if any."""
+    if run.outdated:
+        return len(run.history()) - 1 if run.prepared else None
+    if state is not None:
+        return int(note(state, "generation"))
+    return len(run.earlier_search[1]) - 1 if run.earlier_search else None
 
 
 def _backend(problem: Problem, job: Job, notify: Notify, interrupt: Callable[[], None]) -> Backend:

@@ -28,7 +28,7 @@ def member_type(kind: str, slot: str) -> str:
     return kind if slot == "value" else f"{kind}.{slot}"
 
 
-def _is_owner(kind: str, slot: str) -> bool:
+def is_owner(kind: str, slot: str) -> bool:
     """Whether a slot only names the item that a nested message belongs to, as `drugs.name` does."""
     parent = slot.rpartition(".")[0]
     return bool(parent) and kind.startswith(f"{parent}.")
@@ -96,7 +96,7 @@ class Domain:
     @staticmethod
     def _owner(messages: Sequence[Message], kind: str, slots: Sequence[tuple[str, Value]]) -> int:
         """The message of the innermost item that a nested message belongs to, or -1."""
-        named = [(slot, value) for slot, value in slots if "." in slot and _is_owner(kind, slot)]
+        named = [(slot, value) for slot, value in slots if "." in slot and is_owner(kind, slot)]
         if not named:
             return -1
         parent = max((slot.rpartition(".")[0] for slot, _ in named), key=len)
@@ -128,7 +128,7 @@ class Domain:
                 facts.append(Fact(kind, resources[slots[0][1]], resources[slots[1][1]], number, WHOLE))
                 continue
             subject = items.get(owners[number], RECORD)
-            own = {slot: at for at, (slot, _) in enumerate(slots) if not _is_owner(kind, slot)}
+            own = {slot: at for at, (slot, _) in enumerate(slots) if not is_owner(kind, slot)}
             if list(own) != ["value"] and (kind in self.items or times[kind] > 1 or number in owners):
                 naming = self.items.get(kind, "")
                 # An item that lacks its naming member must not be said as if another member named it.
@@ -174,7 +174,7 @@ def find_domain(records: Sequence[Record], topic: str | None = None) -> Domain:
         for kind, slots, linked in record.messages:
             if linked:
                 continue
-            own = {slot: value for slot, value in slots if "." not in slot or not _is_owner(kind, slot)}
+            own = {slot: value for slot, value in slots if "." not in slot or not is_owner(kind, slot)}
             for slot, value in own.items():
                 fields[member_type(kind, slot)][parse_value(value).text] += 1
             listed.update([slot.rpartition(".")[0] for slot, _ in slots if slot not in own])
