@@ -15,6 +15,7 @@ from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.records import Record
 from plansmith.corpus.yaml_files import scalar
+from plansmith.editing.reviewing import Review, review
 from plansmith.files import Location
 from plansmith.model import Model
 from plansmith.planner.plan import Plan
@@ -75,6 +76,8 @@ class Page(NamedTuple):
     """What to do about a search that has not run its course."""
     plan: ShownPlan | None = None
     wordings: Catalogue = Catalogue((), {})
+    fallbacks: Mapping[str, int] = {}
+    """For each field, the sampled records in which it is said by its name."""
     fitness_note: str = ""
     charts: Sequence[FitnessChart] = ()
     rules: Sequence[ConstraintRow] = ()
@@ -127,7 +130,7 @@ def _page(run: Run) -> Page:
         return Page(name, "starting", settings, list(_corpus_figures(run.records(), len(run.schema))))
     model, corpus = Model(run, run.plan()), run.tagged()
     records = [tagged.record for tagged in corpus.records]
-    found, wordings = orders(model, records), catalogue(model, corpus)
+    found, wordings, reviewed = orders(model, records), catalogue(model, corpus), review(model)
     aligned = history[-1]["stage"] == "F_A"
     rules, baselines = constraint_rows(model, found), baseline_fitness(run, corpus) if aligned else {}
     state, advice = _state(run, history)
@@ -138,12 +141,14 @@ def _page(run: Run) -> Page:
         [
             *_corpus_figures(records, len(model.plan.types) + bool(corpus.topic)),
             _wordings_figure(wordings),
+            _fallbacks_figure(reviewed),
             _constraints_figure(rules),
             *_search_figures(history[-1], baselines),
         ],
         advice,
         _shown_plan(model, found, wordings, any(m.linked for record in records for m in record.messages)),
         wordings,
+        reviewed.fallbacks,
         _fitness_note(aligned, run.job.plugin),
         [drawn for drawn in _charts(history, baselines) if drawn],
         rules,
@@ -195,6 +200,11 @@ def _wordings_figure(wordings: Catalogue) -> Figure:
         f"{lacking:,} field{' has' if lacking == 1 else 's have'} none" if lacking else "for all that is said"
     )
     return Figure("Wordings", f"{len(usable):,}", detail, bool(lacking))
+
+
+def _fallbacks_figure(reviewed: Review) -> Figure:
+    detail = f"in {reviewed.sentences:,} sentences"
+    return Figure("Fallbacks", f"{reviewed.by_name:,}", detail, bool(reviewed.by_name))
 
 
 def _constraints_figure(rules: Sequence[ConstraintRow]) -> Figure:

@@ -7,7 +7,7 @@ const lower = (elements) => elements.map((element) => element.textContent).join(
 const fields = all(".field").map((box) => ({
   box,
   open: box.open,
-  text: lower(all(":scope > summary .type, :scope > .values", box)),
+  text: lower(all(":scope > summary span, :scope > .values", box)),
   rows: all(".wording", box).map((row) => ({ row, text: `${lower(all(".words, .when", row))} ${row.dataset.id}` })),
 }));
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts
 from plansmith.corpus.yaml_files import scalar
+from plansmith.editing.listing import entry_of
 from plansmith.model import Model
 from plansmith.realizer.compiling import is_rejected
 from plansmith.realizer.grammar.rules import words_of
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
-from plansmith.realizer.phrasebook.notation import read_label, read_text, spell_text
+from plansmith.realizer.phrasebook.notation import read_text, spell_text
 from plansmith.realizer.phrasebook.patterns import names_in
 from plansmith.realizer.phrasebook.wording import Phrase, Wording
 
@@ -107,10 +108,9 @@ def catalogue(model: Model, corpus: TaggedCorpus) -> Catalogue:
 
 
 def _fields(wording: Wording, types: frozenset[str]) -> tuple[str, ...]:
-    if wording.label in PATTERN_TAGS:
-        return ()
-    labelled = [fact.type for fact in read_label(wording.label)]
-    return tuple(dict.fromkeys([*labelled, *filter(types.__contains__, names_in(wording.text))]))
+    """Those of its label, and any others that its slots name."""
+    named = () if wording.label in PATTERN_TAGS else filter(types.__contains__, names_in(wording.text))
+    return tuple(dict.fromkeys([*entry_of(wording).fields, *named]))
 
 
 def _expected(wordings: Iterable[tuple[Wording, Sequence[str]]]) -> dict[str, list[str]]:

@@ -164,6 +164,9 @@ def test_the_line_rejects_the_ticked_wordings_and_keeps_the_earlier_ones(show, r
         line["reject"][1:]
     )
     assert "fallback" in page.locator("#texts").text_content()
+    shrinking = sum(town(n)["data"]["change"] < 0 for n in range(60))
+    page.fill("#search", f"{shrinking} fallbacks")
+    assert "change" in page.locator(".field:visible > summary .type").all_inner_texts()
 
 
 def test_the_plans_rules_are_shown(show, run):
