@@ -68,8 +68,8 @@ class Column:
 
     def between(self, low: int | None, high: int | None) -> str:
         """The test for the keys from one to another. None leaves that side open."""
-        if low is not None and low == high:
-            return conjunction([self.proviso, self.equals([low])])
+        if low == high:
+            return conjunction([self.proviso, f"has({self.text})" if low is None else self.equals([low])])
         least, most = (literal(self.keys[code]) if code is not None else "" for code in (low, high))
         if self.scale is Scale.RANK and not least:
             return self.text.replace("rank(", f"top({most}, ", 1)

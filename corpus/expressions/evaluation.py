@@ -2,8 +2,8 @@
 
 import ast
 import operator
-from collections.abc import Callable, Mapping
-from decimal import Decimal
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal, getcontext
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -66,15 +66,19 @@ def derived_context(derived: Mapping[str, str]) -> Context:
     return Context({name_key(name): parse_expression(text).evaluate for name, text in derived.items()})
 
 
-def _numeric(compute: Callable[..., Result], parts: list[Evaluate]) -> Evaluate:
-    def evaluate(scope: Scope) -> Result:
-        amounts = [part(scope) for part in parts]
-        try:
-            return compute(*amounts) if all(type(amount) is Decimal for amount in amounts) else None
-        except ArithmeticError:
-            return None
+def _computed(compute: Callable[..., Result], amounts: Sequence[Result]) -> Result:
+    """A number with more digits than are computed is no result: its last ones would be invented."""
+    try:
+        result = compute(*amounts) if amounts and all(type(one) is Decimal for one in amounts) else None
+    except ArithmeticError:
+        return None
+    if not isinstance(result, Decimal):
+        return result
+    return abs(result) if not result else result if result.adjusted() < getcontext().prec else None
 
-    return evaluate
+
+def _numeric(compute: Callable[..., Result], parts: list[Evaluate]) -> Evaluate:
+    return lambda scope: _computed(compute, [part(scope) for part in parts])
 
 
 def _equal(one: Any, other: Any) -> bool:
@@ -147,7 +151,7 @@ class _Builder:
             case ast.Constant(str() as text):
                 return parse_value(text).key
             case ast.UnaryOp(ast.USub(), ast.Constant(int() | float()) as number):
-                return -Decimal(self._constant(number))
+                return Decimal(self._constant(number)).copy_negate()
             case ast.List(items) | ast.Tuple(items) if not any(
                 isinstance(i, ast.List | ast.Tuple) for i in items
             ):
@@ -208,10 +212,5 @@ class _Builder:
             raise error(f"{function}() cannot take {len(arguments)} numbers")
         if function in OVER_LISTS and name is not None:
             self.local = False
-
-            def over_list(scope: Scope) -> Result:
-                amounts = [value.amount for value in scope.all_values(name)]
-                return compute(*amounts) if amounts and None not in amounts else None
-
-            return over_list
+            return lambda scope: _computed(compute, [value.amount for value in scope.all_values(name)])
         return _numeric(compute, [self.build(argument) for argument in arguments])

@@ -5,7 +5,7 @@ import json
 import keyword
 import re
 from collections.abc import Mapping
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.facts.typed import Key
@@ -22,7 +22,9 @@ _TOKEN = re.compile(
 )
 _STAND_IN = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\b_(\d+)\b""")
 _OPERATORS = frozenset(("and", "or", "not", "in", "if", "else", "is"))
+_OR = re.compile(r"\bor\b")
 _LONGEST = 100_000
+_EXACT = Context(prec=MAX_PREC)
 
 
 def quote(name: str) -> str:
@@ -37,7 +39,11 @@ def literal(key: Key) -> str:
     """A value as an expression has to write it."""
     if isinstance(key, bool):
         return str(key).lower()
-    return format(key.normalize(), "f") if isinstance(key, Decimal) else json.dumps(key, ensure_ascii=False)
+    return (
+        format(key.normalize(_EXACT), "f")
+        if isinstance(key, Decimal)
+        else json.dumps(key, ensure_ascii=False)
+    )
 
 
 class Source:
@@ -51,11 +57,12 @@ class Source:
             if len(text) > _LONGEST:
                 raise SyntaxError("it is too long")
             self.tree = ast.parse(self._python, mode="eval").body
+            self._check_names()
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             hint = (
                 "compare with =="
                 if re.search(r"[^=!<>]=[^=]", text)
-                else "put a name with spaces in `backticks`"
+                else "put a name with spaces or other signs in `backticks`"
             )
             hint = "begin with a field's name" if self.text[:1] in "<>=!" else hint
             raise self.error(f"it cannot be read; {hint}") from None
@@ -63,6 +70,13 @@ class Source:
     def error(self, cause: str) -> PlansmithError:
         """A mistake in this expression."""
         return PlansmithError(f"in the expression {self.text[:200]!r}: {cause}")
+
+    def _check_names(self) -> None:
+        """Python's names may go on where ours end, as after an accent that is a character of its own."""
+        nodes, ours = list(ast.walk(self.tree)), {f"_{at}" for at in range(len(self.names))}
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        if any(isinstance(node, ast.Name) and node.id not in ours and node not in called for node in nodes):
+            raise SyntaxError("a name has a strange end")
 
     def _stand_in(self, token: re.Match[str]) -> str:
         plain = token["plain"]
@@ -81,14 +95,14 @@ class Source:
 
     def spelt(self, node: ast.AST | None = None, renames: Mapping[str, str] | None = None) -> str:
         """The text of a node, or of the whole, with some names changed."""
-        names = [(renames or {}).get(name, name) for name in self.names]
+        names = {str(at): quote((renames or {}).get(name, name)) for at, name in enumerate(self.names)}
         python = self._python if node is None else ast.get_source_segment(self._python, node) or ""
         python = re.sub(
             r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\b(True|False)\b""",
             lambda m: m[1] or m[2].lower(),
             python,
         )
-        return _STAND_IN.sub(lambda found: found[1] or quote(names[int(found[2])]), python)
+        return _STAND_IN.sub(lambda found: names.get(found[2], found[0]), python)
 
 
 def renamed(text: str, renames: Mapping[str, str]) -> str:
@@ -108,4 +122,4 @@ def conjuncts(text: str) -> list[str]:
 def conjunction(tests: list[str]) -> str:
     """The condition that all of some tests hold."""
     parts = list(dict.fromkeys(filter(None, tests)))
-    return " and ".join(f"({part})" if len(parts) > 1 and " or " in part else part for part in parts)
+    return " and ".join(f"({part})" if len(parts) > 1 and _OR.search(part) else part for part in parts)

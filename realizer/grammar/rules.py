@@ -18,6 +18,8 @@ from plansmith.realizer.phrasebook.wording import ANYTHING, CLAUSES, PREDICATES,
 
 _LONGEST = 400
 """The words and slots in one wording."""
+_MOST_FACTS = 30
+"""As many as the chart takes."""
 _OPENING = symbols.pack(symbols.OPEN, 0)
 
 Derived = Callable[[str], Sequence[str]]
@@ -91,6 +93,26 @@ class _Reading:
         self.tests[at].append(_own_terms(test, *self.facts[at][1:]))
 
 
+def _repeats_soundly(children: Sequence[Unit | int], units: Sequence[Unit], tags: Sequence[Tag]) -> bool:
+    """Whether each list's slots stand between its own tag and the one before, where the kernels look."""
+    place, shown = 0, set[int]()
+    for child in children:
+        if isinstance(child, Unit):
+            place += 1
+        elif child == _OPENING and place == len(units):
+            return False
+        elif child < 0:
+            role, index, _ = symbols.unpack(child)
+            for at, unit in enumerate(units):
+                if tags[at].many and (
+                    index == at if role == symbols.SLOT else mentioned(child) == unit.object
+                ):
+                    if at != place:
+                        return False
+                    shown.add(at)
+    return len(shown) == sum(tag.many for tag in tags)
+
+
 class RuleReader:
     """Reads the wordings of one grammar."""
 
@@ -131,6 +153,12 @@ class RuleReader:
         children = list(self._children(reading, units, tags))
         if len(children) > _LONGEST:
             raise PlansmithError(f"a wording has more than {_LONGEST} words")
+        if len(units) > _MOST_FACTS:
+            raise PlansmithError(f"a wording says more than {_MOST_FACTS} facts")
+        if not _repeats_soundly(children, units, tags):
+            if not wording.source:
+                raise PlansmithError(f"name a list once, and close {{@each}} after it: {wording.text!r}")
+            reading.require("false")
         head, said = units[0].subject, [mentioned(child) for child in children if not isinstance(child, Unit)]
         if wording.phrase in PREDICATES:
             head = mentioned(children.pop(0)) if children else -1

@@ -11,8 +11,9 @@ from plansmith.corpus.yaml_files import NodeReader, compose, entry, expression, 
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.rules import RuleReader
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tagset
-from plansmith.realizer.phrasebook.notation import read_label
+from plansmith.realizer.phrasebook.notation import Placeholder, read_label, read_text
 from plansmith.realizer.phrasebook.wording import Phrase, Phrasebook, Wording
+from plansmith.realizer.surface.spelling import check_format
 
 _EXPECTS, _WORDS = "(expects)", "(words)"
 _KEYS = ("id", "text", "when", "as", "after", "frame", "movable", "support", "source", "cost")
@@ -93,7 +94,7 @@ def dump_phrasebook(book: Phrasebook) -> str:
 def _read_wording(reader: NodeReader, label: str, node: yaml.Node) -> Wording:
     parts = reader.sections(node, _KEYS)
     texts = dict.fromkeys(_KEYS, "") | {key: reader.text(value) for key, value in parts.items()}
-    if "text" not in parts:
+    if not texts["text"].strip() and texts["as"] != Phrase.IMPLIED:
         raise reader.error(node, "`text` is missing")
     if (phrase := texts["as"] or Phrase.SENTENCE) not in tuple(Phrase):
         raise reader.error(node, f"`as` is one of: {', '.join(Phrase)}")
@@ -137,4 +138,7 @@ def load_phrasebook(text: str, place: str) -> Phrasebook:
                 wordings.append(wording._replace(when=conjunction([*tests, *conjuncts(wording.when)])))
                 if wording.phrase != Phrase.IMPLIED:
                     rules.read(wordings[-1])
+                for piece in read_text(wording.text):
+                    if isinstance(piece, Placeholder) and piece.format:
+                        check_format(piece.format)
     return Phrasebook(tuple(wordings), words)

@@ -122,7 +122,7 @@ def read_label(label: str) -> list[Says]:
     found, at = [], 0
     while at < len(label):
         part = _LABEL.match(label, at)
-        if part is None:
+        if part is None or not all(Source(name).names for name in part.groups()[1:] if name):
             raise PlansmithError(f"{label!r} is no list of types; put a name with spaces in `backticks`")
         kind, at = part[1][1:-1].replace("``", "`") if part[1][0] == "`" else part[1], part.end()
         ends = [Source(name).names[0] for name in part.groups()[1:]] if part[2] else [SUBJECT, kind]

@@ -103,3 +103,51 @@ def test_distance_is_the_mean_difference_of_common_ancestor_counts():
 def test_plans_for_different_data_have_no_distance():
     with pytest.raises(PlansmithError, match="fewer than two message types in common"):
         plan_distance(plan_of("plan: [a, b]"), plan_of("plan: [b, c]"))
+
+
+RULES = """
+plan: [gust, wind speed, sky, home, away, players, closing]
+other fields: said
+derive:
+  winner: max(home, away, by=points)
+  "lead: all": abs(home.points - away.points)
+  calm: not (Wind_Speed > 5)
+say:
+  gust.max: 'max >= 20 and sky != "a #b: c"'
+  players: top(3, by=points)
+  wind speed: "`wind speed` > 0"
+  sky: calm
+words:
+  sky: {NW: northwest, no: "yes", "007": "it's: {x}", "": "~", a b: "null "}
+patterns:
+  gust: "Gusts [from {min} ]to {max:.0f}. [[Sic]]"
+  wind speed:
+    - {text: "It is {{calm}}.", when: calm}
+    - "It blows {value}."
+  result:
+    - text: "{winner.team} won by {`lead: all`}."
+      when: "`lead: all` > 0"
+  closing: "No. # 1"
+reject: [fog, "1234", 3e10, "a, b", "no"]
+"""
+TYPES = "gust.min,gust.max,wind speed,sky,home.team,home.points,away.team,away.points,players,players.points"
+
+
+def test_every_kind_of_rule_reads_back_the_same():
+    vocabulary = Vocabulary(tuple(TYPES.split(",")))
+    plan = load_plan(RULES, "p", vocabulary)
+    text = dump_plan(plan)
+    again = load_plan(text, "p", vocabulary)
+    assert list(map(len, plan.rules)) == [3, 4, 1, 4, 5]
+    assert (again.rules, again.cases, again.open_fields) == (plan.rules, plan.cases, True)
+    assert dump_plan(again) == text
+    assert yaml.safe_load(text)["words"] == plan.rules.words
+    assert yaml.safe_load(text)["reject"] == ["fog", "1234", "3e10", "a, b", "no"]
+
+
+@given(
+    st.dictionaries(st.text() | st.sampled_from(AWKWARD), st.text() | st.sampled_from(AWKWARD), min_size=1)
+)
+def test_any_words_read_back_the_same(words):
+    plan = replace(plan_of("plan: [a]"), rules=Rules(words=dict.fromkeys(words, words), reject=tuple(words)))
+    assert plan_of(dump_plan(plan)).rules == plan.rules

@@ -1,0 +1,149 @@
+"""The search for a condition against trying every test, and its tests against the expression language."""
+
+import math
+from itertools import combinations_with_replacement
+from random import Random
+
+import numpy as np
+import pytest
+
+from plansmith.corpus.conditions.columns import Scale, Tables
+from plansmith.corpus.conditions.search import FIRM, Split, best_split, excludes
+from plansmith.corpus.expressions.evaluation import parse_expression
+from plansmith.corpus.expressions.scope import Scope
+from plansmith.corpus.facts.domain import find_domain
+from plansmith.corpus.readers.reading import to_record
+
+SIGNS = [({1}, 2), ({-1}, 2), ({0}, 3), ({0, 1}, 3), ({-1, 0}, 3), ({-1, 1}, 4)]
+
+
+def random_data(random):
+    data = {
+        "old price": random.randint(1, 12),
+        "new price": random.randint(1, 12),
+        "change": random.randint(-6, 6) / 2,
+        "sky": random.choice(["Sunny", 'a "grey" day', "rain", "it's `wet`"]),
+        "in": random.random() < 0.5,
+        "mass": f"{random.randint(1, 9)} {random.choice(['kg', 'kg', 'kg', 'g'])}",
+        "due": f"2024-03-{random.randint(1, 9):02}",
+        "paid": f"2024-03-{random.randint(1, 9):02}",
+        "tags": ["x", "y", "z"][: random.randint(1, 3)],
+    }
+    players = [{"name": f"P{n}", "points": random.randrange(9)} for n in range(random.randint(2, 5))]
+    return {name: value for name, value in data.items() if random.random() < 0.9} | {
+        "size": 1,
+        "players": players,
+    }
+
+
+def table_of(kind, count=80):
+    """The table that a type's facts are in, and the scope of each row."""
+    random = Random(0)
+    records = [to_record({"data": random_data(random)}) for _ in range(count)]
+    corpus = list(map(find_domain(records).facts, records))
+    tables = Tables(corpus)
+    found = [
+        (tables.place(at, facts, number), Scope(facts, number))
+        for at, facts in enumerate(corpus)
+        for number, fact in enumerate(facts.facts)
+        if fact.type == kind
+    ]
+    assert [place.row for place, _ in found] == list(range(len(found)))
+    return found[0][0].table, [scope for _, scope in found]
+
+
+def holding(text, scopes):
+    return np.array([parse_expression(text).holds(scope) for scope in scopes])
+
+
+def likelihood(shares):
+    counts = sum(shares), len(shares) - sum(shares)
+    return sum(count * math.log(count / len(shares)) for count in counts if count > 1e-9)
+
+
+def every_test(column, codes, shares):
+    """Each as the keys that pass it, and its price among the tests on this column."""
+    present = sorted(set(codes) - {-1})
+    rate = {
+        key: np.mean([share for code, share in zip(codes, shares, strict=True) if code == key])
+        for key in present
+    }
+    hit = [key for key in present if rate[key]]
+    for signs, tried in SIGNS:
+        yield {key for key, sign in enumerate(column.signs) if sign in signs}, math.log(tried)
+    if column.scale in (Scale.CATEGORY, Scale.PRESENCE):
+        hit.sort(key=lambda key: -round(rate[key], 9))
+        for size in range(1, len(hit) + 1):
+            yield set(hit[:size]), math.log(math.comb(len(present), size))
+    elif column.scale is not Scale.ORDER and hit:
+        for low, high in combinations_with_replacement([-math.inf, *hit, math.inf], 2):
+            ends = math.isfinite(low) + math.isfinite(high)
+            yield {key for key in present if low <= key <= high}, ends * math.log(2 * math.sqrt(len(present)))
+
+
+def most_evidence(table, rows, shares, accept, near, barred):
+    found = []
+    for column in table.columns:
+        codes, own = column.codes[rows].tolist(), set(column.fields) <= set(near)
+        price = math.log(2 * len(near if own else table.columns))
+        price += 0.1 * (len(column.fields) == 2 or column.scale is Scale.RANK)
+        for keys, cost in every_test(column, codes, shares) if set(barred).isdisjoint(column.fields) else ():
+            inside = [share for code, share in zip(codes, shares, strict=True) if code in keys]
+            outside = [share for code, share in zip(codes, shares, strict=True) if code not in keys]
+            if inside and outside:
+                rates = sum(inside) / len(inside), sum(outside) / len(outside)
+                if rates[0] > rates[1] and accept(*rates):
+                    found.append(likelihood(inside) + likelihood(outside) - likelihood(shares) - price - cost)
+    return max(found, default=None)
+
+
+RULES = {
+    "size": ["change < 0", "`new price` > `old price`", "3 <= `old price` <= 6", "sky in ['rain', 'sunny']"]
+    + ["`in` == false", "not has(mass)", "unit(mass) == 'kg' and mass >= 5", "paid > due", "count(tags) >= 2"]
+    + ["due <= '2024-03-04'", "`old price` - `new price` >= 3", "sky == 'a \"grey\" day'"],
+    "players": ["top(2, by=points)", "points >= 6", "change > 0"],
+}
+
+
+@pytest.mark.parametrize("kind", RULES)
+def test_a_hidden_rule_is_found_and_its_text_means_the_same(kind):
+    table, scopes = table_of(kind)
+    rows = np.arange(table.size)
+    for rule in RULES[kind]:
+        happens = holding(rule, scopes)
+        split = best_split(table, rows, happens.astype(float), excludes)
+        assert split.evidence > FIRM and split.holds(rows).tolist() == happens.tolist(), rule
+        for closed in (False, True):
+            assert holding(split.text(rows, closed), scopes).tolist() == happens.tolist(), rule
+
+
+@pytest.mark.parametrize("kind", RULES)
+def test_the_best_split_is_the_best_of_all_tests(kind):
+    random, (table, scopes) = Random(1), table_of(kind)
+    for _ in range(30):
+        rows = np.array(sorted(random.sample(range(table.size), random.randint(4, 30))))
+        happens, noise = holding(random.choice(RULES[kind]), scopes)[rows], random.choice([0, 0.2, 1])
+        shares = [random.choice([0, 0.5, 1]) if random.random() < noise else float(one) for one in happens]
+        accept = random.choice([excludes, lambda inside, outside: inside > 0])
+        near, barred = (random.sample(sorted(table.fields), size) for size in (2, 1))
+        split = best_split(table, rows, np.array(shares), accept, near, barred)
+        expected = most_evidence(table, rows, shares, accept, near, barred)
+        assert (split and split.evidence) == pytest.approx(expected, abs=1e-5)
+        for closed in (False, True) if split else ():
+            assert holding(split.text(rows, closed), scopes)[rows].tolist() == split.holds(rows).tolist()
+
+
+def test_a_range_that_is_open_at_both_ends_asks_only_for_a_value():
+    table, scopes = table_of("size")
+    rows, happens = np.arange(table.size), holding("has(change)", scopes)
+    column = table.fields["change"]
+    assert holding(
+        Split(column, np.ones(len(column.keys), bool), "", 9).text(rows, False), scopes
+    ).tolist() == list(happens)
+
+
+def test_chance_is_seldom_taken_for_a_rule():
+    random, (table, _) = np.random.default_rng(2), table_of("size")
+    rows = np.arange(table.size)
+    splits = [best_split(table, rows, 1.0 * (random.random(len(rows)) < 0.3), excludes) for _ in range(100)]
+    assert sum(split is not None and split.evidence >= FIRM for split in splits) <= 3
