@@ -94,10 +94,10 @@ def _gather(facts: Ints, group: Ints, units: Ints, firsts: Ints) -> int:
 
 
 @subroutine
-def _keep(shapes: Shapes, number: int, entities: Ints, known: Ints, start: int, row: Ints) -> None:
+def _keep(shapes: Shapes, number: int, entities: Ints, known: Ints, start: int, end: int, last: Ints) -> None:
     """Copy a sentence out of the cache, which may be emptied before the group is done."""
-    sentence = shapes.symbols[shapes.places[number, 0] : shapes.places[number, 1]]
-    row[_START], row[_FOCUS] = start, next_focus(sentence, entities, known)
+    sentence, row = shapes.symbols[shapes.places[number, 0] : shapes.places[number, 1]], last[end]
+    row[_START], row[_FOCUS] = start, next_focus(sentence, entities, known, last[start, _FOCUS])
     row[_LENGTH], row[_NEAREST] = len(sentence), shapes.places[number, 2]
     for at in range(len(sentence)):
         row[_SENTENCE + at] = sentence[at]
@@ -206,7 +206,7 @@ def say_groups(
                     alone[start] = max(score, LEAST)
                 elif score > 0 and scores[start] * (score / apart) > scores[end]:
                     scores[end] = scores[start] * (score / apart)
-                    _keep(shapes, number, entities, known, start, last[end])
+                    _keep(shapes, number, entities, known, start, end, last)
             if scores[end] < 0:
                 raise PlansmithError(_NO_SENTENCE)
 

@@ -49,10 +49,15 @@ class Scenes(NamedTuple):
 
 
 @subroutine
-def next_focus(sentence: Ints, entities: Ints, known: Ints) -> int:
+def next_focus(sentence: Ints, entities: Ints, known: Ints, focus: int) -> int:
     """The entity that a pronoun would stand for after this sentence, or -1."""
     if entities[0] == 0:
-        return 0
+        # A user's pattern may leave the topic unnamed.
+        for symbol in sentence:
+            role, index, _ = unpack(symbol)
+            if symbol < 0 and role == MENTION and index == 0:
+                return 0
+        return 0 if focus == 0 else -1
     role, index, _ = unpack(sentence[0])
     if sentence[0] < 0 and role == MENTION and known[entities[index]] & HAS_PRONOUN:
         return int(entities[index])
