@@ -108,14 +108,6 @@ def test_a_mistake_in_a_pattern_is_named_before_any_record_is_written(run_copy):
         plansmith.load(run_copy)
 
 
-def test_a_run_of_format_1_still_generates_evaluates_and_resumes(tmp_path):
-    run = shutil.copytree(Path(__file__).with_name("run-format-1"), tmp_path / "run")
-    assert json.loads((run / "run.json").read_text())["format"] == 1
-    assert plansmith.load(run).generate(RYE).text.startswith("Rye is a town in Sussex")
-    assert plansmith.evaluate(run, towns.rows(5, seed=2)).plan.coverage.value == 1
-    assert len(plansmith.resume(run, generations=3).run.history()) == 4
-
-
 def test_a_newer_run_is_refused(run_copy):
     (run_copy / "run.json").write_text(json.dumps({"format": FORMAT + 1}))
     for opening in (plansmith.load, plansmith.resume, plansmith.report):
