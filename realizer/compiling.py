@@ -40,6 +40,8 @@ _PHRASE_AS_INSTANCE = 0.12
 _REORDERED = 1.5
 """What it costs to say facts in a wording's own order where the plan has another."""
 _FEW_MEMBERS = 3
+_LAST_RESORT = 10.0
+"""What a fold pays for a wording that it never saw, where it may have no other."""
 _OF_A_UNIT = (symbols.TAG, symbols.LABEL, symbols.OPEN, symbols.SLOT)
 
 
@@ -158,6 +160,9 @@ def compile_grammar(learned: Learned, language: Language, edits: Edits, folds: F
     instances = []
     for at, phrase in phrases.items():
         rule, units = _rule(phrase, at), units_of(phrase.node.children)
+        if tagset.tags[units[0].tag].covers:
+            # All folds bind the same facts to such a tag, and have no other way to say them.
+            costs[:, at] = np.where(np.isfinite(costs[:, at]), costs[:, at], costs[-1, at] + _LAST_RESORT)
         rules.append((rule, costs[:, at]))
         if wordings[at].movable and len(set(types[at])) == len(types[at]):
             moved = _reordered(rule, orders[frozenset(types[at])], types[at])

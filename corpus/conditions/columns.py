@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.corpus.expressions.syntax import conjunction, literal, quote
-from plansmith.corpus.facts.table import RECORD, EntityKind, Facts
+from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Key, Sort, Typed
 from plansmith.corpus.words import name_terms
 
@@ -217,16 +217,35 @@ class Place(NamedTuple):
     row: int
 
 
+def _list_of(link: Fact) -> str:
+    """An item that lacks its naming member is listed by another, and is still a row of its list's table."""
+    return link.type.removesuffix(f".{link.member}")
+
+
+def _scattered(structures: Iterable[Structure]) -> set[str]:
+    """The types whose facts are not all in one table, such as a field that is a list only in some records."""
+    homes = defaultdict[str, set[str]](set)
+    for structure in structures:
+        for fact in structure.facts:
+            link = structure.links.get(fact.object, structure.links.get(fact.subject))
+            homes[fact.type].add("" if link is None else _list_of(structure.facts[link]))
+    return {kind for kind, own in homes.items() if len(own) > 1}
+
+
 class Tables:
     """The tables of one corpus. Triples are in none: their records have no columns."""
 
     def __init__(self, records: Iterable[Facts]) -> None:
         self._tables: defaultdict[str, Table] = defaultdict(Table)
+        records = list(records)
+        self._scattered = _scattered({facts.structure for facts in records})
         self._places = [self._add(facts) for facts in records]
 
     def place(self, record: int, facts: Facts, number: int) -> Place:
         """Where a fact of the record with this index is: in its item's row, or else in its subject's."""
         fact, places = facts.facts[number], self._places[record]
+        if fact.type in self._scattered:
+            return places[RECORD]
         return places.get(fact.object) or places.get(fact.subject) or places[RECORD]
 
     def listed(self) -> set[str]:
@@ -244,12 +263,12 @@ class Tables:
         lists: dict[tuple[int, str], list[int]] = {}
         for entity in (RECORD, *structure.links):
             link = structure.facts[structure.links[entity]] if entity != RECORD else None
-            table = self._tables[link.type if link else ""]
+            table = self._tables[_list_of(link) if link else ""]
             row = table.size
             places[entity], table.size = Place(table, row), row + 1
             if link:
                 table.values[link.type][row] = facts.value(structure.links[entity])
-                lists.setdefault((link.subject, link.type), []).append(row)
+                lists.setdefault((link.subject, _list_of(link)), []).append(row)
             for about in (entity, link.subject) if link else (entity,):
                 self._fill(table, row, facts, structure.about.get(about, ()), link.type if link else "")
         for (_, kind), rows in lists.items():

@@ -90,6 +90,12 @@ def _as_phrase(text: str, language: Language) -> tuple[str, Phrase]:
     return bare, Phrase.SENTENCE
 
 
+def _for_one(text: str) -> str:
+    """A pattern for a whole list, as it is for a list of one."""
+    pieces = read_text(text)
+    return spell_text(one._replace(many=False) if isinstance(one, Placeholder) else one for one in pieces)
+
+
 def pattern_wordings(
     label: str,
     patterns: Collection[UserPattern],
@@ -121,4 +127,5 @@ def pattern_wordings(
                 text, when = spell_text(pieces), when and renamed(when, renames)
             skips = tuple(kind for kind in members if kind not in names and "." not in kind[len(label) + 1 :])
             text, phrase = _as_phrase(text, language)
-            yield Wording(own, text, when, phrase, cost=min(_LATER * place, 30), pinned=True, skips=skips)
+            for form in dict.fromkeys([text, _for_one(text)]):
+                yield Wording(own, form, when, phrase, cost=min(_LATER * place, 30), pinned=True, skips=skips)

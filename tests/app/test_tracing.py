@@ -21,6 +21,11 @@ EDITS = {
 }
 
 
+def traced(text):
+    said = [one for sentence in text.sentences for one in sentence.messages]
+    return slots_of(one.message for one in (*said, *text.omitted))
+
+
 @pytest.fixture(scope="module")
 def mixed_run(tmp_path_factory):
     random, name, rows = Random(0), names(0), []
@@ -42,8 +47,7 @@ def test_each_slot_stands_once_in_a_sentence_or_among_the_omitted(mixed_run, tmp
     for _ in range(150):
         record, everything = to_record(random_row(random)), random.random() < 0.3
         text = model.write(record, random.choice([None, None, 1, 5]), everything=everything)
-        said = [one.message for sentence in text.sentences for one in sentence.messages]
-        assert slots_of([*said, *(one.message for one in text.omitted)]) == slots_of(record.messages)
+        assert traced(text) == slots_of(record.messages)
         for sentence in text.sentences:
             spans = [span for one in sentence.messages for span in one.spans if span]
             assert all(0 <= start < end <= len(sentence.text) for start, end in spans)
@@ -90,3 +94,21 @@ def test_a_plan_of_the_first_release_names_whole_objects_and_their_members(
     text = plansmith.load(huts_run, tmp_path / "plan.yaml").generate(HUT)
     assert text.text == expected
     assert {one.message.type for one in text.omitted} == set(plan["unsaid"])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_corpus_of_ragged_records_is_learned(tmp_path, seed):
+    """Items lack names, a field is a list only in some records, and a fold lacks a wording for items."""
+    random, name, rows = Random(seed), names(seed), []
+    for _ in range(12):
+        row = random_row(random, [1, 7, -2.5, 40, 300])
+        row["data"]["name"] = who = next(name)
+        said = [
+            f"{who} has {kind} " + " with ".join(str(value) for slot, value in slots if "." not in slot) + "."
+            for kind, slots, _ in to_record(row).messages
+            if random.random() < 0.6
+        ]
+        rows.append(row | {"texts": [" ".join([f"{who} exists.", *said])]})
+    model = plansmith.learn(rows, tmp_path / "run", topic="name", generations=1, population=6)
+    for record in map(to_record, rows):
+        assert traced(model.write(record)) == slots_of(record.messages)

@@ -138,3 +138,12 @@ def test_any_jumble_of_slots_as_a_pattern_is_refused_or_says_only_what_the_recor
         stated = [one.message for sentence in said.sentences for one in sentence.messages]
         assert len(stated) + len(said.omitted) == 6, text
     assert written > 30
+
+
+@pytest.mark.parametrize(("features", "said"), [(["a"], "a"), (["a", "b", "c"], "a, b and c")])
+def test_a_pattern_can_say_a_whole_list(cabin_realizer, features, said):
+    row, patterns = (
+        {"data": {"name": "Zed", "features": features}},
+        {"features": "{subject} lends {value...}."},
+    )
+    assert corpora.write(cabin_realizer, row, patterns=patterns).text == f"Zed lends {said}."

@@ -75,3 +75,18 @@ def test_neither_threads_nor_a_full_cache_change_a_text(cabin_realizer):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(Writer(fresh).write, records, covers, plans)) == expected
     assert shapes.used[0] < len(shapes.symbols) // 2
+
+
+def test_a_fold_can_say_an_item_whose_only_wording_it_never_saw():
+    rows = cabins(32)
+    for at, row in enumerate(rows):
+        row["data"]["staff"] = [
+            {"name": f"Al{'abcd'[at // 8]}", "age": 20 + at},
+            {"name": "Bo", "age": 60 + at},
+        ]
+        if at % 8 == 0:
+            row["texts"][0] += " It employs {name} aged {age}.".format(**row["data"]["staff"][0])
+    final, folds = learn(rows)
+    assert any(tag.covers for tag in final.tagset.tags)
+    row = {"data": {"name": "Zed", "staff": [{"name": "Cy", "age": 31}]}}
+    assert {write(one, row).text for one in (final, *folds)} == {"Zed employs Cy aged 31."}
