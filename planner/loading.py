@@ -121,7 +121,7 @@ def _number(node: _Named, leaves: dict[str | None, int]) -> Node:
 
 
 def _place_remarks(trees: list[_Named], remarks: list[str]) -> None:
-    """Fixed text that a tree does not list closes it, or opens it if it opens the main tree."""
+    """A pattern that a tree does not list closes it, or opens it if it opens the main tree."""
     opening = list(takewhile(remarks.__contains__, _leaves(trees[0])))
     for tree in trees:
         listed = set(_leaves(tree))
@@ -166,7 +166,9 @@ def load_plan(text: str, place: str, vocabulary: Vocabulary | None = None) -> Pl
     unsaid = reader.kinds(top.get("unsaid"), main, admit=True)
     rules = read_rules(reader, top, vocabulary, tuple(reader.known or ()))
     if vocabulary:
-        _place_remarks(trees, [label for label in rules.remarks(vocabulary.types) if label not in unsaid])
+        remarks = [label for label in rules.free_labels(vocabulary.types) if label in main]
+        remarks += [label for label in rules.placeless(vocabulary, unsaid) if label not in main]
+        _place_remarks(trees, [label for label in remarks if label not in unsaid])
     cases: list[Case] = []
     roots: list[Node] = []
     links: list[int] = []

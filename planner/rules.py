@@ -24,11 +24,13 @@ from plansmith.realizer.phrasebook.notation import Placeholder, read_text
 from plansmith.realizer.phrasebook.patterns import (
     UserPattern,
     check_says,
+    expanded,
+    expressions_in,
     in_full,
-    is_remark,
     names_in,
     pattern_wordings,
     resolved,
+    says_itself,
 )
 from plansmith.realizer.surface.spelling import format_sorts, word_key
 
@@ -66,23 +68,49 @@ class Rules(NamedTuple):
         """Those of `derive` that are values, and no roles."""
         return {name: text for name, text in self.derive.items() if not read_role(name, text)}
 
-    def remarks(self, types: Collection[str]) -> list[str]:
-        """The labels of the fixed texts, in a run that has these types."""
-        roles = [name for name, text in self.derive.items() if read_role(name, text)]
-        labels = [label for label in self.patterns if label not in types and label.split(".")[0] not in roles]
-        return [label for label in labels if is_remark(label, self.patterns[label])]
+    def _own_patterns(self, label: str) -> list[UserPattern]:
+        """Under the name of a computed fact, that name and `value` mean its expression."""
+        text = self.derived().get(label)
+        names = dict.fromkeys((VALUE, label), text) if text else {}
+        return [expanded(one, names) for one in self.patterns[label]]
+
+    def free_labels(self, types: Collection[str]) -> list[str]:
+        """The labels that name no field, object or role."""
+        taken = {*types, *[name for name, text in self.derive.items() if read_role(name, text)]}
+        taken |= {kind.rpartition(".")[0] for kind in types}
+        return [
+            label
+            for label in self.patterns
+            if label not in taken and not says_itself(label, self._own_patterns(label))
+        ]
+
+    def placeless(self, vocabulary: Vocabulary, unsaid: Collection[str]) -> list[str]:
+        """The labels of the patterns that can stand in no fact's place: fixed text, totals, unsaid fields."""
+        found = []
+        for label in self.free_labels(vocabulary.types):
+            patterns = self._own_patterns(label)
+            for _ in self.derived():
+                patterns = [expanded(one, self.derived()) for one in patterns]
+            slots = expressions_in(patterns)
+            names = [name for slot in slots if slot.local for name in slot.names]
+            of_items = any(name.partition(".")[0] in vocabulary.domain.items for name in names)
+            if not of_items and (set(names) <= set(unsaid) or not all(slot.local for slot in slots)):
+                found.append(label)
+        return found
 
     def edits(self, types: Collection[str], language: Language, placed: Collection[str] = ()) -> Edits:
         """What these rules ask of a realizer whose run has these types. The plan may have `placed` more."""
         roles = tuple(filter(None, (read_role(name, text) for name, text in self.derive.items())))
         known = sorted({*types, *_role_types(roles, types), *placed})
         say = {kind: _from_anywhere(kind, test, known) for kind, test in self.say.items()}
+        remarks = [label for label in self.free_labels(types) if label in placed]
         wordings = [
             one
-            for label, own in self.patterns.items()
-            for one in pattern_wordings(label, own, known, language, self.derived(), say)
+            for label in self.patterns
+            for one in pattern_wordings(
+                label, self._own_patterns(label), known, language, say, label in remarks
+            )
         ]
-        remarks = self.remarks(types)
         words = {kind: _keyed(own) for kind, own in self.words.items()}
         return Edits(tuple(wordings), self.reject, words, self.derived(), roles, tuple(remarks))
 
@@ -256,7 +284,8 @@ def read_rules(
     placed: Collection[str] = (),
 ) -> Rules:
     """Read and check the rules of a plan, which has `placed` the run's types and perhaps others."""
-    names = _Names(vocabulary, placed)
+    computed = {reader.text(key) for key, _ in reader.pairs(sections.get("derive"))}
+    names = _Names(vocabulary, [kind for kind in placed if kind not in computed])
     derive = _read_derive(reader, sections.get("derive"), names, vocabulary.types if vocabulary else ())
     say, words = {}, {}
     for key, value in reader.pairs(sections.get("say")):

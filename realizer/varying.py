@@ -13,6 +13,7 @@ import numpy as np
 from plansmith.corpus.facts.table import Facts
 from plansmith.realizer.grammar.arrays import Floats
 from plansmith.realizer.learned import FoldCosts
+from plansmith.realizer.phrasebook.notation import Placeholder, read_text
 from plansmith.realizer.phrasebook.wording import STANDING, Wording
 from plansmith.realizer.realizer import Realizer
 
@@ -32,15 +33,29 @@ def _noise(wording: Wording) -> list[float]:
     return [-math.log(-math.log((at + 0.5) / VARIANTS)) for at in order]
 
 
+def _is_list(wording: Wording) -> bool:
+    return any(isinstance(piece, Placeholder) and piece.many for piece in read_text(wording.text))
+
+
+def _borrowed(wordings: Sequence[Wording]) -> set[int]:
+    """A list's wording that serves for one value, or the reverse, has a support that is not its own."""
+    keys = [(one.label, one.source, one.support, _is_list(one)) for one in wordings]
+    costs = dict(zip(keys, [one.cost for one in wordings], strict=True))
+    return {
+        at for at, key in enumerate(keys) if costs.get((*key[:3], not key[3]), math.inf) < wordings[at].cost
+    }
+
+
 def varied_costs(wordings: Sequence[Wording]) -> Floats:
     """A row for each variant. The first of a draw costs what the usual wording did."""
     costs = np.tile(np.array([wording.cost for wording in wordings], np.float64), (VARIANTS, 1))
-    rivals: dict[tuple[str, str], list[int]] = {}
+    rivals: dict[tuple[str, str, bool], list[int]] = {}
+    drawn = {at for at, one in enumerate(wordings) if min(one.support) > 0} - _borrowed(wordings)
     for at, one in enumerate(wordings):
         place = "" if one.phrase in STANDING else f"{one.phrase} {one.after} {one.frame}"
-        rivals.setdefault((one.label, place), []).append(at)
+        rivals.setdefault((one.label, place, _is_list(one)), []).append(at)
     for group in rivals.values():
-        if used := [at for at in group if min(wordings[at].support) > 0]:
+        if used := [at for at in group if at in drawn]:
             shares = [math.log(wordings[at].support[0] / wordings[at].support[1]) for at in used]
             keys = np.array([_noise(wordings[at]) for at in used]).T + shares
             behind, least = keys.max(axis=1, keepdims=True) - keys, costs[0, used].min()

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from plansmith.corpus.languages import LANGUAGES
 from plansmith.files import Location
 from plansmith.model import Model, load
 from plansmith.realizer.compiling import has_word, is_rejected
@@ -29,6 +30,8 @@ class Review(NamedTuple):
     say: dict[str, str]
     idle: tuple[str, ...]
     """What `reject` lists, and no wording has."""
+    unused: tuple[str, ...]
+    """The labels of the patterns that none of these texts has."""
     revision: Revision | None
     """What `keep` changed, if the run was learned with it."""
 
@@ -44,6 +47,7 @@ def review(run: Model | Location, plan: Location | None = None) -> Review:
     texts = [model.write(record) for record in records[:: -(-len(records) // _SAMPLE)]]
     sentences = [sentence for text in texts for sentence in text.sentences]
     own = {wording.id for wording in model.realizer.edits.patterns}
+    used = {name for sentence in sentences for name in sentence.wordings}
     fallbacks = Counter(
         kind for text in texts for kind in sorted({kind for one in text.sentences for kind in one.fallbacks})
     )
@@ -58,8 +62,18 @@ def review(run: Model | Location, plan: Location | None = None) -> Review:
         model.plan.unsaid,
         dict(rules.say),
         tuple(item for item in rules.reject if not _rejects_any(item, model)),
+        tuple(label for label, ids in _pattern_ids(model).items() if ids.isdisjoint(used)),
         read_revision(model.run),
     )
+
+
+def _pattern_ids(model: Model) -> dict[str, set[str]]:
+    rules, types, language = model.plan.rules, model.run.vocabulary.types, LANGUAGES[model.realizer.language]
+    alone = {label: rules._replace(patterns={label: own}) for label, own in rules.patterns.items()}
+    return {
+        label: {wording.id for wording in own.edits(types, language, model.plan.types).patterns}
+        for label, own in alone.items()
+    }
 
 
 def _rejects_any(item: str, model: Model) -> bool:

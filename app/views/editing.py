@@ -73,6 +73,8 @@ def verdict(review: Review, store: Store, whole: bool = False) -> Iterator[str]:
         yield f"Said only sometimes (`say`): {_some(tests, '; ')}."
     if review.unworded:
         yield f"Left out where no wording is true of the record: {_some(review.unworded)}."
+    if review.unused:
+        yield f"None of these records uses the patterns for: {_some(review.unused)}."
     if review.idle:
         yield f"No wording has these of `reject`: {_some(review.idle)}."
     if 2 * review.by_name > review.sentences:

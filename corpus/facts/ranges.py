@@ -10,7 +10,7 @@ _FEW = 10
 """Fewer different values than this say little about a range, so the margin round them is wider."""
 
 
-class Span(NamedTuple):
+class Bounds(NamedTuple):
     """The least and the greatest number, and how far beyond them one is still credible."""
 
     low: float
@@ -22,7 +22,7 @@ class Seen(NamedTuple):
     """The values of one type."""
 
     sorts: tuple[Sort, ...]
-    spans: dict[str, Span]
+    spans: dict[str, Bounds]
     """For each unit; a plain number has the unit ""."""
 
     @property
@@ -30,7 +30,7 @@ class Seen(NamedTuple):
         """Whether every value is an amount."""
         return set(self.sorts) <= {Sort.NUMBER, Sort.MEASURE}
 
-    def exceeded(self, value: Typed) -> Span | None:
+    def exceeded(self, value: Typed) -> Bounds | None:
         """The span that a value lies far outside, if it does."""
         span, amount = self.spans.get(value.unit), value.amount
         if span is None or amount is None or span.low - span.margin <= amount <= span.high + span.margin:
@@ -38,9 +38,9 @@ class Seen(NamedTuple):
         return span
 
 
-def _span(amounts: set[float]) -> Span:
+def _span(amounts: set[float]) -> Bounds:
     low, high = min(amounts), max(amounts)
-    return Span(low, high, ((high - low) or abs(high) or 1) * max(1, _FEW / len(amounts)))
+    return Bounds(low, high, ((high - low) or abs(high) or 1) * max(1, _FEW / len(amounts)))
 
 
 def find_ranges(records: Iterable[Facts]) -> dict[str, Seen]:

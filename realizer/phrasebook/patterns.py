@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.expressions.evaluation import parse_expression
+from plansmith.corpus.expressions.evaluation import Expression, parse_expression
 from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, conjunction, conjuncts, quote, renamed
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import STOPS, split_sentences
@@ -59,11 +60,36 @@ def names_in(text: str) -> list[str]:
     return list(dict.fromkeys(name for slot in slots for name in parse_expression(slot.expression).names))
 
 
-def is_remark(label: str, patterns: Collection[UserPattern]) -> bool:
-    """Whether the patterns under a label that is no type of the run are fixed text, which says no fact."""
-    tested = {name for one in patterns if one.when for name in parse_expression(one.when).names}
-    fixed = all(set(names_in(one.text)) <= {SUBJECT} for one in patterns)
-    return fixed and tested.isdisjoint((VALUE, OBJECT, label))
+def expressions_in(patterns: Collection[UserPattern]) -> list[Expression]:
+    """Those of the slots, besides the subject."""
+    slots = [piece for one in patterns for piece in read_text(one.text) if isinstance(piece, Placeholder)]
+    return [own for slot in slots if (own := parse_expression(slot.expression)).names != (SUBJECT,)]
+
+
+def says_itself(label: str, patterns: Collection[UserPattern]) -> bool:
+    """Whether some patterns take their label for a field."""
+    tests = [parse_expression(one.when) for one in patterns if one.when]
+    return any(
+        name in (VALUE, OBJECT, label) for own in (*expressions_in(patterns), *tests) for name in own.names
+    )
+
+
+def expanded(pattern: UserPattern, derived: Mapping[str, str]) -> UserPattern:
+    """A pattern with each of these names replaced by its expression."""
+
+    def spelt(expression: str) -> str:
+        for name, text in derived.items():
+            expression = renamed(expression, {name: "\1"}).replace(quote("\1"), f"({text})")
+        return expression
+
+    return UserPattern(_with_slots(pattern.text, spelt), pattern.when and spelt(pattern.when))
+
+
+def _with_slots(text: str, change: Callable[[str], str]) -> str:
+    return spell_text(
+        one._replace(expression=change(one.expression)) if isinstance(one, Placeholder) else one
+        for one in read_text(text)
+    )
 
 
 def check_says(label: str, pattern: UserPattern, triple: bool, conditional: bool) -> None:
@@ -101,8 +127,8 @@ def pattern_wordings(
     patterns: Collection[UserPattern],
     types: Collection[str],
     language: Language,
-    derived: Collection[str] = (),
     say: Mapping[str, str] = {},
+    remark: bool = False,
 ) -> Iterator[Wording]:
     """The wordings of the resolved patterns under one label. An optional part obeys its fields' `say`."""
     members = [kind for kind in types if kind.startswith(f"{label}.")]
@@ -114,17 +140,12 @@ def pattern_wordings(
             when = conjunction([part for test in (condition, *tests) for part in conjuncts(test)])
             names = [name for name in names_in(text) if name not in (SUBJECT, VALUE, OBJECT, label)]
             # A pattern belongs to its type unless it says other facts too. Then it names them all itself.
-            alone = label not in derived and all(name in members and label in types for name in names)
+            alone = remark or all(name in members and label in types for name in names)
             own = quote(label) if alone else ""
             if not own:
                 renames = dict.fromkeys((VALUE, OBJECT), label)
-                pieces = [
-                    one._replace(expression=renamed(one.expression, renames))
-                    if isinstance(one, Placeholder)
-                    else one
-                    for one in read_text(text)
-                ]
-                text, when = spell_text(pieces), when and renamed(when, renames)
+                text = _with_slots(text, partial(renamed, renames=renames))
+                when = when and renamed(when, renames)
             skips = tuple(kind for kind in members if kind not in names and "." not in kind[len(label) + 1 :])
             text, phrase = _as_phrase(text, language)
             for form in dict.fromkeys([text, _for_one(text)]):

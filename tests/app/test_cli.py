@@ -58,7 +58,10 @@ def test_a_large_input_keeps_its_order_and_a_bad_record_stops_no_other(cli, town
     expected = [
         (text.id, text.text) for text in plansmith.load(towns_run).generate_all(rows) if text.id != bad
     ]
-    assert [(line["id"], line["text"]) for line in map(json.loads, done.stdout.splitlines())] == expected
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
+    if source == "-":
+        assert "broken JSON" in answers.pop(bad - 1)["error"]
+    assert [(line["id"], line["text"]) for line in answers] == expected
     assert done.returncode == 1 and f":{bad}: broken JSON" in done.stderr and done.stderr.count("\n") == 1
 
 

@@ -74,6 +74,25 @@ def test_patterns(write, edits, fields, expected):
     assert expected in write(*edits, **fields)
 
 
+def test_totals_and_unsaid_fields_get_a_place_of_their_own(forecasts_run, tmp_path):
+    (tmp_path / "plan.yaml").write_text("""
+plan: [[span], [sky], [temperature], [hours, hours.rain]]
+unsaid: [period, direction, speed, gust, rain]
+derive:
+  total: sum(hours.rain)
+  span: temperature.max - temperature.min
+patterns:
+  span: "The span is {value} degrees."
+  hours.rain: "There is {value} mm."
+  total: "That makes {total} mm."
+  wind: "The wind is {direction}."
+""")
+    hours = [{"name": "noon", "rain": 2}, {"name": "dusk", "rain": 3}]
+    text = plansmith.load(forecasts_run, tmp_path / "plan.yaml").generate(ELY | {"hours": hours}).text
+    assert text.startswith("The span is 15 degrees. Ely will be clear. Temperatures range from 40 to 55")
+    assert text.endswith("There is 3 mm. That makes 5 mm. The wind is NW.") and text.count("makes") == 1
+
+
 def test_a_pattern_whose_condition_fails_adds_nothing(write):
     assert write(WARNING) == write()
 

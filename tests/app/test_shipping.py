@@ -80,10 +80,11 @@ def test_a_review_counts_fallbacks_and_says_what_to_do(forecasts_run, model, pla
     good = plansmith.review(model)
     assert (good.records, good.learned, good.sentences, good.fallbacks) == (80, 480, 480, {})
     assert "100% of the sentences" in next(verdict(good, model.run.store))
-    plan = plan_with("reject: [wind, gusts, rain, fog]", EDITS["closing"])
+    plan = plan_with("reject: [wind, gusts, rain, fog]", EDITS["closing"], 'patterns: fog: "{value}"')
     poor = plansmith.review(forecasts_run, plan)
     assert poor.fallbacks == dict.fromkeys(["direction", "gust", "rain", "speed"], 80)
     assert (poor.learned, poor.by_name, poor.sentences, poor.idle) == (160, 320, 560, ("fog",))
+    assert poor.unused == ("fog",)
     said = "\n".join(verdict(poor, model.run.store))
     assert "29% of the sentences" in said and "gust (80)" in said and "Do not ship" in said
     assert "(`say`): period" in said
