@@ -2,10 +2,12 @@
 
 from plansmith.corpus.compiled import subroutine
 from plansmith.realizer.grammar.arrays import SUBJECT, Ints
-from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, MENTION, RULE, TAG, VALUE, unpack
+from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, GENITIVE, MENTION, RULE, TAG, VALUE, unpack
 
 _REPEATED, _RENAMED = 0.4, 0.65
 """What it costs to name an entity again where no pronoun can stand for it, and where one perhaps can."""
+_CLUMSY = 0.5
+"""What it costs to make an owner of "Holt, Nebraska", and to open two clauses alike: ", which"."""
 _LAST_RESORT = 1e-12
 """One unit must get a sentence, even if its only wording is a user's that does not name its subject."""
 
@@ -19,8 +21,12 @@ def suitability(units: Ints, symbols: Ints, focus: int, commas: int) -> float:
     known = 1 << focus if focus >= 0 else 0
     needed, factor, opening = 0, 1.0, True
     beside, unclear = 0, _LAST_RESORT if len(units) == 1 else 0.0
+    previous = after_comma = -1
     for symbol in symbols:
         if symbol >= 0:
+            if (symbol == GENITIVE and beside & commas) or (previous == COMMA and symbol == after_comma):
+                factor *= _CLUMSY
+            after_comma = symbol if previous == COMMA else after_comma
             beside = beside if symbol == COMMA else 0
         else:
             role, index, _ = unpack(symbol)
@@ -35,5 +41,5 @@ def suitability(units: Ints, symbols: Ints, focus: int, commas: int) -> float:
                 beside = 1 << index
             elif role != RULE:
                 beside = 0
-        opening = symbol == CONJUNCTION
+        opening, previous = symbol == CONJUNCTION, symbol
     return factor * unclear if needed & ~known else factor

@@ -72,6 +72,7 @@ def for_lists(
         lexicon.among(language.articles - language.definite),
     )
     computed = lexicon.among(word for word in lexicon.lower if word.startswith(SLOT_WORD))
+    small = lexicon.among(language.function_words)
     telling = copulas | lexicon.among(language.articles)
     for wording, unit in _singles(wordings):
         *before, last = wording.phrase.children
@@ -93,7 +94,13 @@ def for_lists(
             opening and before[opening - 1] in verbs and unit.subject not in map(mentioned, before[opening:])
         ):
             continue
-        if counted or (opening and before[opening - 1] in telling):
+        # So does the noun in "has the leaders".
+        named = before[0] not in copulas and opening and before[opening - 1] not in small
+        if (
+            counted
+            or (named and not telling.isdisjoint(before))
+            or (opening and before[opening - 1] in telling)
+        ):
             continue
         if not classes.members[unit.tag][0].phrased and not (
             wording.tests and classes.members[unit.tag][0].many

@@ -30,8 +30,8 @@ from plansmith.realizer.microplanning.referring import (
 )
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.style.house_style import Position
-from plansmith.realizer.style.short_names import split_qualifier
+from plansmith.realizer.style.house_style import PERSON, Position
+from plansmith.realizer.style.short_names import group_of, split_qualifier, without
 from plansmith.realizer.surface.spelling import Speller
 
 NO_NAME = "-"
@@ -97,6 +97,7 @@ class Stage:
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
         self.indefinite = self.language.articles - self.language.definite
         self._short_name = lru_cache(maxsize=1 << 14)(self._style.short_name)
+        self._linked = lru_cache(maxsize=1 << 14)(self._linked_names)
         self.singulars = self._style.singulars
         self.ones = frozenset(["1", *self.language.numbers[1:2]])
         self.after_one = lru_cache(maxsize=1 << 12)(partial(self.language.after_one, verbs=self.verbs))
@@ -192,19 +193,36 @@ class Stage:
             if value := facts.values[entity]:
                 names[entity], texts[entity] = self.speller.name(value, *own[0]), value.text
                 genders[entity] = self._style.entity_gender(value.text, own)
+        whole = names[:]
         for fact in map(facts.facts.__getitem__, cover.planned):
-            # "Abilene is part of Texas" needs no second Texas.
-            for entity, other in ((fact.subject, fact.object), (fact.object, fact.subject)):
-                name, bare_name = names[entity]
-                if "," in name and entity in texts and other in texts:
-                    core, qualifier = split_qualifier(bare_name, self.language)
-                    if qualifier == names[other][1]:
-                        names[entity] = name.removesuffix(bare_name) + core, core
+            if fact.subject in texts and fact.object in texts and fact.subject != fact.object:
+                subject, thing = whole[fact.subject][1], whole[fact.object][1]
+                short = self._linked(subject, thing, fact.object in facts.structure.about)
+                for entity, core in zip((fact.subject, fact.object), short, strict=True):
+                    if core != whole[entity][1]:
+                        names[entity] = whole[entity][0].removesuffix(whole[entity][1]) + core, core
         bare = [names[entity][1] for entity in roles]
         if len(set(bare)) < len(bare):
             # Two entities have come to one name, so each keeps all of its own.
             for entity in [entity for entity in roles if bare.count(names[entity][1]) > 1]:
                 names[entity] = texts[entity], texts[entity]
+
+    def _linked_names(self, subject: str, thing: str, spoken_of: bool) -> tuple[str, str]:
+        """The names of a triple's two ends, with what they share said once."""
+        if (shorter := without(subject, thing, self.language)) != subject:
+            return shorter, thing
+        core, qualifier = split_qualifier(thing, self.language)
+        if qualifier == subject:
+            return subject, core
+        return subject, thing if spoken_of else group_of(thing, subject, self.language)
+
+    def _by_relation(self, scene: Scene, entity: int) -> str:
+        """Such as "the country", for the one entity that the record gives as a country."""
+        for kind, slot in scene.facts.structure.roles[entity]:
+            alike = (fact.object for fact in scene.facts.facts if fact.type == kind)
+            if slot == "object" and kind in self._style.relations and set(alike) == {entity}:
+                return f"{self.language.article} {kind}"
+        return ""
 
     def short_name(self, scene: Scene, entity: int) -> tuple[str, str]:
         """How an entity is named a second time, with its article and without. It fits no other entity."""
@@ -216,6 +234,8 @@ class Stage:
             if position or entity in structure.roles
             else ""
         )
+        if not short and entity in structure.roles and scene.genders[entity] != PERSON:
+            short = self._by_relation(scene, entity)
         word = f" {short.lower().removeprefix(f'{self.language.article} ')} "
         others = (other for at, (_, other) in enumerate(scene.names) if at != entity)
         if not short or any(word in f" {other.lower().replace(',', ' ')} " for other in others):

@@ -92,6 +92,8 @@ class HouseStyle:
     """How an entity of the triples is named a second time."""
     nouns: list[str] = field(default_factory=list)
     """The words of names that can stand for them: "airport"."""
+    relations: list[str] = field(default_factory=list)
+    """The predicates whose names can stand for their objects: "the country"."""
     things: dict[str, bool] = field(default_factory=dict)
     """Whether an entity of the triples is an "it"."""
     plurals: dict[str, bool] = field(default_factory=dict)
@@ -122,6 +124,7 @@ class HouseStyle:
             name = self.spellings.get(text) or self._cased(text, position, False)
         else:
             name = self.names.get(text) or self._cased(self._unseen_name(typed), position, True)
+            name = name[:-1] if name[-1:] == "." and name[-2:-1].isdigit() else name
             # "The language of Italy is Italian", not "Italian language".
             start, _, last = name.rpartition(" ")
             if (
@@ -184,6 +187,9 @@ class HouseStyle:
     def entity_gender(self, text: str, positions: Iterable[tuple[str, str]]) -> str:
         """The gender of an entity of the triples: "n" if it is surely a thing, PERSON, PLURAL or nothing."""
         plural, habits = self.plurals.get(text), [self.at(position) for position in positions]
+        last = text.rpartition(" ")[2]
+        if plural is None and " " in text and "," not in text and LANGUAGES[self.language].names_many(last):
+            return PLURAL
         if plural or (plural is None and text.endswith("s") and any(one.plural for one in habits)):
             return PLURAL
         thing = self.things.get(text)

@@ -84,6 +84,8 @@ def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> N
         # Nor does copying the record's capital show much, where some writers make a common noun of it.
         if LANGUAGES[naming.language].is_common_phrase(text) and 10 * names[text.lower()] > names[text] / 3:
             del names[text]
+        if (core := text.partition(" (")[0]) != text and resource and 4 * names[core] > names[text]:
+            del names[text]
         for name, count in names.most_common(1):
             if resource:
                 naming.names[text] = name
@@ -107,8 +109,10 @@ def _learn_articles(naming: HouseStyle, seen: dict[Referent, Counter[bool]]) -> 
     names: dict[str, Counter[bool]] = defaultdict(Counter)
     for entity, counts in seen.items():
         names[entity.text] += counts
+    language = LANGUAGES[naming.language]
     takes = {
         text: counts[True] > max(1, counts[False] / (2 if text.islower() else 1))
+        or (language.takes_article(text) and 4 * counts[True] >= counts[False])
         for text, counts in names.items()
     }
     firsts: dict[str, Counter[bool]] = defaultdict(Counter)
@@ -128,6 +132,10 @@ def _learn_articles(naming: HouseStyle, seen: dict[Referent, Counter[bool]]) -> 
             naming.habits(position).article = usual
 
 
+def _in_use(votes: Counter[bool]) -> bool:
+    return votes[True] >= max(_LEAST_SHORTENED, _SHORTENED * votes.total())
+
+
 def _learn_short_names(naming: HouseStyle, tally: Tally) -> None:
     """The ways of shortening a name that writers use now and then where they name an entity again."""
     language = LANGUAGES[naming.language]
@@ -136,6 +144,12 @@ def _learn_short_names(naming: HouseStyle, tally: Tally) -> None:
         noun = head_noun(entity.text, language)
         nouns[noun] += counts[f"{language.article} {noun}"]
     naming.nouns = sorted(noun for noun, count in nouns.items() if count >= _LEAST_SHORTENED)
+    relations: dict[str, Counter[bool]] = defaultdict(Counter)
+    for entity, counts in tally.later.items():
+        for kind in {kind for kind, slot in tally.roles[entity.text] if slot == "object"}:
+            used = counts[f"{language.article} {kind}"]
+            relations[kind].update({True: used, False: counts.total() - used})
+    naming.relations = sorted(kind for kind, own in relations.items() if _in_use(own))
     votes: dict[tuple[Position | None, Shortening], Counter[bool]] = defaultdict(Counter)
     for entity, counts in tally.later.items():
         gender = naming.entity_gender(entity.text, tally.roles[entity.text]) if entity.resource else None
@@ -146,7 +160,7 @@ def _learn_short_names(naming: HouseStyle, tally: Tally) -> None:
                     {True: used, False: counts.total() - used}
                 )
     for (position, how), own in votes.items():
-        if own[True] >= max(_LEAST_SHORTENED, _SHORTENED * own.total()):
+        if _in_use(own):
             (naming.habits(position).shortenings if position else naming.shortenings).append(how)
 
 

@@ -133,8 +133,9 @@ class Tally:
 
     def _pronoun(self, text: str, mention: Mention, entity: Referent | None) -> None:
         gender = self._language.pronouns.get(text.lower(), (PLURAL,))[0]
-        if gender != PLURAL and entity and entity.resource:
-            self.things[entity.text][gender == "n"] += 1
+        if entity and entity.resource:
+            # A team is "they" to some writers and "it" to others, but no person to any.
+            self.things[entity.text][gender in ("n", PLURAL)] += 1
         elif gender != PLURAL and mention.entity == 0:
             self.topics[-1][1].update(
                 [gender] * (self._language.natural_gender or mention.kind == Kind.PRONOUN)
