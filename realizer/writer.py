@@ -11,7 +11,7 @@ from plansmith.realizer.microplanning.aggregation import CARRY_ON, say_groups
 from plansmith.realizer.microplanning.covering import Cover
 from plansmith.realizer.microplanning.inputs import Scene, Stage
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.surface.rendering import Hole, Outline, fill, make_outline, mark_repeats
+from plansmith.realizer.surface.rendering import Outline, fill, make_outline, mark_repeats, with_heading
 from plansmith.realizer.text import Sentence
 
 Paragraphs = tuple[tuple[tuple[int, ...], ...], ...]
@@ -65,9 +65,8 @@ class Writer:
                 )
                 listed.update(outline.facts)
         if topic >= 0 and topic not in listed:
-            paragraph = outlines[0].paragraph if outlines else 0
-            outlines.insert(0, Outline((("", Hole(RECORD)),), "", (topic,), None, paragraph))
-        met: set[int] = set()
+            outlines[:1] = [with_heading(outlines[0] if outlines else Outline((), "", (), None, 0), topic)]
+        met: list[int] = []
         return [mark_repeats(outline, met) for outline in outlines]
 
     def _realize(

@@ -1,17 +1,20 @@
-"""Costed for the tags that no sentence of the corpus has: lists, unknown kinds and unknown types."""
+"""Wordings for the tags that no sentence of the corpus has: lists, unknown kinds and unknown types."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
+from plansmith.corpus.expressions.syntax import literal
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.corpus.languages.labels import Form
+from plansmith.corpus.words import name_words
 from plansmith.realizer.grammar.arrays import ANY_TYPE
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon, written
-from plansmith.realizer.grammar.symbols import LABEL, MENTION, VALUE, pack, unpack
+from plansmith.realizer.grammar.symbols import COMMA, LABEL, MENTION, VALUE, pack, unpack
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED
 from plansmith.realizer.induction.delexicalisation import OPENING
 from plansmith.realizer.induction.phrases import Costed
@@ -40,6 +43,36 @@ def _singles(wordings: Sequence[Costed]) -> Iterator[tuple[Costed, Unit]]:
         units = units_of(wording.phrase.children)
         if len(units) == 1 and wording.phrase.label in STANDING:
             yield wording, units[0]
+
+
+def for_own_kind(
+    wordings: Sequence[Costed], classes: ValueClasses, lexicon: Lexicon, language: Language
+) -> list[Costed]:
+    """Keep a wording that only says what its subject is to the kind that it was seen for.
+
+    A book "is" its genre, but a poet is not.
+    """
+    classing = lexicon.among((language.copulas & language.verbs) | (language.articles - language.definite))
+    kept = {}
+    for wording, unit in _singles(wordings):
+        signature, children = classes.signature(unit.tag), wording.phrase.children
+        kinds = {one.kind for one in classes.members[unit.tag]}
+        if not signature.triple or len(kinds) > 1 or "" in kinds or unit.tag in classes.any_kind:
+            continue
+        words = [lexicon.lower[leaf] for leaf in children if isinstance(leaf, int) and leaf >= 0]
+        named = any(
+            language.related(word, own.lower()) for word in words for own in name_words(signature.type)
+        )
+        if (
+            not named
+            and len(words) <= 2
+            and children[-2:] == (pack(VALUE, unit.object), unit)
+            and not classing.isdisjoint(children[-3:-2])
+        ):
+            kept[wording.phrase] = f"kind(subject) == {literal(kinds.pop())}"
+    return [
+        one._replace(tests=(*one.tests, kept[one.phrase])) if one.phrase in kept else one for one in wordings
+    ]
 
 
 def for_any_kind(wordings: Sequence[Costed], classes: ValueClasses) -> Iterator[Costed]:
@@ -119,7 +152,7 @@ def from_names(
     wordings: Sequence[Costed], classes: ValueClasses, lexicon: Lexicon, language: Language, folds: int
 ) -> Iterator[Costed]:
     """Patterns that say any type by its name: those that serve many of the corpus's, and the language's."""
-    label = pack(LABEL, 0)
+    label, copulas = pack(LABEL, 0), lexicon.among(language.copulas)
     neutral = lexicon.among([*language.neutral, ",", ":"])
     types: dict[Form, dict[Node, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
     for wording, unit in _singles(wordings):
@@ -145,6 +178,7 @@ def from_names(
             if (
                 phrase.children[-1] == unit
                 and phrase.children[-3] != label
+                and not any(one == COMMA and other in copulas for one, other in pairwise(children))
                 and children[-2] == pack(VALUE, unit.object)
                 and language.suits(form, _pattern_words(phrase, lexicon))
             ):

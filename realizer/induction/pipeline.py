@@ -165,6 +165,7 @@ class _Weighing:
     def with_borrowed(self, own: Sequence[Costed], listed: Container[str]) -> list[Costed]:
         """With phrases for what no sentence shows: lists, other kinds and types, and further objects."""
         lexicon, classes, language = self._read.lexicon, self._read.classes, self._language
+        own = backoff.for_own_kind(own, classes, lexicon, language)
         patterns = backoff.from_names(own, classes, lexicon, language, self._folds + 1)
         phrases = [
             *own,

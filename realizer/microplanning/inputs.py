@@ -31,7 +31,7 @@ from plansmith.realizer.microplanning.referring import (
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.style.house_style import PERSON, Position
-from plansmith.realizer.style.short_names import group_of, split_qualifier, without
+from plansmith.realizer.style.short_names import group_of, split_qualifier
 from plansmith.realizer.surface.spelling import Speller
 
 NO_NAME = "-"
@@ -208,9 +208,10 @@ class Stage:
                 names[entity] = texts[entity], texts[entity]
 
     def _linked_names(self, subject: str, thing: str, spoken_of: bool) -> tuple[str, str]:
-        """The names of a triple's two ends, with what they share said once."""
-        if (shorter := without(subject, thing, self.language)) != subject:
-            return shorter, thing
+        """The names of a triple's two ends, of which one need not say the other: "Abilene is in Texas"."""
+        core, qualifier = split_qualifier(subject, self.language)
+        if qualifier == thing:
+            return core, thing
         core, qualifier = split_qualifier(thing, self.language)
         if qualifier == subject:
             return subject, core
@@ -224,8 +225,11 @@ class Stage:
                 return f"{self.language.article} {kind}"
         return ""
 
-    def short_name(self, scene: Scene, entity: int) -> tuple[str, str]:
-        """How an entity is named a second time, with its article and without. It fits no other entity."""
+    def short_name(self, scene: Scene, entity: int, near: bool = False) -> tuple[str, str]:
+        """How an entity is named a second time, with its article and without. It fits no other entity.
+
+        `near` is whether it was the last to be named: other names may be those of countries too.
+        """
         structure, (name, bare) = scene.facts.structure, scene.names[entity]
         number = structure.topic if entity == RECORD else structure.links.get(entity, -1)
         position = Position(structure.facts[number].type, "value") if number >= 0 else None
@@ -234,7 +238,7 @@ class Stage:
             if position or entity in structure.roles
             else ""
         )
-        if not short and entity in structure.roles and scene.genders[entity] != PERSON:
+        if near and not short and entity in structure.roles and scene.genders[entity] != PERSON:
             short = self._by_relation(scene, entity)
         word = f" {short.lower().removeprefix(f'{self.language.article} ')} "
         others = (other for at, (_, other) in enumerate(scene.names) if at != entity)

@@ -29,14 +29,6 @@ def split_qualifier(name: str, language: Language) -> tuple[str, str]:
     return (found[1], found[2] or "") if not found[2] or found[2][0].isupper() else (name, "")
 
 
-def without(name: str, other: str, language: Language) -> str:
-    """A name without the part that a linked entity's name says too: "Abilene" beside "Texas"."""
-    core, qualifier = split_qualifier(name, language)
-    if qualifier and qualifier in (other, split_qualifier(other, language)[1]):
-        return core
-    return name
-
-
 def group_of(name: str, whole: str, language: Language) -> str:
     """A group's name without that of what it is said to belong to: "Germans" for Germans of Romania."""
     words = name.removesuffix(f" {whole}").removesuffix(f" {language.article}").split(" ")

@@ -52,6 +52,8 @@ class Hole(NamedTuple):
     """Whether it is in the genitive."""
     again: bool = False
     """Whether the text has named it before."""
+    near: bool = False
+    """Whether the sentence before ended in it."""
 
 
 class Outline(NamedTuple):
@@ -208,14 +210,23 @@ def make_outline(
     )
 
 
-def mark_repeats(outline: Outline, named: set[int]) -> Outline:
+def with_heading(outline: Outline, topic: int) -> Outline:
+    """A first sentence after the name of a topic that no sentence says. With no words, only the name."""
+    heading, facts = ("", Hole(RECORD)), (topic, *outline.facts)
+    if not outline.pieces:
+        return outline._replace(pieces=(heading,), end=outline.end and f": {outline.end}", facts=facts)
+    (before, hole), *rest = outline.pieces
+    return outline._replace(pieces=(heading, (f": {before}", hole), *rest), facts=facts)
+
+
+def mark_repeats(outline: Outline, named: list[int]) -> Outline:
     """An outline whose names are short where `named` has their entities. Adds its own to those."""
-    pieces = []
+    pieces, last = [], named[-1:]
     for before, hole in outline.pieces:
         if not (hole.words or hole.slot):
             again = hole.entity in named and not (hole.bare or hole.echo)
-            named.add(hole.entity)
-            hole = hole._replace(again=again)
+            named.append(hole.entity)
+            hole = hole._replace(again=again, near=[hole.entity] == last)
         pieces.append((before, hole))
     return outline._replace(pieces=tuple(pieces))
 
@@ -225,7 +236,7 @@ def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
     text, facts, language = "", scene.facts, stage.language
     spans: dict[int, tuple[int, int]] = {}
     one, echoed = False, ""
-    for before, (entity, bare, words, agreeing, echo, slot, fact, owner, again) in outline.pieces:
+    for before, (entity, bare, words, agreeing, echo, slot, fact, owner, again, near) in outline.pieces:
         before = stage.after_one(before) if one else before.removeprefix(echoed)
         entities = [entity]
         if slot:
@@ -234,7 +245,7 @@ def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
             words = stage.speller.own_words(facts.value(fact), facts.facts[fact].type) or words
         name, core = (words, words) if words or slot else scene.names[entity]
         if again:
-            name, core = stage.short_name(scene, entity)
+            name, core = stage.short_name(scene, entity, near)
         if bare:
             name = core
         if agreeing.lower() in stage.indefinite:
@@ -251,7 +262,8 @@ def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
             text += language.possessive(name)
         echoed = echo if echo and f" {core}".lower().endswith(echo.lower()) else ""
     text += stage.after_one(outline.end) if one else outline.end.removeprefix(echoed)
-    if text[-1] not in STOPS:
+    # A name alone is a heading, and no sentence.
+    if text[-1] not in STOPS and (outline.wordings or outline.facts != (facts.structure.topic,)):
         text += "."
     # "iPhone" and "a@b.org" are values that a capital would change.
     if (

@@ -121,3 +121,26 @@ def test_small_numbers_are_words_in_every_field_alike():
 )
 def test_a_name_is_read_for_its_grammar(cabin_realizer, data, text):
     assert write(cabin_realizer, {"data": {"name": "Zed", **data}}).text == text
+
+
+def test_a_topic_that_no_sentence_names_is_a_heading(cabin_realizer):
+    assert write(cabin_realizer, {"data": {"name": "Zed"}}).text == "Zed"
+    row, patterns = {"data": {"name": "Zed", "price": 9}}, {"price": "Only {value} euros! Book now."}
+    assert write(cabin_realizer, row, patterns=patterns).text == "Zed: Only 9 euros! Book now."
+
+
+def test_what_one_kind_of_subject_is_another_only_has():
+    name, rows = names(23), []
+    for _ in range(20):
+        book, poet, genre, town, press = (next(name) for _ in range(5))
+        facts = [[book, "genre", genre], [book, "press", press]]
+        rows.append({"triples": facts, "texts": [f"{book} is {genre}. {book} was printed by {press}."]})
+        rows.append({"triples": [[poet, "home", town]], "texts": [f"{poet} lives in {town}."]})
+    realizer = learn(rows)[0]
+    assert said(realizer, ("Zed", "genre", "Noir"), ("Zed", "press", "Ub")).startswith("Zed is Noir")
+    assert "genre" in said(realizer, ("Jo", "genre", "Noir"), ("Jo", "home", "Ub"))
+
+
+def test_a_group_is_named_without_the_whole_that_it_is_said_to_be_in(gazetteer):
+    assert said(gazetteer, ("Ub", "crew", "Sailors of Ub")) == "The crew of Ub is the Sailors."
+    assert said(gazetteer, ("Ub", "crew", "Navy of Ub")) == "The crew of Ub is the Navy of Ub."

@@ -66,7 +66,7 @@ def _head(words: list[str]) -> int:
 def names_class(name: str) -> bool:
     """Whether the noun that a type's name is about is one such as "kind" or "status"."""
     words = [word.lower() for word in name_words(name)]
-    return bool(words) and singular(words[_head(words)]) in _CLASSES
+    return bool(words) and not _CLASSES.isdisjoint(lemmas(words[_head(words)]).get("noun", ()))
 
 
 def _inflect(words: list[str], change: Callable[[str], str]) -> str:
