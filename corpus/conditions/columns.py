@@ -111,12 +111,24 @@ def _coded(
 class Table:
     """One row for each record, or for each item of one list, with all that a test can see from there."""
 
-    size: int = 0
+    kind: str = ""
+    """The list's type; nothing for the records."""
+    owners: list[int] = field(default_factory=list)
     values: defaultdict[str, dict[int, Typed]] = field(default_factory=lambda: defaultdict(dict))
     counts: defaultdict[str, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     """For each type, how many facts a row has of it."""
     lists: list[tuple[str, list[int]]] = field(default_factory=list)
     """The rows of each list of items, after its type."""
+
+    @property
+    def size(self) -> int:
+        """The number of rows."""
+        return len(self.owners)
+
+    @cached_property
+    def records(self) -> Rows:
+        """The index of each row's record."""
+        return np.array(self.owners, np.int64)
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -236,10 +248,10 @@ class Tables:
     """The tables of one corpus. Triples are in none: their records have no columns."""
 
     def __init__(self, records: Iterable[Facts]) -> None:
-        self._tables: defaultdict[str, Table] = defaultdict(Table)
+        self._tables: dict[str, Table] = {}
         records = list(records)
         self._scattered = _scattered({facts.structure for facts in records})
-        self._places = [self._add(facts) for facts in records]
+        self._places = [self._add(at, facts) for at, facts in enumerate(records)]
 
     def place(self, record: int, facts: Facts, number: int) -> Place:
         """Where a fact of the record with this index is: in its item's row, or else in its subject's."""
@@ -257,32 +269,34 @@ class Tables:
             if max(own.values()) > 1
         }
 
-    def _add(self, facts: Facts) -> dict[int, Place]:
+    def _add(self, record: int, facts: Facts) -> dict[int, Place]:
         structure = facts.structure
         places: dict[int, Place] = {}
         lists: dict[tuple[int, str], list[int]] = {}
         for entity in (RECORD, *structure.links):
             link = structure.facts[structure.links[entity]] if entity != RECORD else None
-            table = self._tables[_list_of(link) if link else ""]
+            kind = _list_of(link) if link else ""
+            table = self._tables.get(kind) or self._tables.setdefault(kind, Table(kind))
             row = table.size
-            places[entity], table.size = Place(table, row), row + 1
+            places[entity] = Place(table, row)
+            table.owners.append(record)
             if link:
                 table.values[link.type][row] = facts.value(structure.links[entity])
                 lists.setdefault((link.subject, _list_of(link)), []).append(row)
             for about in (entity, link.subject) if link else (entity,):
-                self._fill(table, row, facts, structure.about.get(about, ()), link.type if link else "")
+                self._fill(table, row, facts, structure.about.get(about, ()))
         for (_, kind), rows in lists.items():
             self._tables[kind].lists.append((kind, rows))
         return places
 
     @staticmethod
-    def _fill(table: Table, row: int, facts: Facts, numbers: Iterable[int], own: str) -> None:
+    def _fill(table: Table, row: int, facts: Facts, numbers: Iterable[int]) -> None:
         for number in numbers:
             fact = facts.facts[number]
             if number == facts.structure.topic or fact.message < 0:
                 continue
             count = table.counts[fact.type][row] = table.counts[fact.type].get(row, 0) + 1
-            if fact.type == own or facts.structure.kinds[fact.object] == EntityKind.ITEM:
+            if fact.type == table.kind or facts.structure.kinds[fact.object] == EntityKind.ITEM:
                 continue
             if count == 1:
                 table.values[fact.type][row] = facts.value(number)

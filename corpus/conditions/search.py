@@ -20,6 +20,9 @@ Accept = Callable[[Shares, Shares], Flags]
 FIRM = 2.0
 """The evidence from which a test counts as an explanation."""
 _EXCLUSIVE = 0.2
+_MUCH, _MUCH_IF_NEAR = 0.35, 0.15
+"""The share of the uncertainty that a test removes."""
+_NEVER, _GOOD_PART = 0.03, 0.1
 _MOST_CUTS = 40
 _SIGNS = {">": (1,), "<": (-1,), "==": (0,), ">=": (0, 1), "<=": (-1, 0), "!=": (-1, 1)}
 
@@ -71,6 +74,7 @@ class _Candidates(NamedTuple):
     prices: Shares
     codes: Callable[[int], Flags]
     signs: tuple[str, ...] = ()
+    is_range: bool = False
 
 
 def _sets(hits: Shares, totals: Shares) -> _Candidates:
@@ -104,58 +108,77 @@ def _ranges(hits: Shares, totals: Shares) -> _Candidates:
         return np.isin(np.arange(len(hits)), np.arange(starts[first[at]], ends[last[at]]))
 
     inside = [running[ends[last]] - running[starts[first]] for running in sums]
-    return _Candidates(inside[0], inside[1], prices, codes)
+    return _Candidates(inside[0], inside[1], prices, codes, is_range=True)
 
 
-def _candidates(column: Column, hits: Shares, totals: Shares) -> Iterator[_Candidates]:
+def _candidates(column: Column, hits: Shares, totals: Shares, sized: bool) -> Iterator[_Candidates]:
+    """Unless a column is `sized`, only its sign means something."""
     if len(column.signs):
         members = np.array([np.isin(column.signs, signs) for signs in _SIGNS.values()])
         prices = np.log([2.0, 2.0, 3.0, 3.0, 3.0, 4.0])
         yield _Candidates(members @ hits, members @ totals, prices, members.__getitem__, tuple(_SIGNS))
     if column.scale in (Scale.CATEGORY, Scale.PRESENCE):
         yield _sets(hits, totals)
-    elif column.scale is not Scale.ORDER:
+    elif sized and column.scale is not Scale.ORDER:
         yield _ranges(hits, totals)
 
 
-def best_split(
-    table: Table,
-    rows: Rows,
-    shares: Shares,
-    accept: Accept,
-    near: Collection[str] = (),
-    barred: Collection[str] = (),
-) -> Split | None:
-    """The acceptable test with most evidence. `shares` says how often the thing happens in each of `rows`.
+class _Sample(NamedTuple):
+    """The rows to be split."""
 
-    Tests on the fields `near` are few and likely, so they pay less. Those on `barred` fields are not tried.
+    total: float
+    happened: float
+    whole: float
+    """Their log-likelihood without any test."""
+
+    def gains(self, found: _Candidates, accept: Accept, near: bool) -> Shares:
+        """Minus infinity for a test that is of no use.
+
+        Among thousands of rows nearly every field tells something of every other. So a test must explain
+        much, or else mark off a good part of the rows in which the thing never happens.
+        """
+        hits, totals = self.happened - found.hits, self.total - found.totals
+        gains = _likelihood(found.hits, found.totals) + _likelihood(hits, totals) - self.whole
+        inside, outside = found.hits / np.maximum(found.totals, 1), hits / np.maximum(totals, 1)
+        telling = gains >= -self.whole * (_MUCH_IF_NEAR if near else _MUCH)
+        if near or not found.is_range:
+            telling |= (outside <= _NEVER * inside) & (totals >= _GOOD_PART * self.total)
+        return np.where(telling & (inside > outside) & (totals > 0) & accept(inside, outside), gains, -np.inf)
+
+
+def best_split(
+    table: Table, rows: Rows, shares: Shares, accept: Accept, least: float, near: Collection[str] = ()
+) -> Split | None:
+    """The acceptable test with most evidence, if that is at least `least`.
+
+    `shares` says how often the thing happens in each of `rows`. Tests on the fields `near` are few and
+    likely, so they pay less.
     """
-    total, happened = np.float64(len(rows)), shares.sum()
-    best = None
+    total, happened = len(rows), float(shares.sum())
     if not 0 < happened < total:
         return None
-    whole = _likelihood(np.array([happened]), np.array([total]))[0]
+    sample = _Sample(total, happened, _likelihood(np.array([happened]), np.array([total]))[0])
+    # The items of one record all see the same in its fields, which is no new evidence each time.
+    independent = len(np.unique(table.records[rows])) / total
+    best = None
     for column in table.columns:
-        if any(name in barred for name in column.fields):
-            continue
-        codes = column.codes[rows] + 1
-        hits = np.bincount(codes, shares, len(column.keys) + 1)[1:].astype(np.float64)
-        totals = np.bincount(codes, minlength=len(column.keys) + 1)[1:].astype(np.float64)
-        if not hits.any() or totals.max() == total:
-            continue
         own = all(name in near for name in column.fields)
         price = math.log(2 * len(near) if own else 2 * len(table.columns))
         price += 0.1 * (len(column.fields) - 1 + (column.scale is Scale.RANK))
-        for found in _candidates(column, hits, totals):
-            rest = happened - found.hits, total - found.totals
-            gains = _likelihood(found.hits, found.totals) + _likelihood(*rest) - whole
-            inside, outside = found.hits / np.maximum(found.totals, 1), rest[0] / np.maximum(rest[1], 1)
-            usable = (inside > outside) & (rest[1] > 0) & accept(inside, outside)
+        weight = 1.0 if column.fields[0].startswith(table.kind) else independent
+        if -weight * sample.whole - price < least:
+            continue
+        codes = column.codes[rows] + 1
+        hits = np.bincount(codes, shares, len(column.keys) + 1).astype(np.float64)
+        totals = np.bincount(codes, minlength=len(column.keys) + 1).astype(np.float64)
+        if not hits[1:].any() or weight * (_likelihood(hits, totals).sum() - sample.whole) - price < least:
+            continue
+        apart = len({name.rpartition(".")[0] for name in column.fields}) > 1
+        for found in _candidates(column, hits[1:], totals[1:], sized=own or not apart):
             # Rounded, so that no choice hangs on the last bit of a logarithm.
-            evidence = np.where(usable, np.round(gains - found.prices - price, 6), -np.inf)
+            evidence = np.round(weight * sample.gains(found, accept, own) - found.prices - price, 6)
             at = int(evidence.argmax())
-            if usable[at] and (best is None or evidence[at] > best.evidence):
-                best = Split(
-                    column, found.codes(at), found.signs[at] if found.signs else "", float(evidence[at])
-                )
+            if evidence[at] > least or (best is None and evidence[at] == least):
+                least = float(evidence[at])
+                best = Split(column, found.codes(at), found.signs[at] if found.signs else "", least)
     return best

@@ -20,6 +20,7 @@ _ENOUGH = 8
 # Shares of the texts.
 _NEARLY_ALL = 0.8
 _WORTH_SAYING = 0.35
+_HARDLY = 0.1
 _PRACTICALLY_NEVER = 0.02
 _EVIDENCE = 3.0
 """In nats beyond chance, for a test to enter a rule."""
@@ -103,12 +104,14 @@ def _rule(kind: str, chances: _Chances) -> str:
     """A few alternatives of a few tests each, under which a type is mostly said; nothing if there is none."""
     rows = np.array(sorted(chances.could), np.int64)
     shares = np.array([chances.said[row] / chances.could[row] for row in rows.tolist()])
+    parent = kind if kind == chances.table.kind else kind.rpartition(".")[0]
+    near = [kind, *[name for name in chances.table.fields if parent and name.rpartition(".")[0] == parent]]
     left, alternatives = np.ones(len(rows), np.bool_), []
     for _ in range(_ALTERNATIVES):
         inside, tests = left.copy(), []
         for _ in range(_TESTS):
-            split = best_split(chances.table, rows[inside], shares[inside], _separates, [kind])
-            if split is None or split.evidence < _EVIDENCE:
+            split = best_split(chances.table, rows[inside], shares[inside], _separates, _EVIDENCE, near)
+            if split is None:
                 break
             tests.append(_test(split, rows[inside], rows[inside & (shares > 0)]))
             inside &= split.holds(rows)
@@ -117,6 +120,19 @@ def _rule(kind: str, chances: _Chances) -> str:
         alternatives.append(conjunction(tests))
         left &= ~inside
     return " or ".join(alternatives)
+
+
+def _unless_nothing(kind: str, chances: _Chances) -> str:
+    """The test for the one value, such as zero, that goes unsaid of a type that is otherwise said."""
+    column = chances.table.fields.get(kind)
+    if column is None:
+        return ""
+    could, said = (
+        np.bincount(column.codes[list(rows)] + 1, list(rows.values()), len(column.keys) + 1)[1:]
+        for rows in (chances.could, chances.said)
+    )
+    silent = np.flatnonzero((could >= _ENOUGH) & (said <= _HARDLY * could))
+    return conjunction([f"{column.text} != {literal(column.keys[code])}" for code in silent[:_FEW_VALUES]])
 
 
 def _order(kind: str, chances: _Chances) -> str:
@@ -169,6 +185,8 @@ def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
             if not rule and own.rate < _WORTH_SAYING and kind not in named:
                 rule = _once_it_differs(kind, own.table)
                 unsaid |= set() if rule else {kind}
+        elif len(own.could) >= _ENOUGH:
+            rule = _unless_nothing(kind, own)
         elif not own.could and any(kind.startswith(f"{other}.") for other in unsaid):
             unsaid.add(kind)
         order = _order(kind, own) if own.orders and "top(" not in rule else ""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
+from plansmith.corpus.conditions.merging import merged
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts, quote
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.realizer.grammar.arrays import ANY_TYPE, Floats
@@ -94,17 +95,19 @@ class Entries:
             meanings.append(meaning._replace(tests=(*meaning.tests, *["value < 0"] * unsigned)))
         return meanings
 
-    def _wording(self, one: Costed) -> Wording:
+    def _wording(self, one: Costed) -> Wording | None:
+        """None if its words ask for what cannot be so at once."""
         phrase, units = one.phrase, units_of(one.phrase.children)
         if units[0].tag < len(PATTERN_TAGS):
             wording = by_name_wording(phrase, list(PATTERN_TAGS)[units[0].tag], self._lexicon.words)
         else:
             wording = to_wording(phrase, self._signs(phrase), self._lexicon.words, self._views.__getitem__)
         follows = phrase.follows
+        own, tests = conjuncts(wording.when), merged(part for test in one.tests for part in conjuncts(test))
+        if tests is None or merged([*own, *tests]) is None:
+            return None
         return wording._replace(
-            when=conjunction(
-                [*conjuncts(wording.when), *[part for test in one.tests for part in conjuncts(test)]]
-            ),
+            when=conjunction([*own, *tests]),
             after=ANYTHING
             if follows == ANY_TYPE
             else self._classes.signatures[follows].type
@@ -121,7 +124,9 @@ class Entries:
 
     def _written(self, phrases: Sequence[Costed], folds: int) -> tuple[list[Wording], Floats]:
         """Those of the whole corpus. One that only a fold would use is not worth a line."""
-        kept = [(self._wording(one), one.costs[:-1]) for one in phrases if one.costs[-1] < np.inf]
+        kept = [
+            (own, one.costs[:-1]) for one in phrases if one.costs[-1] < np.inf and (own := self._wording(one))
+        ]
         kept.sort(key=lambda pair: (pair[0].label in PATTERN_TAGS, pair[0].label, pair[0].cost, pair[0].text))
         costs = np.array([costs for _, costs in kept], np.float64).reshape(len(kept), folds).T
         return [wording for wording, _ in kept], np.maximum(costs, 0)

@@ -17,6 +17,7 @@ from plansmith.realizer.grammar.symbols import UNUSABLE
 from plansmith.realizer.induction import backoff
 from plansmith.realizer.induction.delexicalisation import Abstractor, Example, Setting
 from plansmith.realizer.induction.entries import Entries, said_rates
+from plansmith.realizer.induction.optional_parts import Variations
 from plansmith.realizer.induction.phrases import Costed, cheapest, find_phrases, gather
 from plansmith.realizer.induction.sayings import RunFinder, find_subject_lists
 from plansmith.realizer.induction.syntax.brackets import Bracketer, with_subject
@@ -169,6 +170,7 @@ class _Weighing:
         patterns = backoff.from_names(own, classes, lexicon, language, self._folds + 1)
         phrases = [
             *own,
+            *Variations(classes, lexicon, language, self._syntax.verbs, listed).of(own, self.judge.verdict),
             *backoff.for_any_kind(own, classes),
             *backoff.for_lists(own, classes, lexicon, language, self._syntax.verbs, listed),
             *[pattern._replace(phrase=self.bracketer.framed(pattern.phrase)) for pattern in patterns],
@@ -196,7 +198,9 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
         read.classes.signature(tag).type: unit for tag in numbers if (unit := weighing.judge.usual_unit(tag))
     }
     rates = said_rates(corpus)
-    optional = tuple(sorted(kind for kind in entries.dependent() if rates.get(kind, 1) < _OFTEN_SKIPPED))
+    members = {kind for kind in corpus.types() if kind.rpartition(".")[0] in corpus.domain.items}
+    dependent = entries.dependent() | members
+    optional = tuple(sorted(kind for kind in dependent if rates.get(kind, 1) < _OFTEN_SKIPPED))
     background = Background(
         corpus.domain, replace(read.style, units=units), corpus.types(), read.kinds, optional
     )

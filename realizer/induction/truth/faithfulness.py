@@ -32,6 +32,8 @@ from plansmith.realizer.style.house_style import UsualUnit
 _CERTAIN = 0.9
 _MAJORITY = 0.7
 _HALF = 0.5
+_USUAL = 0.25
+"""A rarer word in a paraphrase may say more than the value does, as "puffin" does for a bird."""
 _SOME = 0.04
 """A rarer word is a slip."""
 _WORDLESS = 0.15
@@ -193,11 +195,11 @@ class Judge:
         self, word: int, tag: int, stands: Stands, tags: tuple[int, ...], claims: frozenset[int]
     ) -> bool:
         language, text = self._language, self._lexicon.lower[word]
-        if Stands.PARAPHRASE in stands:
-            return True
         reason, signature = self.reasons.of(word, tag), self._classes.signature(tag)
         if reason.named:
             return True
+        if Stands.PARAPHRASE in stands:
+            return reason.times > 1 and reason.share >= _USUAL or text in language.negations
         if reason.times < 2 or reason.share < _SOME or reason.personal or text in language.pointing:
             return False
         if text in language.opinions or text in language.gendered or self._has_twin(text, tag):

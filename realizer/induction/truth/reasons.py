@@ -115,11 +115,11 @@ class Reasons:
         own = table.fields.get(self._classes.signature(tag).type)
         tests, by_size = [], True
         for depth in range(_TESTS_A_WORD):
-            split = best_split(table, rows[inside], shares[inside], excludes, self._near(tag))
             least = (
                 FIRM if reason.named or depth else _FAINT if np.count_nonzero(hits) < _RARE else _SUGGESTIVE
             )
-            if split is None or split.evidence < least:
+            split = best_split(table, rows[inside], shares[inside], excludes, least, self._near(tag))
+            if split is None:
                 break
             # Beyond the values seen, the corpus may have another word that it never had cause to use.
             tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))

@@ -19,6 +19,7 @@ _OWN_CLASS = 12
 _CODES = 5
 """From how many values on, paraphrases that stand in the same place are a table of words."""
 _SAME_PLACE = 0.7
+_EXPLAINED = 0.8
 
 
 class ValueWords(NamedTuple):
@@ -46,10 +47,9 @@ class _Uses:
         """Whether the usual words are true only of some records with the value: "sunny", but not at night."""
         usual, table = self.usual(), self.paraphrases[0][1].table
         rows = np.array([place.row for _, place in self.paraphrases], np.int64)
-        split = best_split(
-            table, rows, np.array([words == usual for words, _ in self.paraphrases], float), excludes
-        )
-        return split is not None and split.evidence > FIRM
+        shares = np.array([words == usual for words, _ in self.paraphrases], float)
+        split = best_split(table, rows, shares, excludes, FIRM)
+        return split is not None and shares[split.holds(rows)].mean() >= _EXPLAINED
 
 
 def learn_value_words(corpus: TaggedCorpus, tables: Tables) -> ValueWords:
@@ -85,7 +85,8 @@ def learn_value_words(corpus: TaggedCorpus, tables: Tables) -> ValueWords:
         }
         codes = {key: one.contexts for key, one in own_words.items() if one.value.sort is Sort.TEXT}
         alike = max(cluster(codes, _SAME_PLACE), key=len, default=[])
-        if len(alike) >= _CODES and not any(values[key].depends_on_more() for key in alike):
+        alike = [key for key in alike if len(alike) >= _CODES and not values[key].depends_on_more()]
+        if len(alike) >= _CODES:
             tabled[kind] = {
                 word_key(values[key].value): values[key].usual() for key in sorted(alike, key=str)
             }

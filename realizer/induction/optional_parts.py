@@ -1,0 +1,101 @@
+"""Wordings of several fields, for a record that lacks one of them or has a list for one."""
+
+from collections.abc import Callable, Container, Iterator, Sequence
+
+from plansmith.corpus.languages import Language
+from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
+from plansmith.realizer.grammar.lexicon import Lexicon
+from plansmith.realizer.grammar.symbols import CONJUNCTION
+from plansmith.realizer.induction.phrases import Costed
+from plansmith.realizer.induction.truth.faithfulness import Verdict
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.phrasebook.wording import STANDING
+
+_BORROWED = 1.0
+_MOST_CHANGES = 2
+_LEAST_SHARE = 0.05
+"""Only a wording that writers often use is a model for others."""
+
+_Children = tuple[Node | Unit | int, ...]
+
+
+class Variations:
+    """Varies the wordings whose fields cannot be said alone."""
+
+    def __init__(
+        self,
+        classes: ValueClasses,
+        lexicon: Lexicon,
+        language: Language,
+        verbs: Container[object],
+        listed: Container[str],
+    ) -> None:
+        self._classes, self._verbs, self._listed = classes, verbs, listed
+        self._commas = lexicon.among(",")
+        self._conjunctions = lexicon.among([language.conjunction]) | {CONJUNCTION}
+        self._counting = lexicon.among(language.articles) | lexicon.among(language.copulas)
+
+    def of(self, own: Sequence[Costed], judge: Callable[[Node], Verdict | None]) -> list[Costed]:
+        """Wordings for the sequences of tags that have none."""
+        standing = [one for one in own if one.phrase.label in STANDING]
+        known = {_tags(one.phrase.children) for one in standing}
+        models = [
+            one
+            for one in standing
+            if one.support[0] >= _LEAST_SHARE * one.support[1]
+            if len(_tags(one.phrase.children)) > 1
+            if any((tag,) not in known for tag in _tags(one.phrase.children))
+            if not self._classes.signature(_tags(one.phrase.children)[0]).triple
+        ]
+        shorter: dict[Node, Costed] = {}
+        last = sorted(models, key=lambda one: one.costs[-1])
+        for _ in range(_MOST_CHANGES):
+            last, longer = [], last
+            for one in longer:
+                for children in self._without_a_part(one.phrase.children):
+                    phrase = one.phrase._replace(children=children)
+                    if _tags(children) not in known and (verdict := judge(phrase)):
+                        last.append(Costed(phrase, one.costs + _BORROWED, one.source, verdict.tests))
+                        shorter[phrase] = last[-1]
+                        known.add(_tags(children))
+        lists = [
+            one._replace(phrase=one.phrase._replace(children=children), costs=one.costs + _BORROWED)
+            for one in (*models, *shorter.values())
+            for children in self._with_a_list(one.phrase.children)
+            if _tags(children) not in known
+        ]
+        return [*shorter.values(), *lists]
+
+    def _without_a_part(self, children: _Children) -> Iterator[_Children]:
+        """Drop one of the things in a series: "has [a hood,] long sleeves, a zip[, and two pockets]"."""
+        ends = [at for at, leaf in enumerate(children) if leaf in self._commas] + [len(children)]
+        parts = []
+        for start, end in zip([-1, *ends], ends, strict=False):
+            verbs = [at for at in range(start + 1, end) if children[at] in self._verbs]
+            opening = max([start, *verbs]) + 1
+            joined = opening < end and children[opening] in self._conjunctions
+            single = len(units_of(children[opening:end])) == 1 and bool(opening)
+            parts.append((opening, end, single and not verbs, joined) if single else None)
+        for part, following in zip(parts, parts[1:], strict=False):
+            if not (part and following and following[2]) or part[3]:
+                continue
+            if not following[3]:
+                yield children[: part[0]] + children[following[0] :]
+            elif part[2] and following[1] == len(children):
+                yield children[: part[0]] + children[following[0] :]
+                yield (*children[: part[0]], children[following[0]], *children[part[0] : part[1]])
+
+    def _with_a_list(self, children: _Children) -> Iterator[_Children]:
+        """Put a list for one value, or one for a list, where no neighbour shows how many there are."""
+        for at, leaf in enumerate(children):
+            if isinstance(leaf, Unit) and mentioned(children[at - 1]) == leaf.object:
+                first = self._classes.members[leaf.tag][0]
+                around = [*children[max(0, at - 2) : at - 1], *children[at + 1 : at + 2]]
+                shows = any(word in self._counting or word in self._verbs for word in around)
+                if first.signature.type in self._listed and not (first.signature.members or shows):
+                    other = leaf._replace(tag=self._classes.counterpart(leaf.tag))
+                    yield (*children[:at], other, *children[at + 1 :])
+
+
+def _tags(children: _Children) -> tuple[int, ...]:
+    return tuple(unit.tag for unit in units_of(children))
