@@ -42,6 +42,11 @@ class Split(NamedTuple):
     """The operator of a test against zero; nothing for a range or a set."""
     evidence: float
 
+    @property
+    def is_range(self) -> bool:
+        """Whether its ends were fitted to the rows."""
+        return not self.sign and self.column.scale not in (Scale.CATEGORY, Scale.PRESENCE)
+
     def holds(self, rows: Rows) -> Flags:
         """Whether it holds in each of these rows."""
         return np.append(self.codes, False)[self.column.codes[rows]]

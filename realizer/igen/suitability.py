@@ -33,7 +33,7 @@ def suitability(units: Ints, symbols: Ints, focus: int, commas: int) -> float:
             if role == TAG:
                 needed |= 1 << units[index, SUBJECT]
             elif role in (MENTION, VALUE):
-                if beside and beside != 1 << index and (beside | 1 << index) & commas:
+                if beside and previous == COMMA and beside != 1 << index and (beside | 1 << index) & commas:
                     factor *= unclear
                 if known >> index & 1 and not (opening and index == focus):
                     factor *= _RENAMED if opening else _REPEATED

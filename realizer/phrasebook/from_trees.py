@@ -6,7 +6,7 @@ from typing import NamedTuple
 from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, conjunction, quote, renamed
 from plansmith.realizer.grammar import symbols
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
-from plansmith.realizer.grammar.lexicon import SLOT_WORD, join
+from plansmith.realizer.grammar.lexicon import SLOT_WORD, TIGHT, join
 from plansmith.realizer.phrasebook.notation import Marker, Piece, Placeholder, Says, read_text, spell_label
 from plansmith.realizer.phrasebook.wording import PREDICATES, Phrase, Wording
 
@@ -64,7 +64,9 @@ def to_wording(
         elif isinstance(leaf, Unit):
             inside = items[opened:] if opened >= 0 else []
             if inside and all(isinstance(item, str) and SLOT_WORD not in item for item in inside):
-                items[opened:] = [Placeholder(quote(names[leaf.object]), words=join(map(str, inside)))]
+                slot = Placeholder(quote(names[leaf.object]), words=join(map(str, inside)))
+                tight = [[TIGHT * 2] * (end == TIGHT) for end in (str(inside[0])[0], str(inside[-1])[-1])]
+                items[opened:] = [*tight[0], slot, *tight[1]]
             elif inside and leaf.object in lists:
                 items[opened:] = [Marker.EACH, *inside, Marker.END]
             opened = -1

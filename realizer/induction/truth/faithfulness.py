@@ -240,7 +240,8 @@ class Judge:
             rest = claims.difference(others, [word])
             plainer += sum(self._plainer[tuple(sorted(tags)), rest | subset] for subset in subsets)
         # Under a firm condition, the plain form may be what writers use where it fails.
-        least = (1 - _CERTAIN + 1 - reason.reach) * len(self._counts.places[tag]) if reason.firm else 0
+        predicted = reason.firm and reason.share >= _MAJORITY
+        least = (1 - _CERTAIN + 1 - reason.reach) * len(self._counts.places[tag]) if predicted else 0
         return plainer > max(least, _PLAINER * reason.times)
 
     def _has_twin(self, text: str, tag: int) -> bool:

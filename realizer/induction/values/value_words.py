@@ -19,7 +19,8 @@ _OWN_CLASS = 12
 _CODES = 5
 """From how many values on, paraphrases that stand in the same place are a table of words."""
 _SAME_PLACE = 0.7
-_EXPLAINED = 0.8
+_EXPLAINED = 0.95
+_MOST_RIVALS, _COMMON = 20, 0.3
 
 
 class ValueWords(NamedTuple):
@@ -41,7 +42,15 @@ class _Uses:
         self.contexts = Counter[Hashable]()
 
     def usual(self) -> str:
-        return Counter([words for words, _ in self.paraphrases]).most_common(1)[0][0]
+        """Of the common ones, that most like all: "south southeast" amid "south" and "southeast"."""
+        counts = Counter([words for words, _ in self.paraphrases]).most_common(_MOST_RIVALS)
+        terms = {words: set(words.lower().split()) for words, _ in counts}
+
+        def likeness(one: str) -> float:
+            own = terms[one]
+            return sum(n * len(own & terms[other]) / (len(own) + len(terms[other])) for other, n in counts)
+
+        return max((words for words, n in counts if n >= _COMMON * counts[0][1]), key=likeness)
 
     def depends_on_more(self) -> bool:
         """Whether the usual words are true only of some records with the value: "sunny", but not at night."""
@@ -49,7 +58,9 @@ class _Uses:
         rows = np.array([place.row for _, place in self.paraphrases], np.int64)
         shares = np.array([words == usual for words, _ in self.paraphrases], float)
         split = best_split(table, rows, shares, excludes, FIRM)
-        return split is not None and shares[split.holds(rows)].mean() >= _EXPLAINED
+        return split is not None and (
+            not split.is_range or (shares == split.holds(rows)).mean() >= _EXPLAINED
+        )
 
 
 def learn_value_words(corpus: TaggedCorpus, tables: Tables) -> ValueWords:
