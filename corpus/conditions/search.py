@@ -23,6 +23,8 @@ _EXCLUSIVE = 0.2
 _MUCH, _MUCH_IF_NEAR = 0.35, 0.15
 """The share of the uncertainty that a test removes."""
 _NEVER, _GOOD_PART = 0.03, 0.1
+_NOT_THE_SIGN = 2.0
+"""What a range costs more where the sign might do."""
 _MOST_CUTS = 40
 _SIGNS = {">": (1,), "<": (-1,), "==": (0,), ">=": (0, 1), "<=": (-1, 0), "!=": (-1, 1)}
 
@@ -89,7 +91,8 @@ def _sets(hits: Shares, totals: Shares) -> _Candidates:
         seen[np.argsort(-np.round(hits[seen] / totals[seen], 9), kind="stable")],
         int((totals > 0).sum()),
     )
-    prices = [math.log(math.comb(size, count)) for count in range(1, len(order) + 1)]
+    # All of them would only say that the field is there.
+    prices = [math.log(math.comb(size, count)) + (count == size) for count in range(1, len(order) + 1)]
     return _Candidates(
         hits[order].cumsum(),
         totals[order].cumsum(),
@@ -125,7 +128,9 @@ def _candidates(column: Column, hits: Shares, totals: Shares, sized: bool) -> It
     if column.scale in (Scale.CATEGORY, Scale.PRESENCE):
         yield _sets(hits, totals)
     elif sized and column.scale is not Scale.ORDER:
-        yield _ranges(hits, totals)
+        ranges = _ranges(hits, totals)
+        crosses_zero = len(column.signs) and column.signs[0] < 0 < column.signs[-1]
+        yield ranges._replace(prices=ranges.prices + _NOT_THE_SIGN * bool(crosses_zero))
 
 
 class _Sample(NamedTuple):

@@ -12,14 +12,14 @@ _Text = Sequence[TaggedSentence]
 
 
 def _named(facts: Facts, text: _Text, terms: Mapping[str, list[str]]) -> Iterator[tuple[int, int, Mention]]:
-    """Each unsaid number whose field a sentence names: the sentence, the fact, and the name as its mention."""
+    """Each unsaid number whose field a sentence names: the sentence, the fact, and a mention."""
     said = {one.fact for sentence in text for one in sentence.said}
     for number, fact in enumerate(facts.facts):
         name = terms.get(fact.type)
         if name and number not in said and fact.subject == RECORD and facts.value(number).sort is Sort.NUMBER:
             for at, sentence in enumerate(text):
                 words: list[str | None] = [token.lower() for token in sentence.tokens]
-                for start, end, *_ in (*sentence.mentions, *sentence.foreign):
+                for start, end in (*[one[:2] for one in sentence.mentions], *sentence.foreign):
                     words[start:end] = [None] * (end - start)
                 starts = [start for start in range(len(words)) if words[start : start + len(name)] == name]
                 if starts and not any(word and word[0].isdigit() for word in words):

@@ -11,6 +11,7 @@ from plansmith.corpus.facts.domain import find_domain
 from plansmith.corpus.languages import LANGUAGES, Language, check_script, detect
 from plansmith.corpus.records import Record
 from plansmith.corpus.tagger.anaphora import Anaphora
+from plansmith.corpus.tagger.bands import tag_bands
 from plansmith.corpus.tagger.disambiguation import Contexts
 from plansmith.corpus.tagger.draft import Draft, Match, Mentionable
 from plansmith.corpus.tagger.fact_alignment import cut_sentences, find_sayings
@@ -83,7 +84,7 @@ def tag_corpus(
     finished = (drafts.pop() for _ in range(len(drafts)))
     texts = (cut_sentences(draft, find_sayings(draft, contexts)) for draft in finished)
     tagged = [TaggedRecord(record, tuple(islice(texts, len(record.texts)))) for record in records]
-    return TaggedCorpus(tuple(tagged), domain, language)
+    return tag_bands(TaggedCorpus(tuple(tagged), domain, language))
 
 
 def _take_numbers(draft: Draft, found: list[Match]) -> list[Match]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from plansmith.corpus.annotations import Kind, TaggedCorpus, TaggedSentence
 from plansmith.corpus.facts.kinds import Kinds
 from plansmith.corpus.facts.table import RECORD, Facts
+from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.realizer.induction.values.value_classes import Signature, Variety
 from plansmith.realizer.induction.values.value_words import ValueWords
@@ -78,7 +79,7 @@ class RunFinder:
                 and not (run.variety.phrased or last.variety.phrased)
                 and last.variety.signature == run.variety.signature
                 and facts.facts[last.fact].subject == facts.facts[run.fact].subject
-                and max(last.mentions) > last.mentions[0]
+                and (max(last.mentions) > last.mentions[0] or not run.variety.signature.triple)
                 and (suffix := self._suffix(sentence, last, run)) >= 0
             ):
                 first_end = last.first_end + suffix * (not last.variety.many)
@@ -100,6 +101,8 @@ class RunFinder:
         found = []
         for number, mentions in said.items():
             variety, own = self._variety(facts, number), sorted(members.get(number, ()))
+            if variety.sort is Sort.NUMBER and not variety.signature.triple:
+                variety = variety._replace(phrased=sentence.mentions[mentions[1]].kind == Kind.PARAPHRASE)
             if own:
                 prefix = f"{variety.signature.type}."
                 sorts = sorted((facts.facts[m].type.removeprefix(prefix), facts.value(m).sort) for m in own)

@@ -73,12 +73,18 @@ def phrase_costs(
     numbers: dict[Hashable, int] = {}
     group = np.array([numbers.setdefault(tuple(own), len(numbers)) for own in units], np.int64)
     fragment = np.array([phrase.label == SENTENCE for phrase in phrases], np.bool_)
-    alone = (said == 1) & np.array([phrase.label in STANDING for phrase in phrases], np.bool_)
+    standing = np.array([phrase.label in STANDING for phrase in phrases], np.bool_)
+    alone = (said == 1) & standing
     witnesses = np.array([_WITNESSES + triples[own[0].tag] for own in units], np.int64)
     places = {phrase.children: at for at, phrase in enumerate(phrases) if phrase.label == Phrase.PREDICATE}
     opposite = np.array(
         [places.get(_turned_round(phrase), at) for at, phrase in enumerate(phrases)], np.int64
     )
+    # Where most writers say a field in no sentence with a known verb, that is no fault.
+    usually = np.bincount(group, counts[-1] * fragment) > np.bincount(
+        group, counts[-1] * ~fragment * standing
+    )
+    fragment &= ~usually[group] | np.array([triples[own[0].tag] for own in units], np.bool_)
     gains = _MATCH * matches - _LENGTH * sizes - _UNUSUAL_PLACE * rarity - _VERBLESS * fragment
     # A phrase with a condition has its chance only where that holds.
     reach = np.array([verdict.reach for verdict in verdicts])

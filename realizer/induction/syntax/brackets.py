@@ -106,9 +106,21 @@ class Bracketer:
         needed = {unit.subject for unit in units} | {
             unit.object for unit in units if self._syntax.signature(unit.tag).triple
         }
-        if len(set(mentions)) < len(mentions) or not named <= needed | {unit.object for unit in units}:
+        again = len(mentions) - len(set(mentions)) - self._harmless_repeats(phrase, units[0])
+        if again > 0 or not named <= needed | {unit.object for unit in units}:
             return None
         return needed - named
+
+    def _harmless_repeats(self, phrase: Leaves, first: Unit) -> int:
+        """The later mentions of a field's subject that open no statement of a fact: "beat its rival's 3"."""
+        places = [at for at, leaf in enumerate(phrase) if leaf == pack(MENTION, first.subject)]
+        return sum(
+            phrase[at + 1 : at + 2] == (GENITIVE,)
+            and self._syntax.joints.isdisjoint(phrase[:at])
+            or not units_of(phrase[at:])
+            for at in places[1:]
+            if not self._syntax.signature(first.tag).triple
+        )
 
     def _blurs_roles(self, phrase: Leaves) -> bool:
         """Whether a reader could take a phrase about triples to link other entities than it does."""
@@ -221,7 +233,7 @@ class Bracketer:
             if isinstance(opener, int) and opener > GENITIVE and opener not in self._syntax.verbs:
                 start = self._phrase(Part(own[:cut], phrase.label in PREDICATES))
                 adjunct = (
-                    opener in self._syntax.adjuncts
+                    self._syntax.opens_adjunct(own[cut:])
                     and isinstance(own[cut - 1], Unit)
                     and self._has_verb(Part(own[:cut], False))
                 )

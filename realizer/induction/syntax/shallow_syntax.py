@@ -50,7 +50,8 @@ class Syntax:
             lexicon.among(language.containing),
         )
         self._has_genitive = bool(language.genitive)
-        self.adjuncts = lexicon.among(language.adjuncts)
+        self._adjuncts = lexicon.among(language.adjuncts)
+        self._participles = lexicon.among(filter(language.is_participle, lexicon.lower))
         self._explaining = lexicon.among(language.function_words - language.negations - language.verbs)
         self._sharing: set[Leaves] = set()
         self._binding = lexicon.among(language.function_words) - self.joints
@@ -121,12 +122,17 @@ class Syntax:
         # The words that a coordinated verb shares: none if its subject is an entity, None if unknown.
         shared: Leaves | None = None
         before: Leaves = ()
+        previous = 0
         starts = [(0, False), *[(start, relative) for _, start, relative in cuts]]
         for (start, relative), end in zip(starts, [*[end for end, _, _ in cuts], len(leaves)], strict=True):
             piece = leaves[start:end]
+            if units_of(before) and not units_of(piece) and not triple:
+                # "The dose is 9, which is high": the second half can be judged only with the first.
+                yield self._part(leaves[previous:end])
             if not start or piece[0] not in self.verbs:
                 shared = self._subject(piece)
-                yield self._part(piece)
+                if not (start and self._is_dependent(piece)):
+                    yield self._part(piece)
             else:
                 if relative and not triple:
                     # "had a valve that was 29 mm" is not about the topic, as "is a pub that serves" is.
@@ -136,7 +142,7 @@ class Syntax:
                     shared = ()
                 if shared is not None:
                     yield Part((*shared, *piece), not shared)
-            before = piece
+            before, previous = piece, start
 
     def _part(self, leaves: Leaves) -> Part:
         fronted = len(leaves) > 1 and mentioned(leaves[0]) >= 0 and leaves[1] in self.verbs
@@ -162,23 +168,33 @@ class Syntax:
             relative = (
                 leaves[after] in self._subject_relatives and self.first_verb(leaves[after : after + 2]) == 1
             )
-            if (
-                relative
-                or (after > at and leaves[after] in self.verbs)
-                or (after > at and self._opens_clause(leaves[start:at], leaves[after:]))
+            if after > at and not relative and self._subordinates(leaves[start:at], leaves[after:]):
+                start = after = after + 1
+                yield at, start, False
+            elif relative or (
+                after > at
+                and (leaves[after] in self.verbs or self._opens_clause(leaves[start:at], leaves[after:]))
             ):
                 start = after = after + relative
                 yield at, start, relative
-            elif after > at and self._subordinates(leaves[start:at], leaves[after:]):
-                start = after = after + 1
-                yield at, start, False
             at = after + 1
 
     def _subordinates(self, before: Leaves, after: Leaves) -> bool:
         """Whether one small word opens a clause about the same subject: ", as he scored"."""
         named = [mentioned(leaf) for leaf in (*before[:1], *after[1:2])]
-        opens = len(after) > 2 and after[0] in self._explaining and after[2] in self.verbs
-        return opens and named[0] >= 0 and named[0] == named[1]
+        return self._is_dependent(after) and named[0] == named[1]
+
+    def _is_dependent(self, clause: Leaves) -> bool:
+        """Whether a small word stands before a clause's subject."""
+        opens = len(clause) > 2 and clause[0] in self._explaining and clause[0] not in self._articles
+        return opens and mentioned(clause[1]) >= 0 and clause[2] in self.verbs
+
+    def opens_adjunct(self, leaves: Leaves) -> bool:
+        """Whether words add to a phrase that is whole without them: "in Paris", "made by Korv"."""
+        described = leaves[0] in self._participles and not self._explaining.isdisjoint(leaves[1:2])
+        return leaves[0] in self._adjuncts or (
+            described and not self.signature(units_of(leaves)[0].tag).triple
+        )
 
     def _opens_clause(self, before: Leaves, after: Leaves) -> bool:
         """Whether a joint parts two clauses: each has a verb, and the second its own subject."""

@@ -16,12 +16,13 @@ from itertools import combinations, pairwise
 from os.path import commonprefix
 from typing import NamedTuple
 
+from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.corpus.languages.currencies import is_currency_code
 from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
-from plansmith.realizer.grammar.lexicon import TIGHT, Lexicon
+from plansmith.realizer.grammar.lexicon import Lexicon, join
 from plansmith.realizer.induction.delexicalisation import OPENING
 from plansmith.realizer.induction.truth.reasons import Reason, Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
@@ -135,7 +136,8 @@ class Judge:
             previous = leaf if isinstance(leaf, int) and leaf != OPENING else previous
 
     def _is_number(self, leaf: object) -> bool:
-        return isinstance(leaf, Unit) and self._classes.members[leaf.tag][0].sort is Sort.NUMBER
+        first = self._classes.members[leaf.tag][0] if isinstance(leaf, Unit) else None
+        return first is not None and first.sort is Sort.NUMBER and not first.phrased
 
     def _find_owner(self, word: int, tags: tuple[int, ...]) -> list[int]:
         """The tags that a word may belong to, the likeliest first."""
@@ -160,6 +162,7 @@ class Judge:
         children, tags = phrase.children, tuple(unit.tag for unit in units_of(phrase.children))
         claims = frozenset(self._counts.claims(children))
         tests: list[str] = []
+        told: list[str] = []
         reach, doubts, rejected, worded = 1.0, 0, [], set[int]()
         for at, word, stands in self._stands(children):
             owners = self._owner(word, tags)
@@ -172,14 +175,24 @@ class Judge:
                 continue
             reason = self.reasons.of(word, allowed[0])
             worded.update(allowed)
+            told += reason.tests * reason.firm
             tests += [*reason.tests, *self._limits(word, allowed[0], stands, reason)]
             reach = min(reach, reason.reach)
             doubts += not (
                 triple or Stands.PARAPHRASE in stands or self._is_sure(reason) or self._is_verb(word, stands)
             )
+        if not all(self._is_told(tag, told) for tag in tags):
+            return None, []
         if rejected or not self._keeps_relations(children, tags, worded):
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
+
+    def _is_told(self, tag: int, tests: Sequence[str]) -> bool:
+        """A number may go unsaid only where words tell what it is like."""
+        first = self._classes.members[tag][0]
+        if not (first.phrased and first.sort is Sort.NUMBER):
+            return True
+        return any(first.signature.type in parse_expression(test).names for test in tests)
 
     @staticmethod
     def _is_sure(reason: Reason) -> bool:
@@ -202,15 +215,17 @@ class Judge:
             return reason.times > 1 and reason.share >= _USUAL or text in language.negations
         if reason.times < 2 or reason.share < _SOME or reason.personal or text in language.pointing:
             return False
-        if text in language.opinions or text in language.gendered or self._has_twin(text, tag):
+        if text in language.gendered or self._has_twin(text, tag):
             return reason.firm and reason.share >= _CERTAIN
-        if reason.share >= _CERTAIN:
-            return True
+        if reason.share >= _CERTAIN or text in language.opinions:
+            return reason.share >= _CERTAIN
         specific = not text.isalpha() or text in language.numbers or text in self._values
         if specific and text != "%" and not reason.firm and not (signature.triple and text[0] in "'.&"):
             return False
         if Stands.UNIT in stands and not signature.triple and not reason.firm and self._has_rival(word, tag):
             return False
+        if Stands.UNIT in stands and reason.share >= _MAJORITY and not language.is_participle(text):
+            return True
         if signature.triple:
             few = len(self._counts.subjects[tag]) < 3
             careful = (
@@ -240,7 +255,7 @@ class Judge:
             rest = claims.difference(others, [word])
             plainer += sum(self._plainer[tuple(sorted(tags)), rest | subset] for subset in subsets)
         # Under a firm condition, the plain form may be what writers use where it fails.
-        predicted = reason.firm and reason.share >= _MAJORITY
+        predicted = reason.firm and self.reasons.share_with_synonyms(word, tag) >= _MAJORITY
         least = (1 - _CERTAIN + 1 - reason.reach) * len(self._counts.places[tag]) if predicted else 0
         return plainer > max(least, _PLAINER * reason.times)
 
@@ -328,8 +343,11 @@ class Judge:
                     else self._language.currency_of(text) and not text.isalpha()
                 )
                 if fits and count >= max(3, _CERTAIN * times):
-                    found[side] = self._lexicon.words[word].strip(TIGHT)
-                    tests += [*reason.tests, *self._limits(word, tag, Stands.UNIT, reason)]
+                    whole, often = (self._counts.units[tag].most_common(1) or [((), 0)])[0]
+                    words = whole if side else (word,)
+                    if not side or often >= _CERTAIN * times:
+                        found[side] = join(self._lexicon.words[one] for one in words)
+                        tests += [*reason.tests, *self._limits(word, tag, Stands.UNIT, reason)]
         return UsualUnit(found[0], found[1], " and ".join(dict.fromkeys(tests))) if any(found) else None
 
 

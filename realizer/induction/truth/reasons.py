@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.conditions.columns import Column, Rows, Scale, Table
+from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
 from plansmith.corpus.conditions.search import FIRM, best_split, excludes
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import fold
@@ -21,6 +21,7 @@ _TESTS_A_WORD = 3
 _UNLIKELY = 0.03
 """A word ends where the values beyond its last use would all lack it only with this chance."""
 _ENOUGH_ROWS = 8
+_ALIKE = 0.8
 _LIFT = 2
 """How many times likelier a word must be with a predicate than in other sentences about its subjects."""
 
@@ -62,6 +63,8 @@ class Reasons:
     ) -> None:
         self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
         self.of, self.guards = cache(self._reason), cache(self._guards)
+        self._inside: dict[tuple[int, int], Flags] = {}
+        """A word and a tag -> for each saying, whether the word's tests hold."""
         self._population, self.terms = cache(self._find_population), cache(self._terms)
 
     def _terms(self, tag: int) -> list[str]:
@@ -88,7 +91,7 @@ class Reasons:
         reason = Reason(len(sayings), len(sayings) / max(1, len(self._counts.places[tag])), named)
         if self._classes.signature(tag).triple:
             return reason._replace(personal=not named and self._is_personal(word, tag))
-        return self._explain(reason, tag, sayings) if len(sayings) > 1 else reason
+        return self._explain(reason, word, tag) if len(sayings) > 1 else reason
 
     def _is_personal(self, word: int, tag: int) -> bool:
         counts, kind, subjects = self._counts.of_subject, self._classes.types[tag], self._counts.subjects[tag]
@@ -108,7 +111,20 @@ class Reasons:
         near = [signatures[kind] for kind, count in self._counts.companions[tag].items() if 2 * count > times]
         return [name for one in near for name in (one.type, *[f"{one.type}.{m}" for m, _ in one.members])]
 
-    def _explain(self, reason: Reason, tag: int, sayings: list[int]) -> Reason:
+    def share_with_synonyms(self, word: int, tag: int) -> float:
+        """Where a word's tests hold, how often it stands, or another in its place that goes with the same."""
+        reason, sayings = self.of(word, tag), self._counts.sayings
+        if not reason.firm:
+            return reason.share
+        inside, said = self._inside[word, tag], set(sayings[tag, word])
+        for other in self._counts.words[tag]:
+            own = sayings[tag, other]
+            if said.isdisjoint(own) and inside[own].mean() >= _ALIKE and self.of(other, tag).firm:
+                said.update(own)
+        return float(inside[list(said)].sum() / inside.sum())
+
+    def _explain(self, reason: Reason, word: int, tag: int) -> Reason:
+        sayings = self._counts.sayings[tag, word]
         table, rows, which, times = self._population(tag)
         hits = np.bincount(which[sayings], minlength=len(rows))
         shares, inside = hits / times, np.ones(len(rows), np.bool_)
@@ -127,6 +143,7 @@ class Reasons:
             if split.evidence >= FIRM:
                 reason = reason._replace(firm=True, reach=times[inside].sum() / times.sum())
                 by_size = False
+        self._inside[word, tag] = inside[which]
         reason = reason._replace(share=hits[inside].sum() / times[inside].sum()) if reason.firm else reason
         if own is not None and own.scale is Scale.AMOUNT:
             codes = own.codes[rows[inside]]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from plansmith.corpus.conditions.columns import Place
 from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Unit, mentioned, units_of
-from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon
+from plansmith.realizer.grammar.lexicon import SLOT_WORD, TIGHT, Lexicon
 from plansmith.realizer.grammar.symbols import CONJUNCTION
 from plansmith.realizer.induction.delexicalisation import Example, Leaves
 from plansmith.realizer.induction.values.value_classes import ValueClasses
@@ -32,12 +32,16 @@ class WordCounts:
         """For each tag, the row of each time that it is said."""
         self.sayings: dict[tuple[int, int], list[int]] = defaultdict(list)
         """A tag and a word -> the times, as indices into `places`, that they share a sentence."""
+        self.words: dict[int, dict[int, None]] = defaultdict(dict)
         self.companions: dict[int, Counter[int]] = defaultdict(Counter)
         """For each tag, how often each type is in its sentence."""
         self.wordless = Counter[int]()
         self.before: dict[int, Counter[int]] = defaultdict(Counter)
         self.after: dict[int, Counter[int]] = defaultdict(Counter)
         """For each tag, the words on either side of its value."""
+        self.units: dict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)
+        """For each tag, the word after its value, with those that no space parts from it: "°C", "km/h"."""
+        self._words = lexicon.words
         self.subjects: dict[int, Counter[str]] = defaultdict(Counter)
         self.of_subject = Counter[tuple[str, int, int]]()
         """The sentences about a triple's subject that have a type and a word; -1 stands for any."""
@@ -56,6 +60,7 @@ class WordCounts:
         for unit, place in zip(units, example.places, strict=True):
             for word in words:
                 self.sayings[unit.tag, word].append(len(self.places[unit.tag]))
+            self.words[unit.tag].update(dict.fromkeys(sorted(words)))
             self.places[unit.tag].append(place)
             self.companions[unit.tag].update(types)
         if not any(example.subjects):
@@ -63,6 +68,7 @@ class WordCounts:
                 if isinstance(leaf, Unit) and mentioned(leaves[at - 1]) >= 0:
                     self.before[leaf.tag].update(self.claims(leaves[max(0, at - 2) : at - 1]))
                     self.after[leaf.tag].update(self.claims(leaves[at + 1 : at + 2]))
+                    self.units[leaf.tag][self._unspaced(leaves[at + 1 :])] += 1
             return
         said = {(subject, unit.tag) for subject, unit in zip(example.subjects, units, strict=True)}
         for subject, tag in said:
@@ -72,6 +78,17 @@ class WordCounts:
             *{(subject, -1) for subject, _ in said},
         ]
         self.of_subject.update([(subject, kind, word) for subject, kind in kinds for word in (-1, *words)])
+
+    def _unspaced(self, leaves: Leaves) -> tuple[int, ...]:
+        found: list[int] = []
+        for leaf in leaves:
+            if not isinstance(leaf, int) or leaf < 0:
+                break
+            word = self._words[leaf]
+            if found and not (self._words[found[-1]].endswith(TIGHT) or word[0] == word[-1] == TIGHT):
+                break
+            found.append(leaf)
+        return tuple(found)
 
     def _without_words(self, leaves: Leaves) -> Iterator[int]:
         """The tags that a sentence says by position alone, as "Paris, France" does, or by a paraphrase."""
