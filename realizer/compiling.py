@@ -27,7 +27,7 @@ from plansmith.realizer.grammar.glue_rules import glue_rules
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.rules import GuardedPhrase, RuleReader, words_of
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tagset
-from plansmith.realizer.learned import Edits, FoldCosts, Learned, SentenceHabits
+from plansmith.realizer.learned import MOST_UNITS, Edits, FoldCosts, Learned, SentenceHabits
 from plansmith.realizer.microplanning.aggregation import Prose
 from plansmith.realizer.microplanning.referring import BINDING, DETERMINER, NEGATION, OPENER, RELATIVE, VERB
 from plansmith.realizer.phrasebook.wording import PREDICATES, STANDING, Phrase, Wording
@@ -190,7 +190,11 @@ def compile_grammar(learned: Learned, language: Language, edits: Edits, folds: F
             apart[reader.types[kind], [reader.types[other] for other in others if other in reader.types]] = (
                 True
             )
-    prose = build_prose(grammar, base, lexicon, language, learned.settings, habits)._replace(apart=apart)
+    longest = max(
+        [habits.longest, *[len(own.tags) for own in tagset.combinations if len(own.tags) <= MOST_UNITS]]
+    )
+    prose = build_prose(grammar, base, lexicon, language, learned.settings, habits)
+    prose = prose._replace(apart=apart, longest=longest)
     ids, nearest = [wording.id for wording in wordings], [instance.text for instance in ranked]
     return Compiled(prose, lexicon.words, tagset, ids, nearest, list(zip(*weights, strict=True))[:-1])
 

@@ -13,6 +13,9 @@ from plansmith.realizer.phrasebook.wording import Phrasebook, Wording
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.style.house_style import HouseStyle
 
+MOST_UNITS = 12
+"""The facts, or lists of facts, in one sentence."""
+
 
 class SentenceHabits(NamedTuple):
     """How the corpus's writers build sentences."""

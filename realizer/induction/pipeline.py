@@ -33,14 +33,13 @@ from plansmith.realizer.induction.values.clustering import learn_kinds
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 from plansmith.realizer.induction.values.value_words import ValueWords, learn_value_words
 from plansmith.realizer.induction.weights import ATYPICAL, keep_best, phrase_costs
-from plansmith.realizer.learned import Background, FoldCosts, Learned, SentenceHabits
+from plansmith.realizer.learned import MOST_UNITS, Background, FoldCosts, Learned, SentenceHabits
 from plansmith.realizer.phrasebook.wording import Phrasebook
 from plansmith.realizer.settings import RealizerSettings
 from plansmith.realizer.style.house_style import HouseStyle
 from plansmith.realizer.style.learning import learn_house_style
 
 _INSTANCES_A_SEQUENCE = 3
-_MOST_UNITS = 12
 _OFTEN_SKIPPED = 0.8
 """A type that fewer of the texts say may be left out where it has no wording."""
 
@@ -93,7 +92,7 @@ def _delexicalise(corpus: TaggedCorpus, tables: Tables) -> _Delexicalised:
         examples[at] = example._replace(leaves=tuple(leaves))
     # No sentence says more than all but one in fifty of the corpus's do.
     lengths = sorted(len(example.subjects) for example in examples)
-    longest = min(_MOST_UNITS, max([2, *lengths[len(lengths) * 49 // 50 :][:1]]))
+    longest = min(MOST_UNITS, max([2, *lengths[len(lengths) * 49 // 50 :][:1]]))
     apart = kept_apart(examples, classes) if conjunction else {}
     habits = SentenceHabits(conjunction, tuple(sorted(verbs)), tuple(sorted(openers)), longest, apart)
     views = {number: view for view, number in reversed(abstractor.views.items())}

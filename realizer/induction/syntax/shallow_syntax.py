@@ -210,7 +210,10 @@ class Syntax:
     def _objects(self, part: Part) -> Iterator[Part]:
         """ "showed a pH of 7.4 and a lactate of 2" as the verb with each of its objects."""
         start = self.object_start(part.leaves)
-        for one in self._split(part.leaves[start:]) if start >= 0 else ():
+        objects = self._split(part.leaves[start:]) if start >= 0 else []
+        # In "led the team with 9 points and 4 assists" the others go on from "with", not from the verb.
+        uneven = len(objects) > 1 and objects[0][0] in self._articles and objects[1][0] not in self._articles
+        for one in objects[:1] if uneven and not self._binding.isdisjoint(objects[0][1:]) else objects:
             yield Part((*part.leaves[:start], *one), part.predicate)
 
     def _split(self, rest: Leaves) -> list[Leaves]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
-from plansmith.corpus.conditions.search import FIRM, best_split, excludes
+from plansmith.corpus.conditions.search import FIRM, Split, best_split, excludes
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.words import name_terms
@@ -22,6 +22,7 @@ _UNLIKELY = 0.03
 """A word ends where the values beyond its last use would all lack it only with this chance."""
 _ENOUGH_ROWS = 8
 _ALIKE = 0.8
+_WIDE = 60
 _LIFT = 2
 """How many times likelier a word must be with a predicate than in other sentences about its subjects."""
 
@@ -65,6 +66,7 @@ class Reasons:
         self.of, self.guards = cache(self._reason), cache(self._guards)
         self._inside: dict[tuple[int, int], Flags] = {}
         """A word and a tag -> for each saying, whether the word's tests hold."""
+        self.share_with_synonyms = cache(self._share_with_synonyms)
         self._population, self.terms = cache(self._find_population), cache(self._terms)
 
     def _terms(self, tag: int) -> list[str]:
@@ -111,7 +113,7 @@ class Reasons:
         near = [signatures[kind] for kind, count in self._counts.companions[tag].items() if 2 * count > times]
         return [name for one in near for name in (one.type, *[f"{one.type}.{m}" for m, _ in one.members])]
 
-    def share_with_synonyms(self, word: int, tag: int) -> float:
+    def _share_with_synonyms(self, word: int, tag: int) -> float:
         """Where a word's tests hold, how often it stands, or another in its place that goes with the same."""
         reason, sayings = self.of(word, tag), self._counts.sayings
         if not reason.firm:
@@ -119,7 +121,8 @@ class Reasons:
         inside, said = self._inside[word, tag], set(sayings[tag, word])
         for other in self._counts.words[tag]:
             own = sayings[tag, other]
-            if said.isdisjoint(own) and inside[own].mean() >= _ALIKE and self.of(other, tag).firm:
+            alike = len(own) > max(1, reason.times // _RARE) and inside[own].mean() >= _ALIKE
+            if alike and said.isdisjoint(own) and self.of(other, tag).firm:
                 said.update(own)
         return float(inside[list(said)].sum() / inside.sum())
 
@@ -135,7 +138,7 @@ class Reasons:
                 FIRM if reason.named or depth else _FAINT if np.count_nonzero(hits) < _RARE else _SUGGESTIVE
             )
             split = best_split(table, rows[inside], shares[inside], excludes, least, self._near(tag))
-            if split is None:
+            if split is None or (split.evidence < FIRM and self._is_far_fetched(split, tag)):
                 break
             # Beyond the values seen, the corpus may have another word that it never had cause to use.
             tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))
@@ -152,6 +155,12 @@ class Reasons:
                 tests += [] if reason.named else _ends(own, codes[codes >= 0], seen, reason.share)
                 reason = reason._replace(within=own.between(int(seen.min()), int(seen.max())) * by_size)
         return reason._replace(tests=tuple(tests))
+
+    def _is_far_fetched(self, split: Split, tag: int) -> bool:
+        """In a wide table, some test fits any rare word. Only those on its own number are worth a doubt."""
+        wide = len(self.table(tag).columns) > _WIDE
+        own = self._classes.signature(tag).type in split.column.fields
+        return wide and not (own and (len(split.column.fields) == 1 or bool(split.sign)))
 
     def _guards(self, tag: int) -> tuple[str, ...]:
         """What was so wherever a tag was said, and what its words may therefore take for granted.
