@@ -112,6 +112,10 @@ class Sweeper:
             self._listeners.notify(
                 f"{top.place(layout.PLAN)} keeps your edits. The best run's plan is {layout.LEARNED}."
             )
+        learned = [trial_store(top, name).read_if_there(layout.PHRASEBOOK) for name in self._jobs]
+        if top.read_if_there(layout.PHRASEBOOK) not in (None, *learned):
+            names.remove(layout.PHRASEBOOK)
+            self._listeners.notify(f"{top.place(layout.PHRASEBOOK)} keeps your edits.")
         for name in names:
             if top.read_if_there(name) != (data := best.read(name)):
                 top.remove(layout.MARKER)

@@ -150,13 +150,15 @@ def test_a_kill_between_writes_loses_nothing(tmp_path, monkeypatch):
     assert 40 < writes < 190
 
 
-def test_a_sweep_gains_values_and_generations_and_keeps_an_edited_plan(whole, tmp_path):
+def test_a_sweep_gains_values_and_generations_and_keeps_the_users_edits(whole, tmp_path):
     out, edited = tmp_path / "seeds", "plan: [river, [people, county]]\n"
     learn(towns.rows(), out, sweep={"seed": [1, 2]}, generations=0, population=12)
     (out / "plan.yaml").write_text(edited)
+    phrasebook = b"# Read and approved.\n" + (out / layout.PHRASEBOOK).read_bytes()
+    (out / layout.PHRASEBOOK).write_bytes(phrasebook)
     learn(towns.rows(), out, sweep=SEEDS, resume=True, generations=1, population=12)
     resume(out, generations=2)
-    assert results(out) == results(whole) | {"plan.yaml": edited.encode()}
+    assert results(out) == results(whole) | {"plan.yaml": edited.encode(), layout.PHRASEBOOK: phrasebook}
 
 
 def test_changes_to_a_sweep_are_refused_and_change_nothing(whole, run_copy):
