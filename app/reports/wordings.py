@@ -26,7 +26,7 @@ class ShownWording(NamedTuple):
     """The best supported of them."""
     fields: tuple[str, ...]
     conditions: Mapping[str, tuple[int, int]]
-    """Each with its support, the best first, and without what its fields expect."""
+    """Each with its support, the best first, without tests of a value's sort and what its fields expect."""
     rejected: bool
     sentence: str
     """The sentence of the source record that has these words, if one has them all."""
@@ -87,7 +87,8 @@ def catalogue(model: Model, corpus: TaggedCorpus) -> Catalogue:
         known = set() if best.pinned else {test for name in names for test in expected[name]}
         when: dict[str, tuple[int, int]] = {}
         for one in own:
-            when.setdefault(conjunction([t for t in conjuncts(one.when) if t not in known]), one.support)
+            tests = conjuncts(one.when if one.pinned else entry_of(one).when)
+            when.setdefault(conjunction([test for test in tests if test not in known]), one.support)
         rejected = best.label not in PATTERN_TAGS and is_rejected(best, plan.rules.reject)
         by_id[key] = ShownWording(best, names, when, rejected, sources.sentence(best, names))
         for name in names:
