@@ -125,7 +125,8 @@ def _expected(wordings: Iterable[tuple[Wording, Sequence[str]]]) -> dict[str, li
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    """Without what follows an apostrophe: a wording has "{subject}'s" where the writer had a pronoun."""
+    return re.findall(r"(?<!['’])\b\w+", text.casefold())
 
 
 class _SourceFinder:
