@@ -50,7 +50,7 @@ Outline: TypeAlias = list["Line | Outline"]
 
 GRAFTING = "coronary bypass grafting"
 _PROCEDURES = f"{GRAFTING}|aortic valve replacement|mitral valve repair|mitral valve replacement"
-_DOSE = "{dose} milligrams of {drug}|{drug} {dose} milligrams"
+_DOSE = "{dose_mg} milligrams of {drug}|{drug} {dose_mg} milligrams"
 _SIDES = "right radial|left radial|right femoral|left brachial"
 
 # fmt: off
@@ -81,7 +81,8 @@ _OVERVIEW: Outline = [
         _line(
             "the operation {}|the surgery {}|it {}",
             Item("urgency", "elective|urgent|emergent", "was {}|was booked as {}"),
-            Item("redo", bool, "was a reoperation|needed a redo sternotomy / was a first sternotomy", 0.6),
+            Item("had_previous_heart_surgery", bool,
+                 "was a reoperation|needed a redo sternotomy / was a first sternotomy", 0.6),
             Item("team", "blue|green|red|gold", "was done by the {} team|was led by the {} team", 0.7),
         ),
     ],
@@ -134,7 +135,7 @@ _ANESTHESIA: Outline = [
     [
         _line(
             "we induced with {}|induction was with {}|{he} went to sleep with {}",
-            Item("hypnotic", {"drug": "etomidate|propofol|ketamine", "dose": Span(20, 140, 10)},
+            Item("hypnotic", {"drug": "etomidate|propofol|ketamine", "dose_mg": Span(20, 140, 10)},
                  "{}", 0.95, item=_DOSE),
             Item("fentanyl", Span(250, 1000, 50), "{} micrograms of fentanyl|{} mics of fentanyl", 0.85),
             Item("relaxant", "rocuronium|vecuronium|cisatracurium", "{} for relaxation|{} for paralysis"),
@@ -148,14 +149,15 @@ _ANESTHESIA: Outline = [
     ],
     _line(
         "for access there is {}|the patient has {}|we put in {}",
-        Item("arterial_line", _SIDES, "a {} arterial line|an arterial line in the {}", 0.95),
+        Item("arterial_line_site", _SIDES,
+             "a {} arterial line|an arterial line in the {}", 0.95),
         Item("central_line", "right jugular|left jugular|left subclavian", "a {} central line", 0.9),
         Item("peripheral_line", Span(14, 20, 2), "one {} gauge peripheral|a peripheral of {} gauge", 0.65),
     ),
     [
         _line(
             "for antibiotics we gave {}|antibiotic cover was {}|for prophylaxis {he} got {}",
-            Item("antibiotics", {"drug": "vancomycin|cefazolin|cefuroxime", "dose": Span(750, 2000, 250)},
+            Item("antibiotics", {"drug": "vancomycin|cefazolin|cefuroxime", "dose_mg": Span(750, 2000, 250)},
                  "{}", 0.95, 2, _DOSE),
         ),
         _line(
@@ -286,14 +288,16 @@ _PLAN: Outline = [
     _line(
         "the plan is to {}|overnight please {}|we would like you to {}",
         Item("pressure_goal", Span(65, 80, 5), "keep the mean pressure above {}|hold the mean above {}"),
-        Item("extubation", Span(4, 12, 2), "extubate within {} hours|aim to extubate in {} hours"),
+        Item("hours_to_extubation", Span(4, 12, 2),
+             "extubate within {} hours|aim to extubate in {} hours"),
         Item("tests_due", "a chest film|an electrocardiogram|a coagulation panel|a lactate",
              "order {}|get {}", 0.75, 2),
     ),
     _line(
         "{}|lastly, {}",
         Item("family_told", bool, "the family has been updated / the family has not been updated", 0.75),
-        Item("interpreter", "Spanish|Russian|Cantonese|Polish", "they need a {} interpreter", 0.45),
+        Item("interpreter_language", "Spanish|Russian|Cantonese|Polish",
+             "they need a {} interpreter", 0.45),
     ),
 ]
 # fmt: on
