@@ -122,12 +122,16 @@ class PlainFitness:
         self._aligner = biopython_aligner(Batch(references.texts, references.texts, match, *costs))
         self._references = [references.texts.words[a:b] for a, b in pairwise(references.texts.starts)]
         self._tolls = np.array([information.toll(word) for word in numbers])
-        self._messages: list[dict[Any, list[int]]] = [{} for _ in problem.records]
-        for messages, (a, b) in zip(self._messages, pairwise(problem.encoded.starts), strict=True):
-            for line in problem.encoded.messages[a:b].tolist():
-                messages.setdefault(line[LEAF_OF], []).append(line[MESSAGE])
-        folds = [record % len(problem.folds) for record in range(len(problem.records))]
         records = list(zip(map(problem.domain.facts, problem.records), problem.covers, strict=True))
+        self._facts = [facts.facts for facts, _ in records]
+        # For each record, the facts of each entity at each leaf.
+        self._messages: list[dict[int, dict[Any, list[int]]]] = [{} for _ in records]
+        lines = (problem.encoded.messages[a:b].tolist() for a, b in pairwise(problem.encoded.starts))
+        for facts, about, own in zip(self._facts, self._messages, lines, strict=True):
+            for line in own:
+                leaves = about.setdefault(facts[line[MESSAGE]].subject, {})
+                leaves.setdefault(line[LEAF_OF], []).append(line[MESSAGE])
+        folds = [record % len(problem.folds) for record in range(len(problem.records))]
         self._speaker = Speaker(problem.folds, records, folds, lambda word: numbers.get(word, UNKNOWN))
         self._said: dict[Group, list[int]] = {}
 
@@ -149,15 +153,30 @@ class PlainFitness:
 
     def _execute(self, sections: list[list[Node]], record: int) -> list[Group | None]:
         """None stands between paragraphs."""
+        facts, about = self._facts[record], self._messages[record]
+        everywhere = [run for section in sections for run in section]
+
+        def describe(entity: int, among: list[Node]) -> Iterator[tuple[int, ...]]:
+            """An item's own facts follow the one that lists it."""
+            for run in among:
+                group: tuple[int, ...] = ()
+                for number in (m for leaf in run for m in about[entity].get(leaf, ())):
+                    group += (number,)
+                    if facts[number].object in about:
+                        yield group
+                        yield from describe(facts[number].object, everywhere)
+                        group = ()
+                yield group
+
         plan: list[Group | None] = []
+        focus = -1
         for section in sections:
-            groups = [
-                tuple(m for leaf in run for m in self._messages[record].get(leaf, ())) for run in section
-            ]
-            if plan and any(groups):
+            groups = list(filter(None, describe(0, section)))
+            if plan and groups:
                 plan.append(None)
-            for group in filter(None, groups):
-                plan.append((record, 0 if plan else -1, group))
+            for group in groups:
+                plan.append((record, focus, group))
+                focus = facts[group[-1]].subject
         return plan
 
     def _say(self, groups: Sequence[Group]) -> None:
