@@ -37,7 +37,7 @@ _T = TypeVar("_T")
 
 def keep(run: Run, kept_json: str, corpus: TaggedCorpus, fresh: Induced, fresh_plan: Plan) -> Induced:
     """What a run is to be compiled from. Its `plan.yaml`, and its report of the changes, are written here."""
-    kept = TypeAdapter(Kept).validate_json(kept_json)
+    kept = Kept.from_json(kept_json)
     old, new = kept.background, fresh.background
     for name, was, now in (
         ("topic", old.domain.topic, new.domain.topic),

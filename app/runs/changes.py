@@ -11,6 +11,10 @@ from plansmith.settings import PATH_SETTINGS, differences
 
 STOPPING = ("generations", "patience", "most_generations")
 """The search settings that only say when to stop, which a resume may change."""
+_READ_OTHERWISE = (
+    " If it is unchanged, this Plansmith reads some of its values otherwise than the one that began the run: "
+    "`plansmith resume` goes on with the run's own copy."
+)
 
 
 def refuse_other_inputs(run: Run, old: Mapping[str, str], new: Mapping[str, str], where: str) -> None:
@@ -19,7 +23,7 @@ def refuse_other_inputs(run: Run, old: Mapping[str, str], new: Mapping[str, str]
         if old.get(name) != new.get(name):
             raise PlansmithError(
                 f"{run.store}: {what} {where.format(name)} is not the one that the run began with. "
-                "Restore it, or learn into a new --out."
+                "Restore it, or learn into a new --out." + _READ_OTHERWISE * ("fields" not in run.manifest)
             )
 
 

@@ -37,6 +37,10 @@ class Kept:
             tuple(sorted(learned.difference(wording.id for wording in own))),
         )
 
+    @staticmethod
+    def from_json(text: str) -> "Kept":
+        return TypeAdapter(Kept).validate_json(text)
+
     def to_json(self) -> str:
         return TypeAdapter(Kept).dump_json(self).decode()
 

@@ -124,7 +124,7 @@ class Run:
     @cached_property
     def _realizer(self) -> Realizer:
         with self._learned(layout.REALIZER) as data:
-            return self._converted.realizer() if self._converted else Realizer.from_bytes(data)
+            return self._converted.realizer if self._converted else Realizer.from_bytes(data)
 
     @cached_property
     def _converted(self) -> ConvertedModel | None:

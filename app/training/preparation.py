@@ -20,6 +20,7 @@ from plansmith.realizer.realizer import Realizer
 from plansmith.runs import inputs as run_inputs
 from plansmith.runs import layout, recording
 from plansmith.runs.inputs import Inputs
+from plansmith.runs.kept import Kept
 from plansmith.runs.run import Run
 from plansmith.settings import Job
 from plansmith.training.progress import Notify
@@ -49,7 +50,8 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
         inputs = inputs or run_inputs.stored(run)
         texts = sum(len(record.texts) for record in inputs.records)
         notify(f"Tagging {texts:,} texts about {len(inputs.records):,} records")
-        corpus = tag_corpus(inputs.records, job.topic, job.language)
+        items = Kept.from_json(inputs.kept).background.domain.items if inputs.kept else None
+        corpus = tag_corpus(inputs.records, job.topic, job.language, items)
         whole = _with_textless(corpus, inputs)
         tables = Tables(facts for facts, _ in corpus.with_facts())
         start = _start(run, job, whole, inputs, None if inputs.textless else tables)

@@ -1,7 +1,7 @@
 """Finds where each text says each fact of its record."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -33,12 +33,19 @@ _SAMPLE = 600
 
 
 def tag_corpus(
-    records: Sequence[Record], topic: str | None = None, language: str | None = None
+    records: Sequence[Record],
+    topic: str | None = None,
+    language: str | None = None,
+    items: Mapping[str, str] | None = None,
 ) -> TaggedCorpus:
-    """Tag every text. A topic or language of None is found out; the topic "" means none."""
+    """Tag every text. A topic or language of None is found out; the topic "" means none.
+
+    `items` are those of a domain that is kept from an earlier run.
+    """
     if language is not None and language not in LANGUAGES:
         raise PlansmithError(f"language: {language!r} is not one of {', '.join(LANGUAGES)}")
     domain = find_domain(records, topic or None)
+    domain = replace(domain, items={**domain.items, **(items or {})})
     if topic:
         check_topic(domain, topic)
     drafts, marks = _read_texts([Mentionable(domain.facts(record)) for record in records])

@@ -12,6 +12,7 @@ import pytest
 
 import plansmith
 from plansmith import PlansmithError
+from plansmith.realizer.grammar import rules
 from plansmith.runs import layout
 from plansmith.runs.run import Run
 from plansmith.runs.store import Store
@@ -61,6 +62,11 @@ def test_three_files_are_enough_for_plain_fields(tmp_path):
     assert text == "Rye is a town in Sussex. It stands on Rother. It has 400 inhabitants."
 
 
+def test_an_object_without_a_wording_is_said_slot_by_slot(run):
+    (run / layout.PLAN).write_text((run / layout.LEARNED).read_text() + "reject: [been]\n")
+    assert "manager has name Esdale Holthorpe and since 2009" in texts(run)[0]
+
+
 def test_nearest_holds_no_value_of_a_training_record():
     opened = Run(ESTATES)
     values = {str(value) for record in opened.records() for m in record.messages for _, value in m.slots}
@@ -105,6 +111,18 @@ def test_every_command_reads_it_and_leaves_every_byte_alone(run, cli, tmp_path):
     assert contents(run) == before
 
 
+def test_a_new_run_can_keep_its_edits_and_wordings(run, tmp_path):
+    plansmith.learn(estates.rows(40), tmp_path / "new", keep=run, generations=0)
+    assert texts(tmp_path / "new") == WRITTEN[layout.PLAN]
+    assert contents(run) == contents(ESTATES)
+
+
+def test_a_wording_beyond_todays_limits_is_left_out(monkeypatch):
+    monkeypatch.setattr(rules, "_LONGEST", 7)
+    text = texts(ESTATES, ESTATES / layout.LEARNED)[0]
+    assert "has been the manager" not in text and "Esdale Holthorpe" in text and "2009" in text
+
+
 def test_a_finished_run_is_left_alone_until_it_is_extended(tmp_path):
     run = shutil.copytree(TOWNS, tmp_path / "run")
     plansmith.resume(run)
@@ -132,6 +150,11 @@ def test_a_stopped_search_goes_on_with_its_history_edits_and_wordings(run, comma
     assert texts(run) == WRITTEN[layout.PLAN]
 
 
+def test_another_corpus_is_refused_with_a_way_on(run):
+    with pytest.raises(PlansmithError, match="not the one.*`plansmith resume` goes on"):
+        plansmith.learn(estates.rows(33), run, resume=True, **SETTINGS)
+
+
 def test_a_refused_resume_changes_nothing(run):
     with pytest.raises(PlansmithError, match="at generation 1, past --generations 0"):
         plansmith.resume(run, generations=0)
@@ -146,7 +169,7 @@ def test_a_run_that_was_killed_before_its_model_was_saved_is_learned(run):
     assert "Spraying is" in model.generate(NEW[0]).text
 
 
-def test_a_kill_at_any_write_of_a_resume_loses_nothing(run, tmp_path, monkeypatch):
+def test_a_kill_at_any_write_of_an_upgrade_loses_nothing(run, tmp_path, monkeypatch):
     plansmith.resume(run, generations=2)
     whole = {name: (run / name).read_bytes() for name in (layout.PLAN, layout.LEARNED, layout.HISTORY)}
     for writes in count():
@@ -163,11 +186,10 @@ def test_a_kill_at_any_write_of_a_resume_loses_nothing(run, tmp_path, monkeypatc
         with monkeypatch.context() as patch:
             patch.setattr(Store, "write", dying(Store.write))
             patch.setattr(Store, "remove", dying(Store.remove))
-            try:
+            with pytest.raises(Killed):
                 plansmith.resume(folder, generations=2)
-                break
-            except Killed:
-                pass
+        if not Run(folder).outdated and list((folder / "checkpoints").glob("0*")):
+            break  # From here on it is a run like any other.
         assert texts(folder) == WRITTEN[layout.PLAN]
         assert Run(folder).tagged() == Run(run).tagged()
         plansmith.resume(folder, generations=2)

@@ -2,15 +2,18 @@
 
 import io
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
 
+from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.realizer.grammar.arrays import Floats
 from plansmith.realizer.grammar.extraction import units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
-from plansmith.realizer.grammar.tagset import PATTERN_TAGS
+from plansmith.realizer.grammar.rules import RuleReader
+from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tagset
 from plansmith.realizer.induction.backoff import built_in
 from plansmith.realizer.learned import Edits, FoldCosts, Learned, SentenceHabits
 from plansmith.realizer.phrasebook.from_trees import by_name_wording
@@ -45,23 +48,34 @@ def _in_folds(placed: Sequence[Placed], whole: Floats, folds: Floats) -> Floats:
     return np.asarray(np.maximum(costs_of(folds)[:, places] + beyond, 0))
 
 
+def _readable(placed: Sequence[Placed]) -> list[Placed]:
+    reader, kept = RuleReader(Lexicon("", ""), Tagset(), lambda _: ()), []
+    for at, wording in placed:
+        with suppress(PlansmithError):
+            reader.read(wording)
+            kept.append((at, wording))
+    return kept
+
+
 class ConvertedModel:
     """Made from `realizer.npz`, and the schema and the realizer's settings in `run.json`."""
 
     def __init__(self, archive: Archive, schema: Schema, settings: Mapping[str, Any]) -> None:
         self._archive = archive
-        self.background = read_background(archive, schema)
-        language = self._language = LANGUAGES[self.background.style.language]
-        rewriter = Rewriter(archive, self.background.domain, language)
-        self._wordings = list(rewriter.wordings())
-        self._instances = list(rewriter.instances(_PHRASE_AS_INSTANCE))
-        own = [wording for _, wording in self._wordings]
-        self._learned = Learned(
-            Phrasebook((*own, *self._lacking({wording.label for wording in own}))),
-            tuple(wording for _, wording in self._instances),
-            _habits(archive),
+        self._background = read_background(archive, schema)
+        self._language, self._settings = (
+            LANGUAGES[self._background.style.language],
             RealizerSettings(**settings),
         )
+        rewriter = Rewriter(archive, schema, self._background.domain, self._language)
+        self._wordings = list(rewriter.wordings())
+        self._instances = list(rewriter.instances(_PHRASE_AS_INSTANCE))
+        try:
+            self.realizer = self._compiled()
+        except PlansmithError:
+            # Format 1 had other limits, such as none on the facts in a wording. Looking costs a second pass.
+            self._wordings, self._instances = _readable(self._wordings), _readable(self._instances)
+            self.realizer = self._compiled()
 
     @classmethod
     def of(cls, data: bytes, schema: Schema, settings: Mapping[str, Any]) -> Self | None:
@@ -79,9 +93,12 @@ class ConvertedModel:
                 found.append(wording._replace(cost=float(pattern.costs[0])))
         return found
 
-    def realizer(self) -> Realizer:
-        """Compiled like any other."""
-        return Realizer.compile(self.background, self._learned, Edits())[0]
+    def _compiled(self) -> Realizer:
+        own = [wording for _, wording in self._wordings]
+        book = Phrasebook((*own, *self._lacking({wording.label for wording in own})))
+        instances = tuple(wording for _, wording in self._instances)
+        learned = Learned(book, instances, _habits(self._archive), self._settings)
+        return Realizer.compile(self._background, learned, Edits())[0]
 
     def fold_costs(self, rules: Floats, instances: Floats) -> FoldCosts:
         """Given the weights in `folds.npz`."""

@@ -6,6 +6,9 @@ from itertools import islice, product
 from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.domain import Domain, is_owner
 from plansmith.corpus.languages import Language
+from plansmith.corpus.languages.labels import Form
+from plansmith.corpus.readers.field_names import name_key
+from plansmith.corpus.words import name_words, spaced
 from plansmith.realizer.grammar import symbols
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import SLOT_WORD
@@ -13,11 +16,12 @@ from plansmith.realizer.grammar.tagset import BY_NAME
 from plansmith.realizer.phrasebook.from_trees import Meaning, by_name_wording, to_wording
 from plansmith.realizer.phrasebook.wording import ANYTHING, PREDICATES, STANDING, Phrase, Wording
 from plansmith.runs.format_1.archive import AFTER_ANYTHING, BACKOFF, FORMS, Archive, costs_of
+from plansmith.runs.format_1.background import Schema
 from plansmith.runs.format_1.conditions import LIST, tag_uses
 from plansmith.runs.format_1.instances import FIRST_TAG, MENTION_TOKEN, ordered_instances
 from plansmith.runs.format_1.style import slot_type
 
-_SOURCE = "(format 1)"
+_SOURCE = "a run of format 1"
 """It did not keep which record a wording came from."""
 _MOST_VARIANTS = 8
 _OPENING = symbols.pack(symbols.OPEN, 0)
@@ -35,8 +39,8 @@ def _whole(phrase: Node) -> tuple[Node | Unit | int, ...]:
 class Rewriter:
     """Writes the wordings of one archive."""
 
-    def __init__(self, archive: Archive, domain: Domain, language: Language) -> None:
-        self._archive, self._domain = archive, domain
+    def __init__(self, archive: Archive, schema: Schema, domain: Domain, language: Language) -> None:
+        self._archive, self._schema, self._domain, self._language = archive, schema, domain, language
         self._words = list(archive.words)
         self._uses = tag_uses(archive, language.nothings)
         self._phrases = list(archive.phrases())
@@ -45,13 +49,19 @@ class Rewriter:
         self._tokens: list[int] = archive.arrays["base.word_tokens"].tolist()
         self._first_word = FIRST_TAG + len(archive.tag_kinds)
 
-    def _slot(self, name: str) -> int:
-        self._words.append(SLOT_WORD + quote(name))
+    def _word(self, text: str) -> int:
+        self._words.append(text)
         return len(self._words) - 1
+
+    def _slot(self, name: str) -> int:
+        return self._word(SLOT_WORD + quote(name))
 
     def _with_members(self, phrase: Node) -> Node | None:
         """A phrase whose objects' slots are named; None if today's chart has no place for it."""
         units, leaves = units_of(phrase.children), list(phrase.children)
+        objects = [own.type for unit in units if (own := self._archive.kind(unit.tag)).slots]
+        if len(set(objects)) < len(objects):
+            return None  # A member's slot could not tell two items apart.
         for unit in units:
             kind, slots = self._archive.kind(unit.tag)[:2]
             naming = self._domain.items.get(kind, "value")
@@ -82,12 +92,37 @@ class Rewriter:
         own = slot_type(self._domain, kind, slot)
         return symbols.pack(symbols.VALUE, unit.object) if own == kind else self._slot(own)
 
+    def _objects_by_name(self, pattern: Node, cost: float) -> Iterator[Wording]:
+        """A pattern said an object slot by slot: "its player has name Al and points 30"."""
+        (unit,) = units_of(pattern.children)
+        for kind, naming in self._domain.items.items():
+            worded = [own.slots for own in self._archive.kinds if own.type == kind and "#text" in own.tags]
+            label = self._language.label(kind, None, "item")
+            noun = label.text if label.form == Form.NOUN else spaced(name_words(kind)).lower()
+            every = tuple(sorted(self._schema[kind], key=lambda slot: (slot == "value", name_key(slot))))
+            for slots in dict.fromkeys([*worded, every]):
+                if naming not in slots or slots == ("value",) or any(is_owner(kind, slot) for slot in slots):
+                    continue
+                listed = []
+                for at, slot in enumerate(slots, 1):
+                    listed += [symbols.CONJUNCTION if at == len(slots) else symbols.COMMA] * (at > 1)
+                    listed += [self._word(spaced(name_words(slot)).lower()), self._member(kind, slot, unit)]
+                filled: dict[object, list[int]] = {
+                    symbols.pack(symbols.LABEL, 0): [self._word(noun)],
+                    symbols.pack(symbols.VALUE, unit.object): listed,
+                }
+                leaves = tuple(new for leaf in pattern.children for new in filled.get(leaf, [leaf]))
+                wording = to_wording(pattern._replace(children=leaves), [Meaning(kind)], self._words)
+                yield wording._replace(cost=round(cost + BACKOFF * (slots in worded), 4))
+
     def _variants(self, phrase: Node, cost: float) -> Iterator[Wording]:
         """One for each way in which its tags could be chosen, the first choices first."""
         tags = [unit.tag for unit in units_of(phrase.children)]
         if tags[0] < len(FORMS):
             if label := _BY_NAME.get(FORMS[tags[0]]):
                 yield by_name_wording(phrase, label, self._words)._replace(cost=cost)
+            if FORMS[tags[0]] == ("object" if self._language.code == "en" else "noun"):
+                yield from self._objects_by_name(phrase, cost)
             return
         named, kinds = self._with_members(phrase), list(map(self._archive.kind, tags))
         for uses in islice(product(*[self._uses[tag] for tag in tags]), _MOST_VARIANTS) if named else ():
@@ -146,6 +181,7 @@ class Rewriter:
                     leaves.insert(len(leaves) - length, _OPENING)
                 else:
                     slots = range(len(self._archive.kind(unit.tag).slots) or 1)
+                    leaves += [_OPENING] * (len(slots) > 1)
                     leaves += [symbols.pack(symbols.VALUE, unit.object, slot) for slot in slots]
                 leaves.append(unit)
         return Node(Phrase.SENTENCE, tuple(leaves), general=True)
