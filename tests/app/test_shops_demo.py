@@ -49,7 +49,7 @@ def sales_of(text):
 def assert_keeps_the_rules(record, text):
     assert untruths(record, text) == [], text
     assert "staff" not in text.lower(), text
-    assert record["returns"] >= 5 or "returns" not in text.lower(), text
+    assert ("returns" in text.lower()) == (record["returns"] >= 5), text
     best = sorted(record.get("products", ()), key=lambda one: -one["units"])[:2]
     assert [name for name, _ in sales_of(text)] == [one["name"] for one in best], text
 
@@ -63,7 +63,6 @@ def generate(model, record):
 def test_the_simulated_writers_keep_the_rules_and_the_check_sees_a_breach():
     for record, other in zip(UNSEEN, UNSEEN[1:], strict=False):
         assert_keeps_the_rules(record, record["text"])
-        assert ("Returns" in record["text"]) == (record["returns"] >= 5)
         assert untruths(other, record["text"])
         assert untruths(record | {"change": -record["change"]}, record["text"])
 
