@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from plansmith.corpus.conditions import search
 from plansmith.corpus.conditions.columns import Scale, Tables
 from plansmith.corpus.conditions.search import FIRM, Split, best_split, excludes
 from plansmith.corpus.expressions.evaluation import parse_expression
@@ -62,39 +63,44 @@ def likelihood(shares):
 
 
 def every_test(column, codes, shares):
-    """Each as the keys that pass it, and its price among the tests on this column."""
+    """Each as the keys that pass it, its price among the tests on this column, and whether it is a range."""
     present = sorted(set(codes) - {-1})
-    rate = {
-        key: np.mean([share for code, share in zip(codes, shares, strict=True) if code == key])
-        for key in present
-    }
+    rate = {key: np.mean(np.array(shares)[np.array(codes) == key]) for key in present}
     hit = [key for key in present if rate[key]]
     for signs, tried in SIGNS:
-        yield {key for key, sign in enumerate(column.signs) if sign in signs}, math.log(tried)
+        yield {key for key, sign in enumerate(column.signs) if sign in signs}, math.log(tried), False
     if column.scale in (Scale.CATEGORY, Scale.PRESENCE):
         hit.sort(key=lambda key: -round(rate[key], 9))
         for size in range(1, len(hit) + 1):
-            yield set(hit[:size]), math.log(math.comb(len(present), size))
+            yield set(hit[:size]), math.log(math.comb(len(present), size)) + (size == len(present)), False
     elif column.scale is not Scale.ORDER and hit:
         for low, high in combinations_with_replacement([-math.inf, *hit, math.inf], 2):
             ends = math.isfinite(low) + math.isfinite(high)
-            yield {key for key in present if low <= key <= high}, ends * math.log(2 * math.sqrt(len(present)))
+            price = ends * math.log(2 * math.sqrt(len(present)))
+            price += search._NOT_THE_SIGN * ({-1, 1} <= set(column.signs))
+            yield {key for key in present if low <= key <= high}, price, True
 
 
-def most_evidence(table, rows, shares, accept, near, barred):
-    found = []
+def most_evidence(table, rows, shares, accept, least, near):
+    found, whole = [], likelihood(shares)
     for column in table.columns:
         codes, own = column.codes[rows].tolist(), set(column.fields) <= set(near)
         price = math.log(2 * len(near if own else table.columns))
         price += 0.1 * (len(column.fields) == 2 or column.scale is Scale.RANK)
-        for keys, cost in every_test(column, codes, shares) if set(barred).isdisjoint(column.fields) else ():
+        weight = 1 if column.fields[0].startswith(table.kind) else len(set(table.records[rows])) / len(rows)
+        sized = own or len({name.rpartition(".")[0] for name in column.fields}) == 1
+        for keys, cost, is_range in every_test(column, codes, shares):
             inside = [share for code, share in zip(codes, shares, strict=True) if code in keys]
             outside = [share for code, share in zip(codes, shares, strict=True) if code not in keys]
-            if inside and outside:
-                rates = sum(inside) / len(inside), sum(outside) / len(outside)
-                if rates[0] > rates[1] and accept(*rates):
-                    found.append(likelihood(inside) + likelihood(outside) - likelihood(shares) - price - cost)
-    return max(found, default=None)
+            if not (inside and outside) or (is_range and not sized):
+                continue
+            rates = sum(inside) / len(inside), sum(outside) / len(outside)
+            gain = likelihood(inside) + likelihood(outside) - whole
+            much = gain >= -whole * (search._MUCH_IF_NEAR if own else search._MUCH)
+            never = rates[1] <= search._NEVER * rates[0] and len(outside) >= search._GOOD_PART * len(rows)
+            if rates[0] > rates[1] and accept(*rates) and (much or (never and (own or not is_range))):
+                found.append(weight * gain - price - cost)
+    return max((evidence for evidence in found if evidence >= least), default=None)
 
 
 RULES = {
@@ -111,8 +117,8 @@ def test_a_hidden_rule_is_found_and_its_text_means_the_same(kind):
     rows = np.arange(table.size)
     for rule in RULES[kind]:
         happens = holding(rule, scopes)
-        split = best_split(table, rows, happens.astype(float), excludes)
-        assert split.evidence > FIRM and split.holds(rows).tolist() == happens.tolist(), rule
+        split = best_split(table, rows, happens.astype(float), excludes, FIRM)
+        assert split and split.holds(rows).tolist() == happens.tolist(), rule
         for closed in (False, True):
             assert holding(split.text(rows, closed), scopes).tolist() == happens.tolist(), rule
 
@@ -125,9 +131,9 @@ def test_the_best_split_is_the_best_of_all_tests(kind):
         happens, noise = holding(random.choice(RULES[kind]), scopes)[rows], random.choice([0, 0.2, 1])
         shares = [random.choice([0, 0.5, 1]) if random.random() < noise else float(one) for one in happens]
         accept = random.choice([excludes, lambda inside, outside: inside > 0])
-        near, barred = (random.sample(sorted(table.fields), size) for size in (2, 1))
-        split = best_split(table, rows, np.array(shares), accept, near, barred)
-        expected = most_evidence(table, rows, shares, accept, near, barred)
+        least, near = random.choice([-9, -9, FIRM]), random.sample(sorted(table.fields), 2)
+        split = best_split(table, rows, np.array(shares), accept, least, near)
+        expected = most_evidence(table, rows, shares, accept, least, near)
         assert (split and split.evidence) == pytest.approx(expected, abs=1e-5)
         for closed in (False, True) if split else ():
             assert holding(split.text(rows, closed), scopes)[rows].tolist() == split.holds(rows).tolist()
@@ -145,5 +151,7 @@ def test_a_range_that_is_open_at_both_ends_asks_only_for_a_value():
 def test_chance_is_seldom_taken_for_a_rule():
     random, (table, _) = np.random.default_rng(2), table_of("size")
     rows = np.arange(table.size)
-    splits = [best_split(table, rows, 1.0 * (random.random(len(rows)) < 0.3), excludes) for _ in range(100)]
-    assert sum(split is not None and split.evidence >= FIRM for split in splits) <= 3
+    splits = [
+        best_split(table, rows, 1.0 * (random.random(len(rows)) < 0.3), excludes, FIRM) for _ in range(100)
+    ]
+    assert sum(split is not None for split in splits) <= 3
