@@ -6,7 +6,7 @@ from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, GENITIVE, MEN
 
 _REPEATED, _RENAMED = 0.4, 0.65
 """What it costs to name an entity again where no pronoun can stand for it, and where one perhaps can."""
-_CLUMSY = 0.5
+_CLUMSY = 0.02
 """What it costs to make an owner of "Holt, Nebraska", and to open two clauses alike: ", which"."""
 _LAST_RESORT = 1e-12
 """One unit must get a sentence, even if its only wording is a user's that does not name its subject."""

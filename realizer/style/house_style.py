@@ -187,15 +187,16 @@ class HouseStyle:
     def entity_gender(self, text: str, positions: Iterable[tuple[str, str]]) -> str:
         """The gender of an entity of the triples: "n" if it is surely a thing, PERSON, PLURAL or nothing."""
         plural, habits = self.plurals.get(text), [self.at(position) for position in positions]
-        last = text.rpartition(" ")[2]
-        if plural is None and " " in text and "," not in text and LANGUAGES[self.language].names_many(last):
+        language, last = LANGUAGES[self.language], text.rpartition(" ")[2]
+        counted = plural is None and " " in text and "," not in text and language.names_many(last)
+        if counted and language.is_common_phrase(last.capitalize()):
             return PLURAL
         if plural or (plural is None and text.endswith("s") and any(one.plural for one in habits)):
             return PLURAL
         thing = self.things.get(text)
         if thing is None:
             votes = {one.thing for one in habits} - {None}
-            if not votes and LANGUAGES[self.language].names_thing(text):
+            if not votes and language.names_thing(text):
                 return "n"
             thing = votes.pop() if len(votes) == 1 else None
         return "" if thing is None else "n" if thing else PERSON

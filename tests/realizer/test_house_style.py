@@ -144,3 +144,8 @@ def test_what_one_kind_of_subject_is_another_only_has():
 def test_a_group_is_named_without_the_whole_that_it_is_said_to_be_in(gazetteer):
     assert said(gazetteer, ("Ub", "crew", "Sailors of Ub")) == "The crew of Ub is the Sailors."
     assert said(gazetteer, ("Ub", "crew", "Navy of Ub")) == "The crew of Ub is the Navy of Ub."
+
+
+def test_a_name_is_plural_only_by_a_word_that_the_lexicon_has(gazetteer):
+    assert said(gazetteer, ("Holt people", "town", "Ub")) == "Holt people are located in Ub."
+    assert said(gazetteer, ("Holt pedas", "town", "Ub")) == "Holt pedas is located in Ub."
