@@ -105,8 +105,8 @@ def for_lists(
         lexicon.among(language.articles - language.definite),
     )
     computed = lexicon.among(word for word in lexicon.lower if word.startswith(SLOT_WORD))
-    small = lexicon.among(language.function_words)
-    telling = copulas | lexicon.among(language.articles)
+    articles = lexicon.among(language.articles)
+    telling = copulas | articles
     for wording, unit in _singles(wordings):
         *before, last = wording.phrase.children
         members = classes.signature(unit.tag).members
@@ -127,13 +127,10 @@ def for_lists(
             opening and before[opening - 1] in verbs and unit.subject not in map(mentioned, before[opening:])
         ):
             continue
-        # So does the noun in "has the leaders".
-        named = before[0] not in copulas and opening and before[opening - 1] not in small
-        if (
-            counted
-            or (named and not telling.isdisjoint(before))
-            or (opening and before[opening - 1] in telling)
-        ):
+        # So does "has the capital city of".
+        triple = classes.signature(unit.tag).triple
+        counted |= triple and before[0] not in copulas and not articles.isdisjoint(before[1:])
+        if counted or (opening and before[opening - 1] in telling):
             continue
         if not classes.members[unit.tag][0].phrased and not (
             wording.tests and classes.members[unit.tag][0].many

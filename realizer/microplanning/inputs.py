@@ -152,8 +152,12 @@ class Stage:
         if usual and (not usual.when or parse_expression(usual.when).holds(Scope(facts, number))):
             unit = usual.sign, usual.word
         unnamed &= fact.subject == RECORD
-        hint = "item" if value.sort is Sort.TEXT and fact.member else label_hint(value)
+        hint = "single" if value.sort is Sort.TEXT and (fact.member or self._is_single(value.text)) else label_hint(value)
         return self._variant((fact.type, name, bound), masks, (hint, value.answer), unit, unnamed)
+
+    def _is_single(self, text: str) -> bool:
+        """Whether a value plainly names one thing, though its type's name may be a plural."""
+        return not ("," in text or text.endswith("s") or f" {self.language.conjunction} " in text)
 
     def scene(self, facts: Facts, cover: Cover) -> Scene:
         """Find the variant of each planned fact, and the name and gender of each entity."""

@@ -89,7 +89,7 @@ class HouseStyle:
     singulars: dict[str, str] = field(default_factory=dict)
     """A plural name -> its form after the indefinite article: "an American"."""
     shortenings: list[Shortening] = field(default_factory=list)
-    """How an entity of the triples is named a second time."""
+    """How an entity of the triples is named a second time. It always loses its qualifier."""
     nouns: list[str] = field(default_factory=list)
     """The words of names that can stand for them: "airport"."""
     relations: list[str] = field(default_factory=list)
@@ -166,7 +166,7 @@ class HouseStyle:
 
     def short_name(self, name: str, position: Position | None, gender: str) -> str:
         """How a field's value, or else an entity of the triples, is named again; nothing if in full."""
-        used = self.at(position).shortenings if position else self.shortenings
+        used = self.at(position).shortenings if position else [*self.shortenings, Shortening.UNQUALIFIED]
         ways = [how for how in possible_shortenings(None if position else gender) if how in used]
         return next(
             filter(None, (shorten(name, how, LANGUAGES[self.language], self.nouns) for how in ways)), ""
@@ -180,7 +180,7 @@ class HouseStyle:
         elif takes is None and name.islower():
             takes = habits.article
         language = LANGUAGES[self.language]
-        if text not in self.articles and language.takes_article(name):
+        if text not in self.articles and habits.thing is not False and language.takes_article(name):
             takes = True
         return f"{language.article} {name}" if takes and language.agree(language.article, name) else name
 

@@ -58,6 +58,9 @@ def gazetteer():
         ("cargo", "French_toast", " French toast."),
         ("cargo", "Turkey", " Turkey."),
         ("status", "In_service", " in service."),
+        ("unit", "Indian_Air_Force", " the Indian Air Force."),
+        ("unit", "Turkish_Airlines", " is Turkish Airlines."),
+        ("battles", "Ayr", "The battle of Zed is Ayr."),
         ("event", "Battle_of_Ayr", " the Battle of Ayr."),
     ],
 )

@@ -12,7 +12,7 @@ from plansmith.corpus.languages.base import (
     word_set,
 )
 from plansmith.corpus.languages.en import morphology, type_names
-from plansmith.corpus.languages.en.lexicon import lemmas
+from plansmith.corpus.languages.en.lexicon import lemmas, plurals
 from plansmith.corpus.languages.labels import Form, Label, Pattern
 
 _THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
@@ -171,11 +171,14 @@ class English(Language):
 
     def takes_article(self, name: str) -> bool:
         start, of, rest = name.partition(" of ")
-        words = start.lower().split(" ")
-        common = (
-            "noun" in lemmas(words[-1]) if of and rest[:1].isupper() or rest.startswith("the ") else False
-        )
-        return common and name[0].isupper() and words[0] not in self.function_words and "'" not in start
+        words = start.split(" ")
+        if not name[0].isupper() or words[0].lower() in self.function_words or "'" in start:
+            return False
+        if of:
+            return (rest[:1].isupper() or rest.startswith("the ")) and "noun" in lemmas(words[-1].lower())
+        # "The Indian Air Force", but not "Indian rice" or "Turkish Airlines".
+        named = len(words) > 1 and words[-1].istitle() and "adj" in lemmas(words[0])
+        return named and words[0][-2:] in ("an", "sh", "ch", "se") and bool(plurals(words[-1].lower()))
 
     def names_thing(self, name: str) -> bool:
         return bool(_THING.search(name))

@@ -178,6 +178,7 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
     if holds is not None:
         claim = _claim(words, holds)
         return Label(Form.CLAIM, claim, claim)
+    single, shape = shape == "single", "text" if shape == "single" else shape
     if predicate := _predicate(words, shape):
         return Label(Form.VERB, spaced(predicate), spaced(predicate))
     if words[0] == "has" and len(words) > 1:
@@ -198,9 +199,9 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
         return _count(words[:-1], shape)
     if numeric and not unit and is_plural(words[_head(words)]):
         return _count(words, shape)
-    if shape == "item":
-        return Label(Form.NOUN, _inflect(words, singular), _inflect(words, plural))
     if is_plural(words[_head(words)]):
+        if single:
+            return Label(Form.NOUN, _inflect(words, singular), spaced(words))
         return Label(Form.NOUNS, spaced(words), spaced(words))
     form = Form.AMOUNT if shape in ("number", "one", "measure") else Form.NOUN
     return Label(form, spaced(words), _inflect(words, plural), unit)
