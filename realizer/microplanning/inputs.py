@@ -152,7 +152,11 @@ class Stage:
         if usual and (not usual.when or parse_expression(usual.when).holds(Scope(facts, number))):
             unit = usual.sign, usual.word
         unnamed &= fact.subject == RECORD
-        hint = "single" if value.sort is Sort.TEXT and (fact.member or self._is_single(value.text)) else label_hint(value)
+        hint = (
+            "single"
+            if value.sort is Sort.TEXT and (fact.member or self._is_single(value.text))
+            else label_hint(value)
+        )
         return self._variant((fact.type, name, bound), masks, (hint, value.answer), unit, unnamed)
 
     def _is_single(self, text: str) -> bool:
