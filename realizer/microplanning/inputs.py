@@ -98,6 +98,7 @@ class Stage:
         self.indefinite = self.language.articles - self.language.definite
         self._short_name = lru_cache(maxsize=1 << 14)(self._style.short_name)
         self._linked = lru_cache(maxsize=1 << 14)(self._linked_names)
+        self._gender = lru_cache(maxsize=1 << 15)(self._style.entity_gender)
         self.singulars = self._style.singulars
         self.ones = frozenset(["1", *self.language.numbers[1:2]])
         self.after_one = lru_cache(maxsize=1 << 12)(partial(self.language.after_one, verbs=self.verbs))
@@ -200,7 +201,7 @@ class Stage:
         for entity, own in roles.items():
             if value := facts.values[entity]:
                 names[entity], texts[entity] = self.speller.name(value, *own[0]), value.text
-                genders[entity] = self._style.entity_gender(value.text, own)
+                genders[entity] = self._gender(value.text, tuple(own))
         whole = names[:]
         for fact in map(facts.facts.__getitem__, cover.planned):
             if fact.subject in texts and fact.object in texts and fact.subject != fact.object:

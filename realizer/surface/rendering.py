@@ -1,6 +1,7 @@
 """From symbols to text: spacing, agreement and capitals, with the place of every value."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from plansmith.corpus.facts.table import RECORD, EntityKind
@@ -31,6 +32,7 @@ from plansmith.realizer.text import Sentence, Stated
 
 _HOLE = "\0"
 _COMMA = TIGHT + ","
+_unpack = lru_cache(maxsize=1 << 14)(unpack)
 
 
 class Hole(NamedTuple):
@@ -87,7 +89,7 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
     """Words, holes and, after each fact, its number."""
     facts = scene.facts.facts
     variants = {number: variant for number, variant in enumerate(scene.variants) if variant}
-    parts = [unpack(symbol) if symbol < 0 else (-1, symbol, 0) for symbol in symbols]
+    parts = [_unpack(symbol) if symbol < 0 else (-1, symbol, 0) for symbol in symbols]
     by_name = {
         facts[number].object: variants[number].label
         for role, number, choice in parts
@@ -161,7 +163,7 @@ def _fallbacks(symbols: Sequence[int], scene: Scene) -> tuple[str, ...]:
     """The types that are said by their names."""
     types = [
         scene.facts.facts[number].field or scene.facts.facts[number].type
-        for role, number, choice in (unpack(symbol) for symbol in symbols if symbol < 0)
+        for role, number, choice in (_unpack(symbol) for symbol in symbols if symbol < 0)
         if role == TAG and (variant := scene.variants[number]) and variant.tags[choice] < len(PATTERN_TAGS)
     ]
     return tuple(dict.fromkeys(types))
@@ -203,7 +205,7 @@ def make_outline(
         kept.append(item)
     *texts, end = join([item if isinstance(item, str) else _HOLE for item in kept]).split(_HOLE)
     holes = [item for item in kept if isinstance(item, Hole)]
-    used = [ids.text(unpack(symbol)[1]) for symbol in symbols if symbol < 0 and unpack(symbol)[0] == RULE]
+    used = [ids.text(_unpack(symbol)[1]) for symbol in symbols if symbol < 0 and _unpack(symbol)[0] == RULE]
     pieces = tuple(zip(texts, holes, strict=True))
     return Outline(
         pieces, end, tuple(dict.fromkeys(said)), nearest, paragraph, tuple(used), _fallbacks(symbols, scene)
@@ -224,9 +226,9 @@ def mark_repeats(outline: Outline, named: list[int]) -> Outline:
     pieces, last = [], named[-1:]
     for before, hole in outline.pieces:
         if not (hole.words or hole.slot):
-            again = hole.entity in named and not (hole.bare or hole.echo)
+            if hole.entity in named and not (hole.bare or hole.echo):
+                hole = hole._replace(again=True, near=[hole.entity] == last)
             named.append(hole.entity)
-            hole = hole._replace(again=again, near=[hole.entity] == last)
         pieces.append((before, hole))
     return outline._replace(pieces=tuple(pieces))
 
