@@ -17,9 +17,11 @@ from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.induction.phrases import Costed
 from plansmith.realizer.induction.syntax.brackets import Bracketer
 from plansmith.realizer.induction.truth.faithfulness import Judge
-from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.induction.values.value_classes import Signature, ValueClasses
 from plansmith.realizer.phrasebook.from_trees import Meaning, by_name_wording, to_wording
 from plansmith.realizer.phrasebook.wording import ANYTHING, STANDING, Phrase, Wording
+
+_SET_PIECE, _USUAL = 5, 0.25
 
 
 def said_rates(corpus: TaggedCorpus) -> dict[str, float]:
@@ -61,6 +63,12 @@ class Entries:
             if len(own) == 1 and one.phrase.label in STANDING
         }
         self._together = {tag for own in tags if len(own) > 1 for tag in own}
+        self._usual = {
+            tag
+            for own, one in zip(tags, phrases, strict=True)
+            if len(own) > 1 and one.support[0] > _USUAL * one.support[1]
+            for tag in own
+        }
         worded, nothings = {tag for own in tags for tag in own}, LANGUAGES[corpus.language].nothings
         self._meanings = {}
         for tag in range(len(PATTERN_TAGS), len(classes.types)):
@@ -80,6 +88,19 @@ class Entries:
             {self._classes.signature(tag).type for tag in tags} for tags in (self._together, self._alone)
         ]
         return types[0] - types[1]
+
+    def _is_set_piece(self, phrase: Node) -> bool:
+        """Whether a long sentence is the only way to say its fields, and yet too rare to shape the plan.
+
+        It is filed under its first field, and says the others at that one's place.
+        """
+        tags = [unit.tag for unit in units_of(phrase.children)]
+        firsts = [self._classes.members[tag][0] for tag in tags] if len(tags) >= _SET_PIECE else []
+        plain = all(
+            one.signature == Signature(one.signature.type) and not (one.many or one.phrased) for one in firsts
+        )
+        own = 2 * len(self._alone.intersection(tags)) < len(set(tags)) == len(tags)
+        return bool(firsts) and plain and own and phrase.label in STANDING and self._usual.isdisjoint(tags)
 
     def _signs(self, phrase: Node) -> list[Meaning]:
         """The meaning of each tag. A slot that drops a number's sign is for negative numbers."""
@@ -106,6 +127,11 @@ class Entries:
         own, tests = conjuncts(wording.when), merged(part for test in one.tests for part in conjuncts(test))
         if tests is None or merged([*own, *tests]) is None:
             return None
+        if self._is_set_piece(phrase):
+            wording, units = (
+                wording._replace(label=quote(self._classes.signature(units[0].tag).type)),
+                units[:1],
+            )
         return wording._replace(
             when=conjunction([*own, *tests]),
             after=ANYTHING
