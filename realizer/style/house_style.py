@@ -98,6 +98,8 @@ class HouseStyle:
     """Whether an entity of the triples is an "it"."""
     plurals: dict[str, bool] = field(default_factory=dict)
     """Whether an entity of the triples takes a plural verb."""
+    last_stop: bool = True
+    """Whether a text ends with a full stop, as a caption need not."""
     description: str = ""
     """What writers call a record that has no name: "the patient"."""
     gender: str = ""

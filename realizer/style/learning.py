@@ -212,5 +212,7 @@ def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Co
     _learn_short_names(naming, tally)
     _learn_singulars(naming, tally.counted)
     naming.description = next((text for text, count in tally.descriptions.most_common(1) if count), "")
+    ends = [text[-1].tokens[-1] for _, texts in corpus.records for text in texts if text]
+    naming.last_stop = not ends or 10 * sum(not end[-1].isalnum() for end in ends) >= len(ends)
     _learn_topic(naming, tally.topics, corpus.topic is not None)
     return naming

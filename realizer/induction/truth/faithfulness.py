@@ -63,6 +63,9 @@ class Stands(Flag):
     """Before the first value."""
 
 
+_DESCRIBING = Stands.UNIT | Stands.MODIFYING | Stands.CLASSIFYING | Stands.PREDICATIVE
+
+
 class Verdict(NamedTuple):
     """What makes a phrase true."""
 
@@ -93,6 +96,7 @@ class Judge:
         self._small = lexicon.among(language.function_words) | counts.free
         self._numbers = dict(zip(lexicon.lower, counts.tokens, strict=True))
         self._plainer = Counter[tuple[tuple[int, ...], frozenset[int]]]()
+        self._contested = cache(self._find_contested)
         self._essential, self._owner = cache(self._find_essential), cache(self._find_owner)
 
     def compare(self, phrases: Mapping[Node, int]) -> None:
@@ -170,7 +174,11 @@ class Judge:
                 owners = [next(leaf.tag for leaf in children[at:] if isinstance(leaf, Unit))]
             allowed = [tag for tag in owners if self._allows(word, tag, stands, tags, claims)]
             triple = self._classes.signature(owners[0]).triple
-            if not (allowed if triple else owners[0] in allowed):
+            if not (allowed if triple else owners[0] in allowed) or (
+                stands & _DESCRIBING
+                and Stands.PARAPHRASE not in stands
+                and self._contested(word, owners[0], self._counts.around(children, at))
+            ):
                 rejected.append(at)
                 continue
             reason = self.reasons.of(word, allowed[0])
@@ -186,6 +194,16 @@ class Judge:
         if rejected or not self._keeps_relations(children, tags, worded):
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
+
+    def _find_contested(self, word: int, tag: int, around: tuple[object, object]) -> bool:
+        """ "Two flap pockets", where others with the same record have two patch pockets."""
+        reason, text = self.reasons.of(word, tag), self._lexicon.lower[word]
+        if reason.named or word in self._verbs or word in self._small:
+            return False
+        rivals = [
+            w for w in self._counts.between.get(around, ()) if not _same_unit(text, self._lexicon.lower[w])
+        ]
+        return self.reasons.is_contested(word, tag, rivals)
 
     def _is_told(self, tag: int, tests: Sequence[str]) -> bool:
         """A number may go unsaid only where words tell what it is like."""

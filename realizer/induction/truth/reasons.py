@@ -1,12 +1,13 @@
 """Why a word stands with a tag: the field's name, the writers' custom, or something in the record."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
-from plansmith.corpus.conditions.search import FIRM, Split, best_split, excludes
+from plansmith.corpus.conditions.search import FIRM, Shares, Split, best_split, excludes
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.words import name_terms
@@ -21,8 +22,9 @@ _TESTS_A_WORD = 3
 _UNLIKELY = 0.03
 """A word ends where the values beyond its last use would all lack it only with this chance."""
 _ENOUGH_ROWS = 8
-_ALIKE = 0.8
+_ALIKE, _CONTESTED = 0.8, 0.1
 _WIDE = 60
+_USUALLY = 0.88
 _LIFT = 2
 """How many times likelier a word must be with a predicate than in other sentences about its subjects."""
 
@@ -121,10 +123,26 @@ class Reasons:
         inside, said = self._inside[word, tag], set(sayings[tag, word])
         for other in self._counts.words[tag]:
             own = sayings[tag, other]
-            alike = len(own) > max(1, reason.times // _RARE) and inside[own].mean() >= _ALIKE
-            if alike and said.isdisjoint(own) and self.of(other, tag).firm:
+            common = len(own) > max(1, reason.times // _RARE)
+            if common and said.isdisjoint(own) and self._goes_with(other, tag, inside):
                 said.update(own)
         return float(inside[list(said)].sum() / inside.sum())
+
+    def is_contested(self, word: int, tag: int, rivals: Iterable[int]) -> bool:
+        """Whether, where a word's tests hold, writers often put a word that means something else."""
+        inside, sayings = self._inside.get((word, tag)), self._counts.sayings
+        if inside is None:
+            return False
+        own = set(sayings[tag, word])
+        against = 0
+        for other in rivals:
+            instead = [at for at in sayings.get((tag, other), ()) if at not in own]
+            if len(instead) > 1 and not (self.of(word, tag).firm and self._goes_with(other, tag, inside)):
+                against += int(inside[instead].sum())
+        return against > _CONTESTED * (against + len(own))
+
+    def _goes_with(self, word: int, tag: int, inside: Flags) -> bool:
+        return bool(inside[self._counts.sayings[tag, word]].mean() >= _ALIKE and self.of(word, tag).firm)
 
     def _explain(self, reason: Reason, word: int, tag: int) -> Reason:
         sayings = self._counts.sayings[tag, word]
@@ -137,7 +155,9 @@ class Reasons:
             least = (
                 FIRM if reason.named or depth else _FAINT if np.count_nonzero(hits) < _RARE else _SUGGESTIVE
             )
-            split = best_split(table, rows[inside], shares[inside], excludes, least, self._near(tag))
+            # What is nearly always so must not be said of the few records where it mostly is not.
+            accept = _halves if shares[inside].mean() >= _USUALLY else excludes
+            split = best_split(table, rows[inside], shares[inside], accept, least, self._near(tag))
             if split is None or (split.evidence < FIRM and self._is_far_fetched(split, tag)):
                 break
             # Beyond the values seen, the corpus may have another word that it never had cause to use.
@@ -187,6 +207,10 @@ class Reasons:
             elif not {-1, 1} <= signs and signs != {0}:
                 found.append(column.signed(">=" if 1 in signs else "<="))
         return tuple(found)
+
+
+def _halves(inside: Shares, outside: Shares) -> Flags:
+    return outside <= inside / 2
 
 
 def _ends(column: Column, codes: Rows, seen: Rows, share: float) -> list[str]:

@@ -42,6 +42,8 @@ class WordCounts:
         self.units: dict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)
         """For each tag, the word after its value, with those that no space parts from it: "°C", "km/h"."""
         self._words = lexicon.words
+        self.between: dict[tuple[object, object], Counter[int]] = defaultdict(Counter)
+        """Two neighbours -> the words that have stood between them."""
         self.subjects: dict[int, Counter[str]] = defaultdict(Counter)
         self.of_subject = Counter[tuple[str, int, int]]()
         """The sentences about a triple's subject that have a type and a word; -1 stands for any."""
@@ -65,6 +67,8 @@ class WordCounts:
             self.companions[unit.tag].update(types)
         if not any(example.subjects):
             for at, leaf in enumerate(leaves):
+                if type(leaf) is int and leaf >= 0 and leaf not in self.free:
+                    self.between[self.around(leaves, at)][self.tokens[leaf]] += 1
                 if isinstance(leaf, Unit) and mentioned(leaves[at - 1]) >= 0:
                     self.before[leaf.tag].update(self.claims(leaves[max(0, at - 2) : at - 1]))
                     self.after[leaf.tag].update(self.claims(leaves[at + 1 : at + 2]))
@@ -78,6 +82,18 @@ class WordCounts:
             *{(subject, -1) for subject, _ in said},
         ]
         self.of_subject.update([(subject, kind, word) for subject, kind in kinds for word in (-1, *words)])
+
+    def around(self, leaves: Sequence[object], at: int) -> tuple[object, object]:
+        """A word's neighbours, in a form that is equal across sentences."""
+        first, second = (
+            leaf[:1]
+            if isinstance(leaf, Unit)
+            else self.tokens[leaf]
+            if type(leaf) is int and leaf >= 0
+            else None
+            for leaf in (leaves[at - 1] if at else None, leaves[at + 1] if at + 1 < len(leaves) else None)
+        )
+        return first, second
 
     def _unspaced(self, leaves: Leaves) -> tuple[int, ...]:
         found: list[int] = []
