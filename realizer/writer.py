@@ -48,7 +48,10 @@ class Writer:
             if self._remembered > _REMEMBERED_FACTS:
                 self._outlines, self._remembered = {}, 0
             self._outlines[key] = outlines
-        return tuple([fill(outline, scene, self._stage) for outline in outlines])
+        sentences = [fill(outline, scene, self._stage) for outline in outlines]
+        if sentences and not self._realizer.background.style.last_stop and outlines[-1].end[-1:] != ".":
+            sentences[-1] = sentences[-1]._replace(text=sentences[-1].text.removesuffix("."))
+        return tuple(sentences)
 
     def _make_outlines(self, scene: Scene, paragraphs: Paragraphs) -> list[Outline]:
         outlines: list[Outline] = []

@@ -25,6 +25,8 @@ _MOST_CATEGORIES = 64
 _FEW_NUMBERS = 12
 """With more numeric fields than this, only those whose names share a word are compared."""
 _MOST_PAIRS = 80
+_MARGIN = Decimal("0.08")
+"""A share of a column's span."""
 _MOST_COLUMNS = 300
 
 
@@ -66,11 +68,21 @@ class Column:
             else f"{self.text} in [{', '.join(map(literal, keys))}]"
         )
 
+    def _beyond(self, code: int) -> Key:
+        """A key or, for the least or greatest number, a little more: the next record may well pass it."""
+        key, first, last = self.keys[code], self.keys[0], self.keys[-1]
+        if not (isinstance(key, Decimal) and isinstance(first, Decimal) and isinstance(last, Decimal)):
+            return key
+        places = max(0, *[-int(one.as_tuple().exponent) for one in (first, last)])
+        margin = Decimal(int(((last - first) * _MARGIN).scaleb(places))).scaleb(-places)
+        moved = key + margin * ((key == last) - (key == first))
+        return moved if moved * key > 0 else key
+
     def between(self, low: int | None, high: int | None) -> str:
         """The test for the keys from one to another. None leaves that side open."""
         if low == high:
             return conjunction([self.proviso, f"has({self.text})" if low is None else self.equals([low])])
-        least, most = (literal(self.keys[code]) if code is not None else "" for code in (low, high))
+        least, most = (literal(self._beyond(code)) if code is not None else "" for code in (low, high))
         if self.scale is Scale.RANK and not least:
             return self.text.replace("rank(", f"top({most}, ", 1)
         test = (

@@ -19,7 +19,7 @@ def _named(facts: Facts, text: _Text, terms: Mapping[str, list[str]]) -> Iterato
         if name and number not in said and fact.subject == RECORD and facts.value(number).sort is Sort.NUMBER:
             for at, sentence in enumerate(text):
                 words: list[str | None] = [token.lower() for token in sentence.tokens]
-                for start, end in (*[one[:2] for one in sentence.mentions], *sentence.foreign):
+                for start, end in [one[:2] for one in sentence.mentions]:
                     words[start:end] = [None] * (end - start)
                 starts = [start for start in range(len(words)) if words[start : start + len(name)] == name]
                 if starts and not any(word and word[0].isdigit() for word in words):

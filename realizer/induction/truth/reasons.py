@@ -177,10 +177,12 @@ class Reasons:
         return reason._replace(tests=tuple(tests))
 
     def _is_far_fetched(self, split: Split, tag: int) -> bool:
-        """In a wide table, some test fits any rare word. Only those on its own number are worth a doubt."""
-        wide = len(self.table(tag).columns) > _WIDE
-        own = self._classes.signature(tag).type in split.column.fields
-        return wide and not (own and (len(split.column.fields) == 1 or bool(split.sign)))
+        """Some test fits any rare word. Only those on its own sentence's fields are worth a doubt."""
+        fields = split.column.fields
+        if self._classes.signature(tag).type in fields:
+            return len(fields) > 1 and not split.sign and not set(fields) <= set(self._near(tag))
+        narrow = len(self.table(tag).columns) <= _WIDE
+        return not (narrow and (not split.is_range or set(fields) <= set(self._near(tag))))
 
     def _guards(self, tag: int) -> tuple[str, ...]:
         """What was so wherever a tag was said, and what its words may therefore take for granted.
