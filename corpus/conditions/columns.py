@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum
 from functools import cached_property
 from itertools import combinations
@@ -24,7 +24,7 @@ Flags = NDArray[np.bool_]
 _MOST_CATEGORIES = 64
 _FEW_NUMBERS = 12
 """With more numeric fields than this, only those whose names share a word are compared."""
-_MOST_PAIRS = 80
+_MOST_PAIRS, _MOST_RATIOS = 80, 30
 _MARGIN = Decimal("0.08")
 """A share of a column's span."""
 _MOST_COLUMNS = 300
@@ -39,6 +39,7 @@ class Scale(Enum):
     DATE = "date"
     RANK = "rank"
     DIFFERENCE = "difference"
+    RATIO = "ratio"
     ORDER = "order"
     """Of two dates, which comes first."""
 
@@ -145,7 +146,13 @@ class Table:
     @cached_property
     def columns(self) -> list[Column]:
         """All that vary. Of very many, those that most rows have."""
-        found = [*self.fields.values(), *self._presences(), *self._ranks(), *self.differences]
+        found = [
+            *self.fields.values(),
+            *self._presences(),
+            *self._ranks(),
+            *self.differences,
+            *self._ratios(),
+        ]
         varying = [column for column in found if len(column.keys) > 1]
         return sorted(varying, key=lambda column: int((column.codes < 0).sum()))[:_MOST_COLUMNS]
 
@@ -198,8 +205,16 @@ class Table:
                     row: Decimal(1 + n) for row, n, code in zip(rows, above, codes, strict=False) if code >= 0
                 }
             if ranks:
+                # Among three, the second from the top is also the second from the bottom.
+                lengths = {len(rows) for _, rows in self.lists}
+                proviso = f"count({quote(self.kind)}) == {min(lengths)}" * (len(lengths) == 1)
                 yield _coded(
-                    f"rank(by={quote(name.rpartition('.')[2])})", (name,), Scale.RANK, self.size, ranks
+                    f"rank(by={quote(name.rpartition('.')[2])})",
+                    (name,),
+                    Scale.RANK,
+                    self.size,
+                    ranks,
+                    proviso,
                 )
 
     @cached_property
@@ -219,6 +234,21 @@ class Table:
                     last = one.fields[0].rpartition(".")[2] == other.fields[0].rpartition(".")[2]
                     pairs.append((-shared - 10 * last, len(pairs), one, other))
         return [self._difference(one, other) for *_, one, other in sorted(pairs)[:_MOST_PAIRS]]
+
+    def _ratios(self) -> Iterator[Column]:
+        """ "Half price" and "nearly full" go by proportion."""
+        for difference in self.differences if len(self.differences) <= _MOST_RATIOS else ():
+            one, other = (self.fields[name] for name in difference.fields)
+            if difference.scale is Scale.DIFFERENCE and _amount(one.keys[0]) >= 0 < _amount(other.keys[0]):
+                rows = np.flatnonzero(difference.codes >= 0).tolist()
+                keys: dict[int, Key] = {
+                    row: (_amount(one.keys[one.codes[row]]) / _amount(other.keys[other.codes[row]]) * 100)
+                    .to_integral_value(ROUND_HALF_UP)
+                    .scaleb(-2)
+                    for row in rows
+                }
+                text = f"round({one.text} / {other.text}, 2)"
+                yield _coded(text, difference.fields, Scale.RATIO, self.size, keys, difference.proviso)
 
     def _difference(self, one: Column, other: Column) -> Column:
         rows = np.flatnonzero((one.codes >= 0) & (other.codes >= 0))

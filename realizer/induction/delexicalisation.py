@@ -174,7 +174,9 @@ class Abstractor:
         types = {facts.facts[said.fact].object: facts.facts[said.fact].type for said in sentence.said}
         for at, mention in enumerate(sentence.mentions):
             run, kind = owners.get(mention.entity) or members.get(at), types.get(mention.entity, "")
-            if at in phrased:
+            # Where a thing's pronoun has no known gender, one inside a sentence may be none: "gibt es".
+            dummy = mention.kind == Kind.PRONOUN and mention.start and not self._language.natural_gender
+            if at in phrased or (dummy and mention.entity == RECORD):
                 continue
             if mention.kind == Kind.DERIVED:
                 symbol = self._lexicon.number(SLOT_WORD + mention.expression)

@@ -165,6 +165,7 @@ class Habits:
             usual = any(reading.source in self._usual.get(place, ()) for place in places)
             holders = {self._holders[place] for place in places if place in self._holders}
             welcome = reading.source in holders if holders else usual or not known
+            welcome |= reading.source in self._usual.get(self._narrowest(context), ())
             alike = (self._narrowest(context), reading.source) in self._lookalikes
             return hinted or (not alike and (welcome or reading.ratio >= _NO_ACCIDENT))
         habit = habits.get(reading.source)

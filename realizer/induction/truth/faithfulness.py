@@ -63,9 +63,6 @@ class Stands(Flag):
     """Before the first value."""
 
 
-_DESCRIBING = Stands.UNIT | Stands.MODIFYING | Stands.CLASSIFYING | Stands.PREDICATIVE
-
-
 class Verdict(NamedTuple):
     """What makes a phrase true."""
 
@@ -170,13 +167,16 @@ class Judge:
         reach, doubts, rejected, worded = 1.0, 0, [], set[int]()
         for at, word, stands in self._stands(children):
             owners = self._owner(word, tags)
-            if Stands.PARAPHRASE in stands:
-                owners = [next(leaf.tag for leaf in children[at:] if isinstance(leaf, Unit))]
+            if Stands.PARAPHRASE in stands or word in self._counts.local:
+                end, unit = next(
+                    ((n, u) for n, u in enumerate(children) if n > at and isinstance(u, Unit)), (0, None)
+                )
+                if unit and (Stands.PARAPHRASE in stands or word in self._counts.leading(children, end)):
+                    owners = [unit.tag]
             allowed = [tag for tag in owners if self._allows(word, tag, stands, tags, claims)]
             triple = self._classes.signature(owners[0]).triple
             if not (allowed if triple else owners[0] in allowed) or (
-                stands & _DESCRIBING
-                and Stands.PARAPHRASE not in stands
+                self._describes(word, stands)
                 and self._contested(word, owners[0], self._counts.around(children, at))
             ):
                 rejected.append(at)
@@ -195,10 +195,14 @@ class Judge:
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
 
+    def _describes(self, word: int, stands: Stands) -> bool:
+        joins = word in self._small and Stands.MODIFYING not in stands
+        return not (joins or Stands.PARAPHRASE in stands or self._is_verb(word, stands))
+
     def _find_contested(self, word: int, tag: int, around: tuple[object, object]) -> bool:
         """ "Two flap pockets", where others with the same record have two patch pockets."""
         reason, text = self.reasons.of(word, tag), self._lexicon.lower[word]
-        if reason.named or word in self._verbs or word in self._small:
+        if reason.named:
             return False
         rivals = [
             w for w in self._counts.between.get(around, ()) if not _same_unit(text, self._lexicon.lower[w])
@@ -302,6 +306,8 @@ class Judge:
         text, signature = self._lexicon.lower[word], self._classes.signature(tag)
         if signature.triple or Stands.PARAPHRASE in stands:
             return
+        if self._describes(word, stands) and not reason.named:
+            yield from self.reasons.lengths(word, tag)
         judges = bool(stands & (Stands.PREDICATIVE | Stands.MODIFYING)) and not reason.named
         judges &= text not in self._language.hedges and word not in self._small
         judges &= not (self._language.is_participle(text) and reason.share >= _CERTAIN)

@@ -8,6 +8,7 @@ import numpy as np
 
 from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
 from plansmith.corpus.conditions.search import FIRM, Shares, Split, best_split, excludes
+from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.words import name_terms
@@ -24,7 +25,7 @@ _UNLIKELY = 0.03
 _ENOUGH_ROWS = 8
 _ALIKE, _CONTESTED = 0.8, 0.1
 _WIDE = 60
-_USUALLY = 0.88
+_USUALLY, _ALWAYS = 0.88, 0.995
 _LIFT = 2
 """How many times likelier a word must be with a predicate than in other sentences about its subjects."""
 
@@ -69,6 +70,7 @@ class Reasons:
         self._inside: dict[tuple[int, int], Flags] = {}
         """A word and a tag -> for each saying, whether the word's tests hold."""
         self.share_with_synonyms = cache(self._share_with_synonyms)
+        self.lengths = cache(self._lengths)
         self._population, self.terms = cache(self._find_population), cache(self._terms)
 
     def _terms(self, tag: int) -> list[str]:
@@ -127,6 +129,17 @@ class Reasons:
             if common and said.isdisjoint(own) and self._goes_with(other, tag, inside):
                 said.update(own)
         return float(inside[list(said)].sum() / inside.sum())
+
+    def _lengths(self, word: int, tag: int) -> list[str]:
+        """The test for a list's length, if a word was only ever said of one: "stops twice"."""
+        kind = self._classes.signature(tag).type
+        counts = self.table(tag).counts.get(kind, {})
+        tags = [other for other in self._counts.places if self._classes.signature(other).type == kind]
+        said = (
+            self._counts.places[own][at] for own in tags for at in self._counts.sayings.get((own, word), ())
+        )
+        seen = {counts.get(place.row) for place in said} if len(set(counts.values())) > 1 else set()
+        return [f"count({quote(kind)}) == {seen.pop()}"] if len(seen) == 1 else []
 
     def is_contested(self, word: int, tag: int, rivals: Iterable[int]) -> bool:
         """Whether, where a word's tests hold, writers often put a word that means something else."""
@@ -212,7 +225,7 @@ class Reasons:
 
 
 def _halves(inside: Shares, outside: Shares) -> Flags:
-    return outside <= inside / 2
+    return (outside <= inside / 2) | ((inside >= _ALWAYS) & (outside <= _USUALLY))
 
 
 def _ends(column: Column, codes: Rows, seen: Rows, share: float) -> list[str]:

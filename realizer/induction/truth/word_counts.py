@@ -11,6 +11,7 @@ from plansmith.realizer.grammar.symbols import CONJUNCTION
 from plansmith.realizer.induction.delexicalisation import Example, Leaves
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
+_LEAD = 5
 _MARKS = frozenset(",-–—:;()\"'/")
 _WIDESPREAD, _SHORT = 0.1, 4
 """In an unknown language, a word in this share of the sentences, with fewer letters, claims nothing."""
@@ -47,6 +48,8 @@ class WordCounts:
         self.subjects: dict[int, Counter[str]] = defaultdict(Counter)
         self.of_subject = Counter[tuple[str, int, int]]()
         """The sentences about a triple's subject that have a type and a word; -1 stands for any."""
+        self.local = self._leading_to_several(examples)
+        """The words that lead up to two values of one sentence: "a loss of 2, after a loss of 3"."""
         for example in examples:
             self._count(example)
 
@@ -55,14 +58,30 @@ class WordCounts:
         free = self.free
         return {self.tokens[leaf] for leaf in leaves if type(leaf) is int and leaf >= 0 and leaf not in free}
 
+    def leading(self, leaves: Sequence[object], end: int) -> set[int]:
+        """The words just before the value whose tag is at some place."""
+        start = max(0, end - _LEAD)
+        start = max([start, *[at + 1 for at in range(start, end) if isinstance(leaves[at], Unit)]])
+        return self.claims(leaves[start:end])
+
+    def _leading_to_several(self, examples: Sequence[Example]) -> set[int]:
+        twice = set[int]()
+        for leaves in {example.leaves for example in examples if not any(example.subjects)}:
+            ends = [at for at, leaf in enumerate(leaves) if isinstance(leaf, Unit)]
+            leads = Counter([word for end in ends for word in self.leading(leaves, end)])
+            twice.update([word for word, count in leads.items() if count > 1])
+        return twice
+
     def _count(self, example: Example) -> None:
         leaves, units = example.leaves, units_of(example.leaves)
         words, types = self.claims(leaves), {self._types[unit.tag] for unit in units}
+        local = words & self.local
         self.wordless.update(self._without_words(leaves))
         for unit, place in zip(units, example.places, strict=True):
-            for word in words:
+            near = self.leading(leaves, leaves.index(unit)) if local else set()
+            for word in words - (local - near):
                 self.sayings[unit.tag, word].append(len(self.places[unit.tag]))
-            self.words[unit.tag].update(dict.fromkeys(sorted(words)))
+            self.words[unit.tag].update(dict.fromkeys(sorted(words - (local - near))))
             self.places[unit.tag].append(place)
             self.companions[unit.tag].update(types)
         if not any(example.subjects):
