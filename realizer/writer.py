@@ -68,7 +68,11 @@ class Writer:
                 )
                 listed.update(outline.facts)
         if topic >= 0 and topic not in listed:
-            outlines[:1] = [with_heading(outlines[0] if outlines else Outline((), "", (), None, 0), topic)]
+            # Before a sentence about an item, the name would seem to be a part of the item's.
+            first = [scene.facts.facts[one] for own in outlines[:1] for one in own.facts]
+            joined = any(fact.subject == RECORD and not fact.member for fact in first)
+            alone = with_heading(Outline((), "", (), None, 0), topic)._replace(end="." * bool(outlines))
+            outlines[:joined] = [with_heading(outlines[0], topic) if joined else alone]
         met: list[int] = []
         return [mark_repeats(outline, met) for outline in outlines]
 

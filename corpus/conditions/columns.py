@@ -69,21 +69,24 @@ class Column:
             else f"{self.text} in [{', '.join(map(literal, keys))}]"
         )
 
-    def _beyond(self, code: int) -> Key:
+    def _beyond(self, code: int, side: int) -> Key:
         """A key or, for the least or greatest number, a little more: the next record may well pass it."""
         key, first, last = self.keys[code], self.keys[0], self.keys[-1]
         if not (isinstance(key, Decimal) and isinstance(first, Decimal) and isinstance(last, Decimal)):
             return key
         places = max(0, *[-int(one.as_tuple().exponent) for one in (first, last)])
         margin = Decimal(int(((last - first) * _MARGIN).scaleb(places))).scaleb(-places)
-        moved = key + margin * ((key == last) - (key == first))
+        moved = key + margin * side * (key == (last if side > 0 else first))
         return moved if moved * key > 0 else key
 
     def between(self, low: int | None, high: int | None) -> str:
         """The test for the keys from one to another. None leaves that side open."""
         if low == high:
             return conjunction([self.proviso, f"has({self.text})" if low is None else self.equals([low])])
-        least, most = (literal(self._beyond(code)) if code is not None else "" for code in (low, high))
+        least, most = (
+            literal(self._beyond(code, side)) if code is not None else ""
+            for code, side in ((low, -1), (high, 1))
+        )
         if self.scale is Scale.RANK and not least:
             return self.text.replace("rank(", f"top({most}, ", 1)
         test = (
@@ -151,7 +154,7 @@ class Table:
             *self._presences(),
             *self._ranks(),
             *self.differences,
-            *self._ratios(),
+            *self.ratios.values(),
         ]
         varying = [column for column in found if len(column.keys) > 1]
         return sorted(varying, key=lambda column: int((column.codes < 0).sum()))[:_MOST_COLUMNS]
@@ -235,8 +238,10 @@ class Table:
                     pairs.append((-shared - 10 * last, len(pairs), one, other))
         return [self._difference(one, other) for *_, one, other in sorted(pairs)[:_MOST_PAIRS]]
 
-    def _ratios(self) -> Iterator[Column]:
+    @cached_property
+    def ratios(self) -> dict[tuple[str, ...], Column]:
         """ "Half price" and "nearly full" go by proportion."""
+        found = {}
         for difference in self.differences if len(self.differences) <= _MOST_RATIOS else ():
             one, other = (self.fields[name] for name in difference.fields)
             if difference.scale is Scale.DIFFERENCE and _amount(one.keys[0]) >= 0 < _amount(other.keys[0]):
@@ -248,7 +253,10 @@ class Table:
                     for row in rows
                 }
                 text = f"round({one.text} / {other.text}, 2)"
-                yield _coded(text, difference.fields, Scale.RATIO, self.size, keys, difference.proviso)
+                found[difference.fields] = _coded(
+                    text, difference.fields, Scale.RATIO, self.size, keys, difference.proviso
+                )
+        return found
 
     def _difference(self, one: Column, other: Column) -> Column:
         rows = np.flatnonzero((one.codes >= 0) & (other.codes >= 0))

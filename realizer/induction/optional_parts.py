@@ -33,6 +33,7 @@ class Variations:
         self._classes, self._verbs, self._listed = classes, verbs, listed
         self._commas = lexicon.among(",")
         self._conjunctions = lexicon.among([language.conjunction]) | {CONJUNCTION}
+        self._binding = lexicon.among(language.function_words - language.articles)
         self._counting = lexicon.among(language.articles) | lexicon.among(language.copulas)
 
     def of(self, own: Sequence[Costed], judge: Callable[[Node], Verdict | None]) -> list[Costed]:
@@ -75,6 +76,7 @@ class Variations:
             opening = max([start, *verbs]) + 1
             joined = opening < end and children[opening] in self._conjunctions
             single = len(units_of(children[opening:end])) == 1 and bool(opening)
+            single &= not (single and children[opening + joined] in self._binding)
             parts.append((opening, end, single and not verbs, joined) if single else None)
         for part, following in zip(parts, parts[1:], strict=False):
             if not (part and following and following[2]) or part[3]:

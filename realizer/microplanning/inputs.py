@@ -119,6 +119,7 @@ class Stage:
         value: tuple[str, bool | None],
         unit: tuple[str, str],
         unnamed: bool,
+        item: bool = False,
     ) -> Variant:
         """`fact` is a type, its name and the tag that it is bound to; `value` a hint and an answer."""
         (kind, name, bound), (hint, answer) = fact, value
@@ -137,7 +138,10 @@ class Stage:
             patterns = UNNAMED[Form.NOUN if label.form == Form.AMOUNT else label.form], UNNAMED[Form.NOUNS]
         else:
             patterns = BY_NAME[label.form], BY_NAME[Form.VERB if label.form == Form.VERB else Form.NOUNS]
-        many = _padded(listed, PATTERN_TAGS[patterns[1]]) if answer is None else _padded()
+        # An item's own wording may tell of its members, as "The db service is down" does. A bare list cannot.
+        alone = self.conditions.stands_alone
+        apart = answer is not None or (item and alone(own, masks[0]) and not alone(listed, masks[1]))
+        many = _padded() if apart else _padded(listed, PATTERN_TAGS[patterns[1]])
         return Variant((*_padded(own, PATTERN_TAGS[patterns[0]]), *many), masks, label, kind)
 
     def _variant_of(self, facts: Facts, number: int, fact: Fact, bound: int, unnamed: bool) -> Variant:
@@ -158,7 +162,9 @@ class Stage:
             if value.sort is Sort.TEXT and (fact.member or self._is_single(value.text))
             else label_hint(value)
         )
-        return self._variant((fact.type, name, bound), masks, (hint, value.answer), unit, unnamed)
+        return self._variant(
+            (fact.type, name, bound), masks, (hint, value.answer), unit, unnamed, bool(fact.member)
+        )
 
     def _is_single(self, text: str) -> bool:
         """Whether a value plainly names one thing, though its type's name may be a plural."""

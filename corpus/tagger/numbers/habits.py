@@ -54,6 +54,11 @@ class Habit(NamedTuple):
     rivals: frozenset[str]
     """The fields that are usual at that place, itself among them."""
 
+    @property
+    def is_formula(self) -> bool:
+        """Whether one expression gives most of the place's numbers."""
+        return self.expression != NEAR and not self.inexact and self.strength >= _USUALLY
+
 
 @lru_cache(maxsize=1 << 12)
 def _places(context: Context) -> list[_Place]:
@@ -133,7 +138,8 @@ class Habits:
         """For each field, its strongest habit at any place that a context is; the weakest field first."""
         if context not in self._known:
             found = [pair for place in _places(context) for pair in self._found.get(place, {}).items()]
-            best = dict(sorted(found, key=lambda pair: pair[1].strength))
+            # "Is 2.5 seconds" is exact in its own way, though "is 250" and "is 2.5" together look careless.
+            best = dict(sorted(found, key=lambda pair: (pair[1].is_formula, pair[1].strength)))
             self._known[context] = dict(sorted(best.items(), key=lambda pair: pair[1].strength))
         return self._known[context]
 
@@ -157,7 +163,8 @@ class Habits:
         """Whether a reading agrees with what writers do in a context. It is `hinted` by its field's name."""
         habits = self.at(context)
         strongest = next(reversed(habits.values()), None)
-        if strongest and strongest.inexact and reading.source not in strongest.rivals:
+        at_home = reading.source in self._usual.get(self._narrowest(context), ())
+        if strongest and strongest.inexact and reading.source not in strongest.rivals and not at_home:
             return False
         if reading.expression == EXACT:
             places = _places(context)
@@ -165,9 +172,8 @@ class Habits:
             usual = any(reading.source in self._usual.get(place, ()) for place in places)
             holders = {self._holders[place] for place in places if place in self._holders}
             welcome = reading.source in holders if holders else usual or not known
-            welcome |= reading.source in self._usual.get(self._narrowest(context), ())
             alike = (self._narrowest(context), reading.source) in self._lookalikes
-            return hinted or (not alike and (welcome or reading.ratio >= _NO_ACCIDENT))
+            return hinted or (not alike and (welcome or at_home or reading.ratio >= _NO_ACCIDENT))
         habit = habits.get(reading.source)
         if habit is None or reading.expression != NEAR:
             return habit is not None and habit.expression == reading.expression

@@ -31,6 +31,8 @@ _WIDTHS = (0.25, 0.8)
 """A careful and a careless writer's usual error, in mean deviations of the field's values."""
 _REACH = 3
 """The largest error, in usual errors."""
+_OTHER_SCALE = 30
+"""A number so many times smaller than a value is in another unit, however widely the values spread."""
 _QUANTILES = 100
 
 
@@ -135,7 +137,7 @@ class Sources:
         """How much closer this record's value is to a number than other records' are; 0 if it is far."""
         spread, points = self._scales[field]
         width = relative * spread
-        if abs(written - own) >= _REACH * width:
+        if abs(written - own) >= _REACH * width or 0 < _OTHER_SCALE * abs(written) < abs(own):
             return 0.0
         if (field, written, width) not in self._usual:
             others = ((1 + ((points - written) / width) ** 2) ** -2).sum()

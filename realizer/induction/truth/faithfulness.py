@@ -197,7 +197,11 @@ class Judge:
 
     def _describes(self, word: int, stands: Stands) -> bool:
         joins = word in self._small and Stands.MODIFYING not in stands
-        return not (joins or Stands.PARAPHRASE in stands or self._is_verb(word, stands))
+        acts = self._language.is_participle(self._lexicon.lower[word]) and stands in (
+            Stands.ANYWHERE,
+            Stands.EARLY,
+        )
+        return not (joins or acts or Stands.PARAPHRASE in stands or self._is_verb(word, stands))
 
     def _find_contested(self, word: int, tag: int, around: tuple[object, object]) -> bool:
         """ "Two flap pockets", where others with the same record have two patch pockets."""

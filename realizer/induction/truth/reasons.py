@@ -176,6 +176,11 @@ class Reasons:
             # Beyond the values seen, the corpus may have another word that it never had cause to use.
             tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))
             inside &= split.holds(rows)
+            ratio = table.ratios.get(split.column.fields) if split.column.scale is Scale.DIFFERENCE else None
+            if ratio and split.is_range and not reason.named:
+                # Among records of one size, a word that goes by proportion seems to go by difference.
+                codes = ratio.codes[rows[inside & (hits > 0)]]
+                tests.append(ratio.between(int(codes.min()), int(codes.max())))
             if split.evidence >= FIRM:
                 reason = reason._replace(firm=True, reach=times[inside].sum() / times.sum())
                 by_size = False
