@@ -8,7 +8,7 @@ import numpy as np
 from plansmith.corpus.compiled import kernel
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.tokens import SENTENCE_END, tokenize
-from plansmith.realizer.grammar.arrays import CHOICES, SUBJECT, Ints, Longs
+from plansmith.realizer.grammar.arrays import CHOICES, Ints, Longs
 from plansmith.realizer.grammar.lexicon import TIGHT
 from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, SLOT, STOP, TAG, VALUE, unpack
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
@@ -26,7 +26,6 @@ def _spell(
     symbols: Ints,
     places: Longs,
     records: Ints,
-    given: Ints,
     starts: Ints,
     names: Ints,
     labels: Ints,
@@ -34,10 +33,7 @@ def _spell(
     texts: Longs,
     words: Ints,
 ) -> tuple[Ints, Longs]:
-    """Put words for symbols. `places` has the symbols of each group, and `texts` the words of each text.
-
-    `given` is the entity that has been named before each group, or -1.
-    """
+    """Put words for symbols. `places` has the symbols of each group, and `texts` the words of each text."""
     ends = np.zeros(len(records) + 1, np.int64)
     out = np.empty(0, np.int32)
     named = np.empty(len(names), np.int64)
@@ -46,8 +42,6 @@ def _spell(
         named[:] = -1
         for group in range(len(records)):
             first = starts[records[group], 1]
-            if given[group] >= 0:
-                named[first + given[group]] = group
             for place in range(places[group, 0], places[group, 1]):
                 symbol, measured = symbols[place], 0
                 role, index, slot = unpack(symbol)
@@ -94,7 +88,7 @@ class Speaker:
     """Says groups of facts of some records, each with the fold that never saw it.
 
     What is the same for any planner is left out: agreement ("a" or "an"). A group does not know what came
-    before it, so a name is short if the group repeats it, or if it is the subject of any but the first.
+    before it, so a name is short only where the group itself repeats it.
     """
 
     def __init__(
@@ -168,15 +162,10 @@ class Speaker:
             places[ours, 0], places[ours, 1] = size + ends[:-1], size + ends[1:]
             said.append(symbols)
             size += len(symbols)
-        opening = self._scenes.starts[record, 0] + np.append(facts, 0)[offsets[:-1]]
-        given = np.where(
-            (focus >= 0) & (lengths > 0), self._scenes.facts[:, SUBJECT].take(opening, mode="clip"), -1
-        ).astype(np.int32)
         return _spell(
             np.concatenate(said),
             places,
             np.array(record, np.int32),
-            given,
             self._scenes.starts,
             *self._tables,
         )
