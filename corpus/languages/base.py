@@ -132,6 +132,8 @@ class Language:
     """Whether the verb comes before its subject when something else opens the sentence."""
     subjects: frozenset[str] = frozenset()
     """The pronouns that can only be subjects, and that their verb follows."""
+    objects: frozenset[str] = frozenset()
+    """The subject pronouns that can follow a verb too."""
     subject_relatives: frozenset[str] = frozenset()
     """The relative pronouns that a predicate follows as it would follow a name."""
     parenthetical: frozenset[str] = frozenset()

@@ -21,6 +21,7 @@ from plansmith.realizer.microplanning.covering import Cover, Coverer
 from plansmith.realizer.microplanning.referring import (
     BINDING,
     HAS_COMMA,
+    HAS_OBJECT,
     HAS_POSSESSIVE,
     HAS_PRONOUN,
     NAMELESS,
@@ -296,6 +297,7 @@ class Stage:
                     HAS_PRONOUN * bool(subject)
                     | HAS_POSSESSIVE * bool(possessive)
                     | HAS_COMMA * comma
+                    | HAS_OBJECT * (subject in self.language.objects)
                     | PROPER * (kind == EntityKind.RESOURCE)
                     | NAMELESS * gender.endswith(NO_NAME)
                 )

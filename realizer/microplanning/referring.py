@@ -30,7 +30,7 @@ KIND = SUBJECT
 """A fact's row is two units' rows: for the fact alone, and for a list of its like. In the second, this
 column is equal for the facts that can be in one list. A fact that needs no words has no tag in the first."""
 # What is known of an entity.
-HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA, PROPER = 1, 2, 4, 8, 16
+HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA, PROPER, HAS_OBJECT = 1, 2, 4, 8, 16, 32
 
 # What is known of a word: a name after it has no article of its own; a name after it is no subject;
 # it is a finite verb; it mostly has a name or an article after it; it negates; it opens a clause that
@@ -43,7 +43,7 @@ class Scenes(NamedTuple):
 
     facts: Ints
     known: Ints
-    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA and PROPER."""
+    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA, PROPER and HAS_OBJECT."""
     starts: Ints
     """Each record's first fact and first entity."""
 
@@ -62,6 +62,19 @@ def next_focus(sentence: Ints, entities: Ints, known: Ints, focus: int) -> int:
     if sentence[0] < 0 and role == MENTION and known[entities[index]] & HAS_PRONOUN:
         return int(entities[index])
     return -1
+
+
+@subroutine
+def _is_object(classes: Ints, before: Ints, after: Ints) -> bool:
+    """Whether a name ends a sentence that has only names and one verb before it: "Jo and Al cook it"."""
+    if len(before) < 2 or before[0] >= 0 or before[-1] <= CONJUNCTION or classes[before[-1]] & BINDING:
+        return False
+    words = 0
+    for symbol in before:
+        words += symbol > CONJUNCTION or symbol == GENITIVE
+    for symbol in after:
+        words += symbol >= 0
+    return words == 1
 
 
 @subroutine
@@ -108,7 +121,15 @@ def write_sentence(
                 if given and owner and known[entity] & HAS_POSSESSIVE:
                     role = POSSESSIVE
                     at += 1
-                elif given and joined and not owner and known[entity] & HAS_PRONOUN:
+                elif (
+                    given
+                    and joined
+                    and not owner
+                    and known[entity] & HAS_PRONOUN
+                    or entity == focus == 0
+                    and known[0] & HAS_OBJECT
+                    and _is_object(classes, out[opening:size], sentence[at:])
+                ):
                     role = PRONOUN
                 elif before & DETERMINER:
                     role = BARE

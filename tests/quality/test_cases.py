@@ -20,7 +20,6 @@ NOT_HOLDING = {
     "content/member-nobody-says",
     "content/no-verb-no-topic",
     "content/winner-first",
-    "grammar/lists",
     "truth/column-never-seen",
     "truth/comparison-price",
     "truth/comparison-score",

@@ -99,6 +99,7 @@ class English(Language):
     nothings = word_set("none unknown n/a nil")
     verbs = word_set("is are was were has have had can will does did")
     subjects = frozenset(("he", "she", "we", "they"))
+    objects = word_set("it")
     subject_relatives = frozenset(("which", "who", "that"))
     parenthetical = word_set("which who whose where")
     relative = "which"
