@@ -40,7 +40,7 @@ from plansmith.realizer.style.house_style import HouseStyle
 from plansmith.realizer.style.learning import learn_house_style
 
 _INSTANCES_A_SEQUENCE = 3
-_OFTEN_SKIPPED = 0.5
+_OFTEN_SKIPPED = 0.8
 """A type that fewer of the texts say may be left out where it has no wording."""
 
 

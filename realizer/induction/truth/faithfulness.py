@@ -24,7 +24,7 @@ from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon, join
 from plansmith.realizer.induction.delexicalisation import OPENING
-from plansmith.realizer.induction.truth.reasons import Reason, Reasons
+from plansmith.realizer.induction.truth.reasons import USUAL_PARAPHRASE, Reason, Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 from plansmith.realizer.style.house_style import UsualUnit
@@ -33,8 +33,6 @@ from plansmith.realizer.style.house_style import UsualUnit
 _CERTAIN = 0.9
 _MAJORITY = 0.7
 _HALF = 0.5
-_USUAL = 0.25
-"""A rarer word in a paraphrase may say more than the value does, as "puffin" does for a bird."""
 _SOME = 0.04
 """A rarer word is a slip."""
 _WORDLESS = 0.15
@@ -208,9 +206,7 @@ class Judge:
         reason, text = self.reasons.of(word, tag), self._lexicon.lower[word]
         if reason.named:
             return False
-        rivals = [
-            w for w in self._counts.between.get(around, ()) if not _same_unit(text, self._lexicon.lower[w])
-        ]
+        rivals = [w for w in self._counts.between.get(around, ()) if _differ(text, self._lexicon.lower[w])]
         return self.reasons.is_contested(word, tag, rivals)
 
     def _is_told(self, tag: int, tests: Sequence[str]) -> bool:
@@ -238,7 +234,7 @@ class Judge:
         if reason.named:
             return True
         if Stands.PARAPHRASE in stands:
-            return reason.times > 1 and reason.share >= _USUAL or text in language.negations
+            return reason.times > 1 and reason.share >= USUAL_PARAPHRASE or text in language.negations
         if reason.times < 2 or reason.share < _SOME or reason.personal or text in language.pointing:
             return False
         if text in language.gendered or self._has_twin(text, tag):
@@ -303,7 +299,7 @@ class Judge:
             for w, n in counts.items()
             if n > 1 and w not in self._small and w not in self._verbs
         ]
-        return any(rival.isalpha() == text.isalpha() and not _same_unit(text, rival) for rival in rivals)
+        return any(_differ(text, rival) for rival in rivals)
 
     def _limits(self, word: int, tag: int, stands: Stands, reason: Reason) -> Iterator[str]:
         """What must be as it always was for a word to hold, though nothing ever showed that it matters."""
@@ -377,6 +373,11 @@ class Judge:
                         found[side] = join(self._lexicon.words[one] for one in words)
                         tests += [*reason.tests, *self._limits(word, tag, Stands.UNIT, reason)]
         return UsualUnit(found[0], found[1], " and ".join(dict.fromkeys(tests))) if any(found) else None
+
+
+def _differ(one: str, other: str) -> bool:
+    """A sign and a word, as "%" and "percent", are taken for two spellings."""
+    return one.isalpha() == other.isalpha() and not _same_unit(one, other)
 
 
 def _same_unit(one: str, other: str) -> bool:

@@ -25,6 +25,9 @@ _UNLIKELY = 0.03
 _ENOUGH_ROWS = 8
 _ALIKE, _CONTESTED = 0.8, 0.1
 _WIDE = 60
+_EXACT = 0.95
+USUAL_PARAPHRASE = 0.25
+"""A rarer word in a paraphrase may say more than the value does, as "puffin" does for a bird."""
 _USUALLY, _ALWAYS = 0.88, 0.995
 _LIFT = 2
 """How many times likelier a word must be with a predicate than in other sentences about its subjects."""
@@ -163,19 +166,26 @@ class Reasons:
         hits = np.bincount(which[sayings], minlength=len(rows))
         shares, inside = hits / times, np.ones(len(rows), np.bool_)
         own = table.fields.get(self._classes.signature(tag).type)
-        tests, by_size = [], True
+        tests, by_size, banded = [], True, False
         for depth in range(_TESTS_A_WORD):
             least = (
                 FIRM if reason.named or depth else _FAINT if np.count_nonzero(hits) < _RARE else _SUGGESTIVE
             )
             # What is nearly always so must not be said of the few records where it mostly is not.
-            accept = _halves if shares[inside].mean() >= _USUALLY else excludes
+            accept = excludes if shares[inside].mean() < _USUALLY else _purifies if banded else _halves
             split = best_split(table, rows[inside], shares[inside], accept, least, self._near(tag))
             if split is None or (split.evidence < FIRM and self._is_far_fetched(split, tag)):
+                break
+            if (
+                split.is_range
+                and self._paraphrases(tag, reason)
+                and (split.holds(rows) == (hits > 0)).mean() < _EXACT
+            ):
                 break
             # Beyond the values seen, the corpus may have another word that it never had cause to use.
             tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))
             inside &= split.holds(rows)
+            banded |= split.is_range and split.column is own
             ratio = table.ratios.get(split.column.fields) if split.column.scale is Scale.DIFFERENCE else None
             if ratio and split.is_range and not reason.named:
                 # Among records of one size, a word that goes by proportion seems to go by difference.
@@ -193,6 +203,11 @@ class Reasons:
                 tests += [] if reason.named else _ends(own, codes[codes >= 0], seen, reason.share)
                 reason = reason._replace(within=own.between(int(seen.min()), int(seen.max())) * by_size)
         return reason._replace(tests=tuple(tests))
+
+    def _paraphrases(self, tag: int, reason: Reason) -> bool:
+        """Whether a word is usual for a category. Writers' tastes differ by region, and so by any number."""
+        first = self._classes.members[tag][0]
+        return first.phrased and first.value is not None and reason.share >= USUAL_PARAPHRASE
 
     def _is_far_fetched(self, split: Split, tag: int) -> bool:
         """Some test fits any rare word. Only those on its own sentence's fields are worth a doubt."""
@@ -230,7 +245,12 @@ class Reasons:
 
 
 def _halves(inside: Shares, outside: Shares) -> Flags:
-    return (outside <= inside / 2) | ((inside >= _ALWAYS) & (outside <= _USUALLY))
+    return outside <= inside / 2
+
+
+def _purifies(inside: Shares, outside: Shares) -> Flags:
+    """A band's edge may hang on another field, as "low" does on a patient's sex."""
+    return _halves(inside, outside) | ((inside >= _ALWAYS) & (outside <= _USUALLY))
 
 
 def _ends(column: Column, codes: Rows, seen: Rows, share: float) -> list[str]:

@@ -104,15 +104,14 @@ class WordCounts:
 
     def around(self, leaves: Sequence[object], at: int) -> tuple[object, object]:
         """A word's neighbours, in a form that is equal across sentences."""
-        first, second = (
-            leaf[:1]
-            if isinstance(leaf, Unit)
-            else self.tokens[leaf]
-            if type(leaf) is int and leaf >= 0
-            else None
-            for leaf in (leaves[at - 1] if at else None, leaves[at + 1] if at + 1 < len(leaves) else None)
-        )
-        return first, second
+        return self._neighbour(leaves, at - 1), self._neighbour(leaves, at + 1)
+
+    def _neighbour(self, leaves: Sequence[object], at: int) -> object:
+        leaf = leaves[at] if 0 <= at < len(leaves) else None
+        if isinstance(leaf, int):
+            following = leaves[at + 1] if at + 1 < len(leaves) else None
+            return self.tokens[leaf] if leaf >= 0 else following[:1] if isinstance(following, Unit) else None
+        return leaf[:1] if isinstance(leaf, Unit) else None
 
     def _unspaced(self, leaves: Leaves) -> tuple[int, ...]:
         found: list[int] = []

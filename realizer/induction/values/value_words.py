@@ -1,7 +1,8 @@
 """How writers put each value of a field: as it stands, by a word of its own, or in a phrase of its own."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,9 @@ _OWN_CLASS = 12
 _CODES = 5
 """From how many values on, paraphrases that stand in the same place are a table of words."""
 _SAME_PLACE = 0.7
-_EXPLAINED = 0.95
-_MOST_RIVALS, _COMMON = 20, 0.3
+_EXPLAINED = 0.8, 0.95
+"""The share of mentions that a test must get right; and a range, which fits more by chance."""
+_COMMON = 3
 
 
 class ValueWords(NamedTuple):
@@ -41,16 +43,17 @@ class _Uses:
         self.paraphrases: list[tuple[str, Place]] = []
         self.contexts = Counter[Hashable]()
 
-    def usual(self) -> str:
-        """Of the common ones, that most like all: "south southeast" amid "south" and "southeast"."""
-        counts = Counter([words for words, _ in self.paraphrases]).most_common(_MOST_RIVALS)
-        terms = {words: set(words.lower().split()) for words, _ in counts}
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter([words for words, _ in self.paraphrases])
 
-        def likeness(one: str) -> float:
-            own = terms[one]
-            return sum(n * len(own & terms[other]) / (len(own) + len(terms[other])) for other, n in counts)
-
-        return max((words for words, n in counts if n >= _COMMON * counts[0][1]), key=likeness)
+    def usual(self, others: Iterable["_Uses"] = ()) -> str:
+        """Its commonest words, of those that no other value has more often. Writers do confuse neighbours."""
+        taken = {
+            words for other in others for words in self.counts if other.counts[words] > self.counts[words]
+        }
+        common = [pair for pair in self.counts.most_common() if pair[1] >= _COMMON]
+        return next((words for words, _ in common if words not in taken), self.counts.most_common(1)[0][0])
 
     def depends_on_more(self) -> bool:
         """Whether the usual words are true only of some records with the value: "sunny", but not at night."""
@@ -58,9 +61,8 @@ class _Uses:
         rows = np.array([place.row for _, place in self.paraphrases], np.int64)
         shares = np.array([words == usual for words, _ in self.paraphrases], float)
         split = best_split(table, rows, shares, excludes, FIRM)
-        return split is not None and (
-            not split.is_range or (shares == split.holds(rows)).mean() >= _EXPLAINED
-        )
+        least = _EXPLAINED[bool(split and split.is_range)]
+        return split is not None and (shares == split.holds(rows)).mean() >= least
 
 
 def learn_value_words(corpus: TaggedCorpus, tables: Tables) -> ValueWords:
@@ -99,7 +101,8 @@ def learn_value_words(corpus: TaggedCorpus, tables: Tables) -> ValueWords:
         alike = [key for key in alike if len(alike) >= _CODES and not values[key].depends_on_more()]
         if len(alike) >= _CODES:
             tabled[kind] = {
-                word_key(values[key].value): values[key].usual() for key in sorted(alike, key=str)
+                word_key(values[key].value): values[key].usual(values.values())
+                for key in sorted(alike, key=str)
             }
             own_words = {key: one for key, one in own_words.items() if key not in alike}
         phrased |= {
