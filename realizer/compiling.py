@@ -10,7 +10,7 @@ import numpy as np
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.expressions.evaluation import parse_expression
-from plansmith.corpus.languages import Language
+from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.readers.field_names import name_key
 from plansmith.realizer.grammar import symbols
 from plansmith.realizer.grammar.arrays import ChartSearch, Floats, Grammar, Instances
@@ -27,7 +27,7 @@ from plansmith.realizer.grammar.glue_rules import glue_rules
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.rules import GuardedPhrase, RuleReader, words_of
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tagset
-from plansmith.realizer.learned import MOST_UNITS, Edits, FoldCosts, Learned, SentenceHabits
+from plansmith.realizer.learned import MOST_UNITS, Background, Edits, FoldCosts, Learned, SentenceHabits
 from plansmith.realizer.microplanning.aggregation import Prose
 from plansmith.realizer.microplanning.referring import BINDING, DETERMINER, NEGATION, OPENER, RELATIVE, VERB
 from plansmith.realizer.phrasebook.wording import PREDICATES, STANDING, Phrase, Wording
@@ -130,8 +130,11 @@ def _instance(wording: Wording, phrase: GuardedPhrase) -> Instance:
     return Instance((*subject, *leaves(node)), _as_sentence(wording), (), phrase.masks)
 
 
-def compile_grammar(learned: Learned, language: Language, edits: Edits, folds: FoldCosts | None) -> Compiled:
+def compile_grammar(
+    background: Background, learned: Learned, edits: Edits, folds: FoldCosts | None
+) -> Compiled:
     """The arrays for a phrasebook under some edits, and their weights in each fold."""
+    language = LANGUAGES[background.style.language]
     habits, book = learned.habits, learned.phrasebook.wordings
     wordings = [*book, *edits.patterns]
     costs = _costs(wordings, folds and folds.wordings)
@@ -155,7 +158,7 @@ def compile_grammar(learned: Learned, language: Language, edits: Edits, folds: F
         parents = {kind.rpartition(".")[0] for kind in own}
         if len(parents) == 1 and "" not in parents and len(set(own)) == len(own) <= _FEW_MEMBERS:
             orders[frozenset(own)].update(dict.fromkeys(permutations(own)))
-    glue = glue_rules(lexicon, language, bool(habits.conjunction))
+    glue = glue_rules(lexicon, language, bool(habits.conjunction), background.domain.topic is not None)
     rules = [(extract(tree)[0], np.full(len(costs), cost)) for tree, cost in glue]
     instances = []
     for at, phrase in phrases.items():

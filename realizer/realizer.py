@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from plansmith.corpus.facts.domain import Domain
-from plansmith.corpus.languages import LANGUAGES
 from plansmith.realizer.grammar.arrays import ChartSearch, Floats, Grammar, Instances, Longs
 from plansmith.realizer.grammar.tagset import Tagset
 from plansmith.realizer.learned import Background, Edits, FoldCosts, Learned
@@ -89,7 +88,7 @@ class Realizer:
         """A phrasebook's realizer and, given their costs, its folds."""
         from plansmith.realizer.compiling import compile_grammar, has_word
 
-        made = compile_grammar(learned, LANGUAGES[background.style.language], edits, folds)
+        made = compile_grammar(background, learned, edits, folds)
         texts, source = map(PackedTexts.of, (made.ids, made.nearest)), TypeAdapter(Learned).dump_json(learned)
         ids, nearest = texts
         words = {

@@ -23,10 +23,12 @@ def _tree(label: str, *children: Node | int, tail: int = -1) -> Node:
     return Node(label, children, _HEAD, tail, general=True)
 
 
-def glue_rules(lexicon: Lexicon, language: Language, coordinates: bool) -> Iterator[tuple[Node, float]]:
+def glue_rules(
+    lexicon: Lexicon, language: Language, coordinates: bool, topic: bool
+) -> Iterator[tuple[Node, float]]:
     """Each tree with what it costs. Only the last of several phrases may be a closed one.
 
-    `coordinates` is whether a conjunction is known.
+    `coordinates` is whether a conjunction is known, and `topic` whether records have names.
     """
     for unclosed, closed in (PREDICATES, CLAUSES):
         for label in (unclosed, closed):
@@ -41,7 +43,7 @@ def glue_rules(lexicon: Lexicon, language: Language, coordinates: bool) -> Itera
             yield _tree(closed, _any(unclosed), COMMA, more, CONJUNCTION, more), 2 * _OBJECT
 
     # For a first sentence whose wording leaves the topic understood: "Zed Hut: pets are welcome."
-    for label in CLAUSES:
+    for label in CLAUSES if topic else ():
         yield _tree(SENTENCE, _SUBJECT, lexicon.number(written(":")), _any(label)), _HEADING
 
     predicate, clause = _any(Phrase.PREDICATE), _any(Phrase.CLAUSE)

@@ -174,9 +174,7 @@ class Abstractor:
         types = {facts.facts[said.fact].object: facts.facts[said.fact].type for said in sentence.said}
         for at, mention in enumerate(sentence.mentions):
             run, kind = owners.get(mention.entity) or members.get(at), types.get(mention.entity, "")
-            # Where a thing's pronoun has no known gender, one inside a sentence may be none: "gibt es".
-            dummy = mention.kind == Kind.PRONOUN and mention.start and not self._language.natural_gender
-            if at in phrased or (dummy and mention.entity == RECORD):
+            if at in phrased or self._stays_a_word(sentence, mention):
                 continue
             if mention.kind == Kind.DERIVED:
                 symbol = self._lexicon.number(SLOT_WORD + mention.expression)
@@ -200,6 +198,13 @@ class Abstractor:
             value = facts.values[mention.entity]
             if value and value.is_one and mention.kind == Kind.LITERAL:
                 self._count_many(sentence, mention.end, cells)
+
+    def _stays_a_word(self, sentence: TaggedSentence, mention: Mention) -> bool:
+        """Whether a pronoun for the topic is no subject: "Jo cooks it", or perhaps no pronoun: "gibt es"."""
+        if mention.kind != Kind.PRONOUN or mention.entity != RECORD or not mention.start:
+            return False
+        thing = sentence.tokens[mention.start] == self._language.pronoun_forms.get("n", ("",))[0]
+        return not self._language.natural_gender or (thing and mention.end >= len(sentence.tokens) - 1)
 
     def _count_many(self, sentence: TaggedSentence, at: int, cells: list[list[Unit | int]]) -> None:
         """Put the noun after the number one as it goes with others. Writing makes it singular again."""

@@ -254,7 +254,9 @@ def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
             name = stage.singulars.get(name, name)
         if one := name in stage.ones:
             before = language.before_one(before)
-        if agreeing and (echo or agreeing.lower() not in stage.indefinite or not language.names_many(name)):
+        if agreeing and (
+            echo or fact >= 0 or agreeing.lower() not in stage.indefinite or not language.names_many(name)
+        ):
             agreeing, name = stage.attach(agreeing, name)
             before += agreeing
         text += before + name

@@ -1,11 +1,8 @@
 """Texts are true on invented corpora, and the judge of that can tell."""
 
-import pytest
-
 from benchmarks.invented import Findings, World, examine
 
 
-@pytest.mark.xfail(strict=False, reason="wordings have no conditions yet")
 def test_texts_follow_the_hidden_rules():
     findings = Findings()
     for seed in range(12):

@@ -22,7 +22,7 @@ _CODES = 5
 _SAME_PLACE = 0.7
 _EXPLAINED = 0.8, 0.95
 """The share of mentions that a test must get right; and a range, which fits more by chance."""
-_COMMON = 3
+_COMMON, _CLEAR = 3, 1 / 3
 
 
 class ValueWords(NamedTuple):
@@ -49,11 +49,23 @@ class _Uses:
 
     def usual(self, others: Iterable["_Uses"] = ()) -> str:
         """Its commonest words, of those that no other value has more often. Writers do confuse neighbours."""
-        taken = {
-            words for other in others for words in self.counts if other.counts[words] > self.counts[words]
-        }
-        common = [pair for pair in self.counts.most_common() if pair[1] >= _COMMON]
-        return next((words for words, _ in common if words not in taken), self.counts.most_common(1)[0][0])
+        others = list(others)
+        common = {
+            words: count for words, count in self.counts.most_common() if count >= _COMMON
+        } or self.counts
+
+        def ownership(words: str) -> float:
+            return min(
+                self.times(word) / sum(other.times(word) for other in others) for word in words.split()
+            )
+
+        if others and max(common.values()) < _CLEAR * len(self.paraphrases):
+            return max(common, key=ownership)
+        free = [words for words in common if all(other.counts[words] <= common[words] for other in others)]
+        return max(free or common, key=common.__getitem__)
+
+    def times(self, word: str) -> int:
+        return sum(count for words, count in self.counts.items() if word in words.split())
 
     def depends_on_more(self) -> bool:
         """Whether the usual words are true only of some records with the value: "sunny", but not at night."""

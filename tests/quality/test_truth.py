@@ -1,0 +1,163 @@
+"""Kinds of false sentence, each on a small simulated corpus whose texts are all true."""
+
+import re
+from random import Random
+
+import pytest
+
+import plansmith
+
+NAMES = [
+    a + b + c
+    for a in ("Bar", "Cor", "Fen", "Kel", "Nor", "Ros")
+    for b in "aeiou"
+    for c in ("by", "ham", "ton", "wick")
+]
+
+
+@pytest.fixture
+def writer(tmp_path):
+    """Learns from `example(random, name)`, which gives fields and a text. Returns a function of fields."""
+
+    def learn(example, size=110):
+        random, rows = Random(0), []
+        for name in NAMES[:size]:
+            data, text = example(random, name)
+            rows.append({"data": {"name": name} | data, "texts": [text]})
+        model = plansmith.learn(rows, tmp_path / "run", generations=0, workers=1)
+        return lambda **data: model.generate({"data": {"name": "Xanby"} | data}).text
+
+    return learn
+
+
+def test_a_sign_chooses_the_verb(writer):
+    def example(random, name):
+        change = random.choice((-1, 1)) * random.randint(11, 99) / 10
+        return {"change": change}, f"{name} {'rose' if change > 0 else 'fell'} {abs(change)}% on the day."
+
+    write = writer(example)
+    assert write(change=-3.2) == "Xanby fell 3.2% on the day."
+    assert write(change=3.2) == "Xanby rose 3.2% on the day."
+    assert not re.search("rose|fell", write(change=0))
+
+
+def test_each_of_two_signs_in_a_sentence_has_its_own_word(writer):
+    def example(random, name):
+        net, before = (random.choice((-1, 1, 1)) * random.randint(2, 90) for _ in range(2))
+        first, second = (f"a {'profit' if n > 0 else 'loss'} of ${abs(n)}" for n in (net, before))
+        return {"net": net, "before": before}, f"{name} posted {first}, after {second} a year ago."
+
+    write = writer(example)
+    assert write(net=-5, before=20) == "Xanby posted a loss of $5, after a profit of $20 a year ago."
+    assert write(net=10, before=-3) == "Xanby posted a profit of $10, after a loss of $3 a year ago."
+
+
+def test_a_word_of_proportion_goes_by_proportion(writer):
+    def example(random, name):
+        old = 10 * random.randint(4, 24)
+        new = old // 2 if random.random() < 0.4 else old - random.randint(2, 12)
+        how = "is at half price:" if 2 * new == old else "costs"
+        return {"price": new, "old price": old}, f"{name} {how} ${new} in place of ${old}."
+
+    write = writer(example)
+    assert "half price" in write(**{"price": 100, "old price": 200})
+    assert "half" not in write(**{"price": 160, "old price": 200})
+
+
+def test_a_band_s_edge_may_hang_on_another_field(writer):
+    def example(random, name):
+        ward, level = random.choice("AB"), random.randint(90, 160) / 10
+        band = "low" if level < {"A": 13.4, "B": 12}[ward] else "normal"
+        return {
+            "ward": ward,
+            "level": level,
+        }, f"{name} is on ward {ward}. The level is {band} at {level} g/dL."
+
+    write = writer(example)
+    assert "low at 10.1" in write(ward="A", level=10.1)
+    assert "low" not in write(ward="B", level=12.6)
+    assert "22.5 g/dL" in write(ward="A", level=22.5)
+
+
+def test_a_number_may_be_said_by_its_band_alone(writer):
+    def example(random, name):
+        stock, price = random.randint(1, 99), random.randint(100, 900)
+        return {
+            "price": price,
+            "stock": stock,
+        }, f"{name} costs ${price}. Its stock is {'low' if stock < 30 else 'ample'}."
+
+    write = writer(example)
+    assert write(price=200, stock=12).endswith("Its stock is low.")
+    assert write(price=200, stock=70).endswith("Its stock is ample.")
+    assert "5000" in write(price=200, stock=5000).replace(",", "")
+
+
+def test_a_word_that_has_rivals_and_no_reason_is_not_reused(writer):
+    def example(random, name):
+        minutes, day = random.randint(20, 900), random.choices(("same", "next"), (3, 1))[0]
+        return {"minutes": minutes}, f"{name} lands after {minutes} minutes on the {day} day."
+
+    assert not re.search("same|next", writer(example)(minutes=400))
+
+
+def test_a_detail_that_is_only_usual_for_a_value_is_not_reused(writer):
+    def example(random, name):
+        pockets = random.choice((1, 1, 2))
+        detail = "patch pocket" if pockets == 1 else random.choices(("flap", "patch"), (3, 1))[0] + " pockets"
+        return {"pockets": pockets}, f"{name} has {pockets} {detail}."
+
+    assert not re.search("flap|patch", writer(example)(pockets=2))
+
+
+def test_a_word_for_a_list_s_length_keeps_to_it(writer):
+    def example(random, name):
+        stops = random.sample(("Ub", "Holt", "Tolvy", "Dampo", "Evrain"), random.randint(1, 2))
+        return {
+            "stops": stops
+        }, f"{name} stops {('once', 'twice')[len(stops) - 1]}, in {' and '.join(stops)}."
+
+    write = writer(example)
+    assert write(stops=["Aa", "Bb"]) == "Xanby stops twice, in Aa and Bb."
+    assert not re.search("once|twice", write(stops=["Aa", "Bb", "Cc"]))
+
+
+def test_a_unit_that_changes_with_size_keeps_its_scale(writer):
+    def example(random, name):
+        ms = random.choice((random.randint(20, 900), 100 * random.randint(12, 99)))
+        return {
+            "latency_ms": ms
+        }, f"{name} is up. Latency is {f'{ms} ms' if ms < 1000 else f'{ms / 1000} seconds'}."
+
+    write = writer(example)
+    assert "2.5 seconds" in write(latency_ms=2500)
+    assert "250 ms" in write(latency_ms=250)
+
+
+def test_each_item_keeps_the_words_for_its_own_state(writer):
+    def example(random, name):
+        services = [
+            {"name": one, "up": random.random() < 0.7}
+            for one in random.sample(("cron", "kafka", "vault", "nginx"), 2)
+        ]
+        said = [f"The {one['name']} service is {'running' if one['up'] else 'down'}." for one in services]
+        port = random.randint(1000, 9000)
+        return {"port": port, "services": services}, " ".join([f"{name} listens on port {port}.", *said])
+
+    text = writer(example)(port=80, services=[{"name": "nginx", "up": True}, {"name": "cron", "up": False}])
+    assert "nginx service is running" in text and "cron service is down" in text
+
+
+def test_a_caption_has_no_full_stop(writer):
+    def example(random, name):
+        data = {
+            "lid": random.choice(("cork", "steel", "glass")),
+            "loop": random.choice(("short", "long")),
+            "base": random.choice(("flat", "round")),
+        }
+        return data, "{} flask, has a {lid} lid, {loop} loop, and {base} base".format(name, **data)
+
+    write = writer(example)
+    assert (
+        write(lid="oak", loop="long", base="flat") == "Xanby flask, has an oak lid, long loop, and flat base"
+    )
