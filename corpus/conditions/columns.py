@@ -62,7 +62,8 @@ class Column:
         """The test for some of the keys."""
         keys = [self.keys[code] for code in codes]
         if self.scale is Scale.PRESENCE:
-            return self.text if keys[0] else f"not {self.text}"
+            denial = " != ".join(map(quote, self.fields)) if len(self.fields) > 1 else f"not {self.text}"
+            return self.text if keys[0] else denial
         return (
             f"{self.text} == {literal(keys[0])}"
             if len(keys) == 1
@@ -155,6 +156,7 @@ class Table:
             *self._ranks(),
             *self.differences,
             *self.ratios.values(),
+            *self.samenesses,
         ]
         varying = [column for column in found if len(column.keys) > 1]
         return sorted(varying, key=lambda column: int((column.codes < 0).sum()))[:_MOST_COLUMNS]
@@ -257,6 +259,26 @@ class Table:
                     text, difference.fields, Scale.RATIO, self.size, keys, difference.proviso
                 )
         return found
+
+    @cached_property
+    def samenesses(self) -> list[Column]:
+        """Of each two fields of words that are sometimes equal: whether they are."""
+        worded = {
+            name: keys
+            for name, values in list(self.values.items())[:_MOST_CATEGORIES]
+            if (keys := {row: value.key for row, value in values.items() if value.sort is Sort.TEXT})
+        }
+        found = []
+        for one, other in combinations(worded, 2):
+            first, second = worded[one], worded[other]
+            if not set(first.values()).isdisjoint(second.values()):
+                same: dict[int, Key] = {
+                    row: key == second[row] for row, key in first.items() if row in second
+                }
+                found.append(
+                    _coded(f"{quote(one)} == {quote(other)}", (one, other), Scale.PRESENCE, self.size, same)
+                )
+        return [column for column in found if len(column.keys) > 1]
 
     def _difference(self, one: Column, other: Column) -> Column:
         rows = np.flatnonzero((one.codes >= 0) & (other.codes >= 0))

@@ -10,7 +10,6 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
-from enum import Flag, auto
 from functools import cache
 from itertools import combinations, pairwise
 from os.path import commonprefix
@@ -23,7 +22,7 @@ from plansmith.corpus.languages.currencies import is_currency_code
 from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon, join
-from plansmith.realizer.induction.delexicalisation import OPENING
+from plansmith.realizer.induction.truth.positions import Positions, Stands
 from plansmith.realizer.induction.truth.reasons import USUAL_PARAPHRASE, Reason, Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
@@ -42,23 +41,6 @@ _PLAINER = 0.05
 _PROVEN = 6
 """A word seen less often may well depend on the value, without its showing."""
 _MOST_CLAIMS = 7
-
-
-class Stands(Flag):
-    """Where a word is in its phrase."""
-
-    ANYWHERE = 0
-    PARAPHRASE = auto()
-    PREDICATIVE = auto()
-    """After a copula: "is normal"."""
-    CLASSIFYING = auto()
-    """After "is a"."""
-    MODIFYING = auto()
-    """Between an article and the rest of a noun phrase."""
-    UNIT = auto()
-    """Straight after a number, or a sign before one."""
-    EARLY = auto()
-    """Before the first value."""
 
 
 class Verdict(NamedTuple):
@@ -86,11 +68,13 @@ class Judge:
         """`values` are the categories of the corpus: said outside its slot, one is a claim of its own."""
         self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
         self.reasons, self._verbs, self._values = Reasons(counts, classes, lexicon, language), verbs, values
-        self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
-        self._indefinite = lexicon.among(language.articles - language.definite)
+        self._copulas = lexicon.among(language.copulas)
+        self._positions = Positions(counts, classes, lexicon, language, verbs)
         self._small = lexicon.among(language.function_words) | counts.free
         self._numbers = dict(zip(lexicon.lower, counts.tokens, strict=True))
         self._plainer = Counter[tuple[tuple[int, ...], frozenset[int]]]()
+        self._fuller: dict[tuple[tuple[int, ...], frozenset[int]], set[int]] = {}
+        """A phrase's tags and words -> each word that another phrase has as well."""
         self._contested = cache(self._find_contested)
         self._essential, self._owner = cache(self._find_essential), cache(self._find_owner)
 
@@ -98,45 +82,10 @@ class Judge:
         """Take note of all the phrases that writers use, and how often: one may be another's plain form."""
         for phrase, count in phrases.items():
             tags = tuple(sorted(unit.tag for unit in units_of(phrase.children)))
-            self._plainer[tags, frozenset(self._counts.claims(phrase.children))] += count
-
-    def _stands(self, children: Sequence[Node | Unit | int]) -> Iterator[tuple[int, int, Stands]]:
-        """The place of each word that claims something, its token, and how it stands."""
-        ends = [at for at, leaf in enumerate(children) if isinstance(leaf, Unit)]
-        opened, classifying, previous = -1, False, -1
-        for at, leaf in enumerate(children):
-            if not isinstance(leaf, int):
-                opened = -1
-            elif leaf == OPENING:
-                end = next(end for end in ends if end > at)
-                opened = (
-                    at if all(isinstance(one, int) and one >= 0 for one in children[at + 1 : end]) else -1
-                )
-            elif leaf in self._counts.free:
-                classifying = leaf in self._indefinite and previous in self._copulas
-            elif leaf >= 0:
-                before, after = children[max(0, at - 1)], children[min(at + 1, len(children) - 1)]
-                stands = Stands.PARAPHRASE if opened >= 0 else Stands.ANYWHERE
-                stands |= Stands.PREDICATIVE if previous in self._copulas else Stands.ANYWHERE
-                stands |= Stands.CLASSIFYING if classifying else Stands.ANYWHERE
-                stands |= Stands.EARLY if at < ends[0] else Stands.ANYWHERE
-                if previous in self._articles and after is not leaf and after not in self._small:
-                    stands |= Stands.MODIFYING
-                number = children[at + 2] if mentioned(after) >= 0 and at + 2 < len(children) else None
-                if self._is_number(before) or (
-                    self._is_number(number) and not self._lexicon.lower[leaf].isalpha()
-                ):
-                    stands |= (
-                        Stands.UNIT
-                        if leaf not in self._small and leaf not in self._verbs
-                        else Stands.ANYWHERE
-                    )
-                yield at, self._counts.tokens[leaf], stands
-            previous = leaf if isinstance(leaf, int) and leaf != OPENING else previous
-
-    def _is_number(self, leaf: object) -> bool:
-        first = self._classes.members[leaf.tag][0] if isinstance(leaf, Unit) else None
-        return first is not None and first.sort is Sort.NUMBER and not first.phrased
+            claims = frozenset(self._counts.claims(phrase.children))
+            self._plainer[tags, claims] += count
+            for word in claims if count > 1 and not self._classes.signature(tags[0]).triple else ():
+                self._fuller.setdefault((tags, claims - {word}), set()).add(word)
 
     def _find_owner(self, word: int, tags: tuple[int, ...]) -> list[int]:
         """The tags that a word may belong to, the likeliest first."""
@@ -163,7 +112,7 @@ class Judge:
         tests: list[str] = []
         told: list[str] = []
         reach, doubts, rejected, worded = 1.0, 0, [], set[int]()
-        for at, word, stands in self._stands(children):
+        for at, word, stands in self._positions.of(children):
             owners = self._owner(word, tags)
             if Stands.PARAPHRASE in stands or word in self._counts.local:
                 end, unit = next(
@@ -182,6 +131,8 @@ class Judge:
             reason = self.reasons.of(word, allowed[0])
             worded.update(allowed)
             told += reason.tests * reason.firm
+            if Stands.PREDICATIVE in stands and not (reason.named or reason.firm):
+                tests += self._unqualified(tags, claims, allowed[0])
             tests += [*reason.tests, *self._limits(word, allowed[0], stands, reason)]
             reach = min(reach, reason.reach)
             doubts += not (
@@ -193,8 +144,15 @@ class Judge:
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
 
+    def _unqualified(self, tags: tuple[int, ...], claims: frozenset[int], tag: int) -> Iterator[str]:
+        """Where the record tells when writers qualify a judgement, it also tells when they do not."""
+        for word in sorted(self._fuller.get((tuple(sorted(tags)), claims), ())):
+            if (reason := self.reasons.of(word, tag)).firm and reason.share >= _CERTAIN:
+                yield from self.reasons.without(word, tag)
+
     def _describes(self, word: int, stands: Stands) -> bool:
         joins = word in self._small and Stands.MODIFYING not in stands
+        joins &= self._lexicon.lower[word] not in self._language.hedges
         acts = self._language.is_participle(self._lexicon.lower[word]) and stands in (
             Stands.ANYWHERE,
             Stands.EARLY,
@@ -257,9 +215,14 @@ class Judge:
         if not reason.firm:
             if text in language.hedges and reason.share < _HALF or text in language.negations:
                 return False
-            if stands & (Stands.CLASSIFYING | Stands.MODIFYING) and reason.share < _MAJORITY:
+            noun = stands & (Stands.CLASSIFYING | Stands.MODIFYING) or (
+                self._describes(word, stands) and Stands.EARLY not in stands
+            )
+            if noun and reason.share < _MAJORITY:
                 return False
-        verb = word in self._verbs or (self._is_verb(word, stands) and not self._is_number(Unit(tag, 0, 0)))
+        verb = word in self._verbs or (
+            self._is_verb(word, stands) and not self._positions.is_number(Unit(tag, 0, 0))
+        )
         return verb or not self._is_addition(word, tag, tags, claims, reason)
 
     def _is_addition(
@@ -359,7 +322,7 @@ class Judge:
         """The sign and the word that a tag's number always has, for when its type is said by its name."""
         found, tests, times = ["", ""], [], len(self._counts.places[tag])
         for side, counts in enumerate((self._counts.before[tag], self._counts.after[tag])):
-            for word, count in counts.most_common(1) if self._is_number(Unit(tag, 0, 0)) else ():
+            for word, count in counts.most_common(1) if self._positions.is_number(Unit(tag, 0, 0)) else ():
                 text, reason = self._lexicon.lower[word], self.reasons.of(word, tag)
                 fits = (
                     word not in self._small and word not in self._verbs

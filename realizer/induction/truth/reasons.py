@@ -73,7 +73,7 @@ class Reasons:
         self._inside: dict[tuple[int, int], Flags] = {}
         """A word and a tag -> for each saying, whether the word's tests hold."""
         self.share_with_synonyms = cache(self._share_with_synonyms)
-        self.lengths = cache(self._lengths)
+        self.lengths, self.without = cache(self._lengths), cache(self._without)
         self._population, self.terms = cache(self._find_population), cache(self._terms)
 
     def _terms(self, tag: int) -> list[str]:
@@ -100,7 +100,7 @@ class Reasons:
         reason = Reason(len(sayings), len(sayings) / max(1, len(self._counts.places[tag])), named)
         if self._classes.signature(tag).triple:
             return reason._replace(personal=not named and self._is_personal(word, tag))
-        return self._explain(reason, word, tag) if len(sayings) > 1 else reason
+        return self._explain(reason, word, tag, sayings) if len(sayings) > 1 else reason
 
     def _is_personal(self, word: int, tag: int) -> bool:
         counts, kind, subjects = self._counts.of_subject, self._classes.types[tag], self._counts.subjects[tag]
@@ -160,8 +160,13 @@ class Reasons:
     def _goes_with(self, word: int, tag: int, inside: Flags) -> bool:
         return bool(inside[self._counts.sayings[tag, word]].mean() >= _ALIKE and self.of(word, tag).firm)
 
-    def _explain(self, reason: Reason, word: int, tag: int) -> Reason:
-        sayings = self._counts.sayings[tag, word]
+    def _without(self, word: int, tag: int) -> tuple[str, ...]:
+        """The tests under which writers do not use a word: "is efficient", and not "is hardly efficient"."""
+        rest = sorted(set(range(len(self._counts.places[tag]))).difference(self._counts.sayings[tag, word]))
+        reason = Reason(len(rest), len(rest) / len(self._counts.places[tag]), False)
+        return self._explain(reason, ~word, tag, rest).tests if rest else ()
+
+    def _explain(self, reason: Reason, word: int, tag: int, sayings: list[int]) -> Reason:
         table, rows, which, times = self._population(tag)
         hits = np.bincount(which[sayings], minlength=len(rows))
         shares, inside = hits / times, np.ones(len(rows), np.bool_)
@@ -241,6 +246,10 @@ class Reasons:
                 found.append(column.signed({1: ">", -1: "<", 0: "=="}[signs.pop()]))
             elif not {-1, 1} <= signs and signs != {0}:
                 found.append(column.signed(">=" if 1 in signs else "<="))
+        for column in table.samenesses if len(rows) >= _ENOUGH_ROWS else ():
+            codes = set(column.codes[rows].tolist())
+            if signature.type in column.fields and len(codes) == 1 and -1 not in codes:
+                found.append(column.equals(list(codes)))
         return tuple(found)
 
 

@@ -1,0 +1,85 @@
+"""Where each word stands in its phrase. That decides what it may be claiming."""
+
+from collections.abc import Container, Iterator, Sequence
+from enum import Flag, auto
+
+from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.languages import Language
+from plansmith.realizer.grammar.extraction import Node, Unit, mentioned
+from plansmith.realizer.grammar.lexicon import Lexicon
+from plansmith.realizer.induction.delexicalisation import OPENING
+from plansmith.realizer.induction.truth.word_counts import WordCounts
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+
+
+class Stands(Flag):
+    """Where a word is in its phrase."""
+
+    ANYWHERE = 0
+    PARAPHRASE = auto()
+    PREDICATIVE = auto()
+    """After a copula: "is normal"."""
+    CLASSIFYING = auto()
+    """After "is a"."""
+    MODIFYING = auto()
+    """Between an article and the rest of a noun phrase."""
+    UNIT = auto()
+    """Straight after a number, or a sign before one."""
+    EARLY = auto()
+    """Before the first value."""
+
+
+class Positions:
+    """Reads the phrases of one corpus."""
+
+    def __init__(
+        self,
+        counts: WordCounts,
+        classes: ValueClasses,
+        lexicon: Lexicon,
+        language: Language,
+        verbs: Container[object],
+    ) -> None:
+        self._counts, self._classes, self._lexicon, self._verbs = counts, classes, lexicon, verbs
+        self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
+        self._indefinite = lexicon.among(language.articles - language.definite)
+        self._small = lexicon.among(language.function_words) | counts.free
+
+    def of(self, children: Sequence[Node | Unit | int]) -> Iterator[tuple[int, int, Stands]]:
+        """The place of each word that claims something, its token, and how it stands."""
+        ends = [at for at, leaf in enumerate(children) if isinstance(leaf, Unit)]
+        opened, classifying, previous = -1, False, -1
+        for at, leaf in enumerate(children):
+            if not isinstance(leaf, int):
+                opened = -1
+            elif leaf == OPENING:
+                end = next(end for end in ends if end > at)
+                opened = (
+                    at if all(isinstance(one, int) and one >= 0 for one in children[at + 1 : end]) else -1
+                )
+            elif leaf in self._counts.free:
+                classifying = leaf in self._indefinite and previous in self._copulas
+            elif leaf >= 0:
+                before, after = children[max(0, at - 1)], children[min(at + 1, len(children) - 1)]
+                stands = Stands.PARAPHRASE if opened >= 0 else Stands.ANYWHERE
+                stands |= Stands.PREDICATIVE if previous in self._copulas else Stands.ANYWHERE
+                stands |= Stands.CLASSIFYING if classifying else Stands.ANYWHERE
+                stands |= Stands.EARLY if at < ends[0] else Stands.ANYWHERE
+                if previous in self._articles and after is not leaf and after not in self._small:
+                    stands |= Stands.MODIFYING
+                number = children[at + 2] if mentioned(after) >= 0 and at + 2 < len(children) else None
+                if self.is_number(before) or (
+                    self.is_number(number) and not self._lexicon.lower[leaf].isalpha()
+                ):
+                    stands |= (
+                        Stands.UNIT
+                        if leaf not in self._small and leaf not in self._verbs
+                        else Stands.ANYWHERE
+                    )
+                yield at, self._counts.tokens[leaf], stands
+            previous = leaf if isinstance(leaf, int) and leaf != OPENING else previous
+
+    def is_number(self, leaf: object) -> bool:
+        """Whether a leaf is the tag of a number that is spelt out."""
+        first = self._classes.members[leaf.tag][0] if isinstance(leaf, Unit) else None
+        return first is not None and first.sort is Sort.NUMBER and not first.phrased
