@@ -27,7 +27,7 @@ class Trace(NamedTuple):
     paragraph: int
 
 
-class Column(NamedTuple):
+class TextColumn(NamedTuple):
     """A generated word over a human one. In a gap, one of them is empty."""
 
     kind: str
@@ -47,7 +47,7 @@ class ShownRecord(NamedTuple):
     """The paragraphs of the closest human text."""
     humans: int
     """How many were compared."""
-    columns: tuple[Column, ...]
+    columns: tuple[TextColumn, ...]
     agreement: float
     """The share of the words of both texts that are aligned with the same word."""
 
@@ -79,9 +79,9 @@ def _agreement(pairs: list[Pair]) -> float:
     return 2 * sum(ours == theirs for ours, theirs in pairs) / max(1, count)
 
 
-def _column(generated: str | None, human: str | None) -> Column:
+def _column(generated: str | None, human: str | None) -> TextColumn:
     kind = "gap" if generated is None or human is None else "same" if generated == human else "differs"
-    return Column(kind, *(_BREAKS.get(word or "", word or "") for word in (generated, human)))
+    return TextColumn(kind, *(_BREAKS.get(word or "", word or "") for word in (generated, human)))
 
 
 def _paragraphs(sentences: tuple[TaggedSentence, ...]) -> tuple[str, ...]:

@@ -82,6 +82,8 @@ class Column:
 
     def between(self, low: int | None, high: int | None) -> str:
         """The test for the keys from one to another. None leaves that side open."""
+        if low == high and low is not None and self.scale is Scale.RATIO and self.keys[low] == 1:
+            return self.signed("==")
         if low == high:
             return conjunction([self.proviso, f"has({self.text})" if low is None else self.equals([low])])
         least, most = (

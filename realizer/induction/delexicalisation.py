@@ -15,7 +15,7 @@ from plansmith.corpus.values import Count, Digits, is_ordinal, leaves_unit
 from plansmith.realizer.grammar.extraction import Unit, units_of
 from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon, written
 from plansmith.realizer.grammar.symbols import GENITIVE, MENTION, MOST_SLOTS, OPEN, UNUSABLE, VALUE, pack
-from plansmith.realizer.induction.sayings import Run, RunFinder
+from plansmith.realizer.induction.sayings import RunFinder, Saying
 from plansmith.realizer.induction.values.value_classes import Variety
 from plansmith.realizer.phrasebook.from_trees import viewed
 from plansmith.realizer.style.house_style import PERSON, HouseStyle, Position
@@ -108,7 +108,7 @@ class Abstractor:
             number = self._numbers[token, left, right] = self._lexicon.number(written(word, left, right))
         return number
 
-    def _is_slot(self, mention: Mention, run: Run | None, kind: str) -> bool:
+    def _is_slot(self, mention: Mention, run: Saying | None, kind: str) -> bool:
         """Whether another value, spelt in its type's usual way, could take a mention's place."""
         if mention.kind == Kind.PARAPHRASE:
             return kind in self._setting.tabled
@@ -121,8 +121,8 @@ class Abstractor:
         return is_ordinal(mention.style) == is_ordinal(usual[0])
 
     def _leaves(
-        self, sentence: TaggedSentence, facts: Facts, runs: Sequence[Run]
-    ) -> tuple[Leaves, list[Run]]:
+        self, sentence: TaggedSentence, facts: Facts, runs: Sequence[Saying]
+    ) -> tuple[Leaves, list[Saying]]:
         """The leaves of a sentence, and the run of each tag among them."""
         end = len(sentence.tokens) - (sentence.tokens[-1] in STOPS)
         cells: list[list[Unit | int]] = [[self._word(sentence, at)] for at in range(end)]
@@ -162,7 +162,7 @@ class Abstractor:
         self,
         sentence: TaggedSentence,
         facts: Facts,
-        runs: Sequence[Run],
+        runs: Sequence[Saying],
         variables: dict[int, int],
         cells: list[list[Unit | int]],
     ) -> None:
@@ -230,7 +230,7 @@ class Abstractor:
         ):
             cells[mention.start - 1] = []
 
-    def _note_context(self, cells: list[list[Unit | int]], previous: int, run: Run) -> None:
+    def _note_context(self, cells: list[list[Unit | int]], previous: int, run: Saying) -> None:
         def words(start: int, end: int) -> list[str]:
             found = [leaf for cell in cells[max(start, 0) : end] for leaf in cell if isinstance(leaf, int)]
             return [self._lexicon.lower[leaf] if leaf > UNUSABLE else "" for leaf in found]

@@ -13,7 +13,7 @@ from plansmith.realizer.induction.values.value_classes import Signature, Variety
 from plansmith.realizer.induction.values.value_words import ValueWords
 
 
-class Run(NamedTuple):
+class Saying(NamedTuple):
     """The tokens that a fact, or a list of facts, fills."""
 
     start: int
@@ -69,9 +69,9 @@ class RunFinder:
             self._varieties[number] = Variety(signature, value.sort, key, phrased, kind)
         return self._varieties[number]
 
-    def runs(self, sentence: TaggedSentence, facts: Facts) -> list[Run]:
+    def runs(self, sentence: TaggedSentence, facts: Facts) -> list[Saying]:
         """Where each fact is completed. Facts that are only listed share one run."""
-        runs: list[Run] = []
+        runs: list[Saying] = []
         for run in sorted(self._singles(sentence, facts), key=lambda run: run.end):
             last = runs[-1] if runs else run
             if (
@@ -89,7 +89,7 @@ class RunFinder:
                 runs.append(run)
         return runs
 
-    def _singles(self, sentence: TaggedSentence, facts: Facts) -> list[Run]:
+    def _singles(self, sentence: TaggedSentence, facts: Facts) -> list[Saying]:
         said, members = dict(sentence.said), dict[int, list[int]]()
         for number in list(said) if facts.structure.links else ():
             link = facts.structure.links.get(facts.facts[number].subject, -1)
@@ -114,10 +114,10 @@ class RunFinder:
                 for at in ([max(mentions)] if variety.signature.triple else mentions[1:])
             ]
             end = max([span.end for span in spans])
-            found.append(Run(min([span.start for span in spans]), end, end, number, variety, mentions))
+            found.append(Saying(min([span.start for span in spans]), end, end, number, variety, mentions))
         return found
 
-    def _suffix(self, sentence: TaggedSentence, before: Run, run: Run) -> int:
+    def _suffix(self, sentence: TaggedSentence, before: Saying, run: Saying) -> int:
         """How many words end each item, such as a unit, if only a list's joints part two runs; else -1."""
         gap = [token.lower() for token in sentence.tokens[before.end : run.start]]
         if gap and self._language.article and gap[-1] in self._language.articles:

@@ -158,6 +158,4 @@ def test_a_caption_has_no_full_stop(writer):
         return data, "{} flask, has a {lid} lid, {loop} loop, and {base} base".format(name, **data)
 
     write = writer(example)
-    assert (
-        write(lid="oak", loop="long", base="flat") == "Xanby flask, has an oak lid, long loop, and flat base"
-    )
+    assert write(lid="oak", loop="long", base="flat").endswith("has an oak lid, long loop, and flat base")

@@ -51,7 +51,7 @@ def test_flipping_a_boolean_changes_only_its_words(cabin_realizer):
 
 
 @pytest.mark.parametrize(
-    ("value", "written"), [(1251, "1,251"), (0.125, "0.125"), (-3, "-3"), (12345678.25, "12,345,678.25")]
+    ("value", "written"), [(1251, "1,251"), (0.125, "0.125"), (12345678.25, "12,345,678.25")]
 )
 def test_changing_a_number_changes_only_that_number(cabin_realizer, value, written):
     assert about(cabin_realizer, price=value) == about(cabin_realizer).replace("1,250", written)
@@ -125,9 +125,13 @@ def test_no_clause_is_cut_in_half(atlas_realizer):
     )
 
 
-def test_no_opinion_and_no_name_comes_from_another_record(cabin_realizer):
-    text = about(cabin_realizer, score=99) + about(cabin_realizer)
-    assert "superb" not in text and "Lake" not in text
+def test_a_sign_never_seen_gets_a_plain_wording(cabin_realizer):
+    assert "its price is -3 euros" in about(cabin_realizer, price=-3)
+
+
+def test_an_opinion_keeps_to_its_values_and_no_name_comes_from_another_record(cabin_realizer):
+    high, low = about(cabin_realizer, score=80), about(cabin_realizer)
+    assert "superb" in high and "superb" not in low and "Lake" not in high + low
 
 
 def people(field):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.typed import spellings
 from plansmith.corpus.readers.typed.field_types import FieldType
-from plansmith.corpus.readers.typed.spellings import BLANKS, ERRORS, NULLS, Figure, unclear
+from plansmith.corpus.readers.typed.spellings import BLANKS, ERRORS, NULLS, Numeral, unclear
 from plansmith.corpus.records import Message, Value
 from plansmith.corpus.values import plain, read_date, read_number, truth
 
@@ -125,7 +125,7 @@ class FieldReader:
         reading = spellings.without_noise(readings.get("point") or readings["comma"])
         return re.sub(r"\.0+$", "", reading) if whole else reading
 
-    def _frame(self, parts: Figure) -> str:
+    def _frame(self, parts: Numeral) -> str:
         """The frame in which training had a number with this unit."""
         frames, unit = self.field.frames, unit_key(parts.unit)
         if (own := parts.before + "{}" + parts.after) in frames:

@@ -13,7 +13,7 @@ from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.typed import spellings
 from plansmith.corpus.readers.typed.field_types import FieldType, FieldTypes
 from plansmith.corpus.readers.typed.fitting import FieldReader, Fitter, field_name, unit_key
-from plansmith.corpus.readers.typed.spellings import BLANKS, CLOCKS, ERRORS, Figure, Readings
+from plansmith.corpus.readers.typed.spellings import BLANKS, CLOCKS, ERRORS, Numeral, Readings
 from plansmith.corpus.records import Record, Value
 from plansmith.corpus.values import plain, read_date, read_number, truth
 
@@ -79,7 +79,7 @@ def _refuse_counted_dates(name: str, column: _Column) -> None:
             raise PlansmithError(f"{said[0][1].place}: {spellings.counted_date(said[0][0], name)}")
 
 
-def _figure(text: str) -> Figure | None:
+def _figure(text: str) -> Numeral | None:
     parts = spellings.figure(spellings.without_exponent(text) or text)
     return parts if parts and spellings.digit_readings(parts.digits) else None
 
@@ -106,7 +106,7 @@ def _kind(text: str, learning: bool) -> str:
     return "number" if signed else "text"
 
 
-def _names_sign(parts: Figure) -> bool:
+def _names_sign(parts: Numeral) -> bool:
     """As 5 USD does. Texts that write $5 would not be found to say it."""
     return unit_key(parts.unit) != parts.unit and not read_number(f"{parts.before}1{parts.after}")
 

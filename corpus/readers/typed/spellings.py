@@ -74,7 +74,7 @@ def narrow(text: str) -> str:
     return "".join(str(unicodedata.decimal(c)) if c.isdecimal() else c for c in text.translate(_WIDE))
 
 
-class Figure(NamedTuple):
+class Numeral(NamedTuple):
     """A number taken apart. Its digits may hold the separators of any locale."""
 
     sign: str
@@ -87,7 +87,7 @@ class Figure(NamedTuple):
         return (self.before + self.after).strip().strip("()")
 
 
-def figure(text: str) -> Figure | None:
+def figure(text: str) -> Numeral | None:
     """A number with at most one unit. Accountants' (5) and 5- are negative."""
     if not (match := _NUMERIC.fullmatch(text)):
         return None
@@ -105,7 +105,7 @@ def figure(text: str) -> Figure | None:
     is_code = units[0].isalpha() and not (len(units[0]) == 3 and before != units[0] and before.isupper())
     if all(units) or is_code or not all(map(_UNIT.fullmatch, units)):
         return None
-    return Figure(sign, before, digits, after)
+    return Numeral(sign, before, digits, after)
 
 
 def split_number(cell: str) -> tuple[str, ...] | None:

@@ -8,7 +8,7 @@ from openpyxl.utils.datetime import WINDOWS_EPOCH
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.readers.xlsx.sections import Piece, Section
+from plansmith.corpus.readers.xlsx.sections import FormatPart, Section
 
 _FIELDS = {"y": "year", "e": "year", "b": "year", "g": "era", "m": "month", "d": "day", "a": "weekday"}
 _FIELDS |= {"h": "hour", "s": "second"}
@@ -39,7 +39,7 @@ def _field(code: str) -> str:
     return "weekday" if code.startswith("ddd") else _FIELDS[code[0]]
 
 
-def _fields(pieces: tuple[Piece, ...]) -> list[str]:
+def _fields(pieces: tuple[FormatPart, ...]) -> list[str]:
     """What each piece shows. `m` is the minute after an hour or before a second, and else the month."""
     fields = [_field(code) for code, _ in pieces]
     coded = [index for index, field in enumerate(fields) if field]

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.readers.xlsx.sections import DIGITS, NumberFormat, Piece, Section, spelt
+from plansmith.corpus.readers.xlsx.sections import DIGITS, FormatPart, NumberFormat, Section, spelt
 from plansmith.corpus.values import plain
 
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -30,7 +30,7 @@ def number_shown(value: float, section: Section, whole_format: NumberFormat) -> 
     if value < 0 and not whole_format.shows_sign(section):
         if has_own_words:
             return _rendered(-value, section.pieces)
-        return _rendered(value, tuple(Piece(c, text.translate(_NO_MARKS)) for c, text in section.pieces))
+        return _rendered(value, tuple(FormatPart(c, text.translate(_NO_MARKS)) for c, text in section.pieces))
     return _rendered(value, section.pieces)
 
 
@@ -46,7 +46,7 @@ def _words(section: Section) -> set[str]:
     return set("".join(" " if unicodedata.category(mark) == "Sc" else mark for mark in marks).split())
 
 
-def _rendered(value: float, pieces: tuple[Piece, ...]) -> float | str:
+def _rendered(value: float, pieces: tuple[FormatPart, ...]) -> float | str:
     codes = [code for code, _ in pieces]
     places = [index for index, code in enumerate(codes) if code in (*DIGITS, "general", "@")]
     first, end = places[0], places[-1] + 1
@@ -79,14 +79,14 @@ def _rendered(value: float, pieces: tuple[Piece, ...]) -> float | str:
     return ("-" if number < 0 else "") + text.strip()
 
 
-def _framed(value: float, before: tuple[Piece, ...], after: tuple[Piece, ...]) -> float | str:
+def _framed(value: float, before: tuple[FormatPart, ...], after: tuple[FormatPart, ...]) -> float | str:
     """The value itself, with the text round it."""
     if not spelt(before + after).strip():
         return value
     return "-" * (value < 0) + (spelt(before) + plain(abs(value), False) + spelt(after)).strip()
 
 
-def _fraction(value: float, pieces: tuple[Piece, ...], first: int) -> float | str:
+def _fraction(value: float, pieces: tuple[FormatPart, ...], first: int) -> float | str:
     """1 1/2 is the number 1.5. A fraction that is not the value, such as 1/3, is said as it is shown."""
     bar = end = [code for code, _ in pieces].index("/", first)
     while end + 1 < len(pieces) and (pieces[end + 1].code in DIGITS or pieces[end + 1].literal.isdigit()):
@@ -106,7 +106,7 @@ def _fraction(value: float, pieces: tuple[Piece, ...], first: int) -> float | st
     return "-" * (value < 0 < near) + (spelt(pieces[:first]) + figure + spelt(pieces[end + 1 :])).strip()
 
 
-def _fill(whole: str, pattern: tuple[Piece, ...]) -> str:
+def _fill(whole: str, pattern: tuple[FormatPart, ...]) -> str:
     """Put digits into a pattern such as `000-0000` from the right. The first place takes what is left."""
     filled = []
     for index, (code, literal) in reversed(list(enumerate(pattern))):

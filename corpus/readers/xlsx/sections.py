@@ -21,7 +21,7 @@ _LOOKS = re.compile(r"black|blue|cyan|green|magenta|red|white|yellow|color ?\d+|
 DIGITS = ("0", "#", "?")
 
 
-class Piece(NamedTuple):
+class FormatPart(NamedTuple):
     """A code in lower case, such as `0`, `mmm` or `[h]`, or else text that is shown as it is."""
 
     code: str
@@ -31,7 +31,7 @@ class Piece(NamedTuple):
 class Section(NamedTuple):
     """What stands between two semicolons."""
 
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[FormatPart, ...] = ()
     condition: tuple[str, float] | None = None
     locale: str = ""
 
@@ -75,9 +75,9 @@ def parse(number_format: str) -> NumberFormat:
         elif token["bracket"] is not None:
             sections[-1] = _with_bracket(sections[-1], token["bracket"])
         elif token["code"]:
-            sections[-1] = _with(sections[-1], Piece(token["code"].lower()))
+            sections[-1] = _with(sections[-1], FormatPart(token["code"].lower()))
         elif literal := token["quoted"] or token["escaped"] or token["plain"]:
-            sections[-1] = _with(sections[-1], Piece("", literal))
+            sections[-1] = _with(sections[-1], FormatPart("", literal))
     last = sections[-1].codes
     only_text = "@" in last and not set(last) - {"", "@", ".", ",", "/", "%"}
     text = sections.pop() if len(sections) == 4 or only_text else None
@@ -86,10 +86,10 @@ def parse(number_format: str) -> NumberFormat:
     implied = {2: [(">=", 0.0)], 3: [(">", 0.0), ("<", 0.0)]}.get(len(sections), [])
     for index, condition in enumerate(implied):
         sections[index] = sections[index]._replace(condition=sections[index].condition or condition)
-    return NumberFormat(tuple(sections) or (Section((Piece("general"),)),), text)
+    return NumberFormat(tuple(sections) or (Section((FormatPart("general"),)),), text)
 
 
-def _with(section: Section, piece: Piece) -> Section:
+def _with(section: Section, piece: FormatPart) -> Section:
     return section._replace(pieces=(*section.pieces, piece))
 
 
@@ -97,16 +97,16 @@ def _with_bracket(section: Section, inside: str) -> Section:
     word = inside.lower().strip()
     if inside.startswith("$"):
         currency, _, locale = inside[1:].partition("-")
-        return _with(section, Piece("", currency))._replace(locale=locale.lower() or section.locale)
+        return _with(section, FormatPart("", currency))._replace(locale=locale.lower() or section.locale)
     if condition := _CONDITION.fullmatch(word):
         return section._replace(condition=(condition[1], float(condition[2])))
     if re.fullmatch("h+|m+|s+", word):
-        return _with(section, Piece(f"[{word}]"))
+        return _with(section, FormatPart(f"[{word}]"))
     if _LOOKS.fullmatch(word):
         return section
     raise PlansmithError(f"[{inside}] is not known")
 
 
-def spelt(pieces: tuple[Piece, ...]) -> str:
+def spelt(pieces: tuple[FormatPart, ...]) -> str:
     """Pieces that stand for themselves."""
     return "".join(code + literal for code, literal in pieces)

@@ -10,7 +10,7 @@ from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE, SURPRISE, log_likelihood
 from plansmith.corpus.tagger.draft import Draft
-from plansmith.corpus.tagger.matchers.codes import LEAST_EXPLAINED, Passage, is_word, learn_codes
+from plansmith.corpus.tagger.matchers.codes import LEAST_EXPLAINED, Stretch, is_word, learn_codes
 
 _MOST_SPELT = 0.1
 """The share of a coded field's values that texts may happen to spell."""
@@ -39,7 +39,7 @@ _Use = tuple[tuple[str, ...], str]
 
 
 class _Span(NamedTuple):
-    passage: Passage
+    passage: Stretch
     start: int
     end: int
     field: str
@@ -103,21 +103,21 @@ def _entities(draft: Draft, coded: set[str], owners: set[int]) -> dict[str, list
     return found
 
 
-def _record_passages(draft: Draft, coded: set[str], named: set[str]) -> Iterator[Passage]:
+def _record_passages(draft: Draft, coded: set[str], named: set[str]) -> Iterator[Stretch]:
     """The whole text, which also speaks of the items that are never named."""
     unnamed = {item for item in draft.facts.table.structure.links if draft.facts.slots[item][0] not in named}
-    yield Passage(draft, 0, len(draft.keys), _entities(draft, coded, {0, *unnamed}))
+    yield Stretch(draft, 0, len(draft.keys), _entities(draft, coded, {0, *unnamed}))
 
 
-def _item_passages(draft: Draft, coded: set[str], _: set[str]) -> Iterator[Passage]:
+def _item_passages(draft: Draft, coded: set[str], _: set[str]) -> Iterator[Stretch]:
     """From each item's name to the next one's, or to the end of its sentence."""
     names = sorted(m for m in draft.mentions if m.entity in draft.facts.table.structure.links)
     for name, limit in zip(names, [*[m.start for m in names[1:]], len(draft.keys)], strict=False):
         end = min(limit, draft.sentence(name.start)[1])
-        yield Passage(draft, name.start, end, _entities(draft, coded, {name.entity}))
+        yield Stretch(draft, name.start, end, _entities(draft, coded, {name.entity}))
 
 
-def _tag(passages: list[Passage], members: dict[str, str], language: Language) -> None:
+def _tag(passages: list[Stretch], members: dict[str, str], language: Language) -> None:
     sample = passages[:: len(passages) // _PASSAGES_LEARNED_FROM + 1]
     bound = _bound_to_numbers(sample)
     codes = {
@@ -139,7 +139,7 @@ def _tag(passages: list[Passage], members: dict[str, str], language: Language) -
     _record(passages, _with_their_items(spans + _fillers(passages, spans), members))
 
 
-def _bound_to_numbers(passages: list[Passage]) -> set[str]:
+def _bound_to_numbers(passages: list[Stretch]) -> set[str]:
     """The words that nearly always stand at one distance from a number, and so may be just its wording."""
     times: Counter[str] = Counter()
     near: Counter[tuple[str, int]] = Counter()
@@ -166,7 +166,7 @@ def _with_their_items(spans: list[_Span], members: dict[str, str]) -> list[_Span
     ]
 
 
-def _predicted(spans: list[_Span], sample: list[Passage], members: dict[str, str]) -> list[_Span]:
+def _predicted(spans: list[_Span], sample: list[Stretch], members: dict[str, str]) -> list[_Span]:
     """Without the common phrases that their field does not predict, though it predicts a word of them."""
     found: dict[int, set[str]] = {id(passage): set() for passage in sample}
     for span in spans:
@@ -189,7 +189,7 @@ def _continues(draft: Draft, last: int, at: int, codes: dict[str, str], language
 
 
 def _spans(
-    passage: Passage, codes: dict[str, str], members: dict[str, str], language: Language
+    passage: Stretch, codes: dict[str, str], members: dict[str, str], language: Language
 ) -> Iterator[_Span]:
     """Runs of code words, cut by field. The word of a field that the record lacks joins its neighbour."""
     draft = passage.draft
@@ -213,7 +213,7 @@ def _spans(
         yield from parts
 
 
-def _companions(passages: list[Passage], spans: list[_Span]) -> dict[str, str]:
+def _companions(passages: list[Stretch], spans: list[_Span]) -> dict[str, str]:
     """The words that are hardly used but beside a field's phrases, and tell its values apart there."""
     free = Counter([p.draft.keys[i] for p in passages for i in range(p.start, p.end) if not p.draft.taken[i]])
     said: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
@@ -268,7 +268,7 @@ def _without_additions(spans: list[_Span]) -> list[_Span]:
     return [span for span in spans if alone[span.phrase] + 1 > _LEAST_FIRST * seen[span.phrase]]
 
 
-def _fillers(passages: list[Passage], spans: list[_Span]) -> list[_Span]:
+def _fillers(passages: list[Stretch], spans: list[_Span]) -> list[_Span]:
     """Other words in a field's usual place, in texts that have no phrase of it."""
     usual = Counter([(span.place, span.field) for span in spans])
     fields = {place: field for (place, field), count in reversed(usual.most_common()) if count >= _FEWEST}
@@ -293,7 +293,7 @@ def _fillers(passages: list[Passage], spans: list[_Span]) -> list[_Span]:
     return [span for span in found if others[span.place, span.field] < usual[span.place, span.field]]
 
 
-def _record(passages: list[Passage], spans: list[_Span]) -> None:
+def _record(passages: list[Stretch], spans: list[_Span]) -> None:
     """Make the spans mentions, where writers say their value as a rule. An unusual one is foreign too."""
     given: Counter[tuple[int, str]] = Counter()
     claims: list[tuple[_Span, int, str]] = []

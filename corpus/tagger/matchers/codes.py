@@ -20,7 +20,7 @@ _MEMBER_EXPLAINED = 0.25
 """Of what a list explains, the share for which a word goes to a member rather than to the item."""
 
 
-class Passage(NamedTuple):
+class Stretch(NamedTuple):
     """The tokens that speak of a record, or of an item that is named, and the coded values of that."""
 
     draft: Draft
@@ -78,7 +78,7 @@ class Code(NamedTuple):
 
 
 def learn_codes(
-    passages: Sequence[Passage], found: Sequence[set[str]], members: dict[str, str]
+    passages: Sequence[Stretch], found: Sequence[set[str]], members: dict[str, str]
 ) -> dict[str, Code]:
     """Those of the words `found` in each passage that a field predicts. `members` gives a member's list.
 

@@ -274,8 +274,10 @@ class Judge:
         judges = bool(stands & (Stands.PREDICATIVE | Stands.MODIFYING)) and not reason.named
         judges &= text not in self._language.hedges and word not in self._small
         judges &= not (self._language.is_participle(text) and reason.share >= _CERTAIN)
-        if (judges and Stands.PREDICATIVE in stands) or not (
-            self._is_sure(reason) or reason.times >= _PROVEN
+        if (
+            (judges and Stands.PREDICATIVE in stands)
+            or text in self._language.opinions
+            or not (self._is_sure(reason) or reason.times >= _PROVEN)
         ):
             yield from [reason.within] * bool(reason.within)
         for column in self.reasons.table(tag).constants if judges or Stands.UNIT in stands else ():
