@@ -75,6 +75,10 @@ class Judge:
         self._plainer = Counter[tuple[tuple[int, ...], frozenset[int]]]()
         self._fuller: dict[tuple[tuple[int, ...], frozenset[int]], set[int]] = {}
         """A phrase's tags and words -> each word that another phrase has as well."""
+        self._limited = cache(
+            lambda word, tag, stands: [*self._limits(word, tag, stands, self.reasons.of(word, tag))]
+        )
+        self._judged = cache(self._judge)
         self._contested = cache(self._find_contested)
         self._essential, self._owner = cache(self._find_essential), cache(self._find_owner)
 
@@ -100,11 +104,11 @@ class Judge:
 
     def rejected(self, phrase: Node) -> list[int]:
         """The places of the words that have no reason."""
-        return self._judge(phrase)[1]
+        return self._judged(phrase)[1]
 
     def verdict(self, phrase: Node) -> Verdict | None:
         """None if some word has no reason, or if the phrase loses a relation."""
-        return self._judge(phrase)[0]
+        return self._judged(phrase)[0]
 
     def _judge(self, phrase: Node) -> tuple[Verdict | None, list[int]]:
         children, tags = phrase.children, tuple(unit.tag for unit in units_of(phrase.children))
@@ -133,7 +137,7 @@ class Judge:
             told += reason.tests * reason.firm
             if Stands.PREDICATIVE in stands and not (reason.named or reason.firm):
                 tests += self._unqualified(tags, claims, allowed[0])
-            tests += [*reason.tests, *self._limits(word, allowed[0], stands, reason)]
+            tests += [*reason.tests, *self._limited(word, allowed[0], stands)]
             reach = min(reach, reason.reach)
             doubts += not (
                 triple or Stands.PARAPHRASE in stands or self._is_sure(reason) or self._is_verb(word, stands)

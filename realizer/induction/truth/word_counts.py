@@ -11,7 +11,8 @@ from plansmith.realizer.grammar.symbols import CONJUNCTION
 from plansmith.realizer.induction.delexicalisation import Example, Leaves
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
-_LEAD = 5
+_LEAD, _REPEATED = 5, 0.1
+_SAMPLE = 5000
 _MARKS = frozenset(",-–—:;()\"'/")
 _WIDESPREAD, _SHORT = 0.1, 4
 """In an unknown language, a word in this share of the sentences, with fewer letters, claims nothing."""
@@ -65,12 +66,17 @@ class WordCounts:
         return self.claims(leaves[start:end])
 
     def _leading_to_several(self, examples: Sequence[Example]) -> set[int]:
-        twice = set[int]()
-        for leaves in {example.leaves for example in examples if not any(example.subjects)}:
+        once, twice = Counter[int](), Counter[int]()
+        for leaves in [
+            example.leaves
+            for example in examples[:: len(examples) // _SAMPLE + 1]
+            if not any(example.subjects)
+        ]:
             ends = [at for at, leaf in enumerate(leaves) if isinstance(leaf, Unit)]
             leads = Counter([word for end in ends for word in self.leading(leaves, end)])
+            once.update(leads.keys())
             twice.update([word for word, count in leads.items() if count > 1])
-        return twice
+        return {word for word, count in twice.items() if count >= _REPEATED * once[word]}
 
     def _count(self, example: Example) -> None:
         leaves, units = example.leaves, units_of(example.leaves)
