@@ -182,6 +182,8 @@ class Abstractor:
                 name = kind.removeprefix(f"{members[at].variety.signature.type}.")
                 slot = str(viewed(name, mention.expression))[1:-1] if mention.expression else quote(name)
                 symbol = self._lexicon.number(SLOT_WORD + slot)
+            elif self._drops_a_negation(sentence, mention, facts):
+                symbol = UNUSABLE
             elif mention.entity in variables and self._is_slot(mention, run, kind):
                 view = self.views.setdefault(mention.expression, len(self.views))
                 role = VALUE if at in anchors else MENTION
@@ -198,6 +200,16 @@ class Abstractor:
             value = facts.values[mention.entity]
             if value and value.is_one and mention.kind == Kind.LITERAL:
                 self._count_many(sentence, mention.end, cells)
+
+    def _drops_a_negation(self, sentence: TaggedSentence, mention: Mention, facts: Facts) -> bool:
+        """Whether the rest of the sentence must be saying a part of the value: "Pets", for "no pets"."""
+        value = facts.values[mention.entity]
+        if mention.kind != Kind.LITERAL or value is None or value.answer is not None or " " not in value.text:
+            return False
+        missing = set(value.text.lower().split()).difference(
+            map(str.lower, sentence.tokens[mention.start : mention.end])
+        )
+        return not missing.isdisjoint(self._language.negations)
 
     def _stays_a_word(self, sentence: TaggedSentence, mention: Mention) -> bool:
         """Whether a pronoun for the topic is no subject: "Jo cooks it", or perhaps no pronoun: "gibt es"."""

@@ -69,6 +69,15 @@ class Variations:
 
     def _without_a_part(self, children: _Children) -> Iterator[_Children]:
         """Drop one of the things in a series: "has [a hood,] long sleeves, a zip[, and two pockets]"."""
+        for at, leaf in enumerate(children[:-1]):
+            # Of bare values in a row, each describes the same noun: "blue [checked] casual shirt".
+            if (
+                isinstance(leaf, Unit)
+                and at > 1
+                and isinstance(children[at - 2], Unit)
+                and mentioned(children[at + 1]) >= 0
+            ):
+                yield children[: at - 1] + children[at + 1 :]
         ends = [at for at, leaf in enumerate(children) if leaf in self._commas] + [len(children)]
         parts = []
         for start, end in zip([-1, *ends], ends, strict=False):

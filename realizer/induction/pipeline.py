@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -121,11 +122,25 @@ class _Weighing:
         self._articles, self._hyphens = lexicon.among(language.articles), lexicon.among("-")
         self._small = lexicon.among(language.function_words) | self._words.free
 
+    def _is_count(self, phrase: Node, leaf: object) -> bool:
+        """Whether a tag's number counts the thing that its field is named for, two words on."""
+        if not isinstance(leaf, Unit) or not isinstance(
+            noun := (*phrase.children, 0, 0)[phrase.children.index(leaf) + 2], int
+        ):
+            return False
+        return noun > 0 and self.judge.reasons.of(self._words.tokens[noun], leaf.tag).named
+
     def _prune(self, phrase: Node) -> Node | None:
         if self._read.classes.signature(units_of(phrase.children)[0].tag).triple:
             return None
         rejected = self.judge.rejected(phrase)
-        shorter = pruned(phrase, rejected, self._articles, self._small, self._hyphens) if rejected else None
+        shorter = (
+            pruned(
+                phrase, rejected, self._articles, self._small, self._hyphens, partial(self._is_count, phrase)
+            )
+            if rejected
+            else None
+        )
         return shorter and self.bracketer.framed(shorter)
 
     def weigh(self) -> tuple[list[Costed], list[Costed]]:

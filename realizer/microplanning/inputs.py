@@ -126,6 +126,8 @@ class Stage:
         (kind, name, bound), (hint, answer) = fact, value
         own, listed = self._own_tags(kind, bound)
         label = self.language.label(name, answer, hint)
+        if label.form == Form.COUNT and (unit[0] or unit[1][:1] in tuple("%°")):
+            label = self.language.label(name, answer, Sort.MEASURE)
         if label.form != Form.COUNT and not label.unit:
             label = label._replace(
                 sign=unit[0], unit="" if unit[1].lower() in label.plural.lower().split() else unit[1]

@@ -1,4 +1,4 @@
-"""Properties of every operator, and each beside its twin on nested lists."""
+"""Properties of every operator, and worked examples on nested lists."""
 
 import copy
 from random import Random

@@ -22,6 +22,7 @@ from plansmith.corpus.languages.currencies import is_currency_code
 from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon, join
+from plansmith.realizer.induction.syntax.brackets import with_subject
 from plansmith.realizer.induction.truth.positions import Positions, Stands
 from plansmith.realizer.induction.truth.reasons import USUAL_PARAPHRASE, Reason, Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
@@ -142,11 +143,30 @@ class Judge:
             doubts += not (
                 triple or Stands.PARAPHRASE in stands or self._is_sure(reason) or self._is_verb(word, stands)
             )
+        whole = (
+            [] if rejected or self._classes.signature(tags[0]).triple else self._as_a_whole(phrase, claims)
+        )
+        if None in whole:
+            return None, []
+        tests += [test for own in whole for test in own or ()]
         if not all(self._is_told(tag, told) for tag in tags):
             return None, []
         if rejected or not self._keeps_relations(children, tags, worded):
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
+
+    def _as_a_whole(self, phrase: Node, claims: frozenset[int]) -> list[tuple[str, ...] | None]:
+        """The tests for what no single word shows: who does it to whom, and that no "not" is missing."""
+        leaves, units = with_subject(phrase), units_of(phrase.children)
+        sides = [(unit.tag, side) for unit in units if (side := self._counts.side(leaves, unit))]
+        found = [self.reasons.way_round(tag, *side) for tag, side in sides]
+        tags = tuple(sorted(unit.tag for unit in units))
+        for word in sorted(self._fuller.get((tags, claims), ())):
+            if self._lexicon.lower[word] in self._language.negations:
+                reason = self.reasons.of(word, tag := self._owner(word, tags)[0])
+                if reason.firm or reason.share > 1 - _CERTAIN:
+                    found.append(self.reasons.without(word, tag) if reason.firm else None)
+        return found
 
     def _unqualified(self, tags: tuple[int, ...], claims: frozenset[int], tag: int) -> Iterator[str]:
         """Where the record tells when writers qualify a judgement, it also tells when they do not."""
@@ -161,7 +181,9 @@ class Judge:
             Stands.ANYWHERE,
             Stands.EARLY,
         )
-        return not (joins or acts or Stands.PARAPHRASE in stands or self._is_verb(word, stands))
+        return not (
+            joins or acts or stands & (Stands.PARAPHRASE | Stands.NAMING) or self._is_verb(word, stands)
+        )
 
     def _find_contested(self, word: int, tag: int, around: tuple[object, object]) -> bool:
         """ "Two flap pockets", where others with the same record have two patch pockets."""

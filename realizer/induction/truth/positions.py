@@ -25,6 +25,8 @@ class Stands(Flag):
     """Between an article and the rest of a noun phrase."""
     UNIT = auto()
     """Straight after a number, or a sign before one."""
+    NAMING = auto()
+    """The noun whose value is given: "the chance of rain is"."""
     EARLY = auto()
     """Before the first value."""
 
@@ -67,6 +69,9 @@ class Positions:
                 stands |= Stands.EARLY if at < ends[0] else Stands.ANYWHERE
                 if previous in self._articles and after is not leaf and after not in self._small:
                     stands |= Stands.MODIFYING
+                equated = at < ends[0] and children[max(0, ends[0] - 2)] in self._copulas
+                if equated and previous in self._articles - self._indefinite and after in self._small:
+                    stands |= Stands.NAMING
                 number = children[at + 2] if mentioned(after) >= 0 and at + 2 < len(children) else None
                 if self.is_number(before) or (
                     self.is_number(number) and not self._lexicon.lower[leaf].isalpha()

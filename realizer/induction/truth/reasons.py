@@ -73,6 +73,7 @@ class Reasons:
         self._inside: dict[tuple[int, int], Flags] = {}
         """A word and a tag -> for each saying, whether the word's tests hold."""
         self.share_with_synonyms = cache(self._share_with_synonyms)
+        self.way_round = cache(self._way_round)
         self.lengths, self.without = cache(self._lengths), cache(self._without)
         self._population, self.terms = cache(self._find_population), cache(self._terms)
 
@@ -160,6 +161,15 @@ class Reasons:
     def _goes_with(self, word: int, tag: int, inside: Flags) -> bool:
         return bool(inside[self._counts.sayings[tag, word]].mean() >= _ALIKE and self.of(word, tag).firm)
 
+    def _way_round(self, tag: int, word: int, first: bool) -> tuple[str, ...] | None:
+        """The tests that tell "A paid B" from "B paid A"; None if writers say both and nothing tells."""
+        own, other = (self._counts.sides.get((tag, word, one), []) for one in (first, not first))
+        if len(other) < max(2, _CONTESTED * len(own)) or not own:
+            return ()
+        share = len(own) / len(self._counts.places[tag])
+        reason = self._explain(Reason(len(own), share, False), ~word, tag, own)
+        return reason.tests if reason.firm else None
+
     def _without(self, word: int, tag: int) -> tuple[str, ...]:
         """The tests under which writers do not use a word: "is efficient", and not "is hardly efficient"."""
         rest = sorted(set(range(len(self._counts.places[tag]))).difference(self._counts.sayings[tag, word]))
@@ -174,7 +184,13 @@ class Reasons:
         tests, by_size, banded = [], True, False
         for depth in range(_TESTS_A_WORD):
             least = (
-                FIRM if reason.named or depth else _FAINT if np.count_nonzero(hits) < _RARE else _SUGGESTIVE
+                2 * FIRM
+                if depth
+                else FIRM
+                if reason.named
+                else _FAINT
+                if np.count_nonzero(hits) < _RARE
+                else _SUGGESTIVE
             )
             # What is nearly always so must not be said of the few records where it mostly is not.
             accept = excludes if shares[inside].mean() < _USUALLY else _purifies if banded else _halves
@@ -186,6 +202,9 @@ class Reasons:
                 and self._paraphrases(tag, reason)
                 and (split.holds(rows) == (hits > 0)).mean() < _EXACT
             ):
+                break
+            # A further range that leaves out many of the word's own uses only parts it from a synonym.
+            if depth and split.is_range and hits[inside & ~split.holds(rows)].sum() > _CONTESTED * hits.sum():
                 break
             # Beyond the values seen, the corpus may have another word that it never had cause to use.
             tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))

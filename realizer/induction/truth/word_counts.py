@@ -7,7 +7,7 @@ from plansmith.corpus.conditions.columns import Place
 from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import SLOT_WORD, TIGHT, Lexicon
-from plansmith.realizer.grammar.symbols import CONJUNCTION
+from plansmith.realizer.grammar.symbols import CONJUNCTION, MENTION, pack
 from plansmith.realizer.induction.delexicalisation import Example, Leaves
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
@@ -46,6 +46,8 @@ class WordCounts:
         self._words = lexicon.words
         self.between: dict[tuple[object, object], Counter[int]] = defaultdict(Counter)
         """Two neighbours -> the words that have stood between them."""
+        self.sides: dict[tuple[int, int, bool], list[int]] = defaultdict(list)
+        """A tag, a word that stands between its value and its subject, and whether the value is first."""
         self.subjects: dict[int, Counter[str]] = defaultdict(Counter)
         self.of_subject = Counter[tuple[str, int, int]]()
         """The sentences about a triple's subject that have a type and a word; -1 stands for any."""
@@ -58,6 +60,14 @@ class WordCounts:
         """The tokens of the words among some leaves that claim something."""
         free = self.free
         return {self.tokens[leaf] for leaf in leaves if type(leaf) is int and leaf >= 0 and leaf not in free}
+
+    def side(self, leaves: Sequence[object], unit: Unit) -> tuple[int, bool] | None:
+        """The one word between a value and its subject ("A paid B"), and whether A is the value."""
+        at, subject = leaves.index(unit), pack(MENTION, unit.subject)
+        for word, name, first in ((at - 2, at - 3, False), (at + 1, at + 2, True)):
+            if 0 <= name < len(leaves) and leaves[name] == subject and (found := self.claims([leaves[word]])):
+                return found.pop(), first
+        return None
 
     def leading(self, leaves: Sequence[object], end: int) -> set[int]:
         """The words just before the value whose tag is at some place."""
@@ -87,6 +97,8 @@ class WordCounts:
             near = self.leading(leaves, leaves.index(unit)) if local else set()
             for word in words - (local - near):
                 self.sayings[unit.tag, word].append(len(self.places[unit.tag]))
+            if not any(example.subjects) and (side := self.side(leaves, unit)):
+                self.sides[unit.tag, *side].append(len(self.places[unit.tag]))
             self.words[unit.tag].update(dict.fromkeys(sorted(words - (local - near))))
             self.places[unit.tag].append(place)
             self.companions[unit.tag].update(types)

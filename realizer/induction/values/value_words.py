@@ -111,7 +111,10 @@ def learn_value_words(corpus: TaggedCorpus, tables: Tables) -> ValueWords:
         codes = {key: one.contexts for key, one in own_words.items() if one.value.sort is Sort.TEXT}
         alike = max(cluster(codes, _SAME_PLACE), key=len, default=[])
         alike = [key for key in alike if len(alike) >= _CODES and not values[key].depends_on_more()]
-        if len(alike) >= _CODES:
+        # A word that many values share, as "lost" for each form that ends in L, is no name for any.
+        if len(alike) >= _CODES and 2 * len({values[key].usual(values.values()) for key in alike}) > len(
+            alike
+        ):
             tabled[kind] = {
                 word_key(values[key].value): values[key].usual(values.values())
                 for key in sorted(alike, key=str)
