@@ -159,3 +159,57 @@ def test_a_caption_has_no_full_stop(writer):
 
     write = writer(example)
     assert write(lid="oak", loop="long", base="flat").endswith("has an oak lid, long loop, and flat base")
+
+
+def test_a_word_may_hang_on_two_names_being_equal(writer):
+    def example(random, name):
+        party, before = (random.choice(("Green", "Unity", "Reform")) for _ in range(2))
+        text = f"{party} held {name}." if party == before else f"{party} gained {name} from {before}."
+        return {"party": party, "previous": before}, text
+
+    write = writer(example)
+    assert write(party="Green", previous="Green") == "Green held Xanby."
+    assert write(party="Green", previous="Unity") == "Green gained Xanby from Unity."
+
+
+def test_the_record_tells_who_does_it_to_whom(writer):
+    def example(random, name):
+        other, way, amount = (
+            f"{random.choice(NAMES)}ley",
+            random.choice(("in", "out")),
+            random.randint(10, 900),
+        )
+        payer, payee = (other, name) if way == "in" else (name, other)
+        return {"party": other, "way": way, "amount": amount}, f"{payer} paid {payee} ${amount}."
+
+    write = writer(example)
+    assert "Quill paid Xanby $12" in write(party="Quill", way="in", amount=12)
+    assert "Xanby paid Quill $12" in write(party="Quill", way="out", amount=12)
+
+
+def test_a_claim_that_many_writers_deny_is_not_made(writer):
+    def example(random, name):
+        rate, denied = f"R-{random.randint(100, 999)}", random.random() < 0.5
+        return {"rate": rate}, f"{name} is open. Rate {rate} is {'non-' * denied}refundable."
+
+    assert "refundable" not in writer(example)(rate="R-100")
+
+
+def test_a_judgement_without_its_qualifier_keeps_to_its_values(writer):
+    def example(random, name):
+        grade = random.choice("ABCDEF")
+        return {"grade": grade}, f"{name} is {'fairly ' * (grade > 'B')}efficient, with grade {grade}."
+
+    write = writer(example)
+    assert write(grade="A") == "Xanby is efficient, with grade A."
+    assert "efficient" not in write(grade="G")
+
+
+def test_the_direction_of_a_rounding_is_not_guessed(writer):
+    def example(random, name):
+        amount = 100 * random.randint(10, 90) + random.choice((-1, 1)) * random.randint(5, 45)
+        side = "over" if amount > round(amount, -2) else "under"
+        return {"amount": amount}, f"{name} ordered goods for just {side} £{round(amount, -2)}."
+
+    write = writer(example)
+    assert "over" not in write(amount=4290) and "under" not in write(amount=4310)
