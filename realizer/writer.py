@@ -21,6 +21,17 @@ _REMEMBERED_FACTS = 100_000
 """The outlines of whole texts are remembered until they hold this many facts."""
 
 
+def _without_repeats(sentences: list[Sentence]) -> list[Sentence]:
+    """Two items that differ only in what goes unsaid share a sentence, unless it gives a number of each."""
+    kept: list[Sentence] = []
+    for one in sentences:
+        if kept and kept[-1].text == one.text and not any(map(str.isdigit, one.text)):
+            kept[-1] = kept[-1]._replace(messages=kept[-1].messages + one.messages)
+        else:
+            kept.append(one)
+    return kept
+
+
 class Writer:
     """Writes with one realizer. Threads may share it."""
 
@@ -49,6 +60,8 @@ class Writer:
                 self._outlines, self._remembered = {}, 0
             self._outlines[key] = outlines
         sentences = [fill(outline, scene, self._stage) for outline in outlines]
+        if facts.structure.links:
+            sentences = _without_repeats(sentences)
         if sentences and not self._realizer.background.style.last_stop and outlines[-1].end[-1:] != ".":
             sentences[-1] = sentences[-1]._replace(text=sentences[-1].text.removesuffix("."))
         return tuple(sentences)

@@ -124,8 +124,6 @@ def _tag(passages: list[Stretch], members: dict[str, str], language: Language) -
         word: code.field
         for word, code in learn_codes(sample, [p.words() for p in sample], members).items()
         if word not in language.function_words or code.by_value >= _CLEARLY_EXPLAINED
-        # A pronoun that went with a job would guess the next holder's gender.
-        if word not in language.pronouns
         if word not in bound or code.by_value >= _CLEARLY_EXPLAINED
         # A pronoun that went with a job would guess the next holder's gender.
         if word not in language.pronouns

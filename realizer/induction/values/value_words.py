@@ -41,11 +41,13 @@ class _Uses:
     def __init__(self, value: Typed) -> None:
         self.value, self.literal = value, 0
         self.paraphrases: list[tuple[str, Place]] = []
+        self.unusual = Counter[str]()
+        """The paraphrases that the tagger took for slips."""
         self.contexts = Counter[Hashable]()
 
     @cached_property
     def counts(self) -> Counter[str]:
-        return Counter([words for words, _ in self.paraphrases])
+        return Counter([words for words, _ in self.paraphrases]) + self.unusual
 
     def usual(self, others: Iterable["_Uses"] = ()) -> str:
         """Its commonest words, of those that no other value has more often. Writers do confuse neighbours."""
@@ -59,7 +61,7 @@ class _Uses:
                 self.times(word) / sum(other.times(word) for other in others) for word in words.split()
             )
 
-        if others and max(common.values()) < _CLEAR * len(self.paraphrases):
+        if others and max(common.values()) < _CLEAR * self.counts.total():
             return max(common, key=ownership)
         free = [words for words in common if all(other.counts[words] <= common[words] for other in others)]
         return max(free or common, key=common.__getitem__)
@@ -95,7 +97,9 @@ def learn_value_words(corpus: TaggedCorpus, tables: Tables) -> ValueWords:
                 mention = sentence.mentions[place]
                 if mention.kind != Kind.PARAPHRASE:
                     own.literal += 1
-                elif not any(start < mention.end and mention.start < end for start, end in sentence.foreign):
+                elif any(start < mention.end and mention.start < end for start, end in sentence.foreign):
+                    own.unusual[mention_text(sentence, mention).lower()] += 1
+                else:
                     words = mention_text(sentence, mention)
                     if not mention.start and sentence.tokens[0] not in inner:
                         words = words[0].lower() + words[1:]
