@@ -70,13 +70,15 @@ class Column:
             else f"{self.text} in [{', '.join(map(literal, keys))}]"
         )
 
-    def _beyond(self, code: int, side: int) -> Key:
+    def _beyond(self, code: int, side: int, other: int | None) -> Key:
         """A key or, for the least or greatest number, a little more: the next record may well pass it."""
         key, first, last = self.keys[code], self.keys[0], self.keys[-1]
         if not (isinstance(key, Decimal) and isinstance(first, Decimal) and isinstance(last, Decimal)):
             return key
         places = max(0, *[-int(one.as_tuple().exponent) for one in (first, last)])
-        margin = Decimal(int(((last - first) * _MARGIN).scaleb(places))).scaleb(-places)
+        # A narrow range, such as one town's postcodes, says nothing of what lies far beside it.
+        width = last - first if other is None else abs(key - _amount(self.keys[other])) / 2
+        margin = Decimal(int(min((last - first) * _MARGIN, width).scaleb(places))).scaleb(-places)
         moved = key + margin * side * (key == (last if side > 0 else first))
         return moved if moved * key > 0 else key
 
@@ -87,8 +89,8 @@ class Column:
         if low == high:
             return conjunction([self.proviso, f"has({self.text})" if low is None else self.equals([low])])
         least, most = (
-            literal(self._beyond(code, side)) if code is not None else ""
-            for code, side in ((low, -1), (high, 1))
+            literal(self._beyond(code, side, other)) if code is not None else ""
+            for code, side, other in ((low, -1, high), (high, 1, low))
         )
         if self.scale is Scale.RANK and not least:
             return self.text.replace("rank(", f"top({most}, ", 1)

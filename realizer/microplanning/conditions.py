@@ -1,5 +1,6 @@
 """Which of a tag's tests a fact passes, and so which wordings are true of it."""
 
+import re
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,9 +9,12 @@ from plansmith.corpus.expressions.evaluation import Expression, derived_context,
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.expressions.syntax import VALUE
 from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.facts.typed import Sort
 from plansmith.realizer.realizer import Realizer
 
 _REMEMBERED = 1 << 15
+_OF_KIND = re.compile(r'kind\((subject|value)\) (?:==|in) \[?(?:"[^"\\]*"[\], ]*)+')
+_OF_SORT = frozenset(f"is_{sort}(value)" for sort in Sort)
 
 _Bits = list[tuple[int, Expression]]
 
@@ -18,8 +22,10 @@ _Bits = list[tuple[int, Expression]]
 class _Tests(NamedTuple):
     """A tag's tests, each with its bit, by what their results can be remembered for."""
 
+    of_sort: _Bits
+    """Of the value's sort and the kinds of the fact's two ends, which are few."""
+    by_kind: frozenset[str]
     of_value: _Bits
-    of_kind: _Bits
     of_record: _Bits
 
 
@@ -33,26 +39,29 @@ class Conditions:
         self._known: dict[Hashable, int] = {}
 
     def _sort(self, tag: int) -> _Tests:
-        tests = _Tests([], [], [])
+        of_sort, of_value, of_record = _Bits(), _Bits(), _Bits()
+        kinds: set[str] = set()
         for bit, text in enumerate(self._tagset.tests.get(tag, ())):
             test = parse_expression(text)
             own = test.local and test.names == (VALUE,)
-            of_kind = text.startswith("kind(subject)") and len(test.names) == 1 and text.count("subject") == 1
-            (tests.of_value if own else tests.of_kind if of_kind else tests.of_record).append(
+            of_kind = _OF_KIND.fullmatch(text)
+            kinds.update(of_kind.groups() if of_kind else ())
+            (of_sort if of_kind or text in _OF_SORT else of_value if own else of_record).append(
                 (1 << bit, test)
             )
-        return tests
+        return _Tests(of_sort, frozenset(kinds), of_value, of_record)
 
     def mask(self, tag: int, facts: Facts, number: int) -> int:
         """A bit for each test of a tag that a fact passes."""
-        of_value, of_kind, of_record = self._tests(tag)
+        of_sort, by_kind, of_value, of_record = self._tests(tag)
         fact = facts.structure.facts[number]
         value = facts.values[fact.object]
         key = (
             tag,
-            value and value.text,
             value and value.sort,
-            of_kind and self.context.kind(facts, fact.subject) or "",
+            value.text if value and of_value else "",
+            self.context.kind(facts, fact.subject) if "subject" in by_kind else "",
+            self.context.kind(facts, fact.object) if "value" in by_kind else "",
         )
         mask = self._known.get(key)
         if mask is None or of_record:
@@ -60,7 +69,7 @@ class Conditions:
             if mask is None:
                 if len(self._known) > _REMEMBERED:
                     self._known = {}
-                mask = self._known[key] = sum([bit for bit, test in of_value + of_kind if test.holds(scope)])
+                mask = self._known[key] = sum([bit for bit, test in of_sort + of_value if test.holds(scope)])
             mask += sum([bit for bit, test in of_record if test.holds(scope)])
         return mask
 

@@ -213,3 +213,27 @@ def test_the_direction_of_a_rounding_is_not_guessed(writer):
 
     write = writer(example)
     assert "over" not in write(amount=4290) and "under" not in write(amount=4310)
+
+
+def test_a_word_does_not_stand_for_its_stronger_form(writer):
+    def example(random, name):
+        par, over = random.randint(3, 5), random.randint(0, 2)
+        score = ("par", "a bogey", "a double bogey")[over]
+        return {
+            "par": par,
+            "strokes": par + over,
+        }, f"{name} made {score}, taking {par + over} strokes on the par {par}."
+
+    write = writer(example)
+    assert "made a bogey" in write(par=4, strokes=5)
+    assert "made a bogey" not in write(par=3, strokes=6)
+
+
+def test_a_narrow_range_of_codes_is_not_stretched(writer):
+    def example(random, name):
+        side, first = random.choice((("southern", 13001), ("northern", 75001)))
+        code = first + random.randrange(9)
+        return {"code": code}, f"{name} is in the {side} zone, with code {code}."
+
+    write = writer(example)
+    assert "southern" in write(code=13004) and "southern" not in write(code=12000)

@@ -136,7 +136,7 @@ class Judge:
             reason = self.reasons.of(word, allowed[0])
             worded.update(allowed)
             told += reason.tests * reason.firm
-            if Stands.PREDICATIVE in stands and not (reason.named or reason.firm):
+            if not (triple or reason.named) and self._describes(word, stands):
                 tests += self._unqualified(tags, claims, allowed[0])
             tests += [*reason.tests, *self._limited(word, allowed[0], stands)]
             reach = min(reach, reason.reach)

@@ -173,7 +173,8 @@ class Reasons:
     def _without(self, word: int, tag: int) -> tuple[str, ...]:
         """The tests under which writers do not use a word: "is efficient", and not "is hardly efficient"."""
         rest = sorted(set(range(len(self._counts.places[tag]))).difference(self._counts.sayings[tag, word]))
-        reason = Reason(len(rest), len(rest) / len(self._counts.places[tag]), False)
+        # Like a field's own name, a word's absence goes on holding beyond the values seen.
+        reason = Reason(len(rest), len(rest) / len(self._counts.places[tag]), named=True)
         return self._explain(reason, ~word, tag, rest).tests if rest else ()
 
     def _explain(self, reason: Reason, word: int, tag: int, sayings: list[int]) -> Reason:
