@@ -171,7 +171,8 @@ class Judge:
     def _unqualified(self, tags: tuple[int, ...], claims: frozenset[int], tag: int) -> Iterator[str]:
         """Where the record tells when writers qualify a judgement, it also tells when they do not."""
         for word in sorted(self._fuller.get((tuple(sorted(tags)), claims), ())):
-            if (reason := self.reasons.of(word, tag)).firm and reason.share >= _CERTAIN:
+            reason = self.reasons.of(word, tag)
+            if reason.firm and reason.share >= _CERTAIN and self._owner(word, tags)[0] == tag:
                 yield from self.reasons.without(word, tag)
 
     def _describes(self, word: int, stands: Stands) -> bool:

@@ -52,9 +52,9 @@ class _Uses:
     def usual(self, others: Iterable["_Uses"] = ()) -> str:
         """Its commonest words, of those that no other value has more often. Writers do confuse neighbours."""
         others = list(others)
-        common = {
-            words: count for words, count in self.counts.most_common() if count >= _COMMON
-        } or self.counts
+        common = {words: count for words, count in self.counts.most_common() if count >= _COMMON}
+        if not common:
+            return self.counts.most_common(1)[0][0]
 
         def ownership(words: str) -> float:
             return min(
