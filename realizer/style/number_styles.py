@@ -88,6 +88,15 @@ def _ranked(naming: HouseStyle, counts: Spelt, general: bool) -> list[Style | No
     return ranked
 
 
+def _always_with_decimals(counts: Spelt) -> list[Style | None]:
+    """The style that gives 5 as "5.0", where writers always have as many decimals. A workbook drops them."""
+    styles = [(style, text) for _, text, style in counts if isinstance(style, Digits)]
+    places = {len(text.rpartition(style.point)[2]) if style.point in text else 0 for style, text in styles}
+    if len(styles) < max(_OWN_LAYOUT, len(counts)) or len(places) > 1 or 0 in places:
+        return []
+    return [Counter(style for style, _ in styles).most_common(1)[0][0]._replace(places=places.pop())]
+
+
 def learn_styles(naming: HouseStyle, written: Mapping[Numbers, Spelt]) -> None:
     """Give the house style, and each position, its styles."""
     naming.largest_word = _largest_word(written)
@@ -97,3 +106,9 @@ def learn_styles(naming: HouseStyle, written: Mapping[Numbers, Spelt]) -> None:
         elif sort is not Sort.DATE or len({value for value, _, _ in counts}) >= _OWN_LAYOUT:
             habits = naming.habits(position)
             (habits.whole_styles if whole else habits.styles)[sort] = _ranked(naming, counts, False)
+            if (
+                sort is Sort.NUMBER
+                and position.slot == "value"
+                and Numbers(position, sort, True) not in written
+            ):
+                habits.whole_styles[sort] = _always_with_decimals(counts)

@@ -237,3 +237,12 @@ def test_a_narrow_range_of_codes_is_not_stretched(writer):
 
     write = writer(example)
     assert "southern" in write(code=13004) and "southern" not in write(code=12000)
+
+
+def test_a_whole_number_gets_the_decimals_that_writers_always_give(writer):
+    def example(random, name):
+        rating = f"{random.randint(20, 49) / 10:.1f}"
+        return {"rating": rating}, f"{name} has a rating of {rating}."
+
+    write = writer(example)
+    assert write(rating=4) == write(rating="4.0") == "Xanby has a rating of 4.0."
