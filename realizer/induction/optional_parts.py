@@ -1,6 +1,8 @@
 """Wordings of several fields, for a record that lacks one of them or has a list for one."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
@@ -17,6 +19,15 @@ _LEAST_SHARE = 0.05
 """Only a wording that writers often use is a model for others."""
 
 _Children = tuple[Node | Unit | int, ...]
+
+
+class _SeriesItem(NamedTuple):
+    """What stands between two commas, or after a verb, and says one fact."""
+
+    start: int
+    end: int
+    verbless: bool
+    after_conjunction: bool
 
 
 class Variations:
@@ -48,7 +59,7 @@ class Variations:
             if any((tag,) not in known for tag in _tags(one.phrase.children))
             if not self._classes.signature(_tags(one.phrase.children)[0]).triple
         ]
-        shorter: dict[Node, Costed] = {}
+        shorter: list[Costed] = []
         last = sorted(models, key=lambda one: one.costs[-1])
         for _ in range(_MOST_CHANGES):
             last, longer = [], last
@@ -57,15 +68,15 @@ class Variations:
                     phrase = one.phrase._replace(children=children)
                     if _tags(children) not in known and (verdict := judge(phrase)):
                         last.append(Costed(phrase, one.costs + _BORROWED, one.source, verdict.tests))
-                        shorter[phrase] = last[-1]
+                        shorter.append(last[-1])
                         known.add(_tags(children))
         lists = [
             one._replace(phrase=one.phrase._replace(children=children), costs=one.costs + _BORROWED)
-            for one in (*models, *shorter.values())
+            for one in (*models, *shorter)
             for children in self._with_a_list(one.phrase.children)
             if _tags(children) not in known
         ]
-        return [*shorter.values(), *lists]
+        return [*shorter, *lists]
 
     def _without_a_part(self, children: _Children) -> Iterator[_Children]:
         """Drop one of the things in a series: "has [a hood,] long sleeves, a zip[, and two pockets]"."""
@@ -79,22 +90,26 @@ class Variations:
             ):
                 yield children[: at - 1] + children[at + 1 :]
         ends = [at for at, leaf in enumerate(children) if leaf in self._commas] + [len(children)]
-        parts = []
-        for start, end in zip([-1, *ends], ends, strict=False):
-            verbs = [at for at in range(start + 1, end) if children[at] in self._verbs]
-            opening = max([start, *verbs]) + 1
-            joined = opening < end and children[opening] in self._conjunctions
-            single = len(units_of(children[opening:end])) == 1 and bool(opening)
-            single &= not (single and children[opening + joined] in self._binding)
-            parts.append((opening, end, single and not verbs, joined) if single else None)
-        for part, following in zip(parts, parts[1:], strict=False):
-            if not (part and following and following[2]) or part[3]:
+        parts = [self._item(children, start + 1, end) for start, end in pairwise([-1, *ends])]
+        for part, following in pairwise(parts):
+            if not (part and following and following.verbless) or part.after_conjunction:
                 continue
-            if not following[3]:
-                yield children[: part[0]] + children[following[0] :]
-            elif part[2] and following[1] == len(children):
-                yield children[: part[0]] + children[following[0] :]
-                yield (*children[: part[0]], children[following[0]], *children[part[0] : part[1]])
+            before, own = children[: part.start], children[part.start : part.end]
+            if not following.after_conjunction:
+                yield before + children[following.start :]
+            elif part.verbless and following.end == len(children):
+                yield before + children[following.start :]
+                yield (*before, children[following.start], *own)
+
+    def _item(self, children: _Children, start: int, end: int) -> _SeriesItem | None:
+        verbs = [at for at in range(start, end) if children[at] in self._verbs]
+        start = verbs[-1] + 1 if verbs else start
+        if not start or len(units_of(children[start:end])) != 1:
+            return None
+        joined = children[start] in self._conjunctions
+        return (
+            None if children[start + joined] in self._binding else _SeriesItem(start, end, not verbs, joined)
+        )
 
     def _with_a_list(self, children: _Children) -> Iterator[_Children]:
         """Put a list for one value, or one for a list, where no neighbour shows how many there are."""

@@ -120,7 +120,6 @@ class _Weighing:
         categories = {key for _, key in read.values.frequent | read.values.phrased if isinstance(key, str)}
         self.judge = Judge(self._words, classes, lexicon, language, self._syntax.verbs, categories)
         self._articles, self._hyphens = lexicon.among(language.articles), lexicon.among("-")
-        self._small = lexicon.among(language.function_words) | self._words.free
 
     def _is_count(self, phrase: Node, leaf: object) -> bool:
         """Whether a tag's number counts the thing that its field is named for, two words on."""
@@ -136,7 +135,12 @@ class _Weighing:
         rejected = self.judge.rejected(phrase)
         shorter = (
             pruned(
-                phrase, rejected, self._articles, self._small, self._hyphens, partial(self._is_count, phrase)
+                phrase,
+                rejected,
+                self._articles,
+                self._words.small,
+                self._hyphens,
+                partial(self._is_count, phrase),
             )
             if rejected
             else None

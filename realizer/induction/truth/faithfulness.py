@@ -71,7 +71,7 @@ class Judge:
         self.reasons, self._verbs, self._values = Reasons(counts, classes, lexicon, language), verbs, values
         self._copulas = lexicon.among(language.copulas)
         self._positions = Positions(counts, classes, lexicon, language, verbs)
-        self._small = lexicon.among(language.function_words) | counts.free
+        self._small = counts.small
         self._numbers = dict(zip(lexicon.lower, counts.tokens, strict=True))
         self._plainer = Counter[tuple[tuple[int, ...], frozenset[int]]]()
         self._fuller: dict[tuple[tuple[int, ...], frozenset[int]], set[int]] = {}

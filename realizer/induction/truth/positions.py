@@ -45,7 +45,7 @@ class Positions:
         self._counts, self._classes, self._lexicon, self._verbs = counts, classes, lexicon, verbs
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
         self._indefinite = lexicon.among(language.articles - language.definite)
-        self._small = lexicon.among(language.function_words) | counts.free
+        self._small = counts.small
 
     def of(self, children: Sequence[Node | Unit | int]) -> Iterator[tuple[int, int, Stands]]:
         """The place of each word that claims something, its token, and how it stands."""

@@ -30,6 +30,8 @@ class WordCounts:
         """The words that claim nothing."""
         if not language.neutral:
             self.free |= self._widespread(examples, lexicon, len(classes.signatures))
+        self.small = self.free | lexicon.among(language.function_words)
+        """Those, and the other function words."""
         self.places: dict[int, list[Place]] = defaultdict(list)
         """For each tag, the row of each time that it is said."""
         self.sayings: dict[tuple[int, int], list[int]] = defaultdict(list)
