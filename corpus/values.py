@@ -6,14 +6,11 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+from plansmith.corpus.digits import read_digits
 from plansmith.corpus.languages import LANGUAGES, Language, month_number
 from plansmith.corpus.records import Value
 
-# A leading zero marks a code, such as 0171, which has no other spelling.
-_NUMBER = re.compile(
-    r"([-+]?)(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.([0-9]+))?"
-    r"(?: ?\(([^()]+)\)| ([a-z°µ][a-zA-Z²³/]*))?"
-)
+_NUMBER = re.compile(r"([-+]?)([0-9][0-9.,]*)(?: ?\(([^()]+)\)| ([a-z°µ][a-zA-Z²³/]*))?")
 _SIGNED = re.compile(r"([-+]?)([$€£¥₹]\s?)?([-+]?[0-9][0-9.,]*)(\s?[$€£¥₹%])?")
 _DECIMAL_COMMA = re.compile(r"[^,]+,[0-9][0-9]?")
 _QUOTED = re.compile(r'"(.+)" ?(\([^()]+\))?', re.DOTALL)
@@ -123,11 +120,9 @@ def read_number(text: str) -> Number | None:
             digits = digits.replace(".", "").replace(",", ".")
         number = read_number(sign + digits)
         return number and number._replace(unit=(before + after).strip(), frame=before + "{}" + after)
-    return (
-        Number(match[1], match[2].replace(",", ""), match[3] or "", match[4] or match[5] or "")
-        if match
-        else None
-    )
+    if not (match and (figures := read_digits(match[2], ".", ","))):
+        return None
+    return Number(match[1], figures.whole, figures.decimals, match[3] or match[4] or "")
 
 
 def read_date(text: str) -> date | None:

@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from plansmith.corpus.digits import OTHER_MARK, read_digits
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.languages import month_number
 from plansmith.corpus.values import read_date, read_number
@@ -30,15 +31,7 @@ ERRORS = frozenset(
 
 _SPACES = " \u00a0\u202f\u2009'’"
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−￥￡٫٬", "-¥£.,")
-
-
-def _number_pattern(groups: str, point: str) -> re.Pattern[str]:
-    # The second way to group is India's.
-    whole = rf"[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+|[1-9]\d?(?:[{groups[0]}]\d\d)+[{groups[0]}]\d{{3}}"
-    return re.compile(rf"({whole}|0|[1-9]\d*)(?:[{point}](\d+))?", re.ASCII)
-
-
-_NUMBERS = {"point": _number_pattern("," + _SPACES, "."), "comma": _number_pattern("." + _SPACES, ",")}
+_MARKS = {"point": ".", "comma": ","}
 _NUMERIC = re.compile(rf"(\D{{0,6}}?)([.,]?\d(?:[\d.,{_SPACES}]*\d)?)(\D*)", re.ASCII)
 _EXPONENT = re.compile(r"([+-]?\d+(?:[.,]\d+)?)[eE]([+-]?\d{1,3})", re.ASCII)
 _UNIT = re.compile(r"(?:[^\W\d]|[$€£¥₹%°²³/])*\.?|\([^()]+\)")
@@ -126,17 +119,17 @@ def _is_frame(before: str, after: str) -> bool:
 def digit_readings(digits: str) -> dict[str, str]:
     """Digits without grouping and with a point, under each decimal mark that makes them a number."""
     readings = {}
-    for mark, pattern in _NUMBERS.items():
-        if match := pattern.fullmatch(digits if digits[0].isdigit() else "0" + digits):
-            whole, decimals = match.groups("")
-            readings[mark] = re.sub(r"\D", "", whole) + (decimals and "." + decimals)
+    for name, mark in _MARKS.items():
+        whole = digits if digits[0].isdigit() else "0" + digits
+        if figures := read_digits(whole, mark, OTHER_MARK[mark] + _SPACES, lakhs=True):
+            readings[name] = figures.whole + (figures.decimals and "." + figures.decimals)
     return readings
 
 
 def number_readings(cell: str) -> dict[str, str]:
     """A cell with plain digits, under each decimal mark that makes it a number."""
     if cell.isascii() and cell.isdigit():
-        return {} if cell[0] == "0" != cell else dict.fromkeys(_NUMBERS, cell)
+        return {} if cell[0] == "0" != cell else dict.fromkeys(_MARKS, cell)
     if (parts := split_number(narrow(cell))) is None or not parts[1][0].isdigit():
         return {}
     readings = {mark: parts[0] + digits + parts[2] for mark, digits in digit_readings(parts[1]).items()}

@@ -7,12 +7,12 @@ from datetime import date
 from functools import lru_cache
 from itertools import permutations
 
+from plansmith.corpus.digits import OTHER_MARK, read_digits
 from plansmith.corpus.languages import Language, month_number
 from plansmith.corpus.tagger.draft import Draft, Match, Slot
 from plansmith.corpus.tokens import fold, tokenize
 from plansmith.corpus.values import Count, DateLayout, Digits, Number, Style, UnitPlace, spell
 
-_WRITTEN = re.compile(r"(-?)([1-9]\d{0,2}(?:([., ])\d{3})(?:\3\d{3})*|\d+)(?:(?!\3)([.,])(\d+))?")
 _DATE_PIECE = re.compile(r"\d+|[^\W\d]+")
 _DATE_MARKS = frozenset(",.-/")
 _DATE_REACH = 7
@@ -28,21 +28,18 @@ def amount(number: Number) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def read_digits(key: str, point: str) -> tuple[str, str, str, int] | None:
+def read_written(key: str, point: str) -> tuple[str, str, str, int] | None:
     """The amount, group separator, decimal point and number of decimals of a written number.
 
     "1,533" is read by the language's `point`; what can be read in only one way is read so.
     """
-    match = _WRITTEN.fullmatch(key)
-    if match is None:
-        return None
-    sign, whole, group, mark, decimals = match.groups("")
-    if group == point and not mark and whole.count(group) == 1:
-        (whole, decimals), group, mark = whole.split(group), "", group
-    if len(whole) > 1 and whole[0] == "0":
-        return None
-    mark = mark or {".": ",", ",": "."}.get(group, point)
-    return amount(Number(sign, whole.replace(group, ""), decimals)), group, mark, len(decimals)
+    digits = key.removeprefix("-")
+    for mark in (point, OTHER_MARK[point]):
+        for groups in (OTHER_MARK[mark], " "):
+            if figures := read_digits(digits, mark, groups):
+                number = Number("-" * (digits != key), figures.whole, figures.decimals)
+                return amount(number), figures.group, mark, len(figures.decimals)
+    return None
 
 
 def match_number(
@@ -55,12 +52,12 @@ def match_number(
         end += 1
     for stop in {end, at + 1}:
         written = " ".join(keys[at:stop])
-        reading = read_digits(written, language.decimal)
+        reading = read_written(written, language.decimal)
         if reading and reading[0] not in numbers and reading[3] == 3:
             # A value may be copied into the text with its own decimal point, or grouped abroad.
-            reading = read_digits(written, "," if language.decimal == "." else ".")
+            reading = read_written(written, OTHER_MARK[language.decimal])
         elif reading and reading[0] not in numbers and reading[1] == ".":
-            reading = read_digits(written, ".")
+            reading = read_written(written, ".")
         if reading is None:
             continue
         total, group, point, places = reading

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagger.draft import Draft, Match
-from plansmith.corpus.tagger.matchers.quantities import read_digits
+from plansmith.corpus.tagger.matchers.quantities import read_written
 from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tagger.mixture import Context, Proposal, context_odds
 from plansmith.corpus.tagger.numbers.habits import Habits, Observed
@@ -207,7 +207,7 @@ def _record(chosen: Iterable[tuple[Site, Reading]], language: Language) -> None:
             digits = next((i for i in range(start, end) if draft.keys[i][-1:].isalnum()), start)
             computed[reading.field, reading.expression].append((draft, digits, reading.entity))
     for (field, expression), places in computed.items():
-        written = [read_digits(draft.keys[at], language.decimal) for draft, at, _ in places]
+        written = [read_written(draft.keys[at], language.decimal) for draft, at, _ in places]
         layout = "," * any(reading[1] for reading in written if reading)
         decimals = {reading[3] for reading in written if reading}
         if len(decimals) == 1 and 0 not in decimals and expression != NEAR:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tagger.draft import Draft, Match
-from plansmith.corpus.tagger.matchers.quantities import read_digits
+from plansmith.corpus.tagger.matchers.quantities import read_written
 from plansmith.corpus.tagger.mixture import REACH, Context
 from plansmith.corpus.tagger.numbers.views import Amount
 from plansmith.corpus.tagger.parties import Parties
@@ -41,7 +41,7 @@ def _counting_words(language: Language) -> dict[str, Decimal]:
 
 @lru_cache(maxsize=1 << 16)
 def _amount(key: str, language: Language) -> Amount | None:
-    if reading := read_digits(key, language.decimal):
+    if reading := read_written(key, language.decimal):
         return Decimal(reading[0])
     return key if _CLOCK.fullmatch(key) else _counting_words(language).get(key)
 
