@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,7 @@ from plansmith.planner.plan import Plan
 from plansmith.planner.selection import Selection
 from plansmith.realizer.microplanning.covering import Cover
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.text import Omitted, Text, assemble
+from plansmith.realizer.text import Omitted, Text
 from plansmith.realizer.varying import variant_for, variants
 from plansmith.realizer.writer import Writer
 from plansmith.runs.run import Run
@@ -117,29 +117,32 @@ class Model:
             raise PlansmithError(f"max_messages must be at least 1, not {max_messages}")
         facts, plan = self._domain.facts(record), plan or self.plan
         selection = plan.select(facts, max_messages, everything)
-        cover = self._writer.cover(facts, selection.kept, everything)
+        casting = self._writer.cast(facts, selection.kept, everything)
+        cover = casting.cover
         writer = self._varied[variant_for(facts, cover.planned)] if vary else self._writer
+        omitted = partial(_omitted, facts, selection, cover) if selection.omitted or cover.omitted else ()
         try:
-            sentences = writer.write(facts, cover, plan.arrange(facts, cover.planned))
+            text = writer.write(facts, casting, plan.arrange(facts, cover.planned), omitted)
         except PlansmithError as error:
             raise PlansmithError(f"{record.place}: {error}") from error.__cause__
-        seen = self.realizer.background.seen
-        if strict and (reasons := dict.fromkeys(reasons_to_hold(facts, selection, cover, sentences, seen))):
-            raise HeldBack(record.place, record.id, list(reasons))
-        return assemble(record.id, sentences, _omitted(facts, selection, cover))
+        if strict:
+            seen = self.realizer.background.seen
+            if reasons := dict.fromkeys(reasons_to_hold(facts, selection, cover, text.sentences, seen)):
+                raise HeldBack(record.place, record.id, list(reasons))
+        return text
 
 
-def _omitted(facts: Facts, selection: Selection, cover: Cover) -> list[Omitted]:
+def _omitted(facts: Facts, selection: Selection, cover: Cover) -> tuple[Omitted, ...]:
     """A pattern of the user's may say a fact that the plan leaves out."""
-    if not (selection.omitted or cover.omitted):
-        return []
     said = {number for covered in cover.covered.values() for number in covered}
     reasons = sorted(pair for pair in {**selection.omitted, **cover.omitted}.items() if pair[0] not in said)
-    return [
-        Omitted(message, reason)
-        for reason, pairs in groupby(reasons, itemgetter(1))
-        for message, _ in facts.messages(tuple([number for number, _ in pairs]))
-    ]
+    return tuple(
+        [
+            Omitted(message, reason)
+            for reason, pairs in groupby(reasons, itemgetter(1))
+            for message, _ in facts.messages(tuple([number for number, _ in pairs]))
+        ]
+    )
 
 
 def load(run: Location, plan: Location | None = None, plugin: str | None = None) -> Model:

@@ -102,8 +102,8 @@ def shapes() -> dict[str, float]:
             with realizer.caches.borrow() as cache:
                 before = held(cache.table)
             start = time.perf_counter()
-            cover = writer.cover(facts, list(dict.fromkeys(said.fact for said in sentence.said)), True)
-            writer.write(facts, cover, ((cover.planned,),))
+            casting = writer.cast(facts, tuple(dict.fromkeys(said.fact for said in sentence.said)), True)
+            writer.write(facts, casting, ((casting.cover.planned,),))
             seconds = time.perf_counter() - start
             if held(cache.table) > before:
                 times.append(1000 * seconds)

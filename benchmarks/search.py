@@ -20,7 +20,7 @@ from benchmarks.search_simulated import FEW_CONSTRAINTS, Briefings
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.readers.reading import read_corpus, to_record
 from plansmith.planner.plan import Plan
-from plansmith.realizer.text import Text, assemble
+from plansmith.realizer.text import Text
 from plansmith.realizer.writer import Writer
 from plansmith.settings import make_job
 from plansmith.views.output_formats import to_dict
@@ -59,8 +59,8 @@ def public(name: str, left_out: Sequence[str], seeds: Sequence[int]) -> Results:
     wanted = ("bleu_unseen", "order_unseen") if left_out else ("bleu", "order")
 
     def write(plan: Plan, facts: Facts) -> Text:
-        cover = writer.cover(facts, plan.select(facts).kept)
-        return assemble(facts.record.id, writer.write(facts, cover, plan.arrange(facts, cover.planned)))
+        casting = writer.cast(facts, plan.select(facts).kept)
+        return writer.write(facts, casting, plan.arrange(facts, casting.cover.planned))
 
     def scores(plan: Plan) -> dict[str, float]:
         texts = (write(plan, facts) for facts in records)

@@ -1,13 +1,14 @@
 """Content selection: which of a record's facts a plan says, and why it leaves out the others."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from decimal import Decimal
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from plansmith.corpus.expressions.evaluation import Expression, derived_context, parse_expression
+from plansmith.corpus.expressions.checks import Check, Checker, Checks, Outcomes
+from plansmith.corpus.expressions.evaluation import derived_context, parse_expression
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.table import Facts, Structure
+from plansmith.corpus.memo import Memo
 from plansmith.planner.entities import find_links, shorten
 from plansmith.planner.rules import Rules
 
@@ -15,6 +16,7 @@ UNSAID = "the plan leaves this type unsaid"
 UNKNOWN = "the training data had no such field"
 SHORTENED = "a shorter text was asked for"
 WITH_ITS_ITEM = "its item is not said"
+_REMEMBERED_FACTS = 200_000
 
 
 class Selection(NamedTuple):
@@ -43,13 +45,13 @@ class Selector:
             derived_context(rules.derived()),
             {kind: at for at, kind in enumerate(priority)},
         )
-        self._by_type = lru_cache(maxsize=1 << 14)(self._select_by_type)
+        self._checker, self._known = Checker(self._context), Memo[Hashable, Any](_REMEMBERED_FACTS)
 
     def is_unknown(self, kind: str) -> bool:
         """Whether a field of this name is left out because neither the corpus nor the user has named it."""
         return not (self._open or kind in self._named or kind in self._unsaid)
 
-    def _select_by_type(self, structure: Structure) -> tuple[Selection, list[tuple[int, Expression]]]:
+    def _select_by_type(self, structure: Structure) -> tuple[Selection, list[Check], Checks]:
         """What is the same for all records of a structure, and the tests that are left to make."""
         omitted, tests = {}, []
         for number, fact in enumerate(structure.facts):
@@ -64,7 +66,22 @@ class Selector:
                 omitted[number] = UNKNOWN
             else:
                 tests += [(number, self._say[name]) for name in (parent, kind) if name in self._say]
-        return self._selection(structure, omitted), tests
+        return self._selection(structure, omitted), tests, self._checker.bind(structure, tests)
+
+    def _select_by_tests(
+        self, structure: Structure, selection: Selection, tests: list[Check], passed: list[bool]
+    ) -> tuple[Selection, list[Check]]:
+        """What is the same for all records that pass the same tests, and the tests that rank what is said."""
+        omitted, links = dict(selection.omitted), structure.links
+        for (number, test), holds in zip(tests, passed, strict=True):
+            if not (holds or links.get(structure.facts[number].subject) in omitted):
+                omitted[number] = f"it is said only where {test.text}"
+        selection = self._selection(structure, omitted)
+        return selection, [
+            (number, test)
+            for number, test in tests
+            if test.ranking and number not in omitted and len(structure.siblings(number)) > 1
+        ]
 
     @staticmethod
     def _selection(structure: Structure, omitted: dict[int, str]) -> Selection:
@@ -77,15 +94,22 @@ class Selector:
 
     def select(self, facts: Facts, most: int | None, everything: bool) -> Selection:
         """See `Plan.select`."""
-        structure = facts.structure
-        selection, tests = (self._selection(structure, {}), []) if everything else self._by_type(structure)
-        if tests:
-            omitted, links = dict(selection.omitted), structure.links
-            for number, test in tests:
-                unnamed = links and links.get(structure.facts[number].subject) in omitted
-                if not (unnamed or test.holds(Scope(facts, number, self._context))):
-                    omitted[number] = f"it is said only where {test.text}"
-            selection = self._ranked(facts, self._selection(structure, omitted), tests)
+        structure, known = facts.structure, self._known
+        selection: Selection
+        if everything:
+            selection = self._selection(structure, {})
+        else:
+            selection, tests, checks = known.get(structure) or known.keep(
+                structure, self._select_by_type(structure), len(structure.facts)
+            )
+            if tests:
+                outcomes: Outcomes = self._checker.outcomes(checks, facts)
+                selection, ranking = known.get(key := (structure, outcomes)) or known.keep(
+                    key,
+                    self._select_by_tests(structure, selection, tests, checks.passed(outcomes)),
+                    1 + len(structure.facts) // 4,
+                )
+                selection = self._ranked(facts, selection, ranking) if ranking else selection
         if most is None or len(selection.kept) <= most:
             return selection
         ranks, links_of = self._ranks, find_links(structure, selection.kept)
@@ -95,13 +119,13 @@ class Selector:
         left_out = {number: SHORTENED for number in selection.kept if number not in fewer}
         return Selection(tuple(filter(fewer.__contains__, selection.kept)), {**selection.omitted, **left_out})
 
-    def _ranked(self, facts: Facts, selection: Selection, tests: list[tuple[int, Expression]]) -> Selection:
+    def _ranked(self, facts: Facts, selection: Selection, tests: list[Check]) -> Selection:
         """A list that is chosen from by rank is said by rank."""
         amounts = {
             number: amount
             for number, test in tests
-            if test.ranking and number not in selection.omitted and len(facts.structure.siblings(number)) > 1
-            if isinstance(amount := test.ranking(Scope(facts, number, self._context)), Decimal)
+            if test.ranking
+            and isinstance(amount := test.ranking(Scope(facts, number, self._context)), Decimal)
         }
         ranked = iter(sorted(amounts, key=lambda number: (facts.facts[number].type, -amounts[number])))
         kept = [next(ranked) if number in amounts else number for number in selection.kept]

@@ -12,7 +12,8 @@ from plansmith.realizer.igen.ranker import MAX_SYMBOLS
 from plansmith.realizer.microplanning.inputs import Scene, Stage
 from plansmith.realizer.microplanning.referring import NAMELESS, write_sentence
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.surface.rendering import fill, make_outline
+from plansmith.realizer.surface.rendering import make_outline
+from plansmith.realizer.surface.templates import Template
 
 EDGE_LIMIT = 20_000
 """An unordered bag has many more edges than a planned order."""
@@ -78,7 +79,8 @@ class Bag:
             )
             nearest = realizer.nearest.text(instance) or None
             outline = make_outline(out[:size].tolist(), self._scene, self._stage, realizer.ids, nearest, 0)
-            sentence = fill(outline, self._scene, self._stage)
+            template = Template(outline, self._scene.facts.structure, self._stage)
+            sentence = template.trace(*template.fill(self._scene), self._scene)
             messages = tuple(stated.message for stated in sentence.messages)
             found.setdefault(sentence.text, Candidate(sentence.text, score, cosine, nearest, messages))
         return list(found.values())

@@ -18,7 +18,8 @@ from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.records import Message
 from plansmith.corpus.values import plain
 from plansmith.realizer.microplanning.covering import Cover
-from plansmith.realizer.text import Sentence, Stated
+from plansmith.realizer.microplanning.inputs import Casting
+from plansmith.realizer.text import Omissions, Sentence, Stated, Text, assemble
 
 _REMEMBERED_GROUPS = 20_000
 
@@ -136,13 +137,17 @@ class PluginWriter:
     def __init__(self, spec: str) -> None:
         self._realize = lru_cache(_REMEMBERED_GROUPS)(Plugin(spec).realize)
 
-    def cover(self, facts: Facts, selected: Sequence[int], everything: bool = False) -> Cover:
+    def cast(self, facts: Facts, selected: tuple[int, ...], everything: bool = False) -> Casting:
         """A plug-in is given every selected fact."""
-        return Cover(tuple(selected))
+        return Casting(facts.structure, Cover(selected))
 
     def write(
-        self, facts: Facts, cover: Cover, paragraphs: Sequence[Sequence[Sequence[int]]]
-    ) -> tuple[Sentence, ...]:
+        self,
+        facts: Facts,
+        casting: Casting,
+        paragraphs: Sequence[Sequence[Sequence[int]]],
+        omitted: Omissions = (),
+    ) -> Text:
         """One entry for each group, however many sentences the plug-in makes of it."""
         if facts.structure.topic >= 0 and not paragraphs:
             paragraphs = [[()]]
@@ -152,7 +157,7 @@ class PluginWriter:
                 messages = group_messages(facts, group, not sentences)
                 text = self._realize(group_key(messages))
                 sentences.append(Sentence(text, tuple(_locate(m, text) for m in messages), None, number))
-        return tuple(sentences)
+        return assemble(facts.record.id, sentences, omitted)
 
 
 def _locate(message: Message, text: str) -> Stated:

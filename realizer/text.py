@@ -1,7 +1,7 @@
 """A generated text, with what traces each sentence to its facts and to the corpus."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from plansmith.corpus.records import Message
 
@@ -35,22 +35,64 @@ class Omitted(NamedTuple):
     reason: str
 
 
-class Text(NamedTuple):
-    """What is written for one record."""
-
-    id: str | int
-    text: str
-    sentences: tuple[Sentence, ...]
-    omitted: tuple[Omitted, ...]
+Omissions = tuple[Omitted, ...] | Callable[[], tuple[Omitted, ...]]
 
 
-def assemble(record_id: str | int, sentences: Sequence[Sentence], omitted: Sequence[Omitted] = ()) -> Text:
-    """Join sentences into a text, with a blank line between paragraphs."""
-    parts: list[str] = []
-    paragraph = 0
-    for sentence in sentences:
-        if parts:
-            parts.append(" " if sentence.paragraph == paragraph else "\n\n")
-        parts.append(sentence.text)
-        paragraph = sentence.paragraph
-    return Text(record_id, "".join(parts), tuple(sentences), tuple(omitted))
+class Text:
+    """What is written for one record. Its trace may be given as functions, to be called if it is read."""
+
+    __slots__ = ("_omitted", "_sentences", "id", "text")
+
+    def __init__(
+        self,
+        id: str | int,
+        text: str,
+        sentences: tuple[Sentence, ...] | Callable[[], tuple[Sentence, ...]],
+        omitted: Omissions,
+    ) -> None:
+        self.id, self.text, self._sentences, self._omitted = id, text, sentences, omitted
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        """Each with the messages that it says."""
+        if callable(sentences := self._sentences):
+            sentences = self._sentences = sentences()
+        return sentences
+
+    @property
+    def omitted(self) -> tuple[Omitted, ...]:
+        """The messages that are not said."""
+        if callable(omitted := self._omitted):
+            omitted = self._omitted = omitted()
+        return omitted
+
+    def _whole(self) -> tuple[Any, ...]:
+        return self.id, self.text, self.sentences, self.omitted
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Text) and self._whole() == other._whole()
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.text))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Text, self._whole()
+
+    def __repr__(self) -> str:
+        return "Text(id={!r}, text={!r}, sentences={!r}, omitted={!r})".format(*self._whole())
+
+
+def join_sentences(texts: Iterable[str], paragraphs: Iterable[int]) -> str:
+    """A space between sentences, and a blank line between paragraphs. Empty sentences do not count."""
+    joined, last = "", 0
+    for text, paragraph in zip(texts, paragraphs):  # noqa: B905 (a keyword would double its cost)
+        if text:
+            joined += (" " if paragraph == last else "\n\n") + text if joined else text
+            last = paragraph
+    return joined
+
+
+def assemble(record_id: str | int, sentences: Sequence[Sentence], omitted: Omissions = ()) -> Text:
+    """The text of some finished sentences."""
+    text = join_sentences([one.text for one in sentences], [one.paragraph for one in sentences])
+    return Text(record_id, text, tuple(sentences), omitted)

@@ -1,35 +1,59 @@
 """Write the sentences for a record whose facts have been ordered and grouped."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from plansmith.corpus.facts.table import RECORD, Facts
+from plansmith.corpus.memo import Memo
 from plansmith.realizer.grammar.symbols import STOP, unpack
 from plansmith.realizer.microplanning.aggregation import CARRY_ON, say_groups
-from plansmith.realizer.microplanning.covering import Cover
-from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.casting import Caster
+from plansmith.realizer.microplanning.inputs import Casting, Scene, Stage
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.surface.rendering import Outline, fill, make_outline, mark_repeats, with_heading
-from plansmith.realizer.text import Sentence
+from plansmith.realizer.surface.rendering import Outline, make_outline, mark_repeats, with_heading
+from plansmith.realizer.surface.templates import Filled, Template
+from plansmith.realizer.text import Omissions, Sentence, Text, join_sentences
 
 Paragraphs = tuple[tuple[tuple[int, ...], ...], ...]
 """Paragraphs of groups of facts."""
 
 _REMEMBERED_FACTS = 100_000
-"""The outlines of whole texts are remembered until they hold this many facts."""
+"""The templates of whole texts are remembered until they hold this many facts."""
 
 
-def _without_repeats(sentences: list[Sentence]) -> list[Sentence]:
+class _Script(NamedTuple):
+    """The templates of a whole text."""
+
+    templates: list[Template]
+    paragraphs: list[int]
+    may_repeat: bool
+    """Whether it speaks of a list's items."""
+    drops_stop: bool
+
+
+def _blank_repeats(texts: list[str]) -> None:
     """Two items that differ only in what goes unsaid share a sentence, unless it gives a number of each."""
-    kept: list[Sentence] = []
-    for one in sentences:
-        if kept and kept[-1].text == one.text and not any(map(str.isdigit, one.text)):
-            kept[-1] = kept[-1]._replace(messages=kept[-1].messages + one.messages)
+    for at in range(len(texts) - 1, 0, -1):
+        if texts[at] == texts[at - 1] and not any(map(str.isdigit, texts[at])):
+            texts[at] = ""
+
+
+def _trace(
+    templates: list[Template], filled: list[Filled], texts: list[str], scene: Scene
+) -> tuple[Sentence, ...]:
+    """The messages of a blank sentence are said by the one before."""
+    sentences: list[Sentence] = []
+    for at, (_, parts, cores) in enumerate(filled):
+        one = templates[at].trace(texts[at], parts, cores, scene)
+        if one.text or not sentences:
+            sentences.append(one)
         else:
-            kept.append(one)
-    return kept
+            sentences[-1] = sentences[-1]._replace(messages=sentences[-1].messages + one.messages)
+    return tuple(sentences)
 
 
 class Writer:
@@ -37,34 +61,36 @@ class Writer:
 
     def __init__(self, realizer: Realizer) -> None:
         self._realizer, self._stage = realizer, Stage(realizer)
-        self.cover = self._stage.cover
-        self._outlines: dict[Hashable, list[Outline]] = {}
-        self._remembered = 0
+        self.cast = Caster(self._stage).cast
+        self._scripts = Memo[Hashable, _Script](_REMEMBERED_FACTS)
 
-    def write(self, facts: Facts, cover: Cover, paragraphs: Paragraphs) -> tuple[Sentence, ...]:
-        """Say the planned facts of a cover in this order. The topic is listed where it is first said."""
-        scene = self._stage.scene(facts, cover)
-        key = (
-            facts.structure,
-            scene.variants,
-            scene.genders,
-            scene.commas,
-            paragraphs,
-            *cover.covered.values(),
+    def write(self, facts: Facts, casting: Casting, paragraphs: Paragraphs, omitted: Omissions = ()) -> Text:
+        """Say the planned facts of a casting in this order. The topic is listed where it is first said."""
+        scene = self._stage.named(facts, casting)
+        key = casting, scene.genders, scene.commas, paragraphs
+        templates, numbers, may_repeat, drops_stop = self._scripts.get(key) or self._scripts.keep(
+            key, self._script(scene, paragraphs), len(facts.facts) + 1
         )
-        outlines = self._outlines.get(key)
-        if outlines is None:
-            outlines = self._make_outlines(scene, paragraphs)
-            self._remembered += len(facts.facts) + 1
-            if self._remembered > _REMEMBERED_FACTS:
-                self._outlines, self._remembered = {}, 0
-            self._outlines[key] = outlines
-        sentences = [fill(outline, scene, self._stage) for outline in outlines]
-        if facts.structure.links:
-            sentences = _without_repeats(sentences)
-        if sentences and not self._realizer.background.style.last_stop and outlines[-1].end[-1:] != ".":
-            sentences[-1] = sentences[-1]._replace(text=sentences[-1].text.removesuffix("."))
-        return tuple(sentences)
+        filled, texts = [], []
+        for template in templates:
+            filled.append(one := template.fill(scene))
+            texts.append(one[0])
+        if may_repeat:
+            _blank_repeats(texts)
+        if drops_stop:
+            last = max(at for at, text in enumerate(texts) if text)
+            texts[last] = texts[last].removesuffix(".")
+        trace = partial(_trace, templates, filled, texts, scene)
+        return Text(facts.record.id, join_sentences(texts, numbers), trace, omitted)
+
+    def _script(self, scene: Scene, paragraphs: Paragraphs) -> _Script:
+        outlines, structure = self._make_outlines(scene, paragraphs), scene.facts.structure
+        return _Script(
+            [Template(outline, structure, self._stage) for outline in outlines],
+            [outline.paragraph for outline in outlines],
+            bool(structure.links),
+            bool(outlines) and not self._realizer.background.style.last_stop and outlines[-1].end[-1:] != ".",
+        )
 
     def _make_outlines(self, scene: Scene, paragraphs: Paragraphs) -> list[Outline]:
         outlines: list[Outline] = []

@@ -69,7 +69,11 @@ def write_all(
             except PlansmithError as error:
                 written.append((error, None))
             else:
-                item = json_line(text) if output.format == "json" else text._replace(sentences=())
+                item = (
+                    json_line(text)
+                    if output.format == "json"
+                    else Text(text.id, text.text, (), text.omitted if output.format == "csv" else ())
+                )
                 new = unseen.find(record)
                 written.append((item, (place, new, doubts) if new or doubts else None))
         return written

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.records import Record
 from plansmith.model import Model
-from plansmith.realizer.writer import Writer
+from plansmith.realizer.microplanning.inputs import Stage
 
 _TYPICAL = 8
 _LEAST_FACTS = 3
@@ -40,7 +40,7 @@ class ConstraintRow(NamedTuple):
 
 def orders(model: Model, records: Iterable[Record]) -> Counter[Order]:
     """Each order that the plan gives, with the number of records that get it."""
-    plan, cover = model.plan, Writer(model.realizer).cover
+    plan, cover = model.plan, Stage(model.realizer).cover
     found: Counter[Order] = Counter()
     for facts in map(model.realizer.domain.facts, records):
         paragraphs = plan.arrange(facts, cover(facts, plan.select(facts).kept).planned)

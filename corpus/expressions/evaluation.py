@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from plansmith.corpus.expressions.functions import NUMERIC, OF_A_NAME, OVER_LISTS, PRESENCE, RANKING
-from plansmith.corpus.expressions.scope import Context, Result, Scope
+from plansmith.corpus.expressions.scope import Context, Rank, Result, Scope
 from plansmith.corpus.expressions.syntax import Source
 from plansmith.corpus.facts.typed import parse_value
 from plansmith.corpus.readers.field_names import name_key
@@ -185,8 +185,8 @@ class _Builder:
             by = self.ranking = self.build(keywords[0].value)
             self.local = False
             if function == "rank":
-                return lambda scope: scope.rank(by)
-            return self._test(ast.LtE, lambda scope: scope.rank(by), self.build(arguments[0]))
+                return Rank(by)
+            return self._test(ast.LtE, Rank(by), self.build(arguments[0]))
         if function not in (*NUMERIC, *OF_A_NAME, PRESENCE):
             known = sorted([*NUMERIC, *OF_A_NAME, *RANKING, PRESENCE])
             close = get_close_matches(function, known, 1)

@@ -1,11 +1,12 @@
 """What the names in an expression mean, seen from one fact of a record."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
 from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE
-from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.facts.typed import Key, Typed
 from plansmith.corpus.readers.field_names import name_key
 
@@ -21,6 +22,23 @@ class Context(NamedTuple):
     """The kind of thing that a resource is."""
 
 
+def facts_named(structure: Structure, fact: int, name: str) -> tuple[int, ...]:
+    """The facts that a name stands for, seen from a fact."""
+    return (fact,) if name in (VALUE, OBJECT) else structure.find(fact, name)
+
+
+def entities_named(structure: Structure, fact: int, name: str) -> tuple[int, ...]:
+    """The entities that a name stands for: none, one, or the items of a list."""
+    entities = structure.entities.get((fact, name))
+    if entities is None:
+        if name == SUBJECT:
+            entities = (structure.facts[fact].subject,)
+        else:
+            entities = tuple([structure.facts[one].object for one in facts_named(structure, fact, name)])
+        structure.entities[fact, name] = entities
+    return entities
+
+
 class Scope(NamedTuple):
     """A fact of a record, from which names are looked up."""
 
@@ -28,20 +46,13 @@ class Scope(NamedTuple):
     fact: int
     context: Context = Context()
 
-    def entities(self, name: str) -> list[int]:
-        """The entities that a name stands for: none, one, or the items of a list."""
-        structure = self.facts.structure
-        if name[0] == "@":
-            fact = structure.facts[self.fact]
-            if name in (VALUE, OBJECT, SUBJECT):
-                return [fact.subject if name == SUBJECT else fact.object]
-        return [structure.facts[found].object for found in self.found(name)]
+    def entities(self, name: str) -> tuple[int, ...]:
+        """The entities that a name stands for."""
+        return entities_named(self.facts.structure, self.fact, name)
 
     def found(self, name: str) -> tuple[int, ...]:
         """The facts that a name stands for."""
-        if name in (VALUE, OBJECT):
-            return (self.fact,)
-        return self.facts.structure.find(self.fact, name)
+        return facts_named(self.facts.structure, self.fact, name)
 
     def values(self, name: str) -> list[Typed]:
         """The values that a name stands for."""
@@ -62,21 +73,35 @@ class Scope(NamedTuple):
 
     def key(self, name: str) -> Result:
         """What comparisons see of a name."""
-        values = self.values(name)
-        if len(values) == 1:
-            return values[0].key
-        if values:
-            return tuple([value.key for value in values])
-        derived = self.context.derived.get(name_key(name))
+        facts, fact, context = self
+        entities = entities_named(facts.structure, fact, name)
+        if len(entities) == 1 and (value := facts.values[entities[0]]):
+            return value.key
+        if len(entities) > 1:
+            return tuple([value.key for value in self.values(name)])
+        derived = context.derived.get(name_key(name))
         return derived(self) if derived else None
 
-    def rank(self, by: Callable[["Scope"], Result]) -> Decimal | None:
-        """One more than the number of this item's siblings that have more. A member has its item's rank."""
-        structure = self.facts.structure
-        fact = structure.facts[self.fact]
-        item = self.fact if fact.object in structure.links else structure.links.get(fact.subject, self.fact)
-        own = by(self._replace(fact=item))
+
+class Rank:
+    """One more than the number of an item's siblings that have more. A member has its item's rank."""
+
+    def __init__(self, by: Callable[[Scope], Result]) -> None:
+        self._by = by
+        self._last: tuple[object, object, tuple[int, ...], list[Decimal]] = None, None, (), []
+        """The record, context and list that were asked about last, with its amounts in order."""
+
+    def __call__(self, scope: Scope) -> Decimal | None:
+        facts, number, context = scope
+        fact, links = facts.structure.facts[number], facts.structure.links
+        item = number if fact.object in links else links.get(fact.subject, number)
+        own = self._by(Scope(facts, item, context))
         if not isinstance(own, Decimal):
             return None
-        others = [by(self._replace(fact=sibling)) for sibling in structure.siblings(item)]
-        return Decimal(1 + sum(isinstance(other, Decimal) and other > own for other in others))
+        siblings = facts.structure.siblings(item)
+        record, known, listed, amounts = self._last
+        if record is not facts or known is not context or listed != siblings:
+            results = [self._by(Scope(facts, sibling, context)) for sibling in siblings]
+            amounts = sorted([result for result in results if isinstance(result, Decimal)])
+            self._last = facts, context, siblings, amounts
+        return Decimal(1 + len(amounts) - bisect_right(amounts, own))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.facts.typed import Typed
 
 
 @dataclass(frozen=True)
@@ -14,10 +15,14 @@ class Kinds:
     of_type: dict[str, list[str]] = field(default_factory=dict)
     """A predicate -> the kinds that its subjects come in."""
 
+    def known(self, value: Typed) -> str | None:
+        """The kind that the corpus gives to this name: all that a value adds to its entity's predicates."""
+        return self.of_subject.get(str(value.raw))
+
     def kind(self, facts: Facts, entity: int) -> str:
         """The kind of an entity, or nothing if its predicates leave that open."""
         value = facts.values[entity]
-        kind = self.of_subject.get(str(value.raw)) if value else ""
+        kind = self.known(value) if value else ""
         if kind is not None:
             return kind
         about = facts.structure.about.get(entity, ())

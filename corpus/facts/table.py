@@ -57,6 +57,8 @@ class Structure:
     _found: dict[tuple[int, str], tuple[int, ...]] = field(default_factory=dict, repr=False)
     parts: dict[tuple[int, ...], list[_Part]] = field(default_factory=dict, repr=False)
     """What `Facts.messages` remembers."""
+    entities: dict[tuple[int, str], tuple[int, ...]] = field(default_factory=dict, init=False, repr=False)
+    """What expressions remember of their names."""
 
     @cached_property
     def about(self) -> dict[int, list[int]]:
@@ -160,16 +162,13 @@ class Facts(NamedTuple):
             if len(self.structure.parts) > _REMEMBERED_PARTS:
                 self.structure.parts.clear()
             known = self.structure.parts[numbers] = self._parts(numbers)
-        messages = self.record.messages
-        return [
-            (
-                messages[number]._replace(slots=tuple([messages[number].slots[at] for at in places]))
-                if places
-                else messages[number],
-                entities,
-            )
-            for number, places, entities in known
-        ]
+        messages, found = self.record.messages, []
+        for number, places, entities in known:
+            message = messages[number]
+            if places:
+                message = Message(message.type, tuple(map(message.slots.__getitem__, places)), message.linked)
+            found.append((message, entities))
+        return found
 
     def _parts(self, numbers: Sequence[int]) -> list[_Part]:
         parts: dict[int, dict[int, int]] = {}

@@ -10,6 +10,7 @@ from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.expressions.syntax import VALUE
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.memo import Memo
 from plansmith.realizer.realizer import Realizer
 
 _REMEMBERED = 1 << 15
@@ -36,7 +37,19 @@ class Conditions:
         self.context = derived_context(realizer.edits.derived)._replace(kind=realizer.background.kinds.kind)
         self._tagset = realizer.tagset
         self._tests = lru_cache(maxsize=None)(self._sort)
-        self._known: dict[Hashable, int] = {}
+        self._known = Memo[Hashable, int](_REMEMBERED)
+        self.tests_kinds = bool(realizer.background.kinds.of_subject)
+        """Whether a subject's name can decide which tests of its kind hold."""
+        self._tags: dict[str, list[int]] = {}
+        for number in self._tagset.tests:
+            tag = self._tagset.tags[number]
+            for kind in (tag.type,) if tag.type else tag.covers:
+                self._tags.setdefault(kind, []).append(number)
+
+    def tests(self, kind: str) -> list[Expression]:
+        """All that a fact of a type may be tested for, besides its value's sort and its ends' kinds."""
+        own = [self._tests(tag) for tag in self._tags.get(kind, ())]
+        return list({test.text: test for one in own for _, test in one.of_value + one.of_record}.values())
 
     def _sort(self, tag: int) -> _Tests:
         of_sort, of_value, of_record = _Bits(), _Bits(), _Bits()
@@ -67,9 +80,9 @@ class Conditions:
         if mask is None or of_record:
             scope = Scope(facts, number, self.context)
             if mask is None:
-                if len(self._known) > _REMEMBERED:
-                    self._known = {}
-                mask = self._known[key] = sum([bit for bit, test in of_sort + of_value if test.holds(scope)])
+                mask = self._known.keep(
+                    key, sum([bit for bit, test in of_sort + of_value if test.holds(scope)])
+                )
             mask += sum([bit for bit, test in of_record if test.holds(scope)])
         return mask
 

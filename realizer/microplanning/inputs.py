@@ -1,6 +1,6 @@
 """A record as the chart sees it: what decides its wording, apart from the names that fill it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import accumulate
@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.expressions.evaluation import parse_expression
+from plansmith.corpus.expressions.evaluation import Expression, parse_expression
 from plansmith.corpus.expressions.scope import Scope
-from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts
+from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.languages.labels import Form, Label
@@ -51,6 +51,41 @@ class Variant:
     """Equal for the facts that can be in one list."""
 
 
+class Traits(NamedTuple):
+    """All that a casting knows of a value, besides the tests that it passes."""
+
+    sort: Sort
+    hint: str
+    answer: bool | None
+    kind: str | None
+
+
+_Roles = tuple[tuple[str, str], ...]
+
+
+@dataclass(eq=False, slots=True)
+class Casting:
+    """How the facts of some records are said, whatever their names. It never changes."""
+
+    structure: Structure
+    cover: Cover
+    variants: tuple[Variant | None, ...] = ()
+    genders: tuple[str, ...] = ()
+    """Empty for a resource, whose gender goes by its name."""
+    names: tuple[tuple[str, str], ...] = ()
+    """Empty but for a topic that has no value."""
+    values: tuple[tuple[int, Position], ...] = ()
+    """The fields' values and the items that are spoken of."""
+    resources: tuple[tuple[int, _Roles], ...] = ()
+    triples: tuple[tuple[int, int], ...] = ()
+    """The two ends of each that is said."""
+
+    def contents(self) -> Hashable:
+        """Equal for two that give the same texts."""
+        cover = [tuple(part.items()) if isinstance(part, Mapping) else part for part in self.cover]
+        return self.structure, self.variants, self.genders[RECORD], *cover
+
+
 class Scene(NamedTuple):
     """One record."""
 
@@ -78,6 +113,10 @@ def label_hint(value: Typed) -> str:
     )
 
 
+_traits = lru_cache(maxsize=1 << 10)(Traits)
+_position = lru_cache(maxsize=1 << 14)(Position._make)
+
+
 def _padded(*tags: int) -> tuple[int, ...]:
     return (*[tag for tag in tags if tag >= 0], *[-1] * CHOICES)[:CHOICES]
 
@@ -98,8 +137,11 @@ class Stage:
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
         self.indefinite = self.language.articles - self.language.definite
         self._short_name = lru_cache(maxsize=1 << 14)(self._style.short_name)
-        self._linked = lru_cache(maxsize=1 << 14)(self._linked_names)
-        self._gender = lru_cache(maxsize=1 << 15)(self._style.entity_gender)
+        self._name = lru_cache(maxsize=1 << 14)(self.speller.name)
+        self._resource = lru_cache(maxsize=1 << 14)(self._name_resource)
+        self._kinds, self.topic_gender = realizer.background.kinds, self._style.topic_gender
+        self.traits = lru_cache(maxsize=1 << 14)(self._find_traits)
+        self.tests = lru_cache(maxsize=1 << 14)(self._find_tests)
         self.singulars = self._style.singulars
         self.ones = frozenset(["1", *self.language.numbers[1:2]])
         self.after_one = lru_cache(maxsize=1 << 12)(partial(self.language.after_one, verbs=self.verbs))
@@ -151,41 +193,56 @@ class Stage:
         own, listed = self._own_tags(fact.type, bound)
         mask = self.conditions.mask
         masks = mask(own, facts, number) if own >= 0 else 0, mask(listed, facts, number) if listed >= 0 else 0
-        value, name, unit = facts.values[fact.object], fact.field or fact.type, ("", "")
-        if value is None:
+        traits, name, unit = self.traits(facts.values[fact.object]), fact.field or fact.type, ("", "")
+        if traits is None:
             return self._variant((fact.type, name, bound), masks, ("text", None), unit, False)
+        sort, hint, answer, _ = traits
         if fact.subject in facts.structure.links:
             name = name.rpartition(".")[2]
-        usual = value.sort is Sort.NUMBER and self._style.units.get(fact.type)
-        if usual and (not usual.when or parse_expression(usual.when).holds(Scope(facts, number))):
+        usual = sort is Sort.NUMBER and self._style.units.get(fact.type)
+        if usual and (
+            not usual.when
+            or parse_expression(usual.when).holds(Scope(facts, number, self.conditions.context))
+        ):
             unit = usual.sign, usual.word
         unnamed &= fact.subject == RECORD
-        hint = (
-            "single"
-            if value.sort is Sort.TEXT and (fact.member or self._is_single(value.text))
-            else label_hint(value)
-        )
+        hint = "single" if sort is Sort.TEXT and fact.member else hint
         return self._variant(
-            (fact.type, name, bound), masks, (hint, value.answer), unit, unnamed, bool(fact.member)
+            (fact.type, name, bound), masks, (hint, answer), unit, unnamed, bool(fact.member)
         )
+
+    def _find_traits(self, value: Typed | None) -> Traits | None:
+        if value is None:
+            return None
+        if value.sort is Sort.TEXT and self._is_single(value.text):
+            return _traits(Sort.TEXT, "single", None, self._kinds.known(value))
+        return _traits(value.sort, label_hint(value), value.answer, self._kinds.known(value))
+
+    def _find_tests(self, kind: str) -> list[Expression]:
+        """What may be asked of a fact of a type. Those and the traits settle its cover and variant."""
+        usual = self._style.units.get(kind)
+        return self.conditions.tests(kind) + ([parse_expression(usual.when)] if usual and usual.when else [])
 
     def _is_single(self, text: str) -> bool:
         """Whether a value plainly names one thing, though its type's name may be a plural."""
         return not ("," in text or text.endswith("s") or f" {self.language.conjunction} " in text)
 
-    def scene(self, facts: Facts, cover: Cover) -> Scene:
-        """Find the variant of each planned fact, and the name and gender of each entity."""
-        structure, values, style, spell = facts.structure, facts.values, self._style, self.speller.name
-        names, genders = [("", "")] * len(values), [""] * len(values)
-        genders[RECORD] = style.topic_gender(facts)
-        if topic := values[RECORD]:
-            names[RECORD] = spell(topic, structure.facts[structure.topic].type, "value")
+    def cast(self, facts: Facts, cover: Cover) -> Casting:
+        """Find the variant of each planned fact, and the entities that need a name.
+
+        It may know a value only by `traits`, `tests` and `topic_gender`: records alike in those share it.
+        """
+        structure, style, links = facts.structure, self._style, facts.structure.links
+        gender, name = self.topic_gender(facts), ""
+        values: dict[int, Position] = {}
+        if structure.topic >= 0:
+            values[RECORD] = Position(structure.facts[structure.topic].type, "value")
         elif RECORD in structure.about:
-            pronoun = self.pronouns(genders[RECORD])[0]
-            names[RECORD] = (style.description or pronoun or self.language.nameless,) * 2
-            genders[RECORD] += NO_NAME * (not style.description)
-        unnamed = genders[RECORD].endswith(NO_NAME) and names[RECORD][0] == self.language.nameless
+            name = style.description or self.pronouns(gender)[0] or self.language.nameless
+            gender += NO_NAME * (not style.description)
+        unnamed = gender.endswith(NO_NAME) and name == self.language.nameless
         variants: list[Variant | None] = [None] * len(structure.facts)
+        triples = []
         subjects = {structure.facts[number].subject for number in cover.planned} if self._implied else ()
         for number in cover.planned:
             fact, bound = structure.facts[number], cover.tags.get(number, -1)
@@ -193,37 +250,61 @@ class Stage:
                 variants[number] = self._silent
             else:
                 variants[number] = self._variant_of(facts, number, fact, bound, unnamed)
-            for one in (fact, structure.facts[structure.links.get(fact.subject, number)]):
-                if (value := values[one.object]) and structure.kinds[one.object] != EntityKind.RESOURCE:
-                    names[one.object] = spell(value, one.type, "value")
-        if structure.roles:
-            self._name_resources(facts, cover, names, genders)
-        return Scene(
-            facts, cover, tuple(variants), tuple(genders), tuple([", " in n for n, _ in names]), names
+            if structure.is_triple(fact):
+                triples += [(fact.subject, fact.object)] * (fact.subject != fact.object)
+            elif fact.message >= 0:
+                for one in (fact, structure.facts[links.get(fact.subject, number)]):
+                    values[one.object] = Position(one.type, "value")
+        others = len(structure.kinds) - 1
+        return Casting(
+            structure,
+            cover,
+            tuple(variants),
+            (gender, *[""] * others),
+            ((name, name), *[("", "")] * others),
+            tuple(values.items()),
+            tuple([(entity, tuple(roles)) for entity, roles in structure.roles.items()]),
+            tuple(triples),
         )
 
+    def scene(self, facts: Facts, cover: Cover) -> Scene:
+        """Cast one record, and name its entities."""
+        return self.named(facts, self.cast(facts, cover))
+
+    def named(self, facts: Facts, casting: Casting) -> Scene:
+        """Find the name and the gender of each entity."""
+        values, names, spell = facts.values, list(casting.names), self._name
+        for entity, position in casting.values:
+            names[entity] = spell(values[entity], position)
+        genders = self._name_resources(facts, casting, names) if casting.resources else casting.genders
+        commas = tuple([", " in name for name, _ in names])
+        return Scene(facts, casting.cover, casting.variants, genders, commas, names)
+
+    def _name_resource(self, value: Typed, roles: _Roles) -> tuple[tuple[str, str], str]:
+        return self.speller.name(value, _position(roles[0])), self._style.entity_gender(value.text, roles)
+
     def _name_resources(
-        self, facts: Facts, cover: Cover, names: list[tuple[str, str]], genders: list[str]
-    ) -> None:
-        roles = facts.structure.roles
-        texts = {}
-        for entity, own in roles.items():
-            if value := facts.values[entity]:
-                names[entity], texts[entity] = self.speller.name(value, *own[0]), value.text
-                genders[entity] = self._gender(value.text, tuple(own))
+        self, facts: Facts, casting: Casting, names: list[tuple[str, str]]
+    ) -> tuple[str, ...]:
+        """Returns the genders."""
+        values, genders = facts.values, list(casting.genders)
+        for entity, roles in casting.resources:
+            names[entity], genders[entity] = self._resource(values[entity], roles)
         whole = names[:]
-        for fact in map(facts.facts.__getitem__, cover.planned):
-            if fact.subject in texts and fact.object in texts and fact.subject != fact.object:
-                subject, thing = whole[fact.subject][1], whole[fact.object][1]
-                short = self._linked(subject, thing, fact.object in facts.structure.about)
-                for entity, core in zip((fact.subject, fact.object), short, strict=True):
+        for ends in casting.triples:
+            subject, thing = whole[ends[0]][1], whole[ends[1]][1]
+            if subject in thing or thing in subject:
+                short = self._linked_names(subject, thing, ends[1] in facts.structure.about)
+                for entity, core in zip(ends, short, strict=True):
                     if core != whole[entity][1]:
                         names[entity] = whole[entity][0].removesuffix(whole[entity][1]) + core, core
-        bare = [names[entity][1] for entity in roles]
+        bare = [names[entity][1] for entity, _ in casting.resources]
         if len(set(bare)) < len(bare):
             # Two entities have come to one name, so each keeps all of its own.
-            for entity in [entity for entity in roles if bare.count(names[entity][1]) > 1]:
-                names[entity] = texts[entity], texts[entity]
+            for entity, _ in casting.resources:
+                if bare.count(names[entity][1]) > 1 and (value := values[entity]):
+                    names[entity] = value.text, value.text
+        return tuple(genders)
 
     def _linked_names(self, subject: str, thing: str, spoken_of: bool) -> tuple[str, str]:
         """The names of a triple's two ends, of which one need not say the other: "Abilene is in Texas"."""

@@ -1,4 +1,4 @@
-"""From symbols to text: spacing, agreement and capitals, with the place of every value."""
+"""From symbols to an outline: the words, their spacing, and all agreement that no value decides."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from plansmith.corpus.facts.table import RECORD, EntityKind
 from plansmith.corpus.languages.labels import Form
-from plansmith.corpus.tokens import STOPS
 from plansmith.realizer.grammar.arrays import CHOICES
 from plansmith.realizer.grammar.lexicon import TIGHT, join, written
 from plansmith.realizer.grammar.symbols import (
@@ -28,7 +27,6 @@ from plansmith.realizer.microplanning.inputs import Scene, Stage
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import PackedTexts
 from plansmith.realizer.style.house_style import PLURAL
-from plansmith.realizer.text import Sentence, Stated
 
 _HOLE = "\0"
 _COMMA = TIGHT + ","
@@ -231,52 +229,3 @@ def mark_repeats(outline: Outline, named: list[int]) -> Outline:
             named.append(hole.entity)
         pieces.append((before, hole))
     return outline._replace(pieces=tuple(pieces))
-
-
-def fill(outline: Outline, scene: Scene, stage: Stage) -> Sentence:
-    """Write a sentence with a record's values."""
-    text, facts, language = "", scene.facts, stage.language
-    spans: dict[int, tuple[int, int]] = {}
-    one, echoed = False, ""
-    for before, (entity, bare, words, agreeing, echo, slot, fact, owner, again, near) in outline.pieces:
-        before = stage.after_one(before) if one else before.removeprefix(echoed)
-        entities = [entity]
-        if slot:
-            words, entities = stage.speller.slot(facts, *slot)
-        elif fact >= 0:
-            words = stage.speller.own_words(facts.value(fact), facts.facts[fact].type) or words
-        name, core = (words, words) if words or slot else scene.names[entity]
-        if again:
-            name, core = stage.short_name(scene, entity, near)
-        if bare:
-            name = core
-        if agreeing.lower() in stage.indefinite:
-            name = stage.singulars.get(name, name)
-        if one := name in stage.ones:
-            before = language.before_one(before)
-        if agreeing and (
-            echo or fact >= 0 or agreeing.lower() not in stage.indefinite or not language.names_many(name)
-        ):
-            agreeing, name = stage.attach(agreeing, name)
-            before += agreeing
-        text += before + name
-        for own in entities:
-            spans.setdefault(own, (len(text) - min(len(core), len(name)), len(text)))
-        if owner:
-            text += language.possessive(name)
-        echoed = echo if echo and f" {core}".lower().endswith(echo.lower()) else ""
-    text += stage.after_one(outline.end) if one else outline.end.removeprefix(echoed)
-    # A name alone is a heading, and no sentence.
-    if text[-1] not in STOPS and (outline.wordings or outline.facts != (facts.structure.topic,)):
-        text += "."
-    # "iPhone" and "a@b.org" are values that a capital would change.
-    if (
-        text[0].islower()
-        and (first := text.partition(" ")[0]).islower()
-        and not any(mark in first[:-1] for mark in "@./_")
-    ):
-        text = text[0].upper()[0] + text[1:]
-    stated = [Stated(message, tuple(map(spans.get, own))) for message, own in facts.messages(outline.facts)]
-    return Sentence(
-        text, tuple(stated), outline.nearest, outline.paragraph, outline.wordings, outline.fallbacks
-    )

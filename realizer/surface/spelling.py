@@ -4,12 +4,13 @@ import re
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.expressions.evaluation import parse_expression
-from plansmith.corpus.expressions.scope import Context, Scope
+from plansmith.corpus.expressions.evaluation import Expression, parse_expression
+from plansmith.corpus.expressions.scope import Context, Scope, facts_named
 from plansmith.corpus.expressions.syntax import VALUE, literal
-from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed, parse_value
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.values import Count, DateLayout, spell
@@ -76,6 +77,20 @@ def _formatted(value: Typed, spec: str, language: Language) -> str | None:
     return value.number.frame.format(digits) if value.number.frame else f"{digits} {value.unit}"
 
 
+class BoundSlot(NamedTuple):
+    """A computed slot of a fact's wording, in one structure."""
+
+    fact: int
+    slot: Placeholder
+    expression: Expression
+    found: list[tuple[int, Position]]
+    """The value of each fact that it names, and where that stands."""
+    entities: list[int]
+    """Those that its words stand for."""
+    source: Position
+    """Whose style a computed value gets."""
+
+
 class Speller:
     """Spells the values of records for one realizer. Threads may share it."""
 
@@ -86,57 +101,78 @@ class Speller:
             realizer.words[CONJUNCTION].strip(TIGHT + ","),
         )
         self._own_words, self._learned_words = realizer.edits.words, realizer.learned_words
-        self.name = lru_cache(maxsize=1 << 15)(self._name)
+        self._value = lru_cache(maxsize=1 << 14)(self._spell_value)
+        self._computed = lru_cache(maxsize=1 << 14, typed=True)(self._spell_computed)
+
+    def rewords(self, kind: str) -> bool:
+        """Whether the user has words for some values of a type."""
+        return kind in self._own_words
 
     def own_words(self, value: Typed, kind: str) -> str | None:
         """The user's words for a value, which also take the place of a paraphrase."""
         return self._own_words[kind].get(word_key(value)) if kind in self._own_words else None
 
-    def _name(self, value: Typed, kind: str, slot: str) -> tuple[str, str]:
+    def name(self, value: Typed, position: Position) -> tuple[str, str]:
         """A value in a slot of a type, with its article and without."""
-        words = None
-        if slot != "subject":
+        kind, slot = position
+        if slot != "subject" and (kind in self._own_words or kind in self._learned_words):
             words = self.own_words(value, kind) or self._learned_words.get(kind, {}).get(word_key(value))
-        return (words, words) if words else self._style.write(value, Position(kind, slot))
+            if words:
+                return words, words
+        return self._style.write(value, position)
+
+    @staticmethod
+    def bind(structure: Structure, number: int, slot: Placeholder, whole_list: bool) -> BoundSlot:
+        """With `whole_list`, the name of the fact's own type means all of its list."""
+        expression = parse_expression(slot.expression)
+        found = [one for name in expression.names for one in facts_named(structure, number, name)]
+        if whole_list:
+            found = [sibling for one in found for sibling in structure.siblings(one)]
+        facts = [structure.facts[one] for one in dict.fromkeys(found)]
+        return BoundSlot(
+            number,
+            slot,
+            expression,
+            [(f.object, Position(f.type, "object" if structure.is_triple(f) else "value")) for f in facts],
+            [fact.object for fact in facts] if len(expression.names) == 1 else [],
+            Position((facts[0] if facts else structure.facts[number]).type, VALUE),
+        )
 
     def slot(self, facts: Facts, number: int, slot: Placeholder, whole_list: bool) -> tuple[str, list[int]]:
-        """The words for a slot of a fact's wording, and the entities that they stand for.
+        """The words for a slot of one record, and the entities that they stand for."""
+        bound = self.bind(facts.structure, number, slot, whole_list)
+        return self.say(facts, bound), bound.entities
 
-        With `whole_list`, the name of the fact's own type means all of its list.
-        """
-        scope, expression = Scope(facts, number, self._context), parse_expression(slot.expression)
-        found = [one for name in expression.names for one in scope.found(name)]
-        if whole_list:
-            found = [sibling for one in found for sibling in facts.structure.siblings(one)]
-        found = list(dict.fromkeys(found))
-        entities = [facts.facts[one].object for one in found] if len(expression.names) == 1 else []
+    def say(self, facts: Facts, bound: BoundSlot) -> str:
+        """The words for a bound slot."""
+        number, slot, expression, found, _, source = bound
         if slot.words is not None:
-            return (
-                found and self.own_words(facts.value(found[0]), facts.facts[found[0]].type)
-            ) or slot.words, entities
+            value = facts.values[found[0][0]] if found else None
+            return (value and self.own_words(value, source.type)) or slot.words
         if expression.bare and found:
-            texts = [self._value(facts.value(one), facts, one, slot.format) for one in found]
+            texts = [self._value(facts.values[entity], position, slot.format) for entity, position in found]
         else:
-            result = expression.evaluate(scope)
+            result = expression.evaluate(Scope(facts, number, self._context))
             keys = result if isinstance(result, tuple) else () if result is None else (result,)
-            source = found[0] if found else number
-            texts = [self._computed(key, facts, source, slot.format) for key in keys]
+            texts = [self._computed(_as_value(key), source, slot.format) for key in keys]
+        if len(texts) == 1:
+            return texts[0]
         joints = self._language.list_joints(texts, conjunction=self._conjunction)
-        return "".join(chain.from_iterable(zip(texts, [*joints, ""], strict=False))), entities
+        return "".join(chain.from_iterable(zip(texts, [*joints, ""], strict=False)))
 
-    def _value(self, value: Typed, facts: Facts, number: int, spec: str) -> str:
-        fact = facts.facts[number]
-        plain = self.name(value, fact.type, "object" if facts.structure.is_triple(fact) else "value")[1]
+    def _spell_value(self, value: Typed, position: Position, spec: str) -> str:
         formatted = _formatted(value, spec, self._language) if spec else None
-        return plain if formatted is None else formatted
+        return self.name(value, position)[1] if formatted is None else formatted
 
-    def _computed(self, key: Decimal | str | bool, facts: Facts, source: int, spec: str) -> str:
-        if isinstance(key, Decimal):
-            # A quotient may go on for ever.
-            key = round(key, 6).normalize() if int(key.as_tuple().exponent) < -6 else key
-        value = parse_value(format(key, "f") if isinstance(key, Decimal) else key)
+    def _spell_computed(self, result: str | bool, source: Position, spec: str) -> str:
+        value = parse_value(result)
         if spec and (formatted := _formatted(value, spec, self._language)) is not None:
             return formatted
-        if value.sort is Sort.TEXT:
-            return value.text
-        return self._style.write(value, Position(facts.facts[source].type, VALUE))[1]
+        return value.text if value.sort is Sort.TEXT else self._style.write(value, source)[1]
+
+
+def _as_value(key: Decimal | str | bool) -> str | bool:
+    if not isinstance(key, Decimal):
+        return key
+    # A quotient may go on for ever.
+    return format(round(key, 6).normalize() if int(key.as_tuple().exponent) < -6 else key, "f")

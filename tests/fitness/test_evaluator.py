@@ -26,7 +26,6 @@ from plansmith.fitness.stages import Stages
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.plugin import PluginWriter
 from plansmith.realizer.surface.word_numbers import Speaker
-from plansmith.realizer.text import assemble
 from tests.fitness import naive, rigs
 from tests.realizer.corpora import realizers
 
@@ -61,10 +60,10 @@ def by_hand(corpus, plan, scoring, held_back):
     for number, (record, texts) in enumerate(corpus.records):
         if texts and (number in HELD_BACK) == held_back:
             facts = corpus.domain.facts(record)
-            cover = writer.cover(facts, plan.select(facts).kept)
-            paragraphs = plan.arrange(facts, cover.planned)
+            casting = writer.cast(facts, plan.select(facts).kept)
+            paragraphs = plan.arrange(facts, casting.cover.planned)
             # A record that has only its topic gives a planner nothing to do, and the fitness nothing to say.
-            text = assemble(record.id, writer.write(facts, cover, paragraphs)).text if paragraphs else ""
+            text = writer.write(facts, casting, paragraphs).text if paragraphs else ""
             alignment = naive.record_score(words(text), [text_words(t) for t in texts], information)
             scores.append(alignment + scoring.same_order * naive.share_in_order(record, paragraphs, texts))
     return np.mean(scores)

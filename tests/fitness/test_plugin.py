@@ -32,7 +32,7 @@ RECORD = to_record({"id": 1, "data": {"name": "Kettle", "litres": 2, "watts": 22
 def write(spec, topic, paragraphs):
     writer, facts = PluginWriter(spec), Domain(topic).facts(RECORD)
     selected = [number for groups in paragraphs for group in groups for number in group]
-    return writer.write(facts, writer.cover(facts, selected), paragraphs)
+    return writer.write(facts, writer.cast(facts, tuple(selected)), paragraphs).sentences
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,7 @@ from plansmith.realizer.induction.pipeline import induce
 from plansmith.realizer.learned import Edits
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.settings import RealizerSettings
-from plansmith.realizer.text import Omitted, assemble
+from plansmith.realizer.text import Omitted
 from plansmith.realizer.writer import Writer
 
 
@@ -53,10 +53,11 @@ def write(realizer, row, groups=None, patterns=None):
     realizer = with_patterns(realizer, patterns) if patterns else realizer
     writer, facts = Writer(realizer), realizer.domain.facts(to_record(row))
     groups = groups or [[at for at in range(len(facts.facts)) if at != facts.structure.topic]]
-    cover = writer.cover(facts, sorted(at for group in groups for at in group))
+    casting = writer.cast(facts, tuple(sorted(at for group in groups for at in group)))
+    cover = casting.cover
     planned = tuple(filter(None, (tuple(at for at in group if at in cover.planned) for group in groups)))
     omitted = [Omitted(one, why) for at, why in cover.omitted.items() for one, _ in facts.messages((at,))]
-    return assemble(facts.record.id, writer.write(facts, cover, (planned,) if planned else ()), omitted)
+    return writer.write(facts, casting, (planned,) if planned else (), tuple(omitted))
 
 
 def listed(items, conjunction="and"):

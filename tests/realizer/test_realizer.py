@@ -9,6 +9,7 @@ import numpy as np
 
 from plansmith.corpus.readers.reading import to_record
 from plansmith.corpus.tokens import words
+from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.surface.word_numbers import Speaker
 from plansmith.realizer.writer import Writer
@@ -19,7 +20,7 @@ ROWS = cabins(30)
 
 def shuffled(realizer):
     """For each row, its facts and a cover that plans a few of them in any order."""
-    rng, cover = random.Random(0), Writer(realizer).cover
+    rng, cover = random.Random(0), Stage(realizer).cover
     records = [realizer.domain.facts(to_record(row)) for row in ROWS]
     return [(facts, cover(facts, rng.sample(range(1, len(facts.facts)), 4))) for facts in records]
 
@@ -68,12 +69,13 @@ def test_the_fitness_sees_the_words_that_generate_writes(cabin_realizers):
 def test_neither_threads_nor_a_full_cache_change_a_text(cabin_realizer):
     records, covers = zip(*shuffled(cabin_realizer), strict=True)
     plans = [((cover.planned,),) for cover in covers]
-    expected = list(map(Writer(cabin_realizer).write, records, covers, plans))
+    castings = list(map(Stage(cabin_realizer).cast, records, covers))
+    expected = list(map(Writer(cabin_realizer).write, records, castings, plans))
     fresh = Realizer.from_bytes(cabin_realizer.to_bytes())
     with fresh.caches.borrow() as shapes:
         shapes.used[0] = len(shapes.symbols) - 600
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(Writer(fresh).write, records, covers, plans)) == expected
+        assert list(pool.map(Writer(fresh).write, records, castings, plans)) == expected
     assert shapes.used[0] < len(shapes.symbols) // 2
 
 

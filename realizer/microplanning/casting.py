@@ -1,0 +1,61 @@
+"""One casting for all the records that differ in nothing that it could depend on."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from plansmith.corpus.expressions.checks import Checker, Checks
+from plansmith.corpus.facts.table import Facts, Structure
+from plansmith.corpus.memo import Memo
+from plansmith.realizer.microplanning.inputs import Casting, Stage
+
+_REMEMBERED_FACTS = 200_000
+
+
+class _Questions(NamedTuple):
+    """All that covering and casting some facts of a structure may ask about their values."""
+
+    identity: object
+    checks: Checks
+    entities: list[int]
+    """Those whose traits count."""
+
+
+class Caster:
+    """Covers and casts a record only if none before gave the same answers. Threads may share it."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._checker = stage, Checker(stage.conditions.context)
+        self._known = Memo[Hashable, Any](_REMEMBERED_FACTS)
+
+    def cast(self, facts: Facts, selected: tuple[int, ...], everything: bool = False) -> Casting:
+        """With `everything`, a fact that has no true wording is said by its name even if it is optional."""
+        stage, known, structure = self._stage, self._known, facts.structure
+        identity, checks, entities = known.get(asked := (structure, selected, everything)) or known.keep(
+            asked, self._questions(structure, selected), len(structure.facts)
+        )
+        profile = (
+            identity,
+            stage.topic_gender(facts),
+            checks.batteries and self._checker.outcomes(checks, facts) or (),
+            *map(stage.traits, map(facts.values.__getitem__, entities)),
+        )
+        casting: Casting | None = known.get(profile)
+        if casting is None:
+            casting = stage.cast(facts, stage.cover(facts, selected, everything))
+            # Other answers often come to the same, and then they share the templates too.
+            same = casting.contents()
+            casting = known.get(same) or known.keep(same, casting, len(structure.facts))
+            known.keep(profile, casting, 1 + len(selected) // 8)
+        return casting
+
+    def _questions(self, structure: Structure, selected: tuple[int, ...]) -> _Questions:
+        facts = [structure.facts[number] for number in selected]
+        tests = [
+            (number, test)
+            for number, fact in zip(selected, facts, strict=True)
+            for test in self._stage.tests(fact.type)
+        ]
+        entities = {fact.object for fact in facts}
+        if self._stage.conditions.tests_kinds:
+            entities.update([fact.subject for fact in facts])
+        return _Questions(object(), self._checker.bind(structure, tests), sorted(entities))
