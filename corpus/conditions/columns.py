@@ -7,7 +7,7 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from plansmith.corpus.expressions.syntax import conjunction, literal, quote
 from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Key, Sort, Typed
+from plansmith.corpus.readers.typed.spellings import read_minutes
 from plansmith.corpus.words import name_terms
 
 Rows = NDArray[np.int64]
@@ -28,6 +29,8 @@ _MOST_PAIRS, _MOST_RATIOS = 80, 30
 _MARGIN = Decimal("0.08")
 """A share of a column's span."""
 _MOST_COLUMNS = 300
+_HALF_A_DAY = 720
+"""In minutes."""
 
 
 class Scale(Enum):
@@ -37,11 +40,12 @@ class Scale(Enum):
     PRESENCE = "presence"
     AMOUNT = "amount"
     DATE = "date"
+    CLOCK = "clock"
     RANK = "rank"
     DIFFERENCE = "difference"
     RATIO = "ratio"
     ORDER = "order"
-    """Of two dates, which comes first."""
+    """Of two dates or times, how much later the first is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +61,8 @@ class Column:
     """In ascending order, unless they are categories."""
     proviso: str = ""
     """What a test on it takes for granted, such as a unit."""
+    sides: tuple[str, ...] = ()
+    """The two expressions that it compares."""
 
     def equals(self, codes: Sequence[int]) -> str:
         """The test for some of the keys."""
@@ -107,7 +113,7 @@ class Column:
         """The test against zero, or of two fields against each other."""
         if len(self.fields) == 1:
             return f"{self.text} {operator} 0"
-        return conjunction([self.proviso, f" {operator} ".join(map(quote, self.fields))])
+        return conjunction([self.proviso, f" {operator} ".join(self.sides)])
 
     @cached_property
     def signs(self) -> Rows:
@@ -119,13 +125,19 @@ class Column:
 
 
 def _coded(
-    text: str, fields: tuple[str, ...], scale: Scale, size: int, keys: dict[int, Key], proviso: str = ""
+    text: str,
+    fields: tuple[str, ...],
+    scale: Scale,
+    size: int,
+    keys: dict[int, Key],
+    proviso: str = "",
+    sides: tuple[str, ...] = (),
 ) -> Column:
     distinct = sorted(set(keys.values()), key=lambda key: (type(key).__name__, key))
     numbers = {(type(key), key): at for at, key in enumerate(distinct)}
     codes = np.full(size, -1, np.int64)
     codes[list(keys)] = [numbers.get((type(key), key), 0) for key in keys.values()]
-    return Column(text, fields, scale, codes, distinct, proviso)
+    return Column(text, fields, scale, codes, distinct, proviso, sides)
 
 
 @dataclass
@@ -157,6 +169,7 @@ class Table:
         found = [
             *self.fields.values(),
             *self._presences(),
+            *self.clocks.values(),
             *self._ranks(),
             *self.differences,
             *self.ratios.values(),
@@ -188,10 +201,37 @@ class Table:
         return columns
 
     @cached_property
+    def clocks(self) -> dict[str, Column]:
+        """The column of each field that holds times."""
+        columns = {}
+        for name, values in self.values.items():
+            read = takewhile(
+                lambda minutes: minutes is not None, (read_minutes(v.text) for v in values.values())
+            )
+            keys: dict[int, Key] = {
+                row: key for row, key in zip(values, read, strict=False) if key is not None
+            }
+            if keys and len(keys) == len(values):
+                columns[name] = _coded(f"minutes({quote(name)})", (name,), Scale.CLOCK, self.size, keys)
+        return columns
+
+    @cached_property
     def constants(self) -> list[Column]:
         """The fields that every row has, with the same words or the same answer."""
         found = self.fields.values()
         return [c for c in found if c.scale is Scale.CATEGORY and len(c.keys) == 1 and c.codes.min() >= 0]
+
+    @cached_property
+    def states(self) -> list[Column]:
+        """The fields that never vary and yet name nothing: an answer, a zero, or words without a capital."""
+        return [
+            column
+            for name, column in self.fields.items()
+            if len(column.keys) == 1 and column.codes.min() >= 0
+            if (value := self.values[name][0]).answer is not None
+            or value.amount == 0
+            or (value.sort is Sort.TEXT and value.text.islower())
+        ]
 
     def _presences(self) -> Iterator[Column]:
         for name, counts in self.counts.items():
@@ -203,33 +243,40 @@ class Table:
                 yield _coded(f"count({quote(name)})", (name,), Scale.AMOUNT, self.size, sizes)
 
     def _ranks(self) -> Iterator[Column]:
-        for name, column in self.fields.items():
-            ranks: dict[int, Key] = {}
-            for kind, rows in self.lists if column.scale is Scale.AMOUNT else ():
-                codes = column.codes[rows]
-                above = (
-                    (codes[None] > codes[:, None]).sum(axis=1).tolist() if name.startswith(f"{kind}.") else []
-                )
-                ranks |= {
-                    row: Decimal(1 + n) for row, n, code in zip(rows, above, codes, strict=False) if code >= 0
-                }
-            if ranks:
-                # Among three, the second from the top is also the second from the bottom.
-                lengths = {len(rows) for _, rows in self.lists}
-                proviso = f"count({quote(self.kind)}) == {min(lengths)}" * (len(lengths) == 1)
-                yield _coded(
-                    f"rank(by={quote(name.rpartition('.')[2])})",
-                    (name,),
-                    Scale.RANK,
-                    self.size,
-                    ranks,
-                    proviso,
-                )
+        """From the greatest and from the least."""
+        # Among three, the second from the top is also the second from the bottom.
+        for name, column in (self.fields | self.clocks).items():
+            if (
+                column.scale in (Scale.AMOUNT, Scale.CLOCK)
+                and self.lists
+                and name.startswith(f"{self.kind}.")
+            ):
+                member = quote(name.rpartition(".")[2])
+                member = f"minutes({member})" if column.scale is Scale.CLOCK else member
+                for way in (1, -1):
+                    ranks: dict[int, Key] = {}
+                    for _, rows in self.lists:
+                        known = [row for row in rows if column.codes[row] >= 0]
+                        codes = way * column.codes[known]
+                        ahead = (codes[None] > codes[:, None]).sum(axis=1).tolist()
+                        ranks |= {row: Decimal(1 + count) for row, count in zip(known, ahead, strict=True)}
+                    text = f"rank(by={'-' * (way < 0)}{member})"
+                    yield _coded(text, (name,), Scale.RANK, self.size, ranks, self.one_length)
+
+    @cached_property
+    def one_length(self) -> str:
+        """The test for the length of the lists, if all have the same."""
+        lengths = {len(rows) for _, rows in self.lists}
+        return f"count({quote(self.kind)}) == {lengths.pop()}" if len(lengths) == 1 else ""
 
     @cached_property
     def differences(self) -> list[Column]:
-        """Of each two like fields: those of one sort and unit, whose ranges meet."""
-        ordered = [c for c in self.fields.values() if c.scale is not Scale.CATEGORY and len(c.keys) > 1]
+        """Of each two like fields: those of one sort and unit, whose ranges meet or whose names are akin."""
+        ordered = [
+            c
+            for c in (self.fields | self.clocks).values()
+            if c.scale is not Scale.CATEGORY and len(c.keys) > 1
+        ]
         pairs: list[tuple[int, int, Column, Column]] = []
         for one, other in combinations(ordered, 2):
             shared = len(set(name_terms(one.fields[0])) & set(name_terms(other.fields[0])))
@@ -239,18 +286,21 @@ class Table:
             )
             if alike and (shared or len(ordered) <= _FEW_NUMBERS):
                 ends = [sorted(map(_amount, (c.keys[0], c.keys[-1]))) for c in (one, other)]
-                if ends[0][0] <= ends[1][1] and ends[1][0] <= ends[0][1]:
+                akin = one.scale is not Scale.AMOUNT or (shared and len(ordered) <= _FEW_NUMBERS)
+                if akin or (ends[0][0] <= ends[1][1] and ends[1][0] <= ends[0][1]):
                     last = one.fields[0].rpartition(".")[2] == other.fields[0].rpartition(".")[2]
                     pairs.append((-shared - 10 * last, len(pairs), one, other))
-        return [self._difference(one, other) for *_, one, other in sorted(pairs)[:_MOST_PAIRS]]
+        return [self.difference(one, other) for *_, one, other in sorted(pairs)[:_MOST_PAIRS]]
 
     @cached_property
     def ratios(self) -> dict[tuple[str, ...], Column]:
         """ "Half price" and "nearly full" go by proportion."""
         found = {}
         for difference in self.differences if len(self.differences) <= _MOST_RATIOS else ():
+            if difference.scale is not Scale.DIFFERENCE:
+                continue
             one, other = (self.fields[name] for name in difference.fields)
-            if difference.scale is Scale.DIFFERENCE and _amount(one.keys[0]) >= 0 < _amount(other.keys[0]):
+            if _amount(one.keys[0]) >= 0 < _amount(other.keys[0]):
                 rows = np.flatnonzero(difference.codes >= 0).tolist()
                 keys: dict[int, Key] = {
                     row: (_amount(one.keys[one.codes[row]]) / _amount(other.keys[other.codes[row]]) * 100)
@@ -260,7 +310,13 @@ class Table:
                 }
                 text = f"round({one.text} / {other.text}, 2)"
                 found[difference.fields] = _coded(
-                    text, difference.fields, Scale.RATIO, self.size, keys, difference.proviso
+                    text,
+                    difference.fields,
+                    Scale.RATIO,
+                    self.size,
+                    keys,
+                    difference.proviso,
+                    difference.sides,
                 )
         return found
 
@@ -284,14 +340,22 @@ class Table:
                 )
         return [column for column in found if len(column.keys) > 1]
 
-    def _difference(self, one: Column, other: Column) -> Column:
+    def difference(self, one: Column, other: Column) -> Column:
+        """Of two columns of one scale."""
         rows = np.flatnonzero((one.codes >= 0) & (other.codes >= 0))
         first, second = ([*map(_amount, column.keys)] for column in (one, other))
         pairs = zip(rows.tolist(), one.codes[rows].tolist(), other.codes[rows].tolist(), strict=True)
         keys: dict[int, Key] = {row: first[a] - second[b] for row, a, b in pairs}
-        scale = Scale.ORDER if one.scale is Scale.DATE else Scale.DIFFERENCE
-        fields, proviso = (*one.fields, *other.fields), conjunction([one.proviso, other.proviso])
-        return _coded(f"{one.text} - {other.text}", fields, scale, self.size, keys, proviso)
+        scale = Scale.DIFFERENCE if one.scale is Scale.AMOUNT else Scale.ORDER
+        text = f"{one.text} - {other.text}"
+        if one.scale is Scale.DATE:
+            text = f"days({one.text}) - days({other.text})"
+        provisos = [one.proviso, other.proviso]
+        if one.scale is Scale.CLOCK and all(abs(_amount(key)) < _HALF_A_DAY for key in keys.values()):
+            # 23:58 may well come before 00:05.
+            provisos.append(f"abs({text}) < {_HALF_A_DAY}")
+        fields, sides = (*one.fields, *other.fields), (one.text, other.text)
+        return _coded(text, fields, scale, self.size, keys, conjunction(provisos), sides)
 
 
 def _amount(key: Key) -> Decimal:

@@ -9,6 +9,14 @@ from typing import NamedTuple
 from plansmith.corpus.expressions.syntax import Source, literal
 
 _ENDLESS = Decimal("Infinity")
+_SIGNS: dict[type[ast.cmpop], frozenset[int]] = {
+    ast.Lt: frozenset([-1]),
+    ast.LtE: frozenset([-1, 0]),
+    ast.Eq: frozenset([0]),
+    ast.GtE: frozenset([0, 1]),
+    ast.Gt: frozenset([1]),
+    ast.NotEq: frozenset([-1, 1]),
+}
 
 
 class _Limit(NamedTuple):
@@ -62,6 +70,32 @@ def _limit(test: str) -> tuple[str, _Limit] | None:
     return None
 
 
+@lru_cache(maxsize=1 << 12)
+def _signs(test: str) -> tuple[str, frozenset[int]] | None:
+    """What a test compares, as a difference or a number, and the signs that this may have."""
+    source = Source(test)
+    match source.tree:
+        case ast.Compare(one, [how], [other]) if type(how) in _SIGNS and _number(source, one) is None:
+            zero = _number(source, other) == 0
+            if zero or not isinstance(other, ast.Constant | ast.UnaryOp):
+                return source.spelt(one) + f" - {source.spelt(other)}" * (not zero), _SIGNS[type(how)]
+    return None
+
+
+def _is_implied(test: str, others: Iterable[str]) -> bool:
+    """Whether another test leaves a comparison nothing to add: `a >= b`, beside `a > b` or `a - b == 1`."""
+    if (own := _signs(test)) is None:
+        return False
+    for other in others:
+        name, signs = _signs(other) or ("", frozenset[int]())
+        if not name and (limited := _limit(other)) and limited[1].texts is None:
+            name, (low, high, _) = limited
+            signs = frozenset(range((low > 0) - (low < 0), (high > 0) - (high < 0) + 1))
+        if name == own[0] and signs <= own[1]:
+            return True
+    return False
+
+
 def merged(tests: Iterable[str]) -> list[str] | None:
     """The same condition in fewer tests; None if it can never hold."""
     found: dict[tuple[str, bool], _Limit | None] = {}
@@ -71,4 +105,8 @@ def merged(tests: Iterable[str]) -> list[str] | None:
         found[key] = limit and limit.within(found.get(key) or limit)
     if any(limit and (limit.low > limit.high or limit.texts == frozenset()) for limit in found.values()):
         return None
-    return [limit.test(name) if limit else name for (name, _), limit in found.items()]
+    kept = [limit.test(name) if limit else name for (name, _), limit in found.items()]
+    for test in kept[::-1]:
+        if _is_implied(test, others := [other for other in kept if other != test]):
+            kept = others
+    return kept

@@ -5,7 +5,7 @@ were tried. So a test whose `evidence`, their difference, is 0 is about what cha
 """
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,10 @@ _MUCH, _MUCH_IF_NEAR = 0.35, 0.15
 _NEVER, _GOOD_PART = 0.03, 0.1
 _NOT_THE_SIGN = 2.0
 """What a range costs more where the sign might do."""
+_FROM_AFAR = 0.05
+_AS_GOOD = 3.0
+"""A test whose gain falls short of the best one's by less than this may as well be the true one."""
+_MOST_RIVALS = 4
 _MOST_CUTS = 40
 _SIGNS = {">": (1,), "<": (-1,), "==": (0,), ">=": (0, 1), "<=": (-1, 0), "!=": (-1, 1)}
 
@@ -43,6 +47,7 @@ class Split(NamedTuple):
     sign: str
     """The operator of a test against zero; nothing for a range or a set."""
     evidence: float
+    gain: float
 
     @property
     def is_range(self) -> bool:
@@ -127,8 +132,12 @@ def _candidates(column: Column, hits: Shares, totals: Shares, sized: bool) -> It
         yield _Candidates(members @ hits, members @ totals, prices, members.__getitem__, tuple(_SIGNS))
     if column.scale in (Scale.CATEGORY, Scale.PRESENCE):
         yield _sets(hits, totals)
-    elif sized and column.scale is not Scale.ORDER:
+    elif sized:
         ranges = _ranges(hits, totals)
+        if column.scale is Scale.RANK:
+            # Of two rankings that tell the same, the one that counts from the nearer end.
+            nearness = np.average(np.arange(len(hits)), weights=hits) / len(hits)
+            ranges = ranges._replace(prices=ranges.prices + _FROM_AFAR * nearness)
         crosses_zero = len(column.signs) and column.signs[0] < 0 < column.signs[-1]
         yield ranges._replace(prices=ranges.prices + _NOT_THE_SIGN * bool(crosses_zero))
 
@@ -164,14 +173,50 @@ def best_split(
     `shares` says how often the thing happens in each of `rows`. Tests on the fields `near` are few and
     likely, so they pay less.
     """
+    return _best_on(table.columns, table, rows, shares, accept, least, near)
+
+
+def rival_splits(
+    best: Split, table: Table, rows: Rows, shares: Shares, accept: Accept, near: Collection[str] = ()
+) -> list[Split]:
+    """Tests on other fields that fit the rows as well as the best one, and hold wherever it is borne out.
+
+    The corpus cannot tell which of them is the cause, so it is silent about a record where they disagree.
+    """
+    borne_out = rows[best.holds(rows) & (shares > 0)]
+    least = max(best.evidence - _AS_GOOD - 2 * math.log(2 * len(table.columns)), _AS_GOOD - best.gain)
+    rivals = [
+        split
+        for column in table.columns
+        if not set(best.column.fields) <= set(column.fields) and column.codes[borne_out].min() >= 0
+        if (split := _best_on([column], table, rows, shares, accept, least, near))
+        if split.gain >= best.gain - _AS_GOOD and split.holds(borne_out).all()
+    ]
+    kept: list[Split] = []
+    for split in sorted(rivals, key=lambda split: (len(split.column.fields), -split.evidence)):
+        # What is computed from a field that is already tested adds no other cause.
+        if not any(set(one.column.fields) <= set(split.column.fields) for one in kept):
+            kept.append(split)
+    return kept[:_MOST_RIVALS]
+
+
+def _best_on(
+    columns: Sequence[Column],
+    table: Table,
+    rows: Rows,
+    shares: Shares,
+    accept: Accept,
+    least: float,
+    near: Collection[str],
+) -> Split | None:
     total, happened = len(rows), float(shares.sum())
     if not 0 < happened < total:
         return None
     sample = _Sample(total, happened, _likelihood(np.array([happened]), np.array([total]))[0])
     # The items of one record all see the same in its fields, which is no new evidence each time.
-    independent = len(np.unique(table.records[rows])) / total
+    independent = len(np.unique(table.records[rows])) / total if table.kind else 1.0
     best = None
-    for column in table.columns:
+    for column in columns:
         own = all(name in near for name in column.fields)
         price = math.log(2 * len(near) if own else 2 * len(table.columns))
         price += 0.1 * (len(column.fields) - 1 + (column.scale is Scale.RANK))
@@ -186,9 +231,16 @@ def best_split(
         apart = len({name.rpartition(".")[0] for name in column.fields}) > 1
         for found in _candidates(column, hits[1:], totals[1:], sized=own or not apart):
             # Rounded, so that no choice hangs on the last bit of a logarithm.
-            evidence = np.round(weight * sample.gains(found, accept, own) - found.prices - price, 6)
+            gains = weight * sample.gains(found, accept, own)
+            evidence = np.round(gains - found.prices - price, 6)
             at = int(evidence.argmax())
             if evidence[at] > least or (best is None and evidence[at] == least):
                 least = float(evidence[at])
-                best = Split(column, found.codes(at), found.signs[at] if found.signs else "", least)
+                best = Split(
+                    column,
+                    found.codes(at),
+                    found.signs[at] if found.signs else "",
+                    least,
+                    round(float(gains[at]), 6),
+                )
     return best

@@ -55,7 +55,10 @@ def parse_expression(text: str) -> Expression:
     evaluate = builder.build(source.tree)
     bare = isinstance(source.tree, ast.Name)
     called = getattr(getattr(source.tree, "func", None), "id", "")
-    is_test = not (isinstance(source.tree, ast.BinOp) or called in (*NUMERIC, "rank", "count", "unit"))
+    is_test = not (
+        isinstance(source.tree, ast.BinOp)
+        or called in (*NUMERIC, "rank", "count", "unit", "weekday", "days", "minutes")
+    )
     return Expression(
         source.text, tuple(source.names), evaluate, bare, is_test, builder.local, builder.ranking
     )
@@ -181,9 +184,11 @@ class _Builder:
         error, name = self._source.error, self._source.name(arguments[0]) if len(arguments) == 1 else None
         if function in RANKING:
             if [keyword.arg for keyword in keywords] != ["by"] or len(arguments) != (function == "top"):
-                raise error("write rank(by=FIELD) or top(N, by=FIELD)")
-            by = self.ranking = self.build(keywords[0].value)
-            self.local = False
+                raise error("write rank(by=FIELD), tied(by=FIELD) or top(N, by=FIELD)")
+            by, self.local = self.build(keywords[0].value), False
+            if function == "tied":
+                return Rank(by).tied
+            self.ranking = by
             if function == "rank":
                 return Rank(by)
             return self._test(ast.LtE, Rank(by), self.build(arguments[0]))

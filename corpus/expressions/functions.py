@@ -1,11 +1,14 @@
 """The functions that an expression may call. To add a kind of derived fact, add one here."""
 
 from collections.abc import Callable, Sequence
-from decimal import ROUND_HALF_UP, Decimal
+from datetime import date
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+from operator import attrgetter
 from typing import NamedTuple
 
 from plansmith.corpus.expressions.scope import Result, Scope
 from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.readers.typed.spellings import read_minutes
 
 
 class Numeric(NamedTuple):
@@ -16,8 +19,12 @@ class Numeric(NamedTuple):
     compute: Callable[..., Result]
 
 
-def _nearest(amount: Decimal, step: Decimal) -> Decimal:
-    return (amount / step).quantize(Decimal(1), ROUND_HALF_UP) * step + 0
+def _nearest(amount: Decimal, step: Decimal, way: str = ROUND_HALF_UP) -> Decimal:
+    return (amount / step).quantize(Decimal(1), way) * step + 0
+
+
+def _rounding(way: str) -> Numeric:
+    return Numeric(1, 2, lambda amount, digits=0: _nearest(amount, Decimal(1).scaleb(-int(digits)), way))
 
 
 def _clock(seconds: Decimal) -> Result:
@@ -33,7 +40,9 @@ def _spread(pick: Callable[[Sequence[Decimal]], Decimal | int]) -> Numeric:
 
 NUMERIC = {
     "abs": Numeric(1, 1, abs),
-    "round": Numeric(1, 2, lambda amount, digits=0: _nearest(amount, Decimal(1).scaleb(-int(digits)))),
+    "round": _rounding(ROUND_HALF_UP),
+    "floor": _rounding(ROUND_FLOOR),
+    "ceiling": _rounding(ROUND_CEILING),
     "nearest": Numeric(2, 2, _nearest),
     "clock": Numeric(1, 1, _clock),
     "min": _spread(min),
@@ -53,12 +62,17 @@ def _unit(scope: Scope, name: str) -> Result:
     return units.pop() if len(units) == 1 else None
 
 
-def _part_of_date(part: str) -> Callable[[Scope, str], Result]:
+def _of_date(part: Callable[[date], int]) -> Callable[[Scope, str], Result]:
     def get(scope: Scope, name: str) -> Result:
         days = [value.day for value in scope.values(name)]
-        return Decimal(getattr(days[0], part)) if len(days) == 1 and days[0] else None
+        return Decimal(part(days[0])) if len(days) == 1 and days[0] else None
 
     return get
+
+
+def _minutes(scope: Scope, name: str) -> Result:
+    values = scope.values(name)
+    return read_minutes(values[0].text) if len(values) == 1 else None
 
 
 def _kind(scope: Scope, name: str) -> Result:
@@ -69,11 +83,17 @@ OF_A_NAME: dict[str, Callable[[Scope, str], Result]] = {
     "count": lambda scope, name: Decimal(len(scope.all_values(name))),
     "unit": _unit,
     "kind": _kind,
-    **{part: _part_of_date(part) for part in ("year", "month", "day")},
+    **{part: _of_date(attrgetter(part)) for part in ("year", "month", "day")},
+    "weekday": _of_date(date.isoweekday),
+    "days": _of_date(date.toordinal),
+    "minutes": _minutes,
     **{f"is_{sort}": _is(sort) for sort in Sort},
 }
 """Functions of a field's name, not of its value alone."""
 PRESENCE = "has"
 """`has(x)` is whether the record can tell what x is."""
-RANKING = ("rank", "top")
-"""`rank(by=points)` is 1 for the item of a list that has most; `top(3, by=points)` tests that rank."""
+RANKING = ("rank", "top", "tied")
+"""`rank(by=points)` is 1 for the item of a list that has most; `top(3, by=points)` tests that rank.
+
+`tied(by=points)` is whether another item has just as many.
+"""

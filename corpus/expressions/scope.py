@@ -1,6 +1,6 @@
 """What the names in an expression mean, seen from one fact of a record."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
@@ -92,6 +92,16 @@ class Rank:
         """The record, context and list that were asked about last, with its amounts in order."""
 
     def __call__(self, scope: Scope) -> Decimal | None:
+        found = self._among(scope)
+        return found and Decimal(1 + len(found[1]) - bisect_right(found[1], found[0]))
+
+    def tied(self, scope: Scope) -> bool | None:
+        """Whether one of an item's siblings has just as much."""
+        found = self._among(scope)
+        return found and bisect_right(found[1], found[0]) - bisect_left(found[1], found[0]) > 1
+
+    def _among(self, scope: Scope) -> tuple[Decimal, list[Decimal]] | None:
+        """An item's amount, and those of its whole list in order."""
         facts, number, context = scope
         fact, links = facts.structure.facts[number], facts.structure.links
         item = number if fact.object in links else links.get(fact.subject, number)
@@ -104,4 +114,4 @@ class Rank:
             results = [self._by(Scope(facts, sibling, context)) for sibling in siblings]
             amounts = sorted([result for result in results if isinstance(result, Decimal)])
             self._last = facts, context, siblings, amounts
-        return Decimal(1 + len(amounts) - bisect_right(amounts, own))
+        return own, amounts

@@ -1,14 +1,24 @@
-"""Numbers that writers put into words alone: "Its potassium is normal"."""
+"""Numbers that writers put into words alone: "Its potassium is normal", "It is sold out"."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import islice
 
 from plansmith.corpus.annotations import Kind, Mention, Said, TaggedCorpus, TaggedRecord, TaggedSentence
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.words import name_terms
 
 _Text = Sequence[TaggedSentence]
+_Form = tuple[str, ...]
+
+_LEAST_TEXTS = 4
+_SLIPS = 0.05
+"""The share of a sentence's uses that may stand beside the very number that it replaces."""
+_USUAL = 0.25
+"""The least share of texts that have the sentence within its range, and the number outside it."""
 
 
 def _named(facts: Facts, text: _Text, terms: Mapping[str, list[str]]) -> Iterator[tuple[int, int, Mention]]:
@@ -38,7 +48,90 @@ def _with(sentence: TaggedSentence, fact: int, mention: Mention) -> TaggedSenten
     return sentence._replace(mentions=mentions, said=tuple(sorted(said, key=lambda one: one.mentions[1])))
 
 
+def _remark(sentence: TaggedSentence, language: Language) -> tuple[int, int] | None:
+    """The words of a sentence that says no fact, from the first that claims something to the last."""
+    if sentence.said or any(one.entity != RECORD for one in sentence.mentions):
+        return None
+    start = max([0, *[one.end for one in sentence.mentions]])
+    words = [at for at in range(start, len(sentence.tokens)) if sentence.tokens[at].isalpha()]
+    claims = [at for at in words if sentence.tokens[at].lower() not in language.neutral]
+    return (claims[0], claims[-1] + 1) if claims else None
+
+
+def _only_names(sentence: TaggedSentence, kind: str) -> bool:
+    """Whether all that was foreign to a sentence is the name of the field that it now says."""
+    words = {token.lower() for start, end in sentence.foreign for token in sentence.tokens[start:end]}
+    return words <= set(name_terms(kind))
+
+
+def _amounts(facts: Facts) -> dict[str, tuple[int, Decimal]]:
+    """The record's own numbers that are in no list, each after its fact."""
+    own = [n for n in facts.structure.about.get(RECORD, ()) if len(facts.structure.siblings(n)) == 1]
+    numbers = [(n, facts.value(n)) for n in own if facts.facts[n].message >= 0]
+    return {
+        facts.facts[n].type: (n, v.key)
+        for n, v in numbers
+        if v.sort is Sort.NUMBER and isinstance(v.key, Decimal)
+    }
+
+
+def _replaced(uses: list[int], amounts: Mapping[int, Decimal], spelt: Container[int]) -> bool:
+    """Whether the texts with some sentence are those of a range in which a number, else spelt, is not."""
+    if sum(text not in amounts or text in spelt for text in uses) > _SLIPS * len(uses):
+        return False
+    own = [amounts[text] for text in uses if text in amounts]
+    low, high = min(own), max(own)
+    inside = [text in spelt for text, amount in amounts.items() if low <= amount <= high]
+    outside = [text in spelt for text, amount in amounts.items() if not low <= amount <= high]
+    fits = sum(inside) <= _SLIPS * len(inside) and len(uses) >= _USUAL * len(inside)
+    return fits and sum(outside) >= max(_LEAST_TEXTS, _USUAL * len(outside))
+
+
+def _tag_stand_ins(corpus: TaggedCorpus) -> TaggedCorpus:
+    """Where a sentence takes a number's place for some of its values, its words stand for the fact."""
+    language = LANGUAGES[corpus.language]
+    texts = [(facts, list(text)) for facts, own in corpus.with_facts() for text in own]
+    forms: defaultdict[_Form, dict[int, tuple[int, int, int]]] = defaultdict(dict)
+    for number, (_, text) in enumerate(texts):
+        for at, sentence in enumerate(text):
+            if span := _remark(sentence, language):
+                forms[tuple(map(str.lower, sentence.tokens[span[0] : span[1]]))][number] = at, *span
+    common = [uses for uses in forms.values() if len(uses) >= _LEAST_TEXTS]
+    if not common:
+        return corpus
+    amounts: defaultdict[str, dict[int, Decimal]] = defaultdict(dict)
+    spelt: defaultdict[str, set[int]] = defaultdict(set)
+    for number, (facts, text) in enumerate(texts):
+        said = {one.fact for sentence in text for one in sentence.said}
+        for kind, (fact, amount) in _amounts(facts).items():
+            amounts[kind][number] = amount
+            spelt[kind].update([number] * (fact in said))
+    for uses in common:
+        kinds = [kind for kind in amounts if _replaced(list(uses), amounts[kind], spelt[kind])]
+        for number, (at, start, end) in uses.items() if len(kinds) == 1 else ():
+            facts, text = texts[number]
+            if (
+                number in amounts[kinds[0]]
+                and number not in spelt[kinds[0]]
+                and _only_names(text[at], kinds[0])
+            ):
+                fact, _ = _amounts(facts)[kinds[0]]
+                text[at] = _with(
+                    text[at]._replace(foreign=()),
+                    fact,
+                    Mention(start, end, facts.facts[fact].object, Kind.PARAPHRASE),
+                )
+    changed = (tuple(text) for _, text in texts)
+    records = [TaggedRecord(record, tuple(islice(changed, len(own)))) for record, own in corpus.records]
+    return corpus._replace(records=tuple(records))
+
+
 def tag_bands(corpus: TaggedCorpus) -> TaggedCorpus:
+    """Add the numbers of fields that texts say without their digits."""
+    return _tag_stand_ins(_tag_names(corpus))
+
+
+def _tag_names(corpus: TaggedCorpus) -> TaggedCorpus:
     """Where writers mostly name a field without its number, the name stands for the fact.
 
     Which words may go with it, and for which values, is for the realizer to find.

@@ -25,6 +25,7 @@ def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
     """Add foreign spans to texts whose mentions are complete and in order."""
     fields = [draft for draft in drafts if not any(draft.facts.resources)]
     _other_values(fields, language)
+    _missing_items(fields)
     _negated_values(fields, language)
     _other_fields(fields, language)
     _names_and_numbers(drafts, language)
@@ -81,6 +82,26 @@ def _other_values(drafts: Sequence[Draft], language: Language) -> None:
         differs = holder[words] in draft.facts.slots and 4 * literal[words] >= stray[words]
         if (differs or literal[words] >= stray[words]) and draft.is_free(i, i + len(words)):
             draft.reject(i, i + len(words))
+
+
+def _missing_items(drafts: Sequence[Draft]) -> None:
+    """A text may name an item that its list lacks: "closed on Monday". That is no word for those it has."""
+    records = {id(draft.facts): draft.facts for draft in drafts}.values()
+    lists = {slot for facts in records for slot, count in Counter(facts.slots[1:]).items() if count > 1}
+    items = {
+        (slot, fold(spelt))
+        for facts in records
+        if lists
+        for slot, spelt in zip(facts.slots, facts.spelt, strict=True)
+        if slot in lists
+    }
+    for draft in drafts if items else ():
+        for mention in [one for one in draft.mentions if one.kind == Kind.PARAPHRASE]:
+            slot, own = draft.facts.slots[mention.entity], fold(draft.facts.spelt[mention.entity])
+            words = " ".join(draft.keys[mention.start : mention.end])
+            if words != own and (slot, words) in items and words not in map(fold, draft.facts.spelt):
+                draft.withdraw(mention)
+                draft.reject(mention.start, mention.end)
 
 
 def _negated_values(drafts: Sequence[Draft], language: Language) -> None:

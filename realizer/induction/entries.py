@@ -73,7 +73,7 @@ class Entries:
         self._meanings = {}
         for tag in range(len(PATTERN_TAGS), len(classes.types)):
             meaning = classes.meaning(tag, worded, nothings)
-            self._meanings[tag] = meaning._replace(tests=(*meaning.tests, *judge.reasons.guards(tag)))
+            self._meanings[tag] = meaning._replace(tests=(*meaning.tests, *judge.precedents.of_tag(tag)))
 
     def _frame(self, words: Sequence[int | None], before_object: bool) -> str:
         texts = [

@@ -116,7 +116,7 @@ class _Weighing:
         self._syntax.learn_sharing(self._sentences)
         nested = nested_types([record for record, _ in corpus.records], classes)
         self.bracketer = Bracketer(self._syntax, classes, nested)
-        self._words = WordCounts(examples, classes, lexicon, language)
+        self._words = WordCounts(examples, classes, lexicon, language, read.views)
         categories = {key for _, key in read.values.frequent | read.values.phrased if isinstance(key, str)}
         self.judge = Judge(self._words, classes, lexicon, language, self._syntax.verbs, categories)
         self._articles, self._hyphens = lexicon.among(language.articles), lexicon.among("-")

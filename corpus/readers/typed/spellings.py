@@ -42,6 +42,7 @@ _NAMED_MONTH = re.compile(r"(\d\d?)[-/ ]([^\W\d]+)\.?[-/ ](\d{4}|\d\d)")
 _DECORATION = re.compile(r"^[^\W\d]+\.?, |(?<=\d)(?:st|nd|rd|th)\b|(?<=[^\W\d])\.")
 """A weekday, an ordinal's ending and an abbreviation's full stop."""
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d)(?:\.0+)?)? ?(?:([ap])\.? ?m\.?)?", re.ASCII | re.IGNORECASE)
+_SPAN = re.compile(r"(\d{1,4}):([0-5]\d(?:\.\d+)?)", re.ASCII)
 _SHORT_YEAR = "short year"
 
 
@@ -208,6 +209,14 @@ def read_time(text: str) -> time | None:
     if match[4] and 0 < hour <= 12:
         hour = hour % 12 + 12 * (match[4] in "pP")
     return time(hour, minute, second) if hour < 24 and minute < 60 and second < 60 else None
+
+
+def read_minutes(text: str) -> Decimal | None:
+    """The minutes since midnight of a time of day, or those of a longer span such as 36:15."""
+    if clock := read_time(text):
+        return clock.hour * 60 + clock.minute + Decimal(clock.second) / 60
+    match = _SPAN.fullmatch(text)
+    return match and int(match[1]) * 60 + Decimal(match[2])
 
 
 CLOCKS = {

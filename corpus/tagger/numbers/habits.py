@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE, SURPRISE, log_likelihood
 from plansmith.corpus.tagger.mixture import Context
+from plansmith.corpus.tagger.numbers.rounding import SIZE
 from plansmith.corpus.tagger.numbers.sources import EXACT, NEAR, Reading
-from plansmith.corpus.tagger.numbers.views import SIZE, Amount
+from plansmith.corpus.tagger.numbers.views import Amount
 
 _PLACES = ((3, 2), (2, 1), (1, 1), (1, 0), (0, 1))
 """A place is so many words before a number and so many after it."""

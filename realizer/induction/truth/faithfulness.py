@@ -24,6 +24,7 @@ from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_o
 from plansmith.realizer.grammar.lexicon import Lexicon, join
 from plansmith.realizer.induction.syntax.brackets import with_subject
 from plansmith.realizer.induction.truth.positions import Positions, Stands
+from plansmith.realizer.induction.truth.precedents import Precedents
 from plansmith.realizer.induction.truth.reasons import USUAL_PARAPHRASE, Reason, Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
@@ -69,6 +70,7 @@ class Judge:
         """`values` are the categories of the corpus: said outside its slot, one is a claim of its own."""
         self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
         self.reasons, self._verbs, self._values = Reasons(counts, classes, lexicon, language), verbs, values
+        self.precedents = Precedents(counts, classes, self.reasons)
         self._copulas = lexicon.among(language.copulas)
         self._positions = Positions(counts, classes, lexicon, language, verbs)
         self._small = counts.small
@@ -136,8 +138,13 @@ class Judge:
             reason = self.reasons.of(word, allowed[0])
             worded.update(allowed)
             told += reason.tests * reason.firm
+            if Stands.PARAPHRASE in stands and not reason.named and self._is_number_in_words(allowed[0]):
+                band = self.precedents.band(word, allowed[0])
+                told, tests = told + band, tests + band
             if not (triple or reason.named) and self._describes(word, stands):
-                tests += self._unqualified(tags, claims, allowed[0])
+                tests += self._unqualified(word, allowed[0], tags, claims)
+                if not (reason.firm or stands & (Stands.UNIT | Stands.MEASURED) or word in self._small):
+                    tests += [test for tag in tags for test in self.precedents.of_comment(tag)]
             tests += [*reason.tests, *self._limited(word, allowed[0], stands)]
             reach = min(reach, reason.reach)
             doubts += not (
@@ -149,6 +156,10 @@ class Judge:
         if None in whole:
             return None, []
         tests += [test for own in whole for test in own or ()]
+        hedges = tuple(sorted(word for word in claims if self._lexicon.lower[word] in self._language.hedges))
+        for unit in units_of(children):
+            for expression in self._counts.expressions(children, unit):
+                tests += self.precedents.of_slot(unit.tag, expression, hedges)
         if not all(self._is_told(tag, told) for tag in tags):
             return None, []
         if rejected or not self._keeps_relations(children, tags, worded):
@@ -168,19 +179,22 @@ class Judge:
                     found.append(self.reasons.without(word, tag) if reason.firm else None)
         return found
 
-    def _unqualified(self, tags: tuple[int, ...], claims: frozenset[int], tag: int) -> Iterator[str]:
+    def _unqualified(
+        self, own: int, tag: int, tags: tuple[int, ...], claims: frozenset[int]
+    ) -> Iterator[str]:
         """Where the record tells when writers qualify a judgement, it also tells when they do not."""
         for word in sorted(self._fuller.get((tuple(sorted(tags)), claims), ())):
             reason = self.reasons.of(word, tag)
             if reason.firm and reason.share >= _CERTAIN and self._owner(word, tags)[0] == tag:
                 yield from self.reasons.without(word, tag)
+                yield from self.precedents.of_word(own, tag, True, word)
 
     def _describes(self, word: int, stands: Stands) -> bool:
         joins = word in self._small and Stands.MODIFYING not in stands
         joins &= self._lexicon.lower[word] not in self._language.hedges
-        acts = self._language.is_participle(self._lexicon.lower[word]) and stands in (
-            Stands.ANYWHERE,
-            Stands.EARLY,
+        acts = (
+            self._language.is_participle(self._lexicon.lower[word])
+            and stands in Stands.EARLY | Stands.MEASURED
         )
         return not (
             joins or acts or stands & (Stands.PARAPHRASE | Stands.NAMING) or self._is_verb(word, stands)
@@ -196,10 +210,14 @@ class Judge:
 
     def _is_told(self, tag: int, tests: Sequence[str]) -> bool:
         """A number may go unsaid only where words tell what it is like."""
+        kind = self._classes.signature(tag).type
+        return not self._is_number_in_words(tag) or any(
+            kind in parse_expression(test).names for test in tests
+        )
+
+    def _is_number_in_words(self, tag: int) -> bool:
         first = self._classes.members[tag][0]
-        if not (first.phrased and first.sort is Sort.NUMBER):
-            return True
-        return any(first.signature.type in parse_expression(test).names for test in tests)
+        return first.phrased and first.sort is Sort.NUMBER
 
     @staticmethod
     def _is_sure(reason: Reason) -> bool:
@@ -294,10 +312,20 @@ class Judge:
     def _limits(self, word: int, tag: int, stands: Stands, reason: Reason) -> Iterator[str]:
         """What must be as it always was for a word to hold, though nothing ever showed that it matters."""
         text, signature = self._lexicon.lower[word], self._classes.signature(tag)
-        if signature.triple or Stands.PARAPHRASE in stands:
+        if signature.triple:
             return
-        if self._describes(word, stands) and not reason.named:
+        if Stands.PARAPHRASE in stands:
+            if reason.firm:
+                yield from self.precedents.of_word(word, tag, False)
+            value = self._classes.members[tag][0].value
+            if value is not None and not (reason.named or self._language.related(text, str(value))):
+                yield from self.precedents.of_paraphrase(tag)
+            return
+        describes = self._describes(word, stands) and not reason.named
+        if describes:
             yield from self.reasons.lengths(word, tag)
+        if reason.firm or not (reason.named or word in self._small or Stands.UNIT in stands):
+            yield from self.precedents.of_word(word, tag, describes and Stands.UNIT not in stands)
         judges = bool(stands & (Stands.PREDICATIVE | Stands.MODIFYING)) and not reason.named
         judges &= text not in self._language.hedges and word not in self._small
         judges &= not (self._language.is_participle(text) and reason.share >= _CERTAIN)
@@ -344,7 +372,10 @@ class Judge:
         words = [self._lexicon.lower[leaf] for leaf in children if isinstance(leaf, int) and leaf >= 0]
         related = self._language.related
         return all(
-            any(related(term, word) for word in words) for tag in tags for term in self._essential(tag)
+            any(related(term, word) for word in words)
+            for tag in tags
+            if not self._is_number_in_words(tag)
+            for term in self._essential(tag)
         )
 
     def usual_unit(self, tag: int) -> UsualUnit | None:

@@ -29,6 +29,8 @@ class Stands(Flag):
     """The noun whose value is given: "the chance of rain is"."""
     EARLY = auto()
     """Before the first value."""
+    MEASURED = auto()
+    """What a value is the measure of: "a high near 46", "180 cm tall"."""
 
 
 class Positions:
@@ -45,7 +47,8 @@ class Positions:
         self._counts, self._classes, self._lexicon, self._verbs = counts, classes, lexicon, verbs
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
         self._indefinite = lexicon.among(language.articles - language.definite)
-        self._small = counts.small
+        self._small, self._pauses = counts.small, lexicon.among(",;:")
+        self._is_participle = language.is_participle
 
     def of(self, children: Sequence[Node | Unit | int]) -> Iterator[tuple[int, int, Stands]]:
         """The place of each word that claims something, its token, and how it stands."""
@@ -81,8 +84,22 @@ class Positions:
                         if leaf not in self._small and leaf not in self._verbs
                         else Stands.ANYWHERE
                     )
+                stands |= Stands.MEASURED if self._is_measured(children, at) else Stands.ANYWHERE
                 yield at, self._counts.tokens[leaf], stands
             previous = leaf if isinstance(leaf, int) and leaf != OPENING else previous
+
+    def _is_measured(self, children: Sequence[Node | Unit | int], at: int) -> bool:
+        before = children[max(0, at - 2) : at]
+        if self._pauses.isdisjoint(before) and any(
+            self.is_number(one) or one in self._counts.slots for one in before
+        ):
+            return True
+        # After a verb, the word tells how it was done: "arrived safely on".
+        last = before[-1] if before and isinstance(before[-1], int) else -1
+        if last >= 0 and (last in self._verbs or self._is_participle(self._lexicon.lower[last])):
+            return False
+        rest = (one for one in children[at + 1 :] if one not in self._small or one in self._pauses)
+        return mentioned(next(rest, 0)) >= 0
 
     def is_number(self, leaf: object) -> bool:
         """Whether a leaf is the tag of a number that is spelt out."""

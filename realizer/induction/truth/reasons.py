@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
-from plansmith.corpus.conditions.search import FIRM, Shares, Split, best_split, excludes
+from plansmith.corpus.conditions.search import FIRM, Shares, Split, best_split, excludes, rival_splits
 from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import fold
@@ -22,7 +22,6 @@ _RARE = 10
 _TESTS_A_WORD = 3
 _UNLIKELY = 0.03
 """A word ends where the values beyond its last use would all lack it only with this chance."""
-_ENOUGH_ROWS = 8
 _ALIKE, _CONTESTED = 0.8, 0.1
 _WIDE = 60
 _EXACT = 0.95
@@ -50,6 +49,8 @@ class Reason(NamedTuple):
     """The test for the values that it was seen with, unless something else than their size explains it."""
     personal: bool = False
     """Whether it goes with some subjects of triples, whatever is said of them."""
+    columns: tuple[Column, ...] = ()
+    """Those that its firm tests are on."""
 
 
 class _Population(NamedTuple):
@@ -69,7 +70,7 @@ class Reasons:
         self, counts: WordCounts, classes: ValueClasses, lexicon: Lexicon, language: Language
     ) -> None:
         self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
-        self.of, self.guards = cache(self._reason), cache(self._guards)
+        self.of, self.near = cache(self._reason), cache(self._near)
         self._inside: dict[tuple[int, int], Flags] = {}
         """A word and a tag -> for each saying, whether the word's tests hold."""
         self.share_with_synonyms = cache(self._share_with_synonyms)
@@ -181,7 +182,7 @@ class Reasons:
         table, rows, which, times = self._population(tag)
         hits = np.bincount(which[sayings], minlength=len(rows))
         shares, inside = hits / times, np.ones(len(rows), np.bool_)
-        own = table.fields.get(self._classes.signature(tag).type)
+        own = table.clocks.get(kind := self._classes.signature(tag).type) or table.fields.get(kind)
         tests, by_size, banded = [], True, False
         for depth in range(_TESTS_A_WORD):
             least = (
@@ -195,7 +196,7 @@ class Reasons:
             )
             # What is nearly always so must not be said of the few records where it mostly is not.
             accept = excludes if shares[inside].mean() < _USUALLY else _purifies if banded else _halves
-            split = best_split(table, rows[inside], shares[inside], accept, least, self._near(tag))
+            split = best_split(table, rows[inside], shares[inside], accept, least, self.near(tag))
             if split is None or (split.evidence < FIRM and self._is_far_fetched(split, tag)):
                 break
             if (
@@ -209,6 +210,9 @@ class Reasons:
                 break
             # Beyond the values seen, the corpus may have another word that it never had cause to use.
             tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))
+            if split.evidence >= FIRM and not reason.named:
+                rivals = rival_splits(split, table, rows[inside], shares[inside], accept, self.near(tag))
+                tests += [rival.text(rows[inside & (hits > 0)], closed=True) for rival in rivals]
             inside &= split.holds(rows)
             banded |= split.is_range and split.column is own
             ratio = table.ratios.get(split.column.fields) if split.column.scale is Scale.DIFFERENCE else None
@@ -217,11 +221,15 @@ class Reasons:
                 codes = ratio.codes[rows[inside & (hits > 0)]]
                 tests.append(ratio.between(int(codes.min()), int(codes.max())))
             if split.evidence >= FIRM:
-                reason = reason._replace(firm=True, reach=times[inside].sum() / times.sum())
+                reason = reason._replace(
+                    firm=True,
+                    reach=times[inside].sum() / times.sum(),
+                    columns=(*reason.columns, split.column),
+                )
                 by_size = False
         self._inside[word, tag] = inside[which]
         reason = reason._replace(share=hits[inside].sum() / times[inside].sum()) if reason.firm else reason
-        if own is not None and own.scale is Scale.AMOUNT:
+        if own is not None and own.scale in (Scale.AMOUNT, Scale.CLOCK):
             codes = own.codes[rows[inside]]
             seen = codes[(hits[inside] > 0) & (codes >= 0)]
             if len(seen) and not any(own.text in test and "<=" in test for test in tests):
@@ -238,39 +246,9 @@ class Reasons:
         """Some test fits any rare word. Only those on its own sentence's fields are worth a doubt."""
         fields = split.column.fields
         if self._classes.signature(tag).type in fields:
-            return len(fields) > 1 and not split.sign and not set(fields) <= set(self._near(tag))
+            return len(fields) > 1 and not split.sign and not set(fields) <= set(self.near(tag))
         narrow = len(self.table(tag).columns) <= _WIDE
-        return not (narrow and (not split.is_range or set(fields) <= set(self._near(tag))))
-
-    def _guards(self, tag: int) -> tuple[str, ...]:
-        """What was so wherever a tag was said, and what its words may therefore take for granted.
-
-        That is the sign of its number, and which is greater of two like fields in its sentences.
-        """
-        signature = self._classes.signature(tag)
-        if signature.triple or not self._counts.places[tag]:
-            return ()
-        table, rows, _, _ = self._population(tag)
-        near, own = self._near(tag), table.fields.get(signature.type)
-        pairs = [c for c in table.differences if signature.type == c.fields[0] and c.fields[1] in near]
-        found = []
-        for column in [
-            *[own] * (own is not None and own.scale is Scale.AMOUNT),
-            *pairs * (len(rows) >= _ENOUGH_ROWS),
-        ]:
-            assert column is not None
-            signs = (
-                set(column.signs[column.codes[rows]].tolist()) if column.codes[rows].min() >= 0 else {-1, 1}
-            )
-            if len(column.fields) > 1 and len(signs) == 1:
-                found.append(column.signed({1: ">", -1: "<", 0: "=="}[signs.pop()]))
-            elif not {-1, 1} <= signs and signs != {0}:
-                found.append(column.signed(">=" if 1 in signs else "<="))
-        for column in table.samenesses if len(rows) >= _ENOUGH_ROWS else ():
-            codes = set(column.codes[rows].tolist())
-            if signature.type in column.fields and len(codes) == 1 and -1 not in codes:
-                found.append(column.equals(list(codes)))
-        return tuple(found)
+        return not (narrow and (not split.is_range or set(fields) <= set(self.near(tag))))
 
 
 def _halves(inside: Shares, outside: Shares) -> Flags:

@@ -7,7 +7,7 @@ from plansmith.corpus.conditions.columns import Place
 from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import SLOT_WORD, TIGHT, Lexicon
-from plansmith.realizer.grammar.symbols import CONJUNCTION, MENTION, pack
+from plansmith.realizer.grammar.symbols import CONJUNCTION, MENTION, pack, unpack
 from plansmith.realizer.induction.delexicalisation import Example, Leaves
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
@@ -22,11 +22,23 @@ class WordCounts:
     """A word is counted by its token, so that its case and spacing play no part."""
 
     def __init__(
-        self, examples: Sequence[Example], classes: ValueClasses, lexicon: Lexicon, language: Language
+        self,
+        examples: Sequence[Example],
+        classes: ValueClasses,
+        lexicon: Lexicon,
+        language: Language,
+        views: Sequence[str],
     ) -> None:
+        """`views` are the expressions of values' slots, by their numbers."""
+        self._views = views
         self.tokens, self._types = lexicon.tokens(), classes.types
-        slots = [word for word in lexicon.lower if word.startswith(SLOT_WORD)]
-        self.free = lexicon.among([*language.neutral, *_MARKS, *slots]) | {CONJUNCTION}
+        self.slots = {
+            at: word.removeprefix(SLOT_WORD)
+            for at, word in enumerate(lexicon.words)
+            if word.startswith(SLOT_WORD)
+        }
+        """The words that stand for a slot, each with its expression."""
+        self.free = lexicon.among([*language.neutral, *_MARKS]) | {CONJUNCTION, *self.slots}
         """The words that claim nothing."""
         if not language.neutral:
             self.free |= self._widespread(examples, lexicon, len(classes.signatures))
@@ -50,6 +62,8 @@ class WordCounts:
         """Two neighbours -> the words that have stood between them."""
         self.sides: dict[tuple[int, int, bool], list[int]] = defaultdict(list)
         """A tag, a word that stands between its value and its subject, and whether the value is first."""
+        self.computed: dict[tuple[int, str], list[int]] = defaultdict(list)
+        """A tag and the expression of a slot in its sentence -> the times, as in `sayings`."""
         self.subjects: dict[int, Counter[str]] = defaultdict(Counter)
         self.of_subject = Counter[tuple[str, int, int]]()
         """The sentences about a triple's subject that have a type and a word; -1 stands for any."""
@@ -62,6 +76,15 @@ class WordCounts:
         """The tokens of the words among some leaves that claim something."""
         free = self.free
         return {self.tokens[leaf] for leaf in leaves if type(leaf) is int and leaf >= 0 and leaf not in free}
+
+    def expressions(self, leaves: Sequence[object], unit: Unit) -> list[str]:
+        """Those of the slots that compute something: of a tag's `value`, or of fields by their names."""
+        found = [
+            self._views[unpack(leaf)[2]] if leaf < 0 else self.slots[leaf]
+            for leaf in leaves
+            if type(leaf) is int and (leaf in self.slots or (leaf < 0 and mentioned(leaf) == unit.object))
+        ]
+        return [text.partition(":")[0] for text in found if "(" in text]
 
     def side(self, leaves: Sequence[object], unit: Unit) -> tuple[int, bool] | None:
         """The one word between a value and its subject ("A paid B"), and whether A is the value."""
@@ -102,6 +125,8 @@ class WordCounts:
             if not any(example.subjects) and (side := self.side(leaves, unit)):
                 self.sides[unit.tag, *side].append(len(self.places[unit.tag]))
             self.words[unit.tag].update(dict.fromkeys(sorted(words - (local - near))))
+            for expression in self.expressions(leaves, unit):
+                self.computed[unit.tag, expression].append(len(self.places[unit.tag]))
             self.places[unit.tag].append(place)
             self.companions[unit.tag].update(types)
         if not any(example.subjects):

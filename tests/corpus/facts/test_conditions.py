@@ -28,6 +28,8 @@ def random_data(random):
         "mass": f"{random.randint(1, 9)} {random.choice(['kg', 'kg', 'kg', 'g'])}",
         "due": f"2024-03-{random.randint(1, 9):02}",
         "paid": f"2024-03-{random.randint(1, 9):02}",
+        "on": f"{random.randint(8, 11)}:30",
+        "off": f"{random.randint(8, 11)}:30",
         "tags": ["x", "y", "z"][: random.randint(1, 3)],
     }
     players = [{"name": f"P{n}", "points": random.randrange(9)} for n in range(random.randint(2, 5))]
@@ -73,10 +75,13 @@ def every_test(column, codes, shares):
         hit.sort(key=lambda key: -round(rate[key], 9))
         for size in range(1, len(hit) + 1):
             yield set(hit[:size]), math.log(math.comb(len(present), size)) + (size == len(present)), False
-    elif column.scale is not Scale.ORDER and hit:
+    elif hit:
+        place = sum(code * share for code, share in zip(codes, shares, strict=True) if code >= 0)
+        place /= sum(share for code, share in zip(codes, shares, strict=True) if code >= 0) * len(column.keys)
         for low, high in combinations_with_replacement([-math.inf, *hit, math.inf], 2):
             ends = math.isfinite(low) + math.isfinite(high)
             price = ends * math.log(2 * math.sqrt(len(present)))
+            price += search._FROM_AFAR * place * (column.scale is Scale.RANK)
             price += search._NOT_THE_SIGN * ({-1, 1} <= set(column.signs))
             yield {key for key in present if low <= key <= high}, price, True
 
@@ -106,8 +111,9 @@ def most_evidence(table, rows, shares, accept, least, near):
 RULES = {
     "size": ["change < 0", "`new price` > `old price`", "3 <= `old price` <= 6", "sky in ['rain', 'sunny']"]
     + ["`in` == false", "not has(mass)", "unit(mass) == 'kg' and mass >= 5", "paid > due", "count(tags) >= 2"]
+    + ["days(paid) - days(due) >= 3", "minutes(off) < minutes(on)"]
     + ["due <= '2024-03-04'", "`old price` - `new price` >= 3", "sky == 'a \"grey\" day'"],
-    "players": ["top(2, by=points)", "points >= 6", "change > 0"],
+    "players": ["top(2, by=points)", "top(1, by=-points)", "points >= 6", "change > 0"],
 }
 
 
@@ -144,7 +150,7 @@ def test_a_range_that_is_open_at_both_ends_asks_only_for_a_value():
     rows, happens = np.arange(table.size), holding("has(change)", scopes)
     column = table.fields["change"]
     assert holding(
-        Split(column, np.ones(len(column.keys), bool), "", 9).text(rows, False), scopes
+        Split(column, np.ones(len(column.keys), bool), "", 9, 9).text(rows, False), scopes
     ).tolist() == list(happens)
 
 

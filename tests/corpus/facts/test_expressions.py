@@ -58,6 +58,9 @@ NUMBERS = {
     "round(b)": "-3",
     "round(a / 3, 2)": "2.33",
     "round(1250, -2)": "1300",
+    "floor(a / 4)": "1",
+    "floor(1290, -2)": "1200",
+    "ceiling(a / 3, 1)": "2.4",
     "round(-0.2)": "0",
     "zero * b": "0.0",
     "nearest(48, 5)": "50",
@@ -123,6 +126,8 @@ def test_names_are_looked_up_from_the_fact_outwards():
 def test_items_that_tie_share_a_rank():
     assert [result("rank(by=points)", "players", nth) for nth in range(4)] == [2, 1, 2, None]
     assert [result("top(1, by=-points)", "players.points", nth) for nth in range(3)] == [True, False, True]
+    assert [result("rank(by=-points)", "players", nth) for nth in range(4)] == [1, 3, 1, None]
+    assert [result("tied(by=points)", "players", nth) for nth in range(4)] == [True, False, True, None]
     assert [result("rank(by=value)", "scores", nth) for nth in range(3)] == [2, 1, 3]
 
 
@@ -163,14 +168,14 @@ def test_arithmetic_equals_that_of_fractions():
         ("a < 1e999", "is no number or text"),
         ("a < 2j", "is no number or text"),
         ("rond(a)", "there is no function 'rond'; did you mean 'round'"),
-        ("zzz(a)", "there are abs, clock"),
+        ("zzz(a)", "there are abs, ceiling"),
         ("abs(a, b)", "abs() cannot take 2 numbers"),
         ("max()", "max() cannot take 0 numbers"),
         ("round(a, digits=2)", "round() takes no digits= here"),
         ("has(a, b)", "write has(FIELD)"),
         ("count(a + 1)", "count() takes the name of one field"),
-        ("top(by=a)", "write rank(by=FIELD) or top(N, by=FIELD)"),
-        ("rank(a)", "write rank(by=FIELD) or top(N, by=FIELD)"),
+        ("top(by=a)", "write rank(by=FIELD), tied(by=FIELD) or top(N, by=FIELD)"),
+        ("rank(a)", "write rank(by=FIELD), tied(by=FIELD) or top(N, by=FIELD)"),
         ("abs(" * 60 + "a" + ")" * 60, "nested too deeply"),
         ("(" * 5000 + "a" + ")" * 5000, "cannot be read"),
         ("-" * 50_000 + "a", "cannot be read"),

@@ -1,0 +1,211 @@
+"""What was so wherever a tag, a word or a computed slot was used, and what it may therefore take for granted.
+
+No text speaks against these tests, so no count can show that they matter. But the corpus is silent about a
+record that fails one, and such a record gets a plainer wording.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import cache
+
+import numpy as np
+
+from plansmith.corpus.conditions.columns import Column, Rows, Scale, Table
+from plansmith.corpus.expressions.evaluation import parse_expression
+from plansmith.corpus.expressions.syntax import VALUE, conjunction, literal, renamed
+from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS, Rounding
+from plansmith.corpus.tagger.numbers.views import LARGEST
+from plansmith.realizer.induction.truth.reasons import Reasons
+from plansmith.realizer.induction.truth.word_counts import WordCounts
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+
+_ENOUGH_ROWS = 8
+"""From so many rows on, it is no accident that one field is always the greater."""
+_FEW_VALUES, _ROWS_A_VALUE = 3, 4
+"""A word that keeps to so few values, each seen so often, may be a name for just those."""
+_FEW_PAIRS = 15
+"""Among more pairs of like fields, a word is not taken to compare its own with one of another sentence."""
+_FEW_DAYS = 2
+"""Of the week."""
+_PART_OF_A_DAY = 360
+"""In minutes."""
+_OPERATORS = {(1,): ">", (-1,): "<", (0,): "==", (0, 1): ">=", (-1, 0): "<="}
+
+
+def _operator(signs: Iterable[int]) -> str:
+    """The comparison with zero that all of some signs pass; nothing if they are on both sides."""
+    return _OPERATORS.get(tuple(sorted(set(signs))), "")
+
+
+def _same_side(column: Column, rows: Rows) -> Iterator[str]:
+    codes = column.codes[rows]
+    if codes.min() >= 0 and (operator := _operator(column.signs[codes].tolist())):
+        if len(column.fields) > 1:
+            yield column.signed(operator)
+        elif operator != "==":
+            # Zero goes with either side.
+            yield column.signed(f"{operator[0]}=")
+
+
+def _same_values(column: Column, rows: Rows, most: int) -> Iterator[str]:
+    """ "Birdie" was only ever one under par, "doubled" twice as much, and "the next day" one day later."""
+    codes = np.unique(column.codes[rows]).tolist()
+    if codes[0] >= 0 and len(codes) <= min(most, len(rows) / _ROWS_A_VALUE):
+        yield column.between(codes[0], codes[-1])
+
+
+class Precedents:
+    """Finds each one's tests once."""
+
+    def __init__(self, counts: WordCounts, classes: ValueClasses, reasons: Reasons) -> None:
+        self._counts, self._classes, self._reasons = counts, classes, reasons
+        self.of_tag, self.of_word = cache(self._of_tag), cache(self._of_word)
+        self.of_paraphrase, self.of_comment = cache(self._of_paraphrase), cache(self._of_comment)
+        self.of_slot, self.band = cache(self._of_slot), cache(self._band)
+
+    def _rows(self, tag: int, sayings: Iterable[int] | None = None) -> Rows:
+        """Those of some of a tag's sayings, or of all."""
+        places = self._counts.places[tag]
+        sayings = range(len(places)) if sayings is None else sayings
+        return np.unique(np.array([places[at].row for at in sayings], np.int64))
+
+    def _of_tag(self, tag: int) -> tuple[str, ...]:
+        """The sign of its number, and which is greater of two like fields in its sentences."""
+        signature, times = self._classes.signature(tag), len(self._counts.places[tag])
+        if signature.triple or not times:
+            return ()
+        table, rows = self._reasons.table(tag), self._rows(tag)
+        own, near = table.fields.get(signature.type), self._reasons.near(tag)
+        found = list(_same_side(own, rows)) if own and own.scale is Scale.AMOUNT else []
+        if len(rows) >= _ENOUGH_ROWS:
+            for column in table.differences:
+                if signature.type == column.fields[0] and column.fields[1] in near:
+                    found += _same_side(column, rows)
+            for column in table.samenesses:
+                codes = set(column.codes[rows].tolist())
+                if signature.type in column.fields and len(codes) == 1 and -1 not in codes:
+                    found.append(column.equals(list(codes)))
+        return tuple(found)
+
+    def _of_paraphrase(self, tag: int) -> list[str]:
+        """The other categories that always came with a value, and only with it: its words may be theirs."""
+        table, rows = self._reasons.table(tag), self._rows(tag)
+        own = table.fields.get(self._classes.signature(tag).type)
+        if own is None or len(rows) < _ENOUGH_ROWS:
+            return []
+        holders = np.isin(own.codes, own.codes[rows])
+        return [
+            column.equals([code])
+            for column in table.fields.values()
+            if column is not own and column.scale is Scale.CATEGORY and len(column.keys) > 1
+            if (code := int(column.codes[rows[0]])) >= 0 and np.array_equal(column.codes == code, holders)
+        ]
+
+    def _of_comment(self, tag: int) -> list[str]:
+        """What a word that neither names a value nor leads up to it may be saying of all the records alike.
+
+        A corpus may have been chosen by just that: teenagers, morning trains, or parcels that arrived.
+        """
+        table, rows, kind = self._reasons.table(tag), self._rows(tag), self._classes.signature(tag).type
+        found = [f"not has({c.text}) or {c.equals([0])}" for c in table.states if c.fields != (kind,)]
+        own = table.clocks.get(kind) or table.fields.get(kind)
+        if own is None or len(rows) < _ENOUGH_ROWS or (codes := own.codes[rows]).min() < 0:
+            return found
+        low, high = own.keys[codes.min()], own.keys[codes.max()]
+        values = [table.values[kind][row] for row in rows.tolist()]
+        if own.scale is Scale.DATE:
+            days = sorted({value.day.isoweekday() for value in values if value.day})
+            found += [f"weekday({own.text}) in {days}"] * (
+                len(days) <= _FEW_DAYS <= len(set(codes)) / _ROWS_A_VALUE
+            )
+        elif isinstance(low, Decimal) and isinstance(high, Decimal) and low > 0:
+            narrow = high - low <= (_PART_OF_A_DAY if own.scale is Scale.CLOCK else low)
+            if narrow and not all(value.is_year for value in values):
+                found.append(conjunction([own.proviso, f"{literal(low)} <= {own.text} <= {literal(high)}"]))
+            elif own.scale is Scale.AMOUNT:
+                found.append(own.signed(">"))
+        return found
+
+    def _of_word(self, word: int, tag: int, describes: bool, unless: int = -1) -> list[str]:
+        """The few values that a word was seen with, in the sentences that lack the word `unless`.
+
+        One that `describes` may also be a comparison with a field of another sentence, as "late" is.
+        """
+        sayings = self._counts.sayings
+        rows = self._rows(tag, set(sayings.get((tag, word), ())).difference(sayings.get((tag, unless), ())))
+        if len(rows) < 2:
+            return []
+        table, reason = self._reasons.table(tag), self._reasons.of(word, tag)
+        kind, near = self._classes.signature(tag).type, set(self._reasons.near(tag))
+        most, found = _FEW_VALUES if describes else 1, list[str]()
+        tested = [column for column in reason.columns if column.scale not in (Scale.CATEGORY, Scale.PRESENCE)]
+        for column in tested:
+            found += _same_values(column, rows, 1 if column.scale is Scale.RATIO else most)
+            if column.scale is Scale.RANK:
+                found += self._of_rank(column, table, rows, tag)
+        for column in table.differences if not reason.named else ():
+            if near.issuperset(column.fields) or any(column.fields == other.fields for other in tested):
+                found += _same_values(column, rows, most)
+                found += _same_values(ratio, rows, 1) if (ratio := table.ratios.get(column.fields)) else ()
+            compares = describes and kind in column.fields and len(rows) >= _ENOUGH_ROWS
+            if compares and (column.scale is Scale.ORDER or len(table.differences) <= _FEW_PAIRS):
+                found += _same_side(column, rows)
+        return found
+
+    def _of_rank(self, column: Column, table: Table, rows: Rows, tag: int) -> Iterator[str]:
+        """A word for a place is not shared, unless writers share it. And the last of three is also third."""
+        used = set(rows.tolist())
+        places = [(column.codes[own].tolist(), own) for _, own in table.lists]
+        if not any(
+            codes.count(codes[at]) > 1 for codes, own in places for at, row in enumerate(own) if row in used
+        ):
+            yield "not " + column.text.replace("rank(", "tied(", 1).replace("by=-", "by=", 1)
+        said = column.codes[self._rows(tag)]
+        if table.one_length and said.max() == len(column.keys) - 1:
+            yield table.one_length
+
+    def _band(self, word: int, tag: int) -> list[str]:
+        """The values for which a word has stood in a number's place."""
+        column = self._reasons.table(tag).fields.get(self._classes.signature(tag).type)
+        rows = self._rows(tag, self._counts.sayings.get((tag, word), ()))
+        if column is None or not len(rows) or (codes := column.codes[rows]).min() < 0:
+            return []
+        return [column.between(int(codes.min()), int(codes.max()))]
+
+    def _of_slot(self, tag: int, expression: str, hedges: Sequence[int]) -> list[str]:
+        """The way that a rounding always went, or the sign that a difference always had."""
+        sayings = set(self._counts.computed.get((tag, expression), ()))
+        for word in hedges:
+            sayings = sayings.intersection(self._counts.sayings.get((tag, word), ())) or sayings
+        if not sayings:
+            return []
+        table, rows, kind = (
+            self._reasons.table(tag),
+            self._rows(tag, sayings),
+            self._classes.signature(tag).type,
+        )
+        names = parse_expression(expression).names
+        if len(names) == 2:
+            one, other = map(table.fields.get, names)
+            if one and other and one.scale is other.scale is Scale.AMOUNT:
+                return list(_same_side(table.difference(one, other), rows))
+            return []
+        (name,) = names
+        rounding = ROUNDINGS.get(expression if name == VALUE else renamed(expression, {name: VALUE}))
+        values = table.values.get(kind if name == VALUE else f"{kind}.{name}", {})
+        amounts = [values[row].amount for row in rows.tolist() if row in values]
+        known = [amount for amount in amounts if amount is not None and abs(amount) <= LARGEST]
+        tests = _of_rounding(rounding, known, bool(hedges)) if rounding and known else ()
+        return [renamed(test, {VALUE: kind if name == VALUE else name}) for test in tests]
+
+
+def _of_rounding(rounding: Rounding, amounts: Sequence[Decimal], hedged: bool) -> Iterator[str]:
+    """Writers who never rounded up may be cutting digits off. "Over 4" is never said of 4, nor "0" of 0.4."""
+    pairs = [rounding.of(amount) for amount in amounts]
+    operator = _operator((exact > result) - (exact < result) for exact, result in pairs)
+    if operator and hedged:
+        yield f"{rounding.scale} {operator} {rounding.text}"
+    elif operator and rounding.function in ("round", "nearest"):
+        yield f"{rounding.scale} {operator[0]}= {rounding.text}"
+    if all(result for _, result in pairs):
+        yield f"{rounding.text} != 0 or value == 0"
