@@ -71,7 +71,7 @@ def note_interpreter() -> None:
 
 
 class PlansmithWorker:
-    """The Ray actor: a shell around `worker.Worker`, which cannot be imported before the code is here."""
+    """The Ray actor: a shell around a worker, which cannot be imported before the code is here."""
 
     def greet(self) -> None:
         """Answers as soon as the actor has a process."""
@@ -80,7 +80,7 @@ class PlansmithWorker:
         if home is not None:
             os.environ["HOME"] = home  # A private Ray hides it, but a user's realizer may need it.
         use_plansmith(archive)
-        self._worker = importlib.import_module("plansmith.cluster.worker").Worker(*pickle.loads(contents))
+        self._worker = pickle.loads(contents)()
 
     def call(self, method: str, *arguments: Any) -> Any:
         return getattr(self._worker, method)(*arguments)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import ExitStack
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from plansmith.cluster.dispatcher import Dispatcher
 from plansmith.cluster.scheduling import SHORTEST_CALL, Piece
-from plansmith.cluster.session import LOCAL, connected
-from plansmith.cluster.worker import ShippedPlugin
+from plansmith.cluster.session import connected, users_home
+from plansmith.cluster.worker import ShippedPlugin, Worker
 from plansmith.fitness.problem import Problem
 from plansmith.planner.tree import Rows
 
@@ -36,12 +36,11 @@ class RayBackend:
         self._realizations: dict[str, str] = {}
         plugin = ShippedPlugin(problem.plugin) if problem.plugin else None
         least = min_workers or 1
-        home = str(Path.home()) if address == LOCAL else None
         with ExitStack() as stack:
             stack.enter_context(connected(address, max_workers, least))
             from plansmith.cluster.fleet import RayFleet  # Only now is Ray known to be installed.
 
-            self._fleet = RayFleet((problem, plugin), least, max_workers, home)
+            self._fleet = RayFleet(partial(Worker, problem, plugin), least, max_workers, users_home(address))
             stack.callback(self._fleet.close)
             self._dispatcher = Dispatcher(self._fleet, notify, interrupt)
             self._resources = stack.pop_all()

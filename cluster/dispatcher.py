@@ -102,10 +102,7 @@ class Dispatcher:
         timeout = 0.0
         while not self._schedule.finished:
             self._interrupt()
-            results = [result for event in self._fleet.events(timeout) if (result := self._note(event))]
-            self._end_frozen()
-            self._end_frozen_starts()
-            self._resize()
+            results = self.look(timeout)
             # The last heard from are the likeliest to be alive.
             idle = sorted(self._ready, key=lambda worker: -self._ready[worker].heard)
             for call in self._schedule.assign(idle, self._clock()):
@@ -113,6 +110,14 @@ class Dispatcher:
             yield from results
             self._say_if_waiting()
             timeout = _POLL
+
+    def look(self, timeout: float = 0.0) -> list[tuple[tuple[Piece, ...], Any]]:
+        """Hear the workers' news, and replace those that are lost. Between rounds there are no results."""
+        results = [result for event in self._fleet.events(timeout) if (result := self._note(event))]
+        self._end_frozen()
+        self._end_frozen_starts()
+        self._resize()
+        return results
 
     def _note(self, event: Event) -> tuple[tuple[Piece, ...], Any] | None:
         worker, now = event.worker, self._clock()

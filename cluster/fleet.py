@@ -5,6 +5,7 @@ import pickle
 import time
 import uuid
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import ray
@@ -25,13 +26,13 @@ _DEMAND_LASTS = 20.0
 class RayFleet:
     """Actors that wait for a CPU are the autoscaler's demand. They end with the driver, and so does it."""
 
-    def __init__(self, contents: tuple[Any, ...], least: int, most: int | None, home: str | None) -> None:
-        """`contents` are the arguments of each `Worker`. Without `most`, ask for every CPU there is."""
+    def __init__(self, make: Callable[[], object], least: int, most: int | None, home: str | None) -> None:
+        """`make` makes the worker in each actor. Without `most`, ask for every CPU there is."""
         ray.cloudpickle.register_pickle_by_value(arrival)  # type: ignore[no-untyped-call]
         self._class: Any = ray.remote(num_cpus=1)(arrival.PlansmithWorker)
-        # What is put travels once to each node. Pickled by Ray, the contents would be opened before their
-        # code has arrived, and their arrays made read-only, for which every kernel would be compiled again.
-        self._start_arguments = (ray.put(plansmith_archive()), ray.put(pickle.dumps(contents)), home)
+        # What is put travels once to each node. Pickled by Ray, `make` would be opened before its
+        # code has arrived, and its arrays made read-only, for which every kernel would be compiled again.
+        self._start_arguments = (ray.put(plansmith_archive()), ray.put(pickle.dumps(make)), home)
         self._least, self._most = least, most
         self._name = uuid.uuid4().hex
         self._actors: dict[int, Any] = {}

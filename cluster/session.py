@@ -46,6 +46,11 @@ def private_environment(home: Path) -> dict[str, str]:
     }
 
 
+def users_home(address: str) -> str | None:
+    """The home folder that a private Ray hides from its actors."""
+    return str(Path.home()) if address == LOCAL else None
+
+
 def short_temp_folder() -> tempfile.TemporaryDirectory[str]:
     """A private folder whose path leaves room for Ray's sockets."""
     fits = os.name != "posix" or len(tempfile.gettempdir()) <= _LONGEST_TEMP_FOLDER

@@ -1,15 +1,21 @@
-"""What an actor does: the same evaluator that threads run, on the pieces that it is sent."""
+"""What an actor does with the pieces that it is sent: the same work that runs on one machine."""
 
+import gc
+import pickle
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.cluster.arrival import unpack
 from plansmith.cluster.shipping import pack, plugin_files
+from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.shards import SELDOM
 from plansmith.fitness.evaluator import Evaluator
 from plansmith.fitness.problem import Problem
 from plansmith.planner.tree import Rows
@@ -60,3 +66,21 @@ class Worker:
 
     def realize(self, keys: Sequence[str]) -> dict[str, str]:
         return {key: self._evaluator.realize(key) for key in keys}
+
+
+class ShardWorker:
+    """Keeps the work of the latest map, and so the caches that it fills."""
+
+    def __init__(self) -> None:
+        gc.set_threshold(*SELDOM)
+        self._works: dict[int, Callable[[Any], object]] = {}
+
+    def map(self, number: int, work: NDArray[np.uint8], shards: Sequence[bytes]) -> list[bytes]:
+        """The pickled results, as far as the first error of the user's. The driver then meets that itself."""
+        if number not in self._works:
+            self._works = {number: pickle.loads(work.data)}
+        results = []
+        with suppress(PlansmithError):
+            for shard in shards:
+                results.append(pickle.dumps(self._works[number](pickle.loads(shard))))
+        return results

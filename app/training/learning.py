@@ -6,6 +6,7 @@ from typing import Any
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.reading import Source
+from plansmith.corpus.shards import seldom_collected
 from plansmith.files import Location
 from plansmith.model import Model
 from plansmith.planner.loading import load_plan
@@ -129,7 +130,7 @@ def resume_in(
 def _session(store: Store, plugin: str | None, listeners: Listeners) -> Iterator[Listeners]:
     """Catch signals, and say how to go on after one."""
     try:
-        with stoppable() as check_stopped:
+        with stoppable() as check_stopped, seldom_collected():
             yield listeners._replace(check_stopped=check_stopped)
     except Stopped as stop:
         command = resume_command(store, plugin)

@@ -2,11 +2,14 @@
 
 import shlex
 from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext
 from threading import Thread
 from typing import Self
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.fitness.backend import Backend, ThreadBackend
+from plansmith.corpus.forking import local_workers
+from plansmith.corpus.shards import Workers, shared_among
+from plansmith.fitness.backend import Backend, ThreadBackend, usable_cores
 from plansmith.fitness.problem import Problem
 from plansmith.runs import checkpoints, layout, recording
 from plansmith.runs.changes import STOPPING, refuse_other_inputs, refuse_other_settings
@@ -108,7 +111,8 @@ class Searcher:
     def _search(self, run: Run, job: Job, inputs: Inputs | None, state: State | None) -> None:
         listeners, stopwatch = self._listeners, Stopwatch(run.store)
         if self._prepared is None or not run.prepared:
-            self._prepared = prepare_search(run, job, inputs, listeners.notify)
+            with _workers(job, listeners) as workers, shared_among(workers):
+                self._prepared = prepare_search(run, job, inputs, listeners.notify)
         if state is None:
             self._on_prepared(run)
         listeners.check_stopped()
@@ -136,6 +140,16 @@ def _reached(run: Run, state: State | None) -> int | None:
     if state is not None:
         return int(note(state, "generation"))
     return len(run.earlier_search[1]) - 1 if run.earlier_search else None
+
+
+def _workers(job: Job, listeners: Listeners) -> AbstractContextManager[Workers | None]:
+    if job.cluster is None:
+        return nullcontext(local_workers(job.workers or usable_cores()))
+    from plansmith.cluster.mapping import RayWorkers
+
+    return closing(
+        RayWorkers(job.cluster, job.min_workers, job.workers, listeners.notify, listeners.check_stopped)
+    )
 
 
 def _backend(problem: Problem, job: Job, notify: Notify, interrupt: Callable[[], None]) -> Backend:

@@ -1,0 +1,117 @@
+"""A job's actors as workers for maps over shards, with the search's recovery from faults."""
+
+import functools
+import io
+import itertools
+import pickle
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, TypeVar
+
+import numpy as np
+from ray import cloudpickle
+
+from plansmith.cluster.dispatcher import Dispatcher
+from plansmith.cluster.fleet import RayFleet
+from plansmith.cluster.scheduling import Piece
+from plansmith.cluster.session import users_home
+from plansmith.cluster.worker import ShardWorker
+from plansmith.corpus.languages import LANGUAGES, Language
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+WORTH_SENDING = 1.0
+"""The seconds of work from which a map is sent to actors."""
+LEAST_GAIN = 4.0
+"""A shard's work must take so many times as long as its pickling. Its result is still to be unpickled."""
+_CloudPickler: Any = cloudpickle.CloudPickler
+_CACHED = type(functools.cache(len))
+
+
+class _Pickler(_CloudPickler):  # type: ignore[misc]
+    """Sends closures, an object's own caches as empty ones, and a language by its name."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, Language):
+            return _language, (value.code,)
+        if isinstance(value, _CACHED):
+            function = value.__wrapped__
+            if hasattr(function, "__self__") or "<locals>" in function.__qualname__:
+                return functools.cache, (function,)
+        return super().reducer_override(value)
+
+
+def _language(code: str) -> Language:
+    return LANGUAGES[code]
+
+
+def _pickled(value: object) -> bytes:
+    file = io.BytesIO()
+    _Pickler(file).dump(value)
+    return file.getvalue()
+
+
+class RayWorkers:
+    """Asks for actors at the first map that is worth sending, and never waits for the first of them."""
+
+    def __init__(
+        self,
+        address: str,
+        min_workers: int | None,
+        max_workers: int | None,
+        notify: Callable[[str], None],
+        interrupt: Callable[[], None],
+    ) -> None:
+        """The caller is connected to `address`."""
+        self._new_fleet = functools.partial(
+            RayFleet, ShardWorker, min_workers or 1, max_workers, users_home(address)
+        )
+        self._listeners = notify, interrupt
+        self._started: tuple[RayFleet, Dispatcher] | None = None
+        self._numbers = itertools.count()
+        self._too_light: object = None
+
+    def run(
+        self, work: Callable[[Sequence[T]], R], shards: Mapping[int, Sequence[T]], pace: float
+    ) -> Mapping[int, R]:
+        """All the results; or none, if the driver does better to go on by itself for now."""
+        if pace * len(shards) < WORTH_SENDING or work is self._too_light:
+            return {}
+        fleet, dispatcher = self.started()
+        dispatcher.look()
+        if not dispatcher.workers:
+            return {}
+        begun = time.thread_time()
+        _pickled(next(iter(shards.values())))
+        if pace < LEAST_GAIN * (time.thread_time() - begun):
+            self._too_light = work
+            return {}
+        # An array is read where it lies in a node's shared memory, so later calls do not copy it.
+        number, shared = next(self._numbers), fleet.share(np.frombuffer(_pickled(work), np.uint8))
+
+        def request(pieces: tuple[Piece, ...]) -> tuple[Any, ...]:
+            return "map", number, shared, [_pickled(shards[piece.part]) for piece in pieces]
+
+        return {
+            piece.part: pickle.loads(result)
+            for pieces, results in dispatcher.run(number, [Piece(None, at) for at in shards], request)
+            for piece, result in zip(pieces, results, strict=False)
+        }
+
+    def start(self, task: Callable[[], R]) -> AbstractContextManager[Callable[[], R]]:
+        """A task reads the whole corpus, which would take as long to send."""
+        return nullcontext(task)
+
+    def started(self) -> tuple[RayFleet, Dispatcher]:
+        """Ask for the actors, if that has not been done."""
+        if self._started is None:
+            fleet = self._new_fleet()
+            self._started = fleet, Dispatcher(fleet, *self._listeners)
+        return self._started
+
+    def close(self) -> None:
+        """End the actors, whose CPUs the search's will need."""
+        if self._started is not None:
+            self._started[0].close()
