@@ -1,40 +1,32 @@
 """Gives each written number to the field that it comes from. One that cannot be attributed is left alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
+from plansmith.corpus.numbering import Indices, Numbering, distinct
 from plansmith.corpus.tagger.draft import Draft, Match
 from plansmith.corpus.tagger.matchers.quantities import read_written
-from plansmith.corpus.tagger.matchers.spelling import names_slot
-from plansmith.corpus.tagger.mixture import Context, Proposal, context_odds
-from plansmith.corpus.tagger.numbers.habits import Habits, Observed
-from plansmith.corpus.tagger.numbers.sites import NEXT, Focus, Site, find_contexts, find_sites
-from plansmith.corpus.tagger.numbers.sources import EXACT, NEAR, Reading, Sources
+from plansmith.corpus.tagger.mixture import Context, Mixture
+from plansmith.corpus.tagger.numbers.habits import NO_ACCIDENT, Habits, Observed
+from plansmith.corpus.tagger.numbers.options import NEARBY, NOTHING, Numbers, Options, find_numbers
+from plansmith.corpus.tagger.numbers.sites import Site
+from plansmith.corpus.tagger.numbers.sources import EXACT, NEAR, Reading, Readings
 from plansmith.corpus.tagger.numbers.views import views
 from plansmith.corpus.tagger.parties import Parties
 
-_PRIOR = 4.0
-"""The odds that a number is some value of its record, before anything is counted."""
-_UNUSUAL = 0.05
-"""What multiplies a prior for a number that is computed or inexact, or that stands before its owner."""
-_FIXED_PLACE = 5.0
-"""What multiplies a prior for a party's number that has its place by its side, whoever was named last."""
-_NAME_HINTS = (30.0, 8.0, 3.0)
-"""What multiplies a prior where the first, second or third word from the number is in the field's name."""
+T = TypeVar("T")
+
 _LIKELY, _SURE = 0.3, 0.7
 """The probabilities from which a reading counts towards a habit, and from which it is taken."""
 _AGAIN = 0.05
 """What multiplies the odds of a value that the text has already said."""
-
-
-class _Option(NamedTuple):
-    site: int
-    reading: Reading
-    proposal: Proposal
 
 
 def tag_numbers(
@@ -46,32 +38,21 @@ def tag_numbers(
         for draft, found in zip(drafts, matches, strict=True)
         if (entities := _open_numbers(draft)) or found
     ]
-    sources = Sources({id(draft.facts): draft.facts for draft, _, _ in open_texts}.values(), parties)
-    sites: list[Site] = []
-    contexts: list[Context] = []
-    options: list[_Option] = []
-    having: dict[int, frozenset[str]] = {}
-    for draft, found, entities in open_texts:
-        if own := find_sites(draft, found, language):
-            focus = Focus(draft, parties)
-            having[id(draft)] = frozenset([sources.field(draft.facts, entity) for entity in entities])
-            prior = _PRIOR / max(1, len(having[id(draft)]))
-            for site, context, readings in zip(
-                own, find_contexts(own, parties), sources.readings(own, entities), strict=True
-            ):
-                options += _options(len(sites), site, context, readings, focus, prior, language)
-                sites.append(site)
-                contexts.append(context)
-    habits = _learn_habits(sites, contexts, options, having)
-    allowed = [o for o in options if habits.allows(contexts[o.site], o.reading, max(o.proposal.hints) > 1)]
-    chosen = _choose(sites, contexts, allowed, _SURE)
-    rivals = Counter([key[:2] for key in {(o.site, o.reading.source, o.reading.entity) for o in allowed}])
-    for number, reading, _ in allowed:
-        if (
-            number not in chosen
-            and rivals[number, reading.source] == 1
-            and habits.expects(contexts[number], reading)
-        ):
+    if not open_texts:
+        return
+    numbers = find_numbers(open_texts, parties, language)
+    sites, contexts = numbers.sites, [numbers.contexts[place] for place in numbers.places.tolist()]
+    records = Numbering[int]().of(id(draft.facts) for draft, _, _ in open_texts)[numbers.texts]
+    mixture = Mixture(numbers.contexts, numbers.places, records)
+    habits = _learn_habits(numbers, contexts, _choose(numbers, numbers.options, mixture, _LIKELY))
+    allowed = _allowed(numbers, habits)
+    rows = _choose(numbers, allowed, mixture, _SURE)
+    chosen = dict(zip(allowed.readings.sites[rows].tolist(), numbers.readings(allowed, rows), strict=True))
+    rows = _unrivalled(allowed.readings, np.flatnonzero(~np.isin(allowed.readings.sites, list(chosen))))
+    for number, reading in zip(
+        allowed.readings.sites[rows].tolist(), numbers.readings(allowed, rows), strict=True
+    ):
+        if number not in chosen and habits.expects(contexts[number], reading):
             chosen[number] = reading
     _record(_as_usual(sites, contexts, chosen, habits), language)
     for (draft, start, end, _, _), context in zip(sites, contexts, strict=True):
@@ -79,34 +60,66 @@ def tag_numbers(
             draft.reject(start, end)
 
 
-def _learn_habits(
-    sites: list[Site], contexts: list[Context], options: list[_Option], having: dict[int, frozenset[str]]
-) -> Habits:
-    """What a first fit, with every reading allowed, shows. `having` gives each text's fields."""
-    chosen = _choose(sites, contexts, options, _LIKELY)
-    fitting: defaultdict[tuple[int, int | str], list[str]] = defaultdict(list)
-    near: defaultdict[int, set[str]] = defaultdict(set)
-    for option in options:
-        if option.reading.expression not in (EXACT, NEAR):
-            fitting[option.site, option.reading.target].append(option.reading.expression)
-        elif option.reading.expression == NEAR:
-            near[option.site].add(option.reading.field)
-    observed = []
-    for number, (site, context) in enumerate(zip(sites, contexts, strict=True)):
-        best = chosen.get(number)
-        fits = tuple(dict.fromkeys(fitting.get((number, best.target), ()))) if best else ()
-        observed.append(
-            Observed(
-                context,
-                site.amount,
-                having[id(site.draft)],
-                best,
-                _is_exact(site, best),
-                fits,
-                frozenset(near[number] - {best and best.source}),
-            )
+def _learn_habits(numbers: Numbers, contexts: list[Context], rows: Indices) -> Habits:
+    """What a first fit, with every reading allowed, shows. It has chosen the options in `rows`."""
+    own, names, count = numbers.options.readings, numbers.names, len(numbers.sites)
+    chosen = dict(zip(own.sites[rows].tolist(), numbers.readings(numbers.options, rows), strict=True))
+    targets, sources = _targets(own), _sources(own)
+    said, source = np.full((2, count), -1)
+    said[own.sites[rows]], source[own.sites[rows]] = targets[rows], sources[rows]
+    fitting = np.flatnonzero((own.expressions > NEARBY) & (targets == said[own.sites]))
+    near = np.flatnonzero((own.expressions == NEARBY) & (own.fields != source[own.sites]))
+    fits = _by_site(
+        own.sites[fitting],
+        own.expressions[fitting],
+        count,
+        lambda found: tuple(dict.fromkeys(names[n] for n in found)),
+    )
+    close = _by_site(
+        own.sites[near], own.fields[near], count, lambda found: frozenset(names[n] for n in found)
+    )
+    observed = [
+        Observed(
+            contexts[at], site.amount, numbers.fields[text], best, _is_exact(site, best), fits[at], close[at]
         )
-    return Habits(observed, len({(o.reading.field, o.reading.expression) for o in options}))
+        for at, (site, text) in enumerate(zip(numbers.sites, numbers.texts.tolist(), strict=True))
+        for best in [chosen.get(at)]
+    ]
+    return Habits(observed, len(distinct(own.fields, own.expressions)[0]))
+
+
+def _by_site(sites: Indices, values: Indices, count: int, collect: Callable[[tuple[int, ...]], T]) -> list[T]:
+    """The values at each site, of which equal ones are collected once."""
+    flat, bounds = tuple(values.tolist()), np.searchsorted(sites, np.arange(count + 1)).tolist()
+    return list(map(cache(collect), [flat[start:end] for start, end in pairwise(bounds)]))
+
+
+def _sources(readings: Readings) -> Indices:
+    """As `Reading.source`."""
+    return np.where(readings.fields != NOTHING, readings.fields, readings.expressions)
+
+
+def _targets(readings: Readings) -> Indices:
+    """What is said, in whatever view: an entity, or an expression of two fields."""
+    return np.where(readings.fields != NOTHING, 2 * readings.entities, 2 * readings.expressions + 1)
+
+
+def _allowed(numbers: Numbers, habits: Habits) -> Options:
+    """The options that agree with the habits."""
+    options, own = numbers.options, numbers.options.readings
+    places, hinted = numbers.places[own.sites], np.maximum(options.before, options.after) > 1
+    striking = (own.expressions == NOTHING) & (own.ratios >= NO_ACCIDENT)
+    rows, which = distinct(places, distinct(own.fields, own.expressions, hinted, striking)[1])
+    contexts = [numbers.contexts[place] for place in places[rows].tolist()]
+    allowed = map(habits.allows, contexts, numbers.readings(options, rows), hinted[rows].tolist())
+    return options.among(np.fromiter(allowed, np.bool_)[which])
+
+
+def _unrivalled(readings: Readings, rows: Indices) -> Indices:
+    """Of some rows, those whose source is that of one entity only at their site."""
+    _, cases = distinct(readings.sites[rows], _sources(readings)[rows])
+    firsts, _ = distinct(cases, readings.entities[rows])
+    return rows.compress(np.bincount(cases[firsts])[cases] == 1)
 
 
 def _open_numbers(draft: Draft) -> list[int]:
@@ -114,65 +127,31 @@ def _open_numbers(draft: Draft) -> list[int]:
     return [e for e in draft.unmentioned() if (value := values[e]) and (value.number or value.day)]
 
 
-def _options(
-    number: int,
-    site: Site,
-    context: Context,
-    readings: list[Reading],
-    focus: Focus,
-    prior: float,
-    language: Language,
-) -> Iterator[_Option]:
-    for reading in readings:
-        entity, field, expression, ratio, width = reading
-        relation = focus.relation(entity, site.start) if field else ""
-        if relation is not None:
-            odds = prior * (_UNUSUAL if expression else 1) * (_UNUSUAL if relation == NEXT else 1)
-            if expression not in (EXACT, NEAR):
-                # Of views that always agree, the one that is shorter to write wins.
-                odds /= len(expression)
-            hints = _hint(context[0], field, language), _hint(context[1], field, language)
-            if expression == EXACT and ratio <= 1 and max(hints) == 1:
-                continue
-            source = field, expression, width, relation
-            yield _Option(number, reading, Proposal(number, source, ratio, odds, hints))
-            if field.startswith("*") and not site.draft.facts.owner(entity):
-                source = site.draft.facts.slots[entity][0], expression, width, ""
-                yield _Option(number, reading, Proposal(number, source, ratio, _FIXED_PLACE * odds, hints))
-
-
-@lru_cache(maxsize=1 << 16)
-def _hint(words: tuple[str, ...], field: str, language: Language) -> float:
-    for word, hint in zip(words, _NAME_HINTS, strict=False):
-        if word in ("#", ","):
-            break
-        if word.isalpha() and names_slot(word, (field, "value"), language):
-            return hint
-    return 1.0
-
-
-def _choose(
-    sites: list[Site], contexts: list[Context], options: list[_Option], least: float
-) -> dict[int, Reading]:
-    """The best reading of each number that has a sure one. The surest numbers of a text choose first."""
-    weights: defaultdict[int, dict[int | str, float]] = defaultdict(lambda: defaultdict(float))
-    best: dict[tuple[int, int | str], tuple[float, _Option]] = {}
-    expected = context_odds(contexts, [id(site.draft.facts) for site in sites], [o.proposal for o in options])
-    for option, odds in zip(options, expected, strict=True):
-        weight, key = odds * option.reading.ratio, (option.site, option.reading.target)
-        weights[option.site][key[1]] += weight
-        if key not in best or weight > best[key][0]:
-            best[key] = weight, option
-    said: set[tuple[int, int | str]] = set()
-    chosen = {}
-    for number in sorted(weights, key=lambda n: -max(weights[n].values()) / (1 + sum(weights[n].values()))):
-        text = id(sites[number].draft)
-        left = {t: weight * (_AGAIN if (text, t) in said else 1) for t, weight in weights[number].items()}
-        target = max(left, key=left.__getitem__)
-        if left[target] >= least * (1 + sum(left.values())):
-            said.add((text, target))
-            chosen[number] = best[number, target][1].reading
-    return chosen
+def _choose(numbers: Numbers, options: Options, mixture: Mixture, least: float) -> Indices:
+    """The best option of each number that has a sure one. The surest numbers of a text choose first."""
+    own = options.readings
+    weights, targets = mixture.odds(options.proposals()) * own.ratios, _targets(own)
+    # A cell is a target at a site. They are put in the order of their first options, for ties.
+    firsts, cells = distinct(own.sites, targets)
+    order = np.argsort(firsts)
+    firsts, cells = firsts[order], np.argsort(order)[cells]
+    sums, heaviest = np.bincount(cells, weights), np.zeros(len(firsts))
+    np.maximum.at(heaviest, cells, weights)
+    tied = np.flatnonzero(weights == heaviest[cells])
+    best = tied[distinct(cells[tied])[0]]
+    sites, most = own.sites[firsts], np.zeros(len(numbers.sites))
+    np.maximum.at(most, sites, sums)
+    sure = np.flatnonzero(most >= least)
+    sure = sure[np.argsort(-most[sure] / (1 + np.bincount(sites, sums)[sure]), kind="stable")]
+    bounds, full = np.searchsorted(sites, np.arange(len(most) + 1)).tolist(), sums.tolist()
+    sayings = distinct(numbers.texts[sites], targets[firsts])[1].tolist()
+    discounts, chosen = [1.0] * len(sayings), []
+    for site in sure.tolist():
+        left = [full[cell] * discounts[sayings[cell]] for cell in range(bounds[site], bounds[site + 1])]
+        if (weight := max(left)) >= least * (1 + sum(left)):
+            chosen.append(bounds[site] + left.index(weight))
+            discounts[sayings[chosen[-1]]] = _AGAIN
+    return best[chosen]
 
 
 def _is_exact(site: Site, reading: Reading | None) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ _USUALLY = 0.7
 """The share of its numbers from which a place belongs to a field or a view, or its writers are exact."""
 _NEARLY_ALL = 0.9
 """The share of a place's numbers that must be close to a field, for the inexact ones to be that field."""
-_NO_ACCIDENT = 100
+NO_ACCIDENT = 100
 """An exact value that chance would give this much less often is believed in any context."""
 
 _Place = tuple[int, tuple[str, ...], tuple[str, ...]]
@@ -91,13 +91,15 @@ class Habits:
         self._found: dict[_Place, dict[str, Habit]] = {}
         self._known: dict[Context, dict[str, Habit]] = {}
         self._usual: dict[_Place, frozenset[str]] = {}
+        self._narrow: dict[Context, _Place] = {}
         self._holders: dict[_Place, str] = {}
         self._lookalikes: set[tuple[_Place, str]] = set()
         self._sizes: Counter[_Place] = Counter()
         at: defaultdict[_Place, list[Observed]] = defaultdict(list)
+        lists = cache(lambda context: [at[place] for place in _places(context)])
         for number in numbers:
-            for place in _places(number.context):
-                at[place].append(number)
+            for here in lists(number.context):
+                here.append(number)
         for place, here in at.items():
             if len(here) > 1:
                 self._sizes[place] = len(here)
@@ -150,8 +152,10 @@ class Habits:
 
     def _narrowest(self, context: Context) -> _Place:
         """The place of a context that has fewest numbers, but enough to judge by."""
-        known = [place for place in _places(context) if self._sizes[place] >= ENOUGH_TO_JUDGE]
-        return min(known, key=self._sizes.__getitem__, default=(-1, (), ()))
+        if context not in self._narrow:
+            known = [place for place in _places(context) if self._sizes[place] >= ENOUGH_TO_JUDGE]
+            self._narrow[context] = min(known, key=self._sizes.__getitem__, default=(-1, (), ()))
+        return self._narrow[context]
 
     def expects(self, context: Context, reading: Reading) -> bool:
         """Whether a context is so much one field's that a reading of it needs no more evidence."""
@@ -174,7 +178,7 @@ class Habits:
             holders = {self._holders[place] for place in places if place in self._holders}
             welcome = reading.source in holders if holders else usual or not known
             alike = (self._narrowest(context), reading.source) in self._lookalikes
-            return hinted or (not alike and (welcome or at_home or reading.ratio >= _NO_ACCIDENT))
+            return hinted or (not alike and (welcome or at_home or reading.ratio >= NO_ACCIDENT))
         habit = habits.get(reading.source)
         if habit is None or reading.expression != NEAR:
             return habit is not None and habit.expression == reading.expression

@@ -12,8 +12,10 @@ import numpy as np
 from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.table import RECORD
 from plansmith.corpus.facts.typed import Typed
+from plansmith.corpus.numbering import Indices, Numbering, distinct, once_each, spread
 from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE
 from plansmith.corpus.tagger.draft import Mentionable
+from plansmith.corpus.tagger.mixture import Reals
 from plansmith.corpus.tagger.numbers.sites import Site
 from plansmith.corpus.tagger.numbers.views import LARGEST, Amount, views
 from plansmith.corpus.tagger.parties import Parties
@@ -27,7 +29,7 @@ _MOST_PAIRED = 8
 _LIKELIEST = 0.7
 """Even a value that never changes is some evidence where it is written."""
 _LEAST_FOR_NEAR = 10
-_WIDTHS = (0.25, 0.8)
+WIDTHS = (0.25, 0.8)
 """A careful and a careless writer's usual error, in mean deviations of the field's values."""
 _REACH = 3
 """The largest error, in usual errors."""
@@ -44,18 +46,23 @@ class Reading(NamedTuple):
     """The entity's field, without its party; nothing for an expression of two fields."""
     expression: str
     ratio: float
-    width: float = 0.0
-    """How far writers are taken to stray from the value."""
 
     @property
     def source(self) -> str:
         """The field, or the expression of two."""
         return self.field or self.expression
 
-    @property
-    def target(self) -> int | str:
-        """What is said, in whatever view."""
-        return self.entity if self.field else self.expression
+
+class Readings(NamedTuple):
+    """Many readings, in the order of their sites. Fields and expressions are numbers of names."""
+
+    sites: Indices
+    entities: Indices
+    fields: Indices
+    expressions: Indices
+    widths: Indices
+    """How far writers are taken to stray from the value: 0, or one more than a place in `WIDTHS`."""
+    ratios: Reals
 
 
 class Sources:
@@ -68,16 +75,19 @@ class Sources:
         self._totals: dict[tuple[str, str], int] = {}
         self._scales: dict[str, tuple[float, np.ndarray]] = {}
         self._usual: dict[tuple[str, float, float], float] = {}
+        self._ratios: dict[tuple[str, str, Amount], float] = {}
+        self._fields: dict[str, str] = {}
         self._pairs: dict[tuple[str, ...], list[tuple[int, int, str]]] = {}
         tables = list(records)
         for facts in tables:
             for _, field, value in self._numbers(facts):
                 self._values[field][value] += 1
-        plain = {kind for facts in tables for kind, _ in self._plain(facts)}
-        self._few = len(plain) <= _MOST_PAIRED
-        for facts in tables:
-            for expression, amount in self._differences(facts):
-                self._results.setdefault(("", expression), Counter())[amount] += 1
+        plain = [self._plain(facts) for facts in tables]
+        self._few = len({kind for own in plain for kind, _ in own}) <= _MOST_PAIRED
+        for (expression, amount), times in Counter(
+            d for own in plain for d in self._differences(own)
+        ).items():
+            self._results.setdefault(("", expression), Counter())[amount] = times
         for field, values in self._values.items():
             amounts = [
                 float(v.amount) for v in values.elements() if v.amount is not None and abs(v.amount) < LARGEST
@@ -95,8 +105,11 @@ class Sources:
 
     def field(self, facts: Mentionable, entity: int) -> str:
         """The field that an entity is a value of, whichever party has it."""
-        party, member = self._parties.split(facts.field(entity))
-        return f"*.{member}" if party else member
+        own = facts.field(entity)
+        if own not in self._fields:
+            party, member = self._parties.split(own)
+            self._fields[own] = f"*.{member}" if party else member
+        return self._fields[own]
 
     @staticmethod
     def _plain(facts: Mentionable) -> list[tuple[str, Typed]]:
@@ -106,15 +119,14 @@ class Sources:
         times = Counter([kind for kind, _ in numbers])
         return [(kind, value) for kind, value in numbers if times[kind] == 1]
 
-    def _differences(self, facts: Mentionable) -> Iterator[tuple[str, Decimal]]:
-        plain = self._plain(facts)
+    def _differences(self, plain: list[tuple[str, Typed]]) -> Iterator[tuple[str, Decimal]]:
         kinds = tuple([kind for kind, _ in plain])
         if kinds not in self._pairs:
-            self._pairs[kinds] = [
-                (a, b, "abs({} - {})".format(*sorted([quote(kinds[a]), quote(kinds[b])])))
-                for a, b in combinations(range(len(kinds)), 2)
-                if self._few or name_terms(kinds[a])[-1:] == name_terms(kinds[b])[-1:]
-            ]
+            alike = defaultdict[str, list[int]](list)
+            for at, kind in enumerate(kinds):
+                alike["" if self._few else _last_term(kind)].append(at)
+            pairs = sorted(pair for own in alike.values() for pair in combinations(own, 2))
+            self._pairs[kinds] = [(a, b, _difference(kinds[a], kinds[b])) for a, b in pairs]
         for a, b, expression in self._pairs[kinds]:
             one, other = plain[a][1], plain[b][1]
             if one.amount and other.amount and one.amount != other.amount and one.unit == other.unit:
@@ -122,6 +134,12 @@ class Sources:
 
     def _ratio(self, field: str, expression: str, amount: Amount) -> float:
         """One over the chance that another record's value gives this amount too (Witten-Bell smoothing)."""
+        ratio = self._ratios.get((field, expression, amount))
+        if ratio is None:
+            ratio = self._ratios[field, expression, amount] = self._find_ratio(field, expression, amount)
+        return ratio
+
+    def _find_ratio(self, field: str, expression: str, amount: Amount) -> float:
         source = field, expression
         if source not in self._results:
             self._results[source] = Counter()
@@ -133,58 +151,102 @@ class Sources:
         chance = (results[amount] - 1 + len(results) * _rarity(amount)) / (total - 1 + len(results))
         return 1 / (chance if expression else min(chance, _LIKELIEST))
 
-    def _closeness(self, field: str, written: float, own: float, relative: float) -> float:
-        """How much closer this record's value is to a number than other records' are; 0 if it is far."""
-        spread, points = self._scales[field]
-        width = relative * spread
-        if abs(written - own) >= _REACH * width or 0 < _OTHER_SCALE * abs(written) < abs(own):
-            return 0.0
+    def _usual_closeness(self, field: str, written: float, width: float) -> float:
+        """How close the field's values are to a number, on the whole."""
         if (field, written, width) not in self._usual:
-            others = ((1 + ((points - written) / width) ** 2) ** -2).sum()
+            points = self._scales[field][1]
+            others = _closeness(points - written, width).sum()
             self._usual[field, written, width] = float(others + 1) / (len(points) + 1)
-        return (1 + ((own - written) / width) ** 2) ** -2 / self._usual[field, written, width]
+        return self._usual[field, written, width]
 
-    def readings(self, sites: Sequence[Site], entities: Iterable[int]) -> Iterator[list[Reading]]:
-        """For each number of one text, what it may be of these entities."""
-        facts = sites[0].draft.facts
-        wanted = set(entities)
-        numbers = [number for number in self._numbers(facts) if number[0] in wanted]
-        written = {site.amount for site in sites}
-        computed: defaultdict[Amount | None, list[Reading]] = defaultdict(list)
+    def readings(
+        self, texts: Iterable[tuple[Sequence[Site], Iterable[int]]], names: Numbering[str]
+    ) -> Readings:
+        """What the numbers of some texts may be, of the entities given with each text."""
+        lines: list[float] = []
+        written: list[float] = []
+        amounts: list[float] = []
+        count = 0
+        for sites, entities in texts:
+            facts, wanted, first = sites[0].draft.facts, set(entities), len(amounts) // 3
+            numbers = [number for number in self._numbers(facts) if number[0] in wanted]
+            for entity, field, value in numbers:
+                if value.amount is not None and field in self._scales and not facts.resources[entity]:
+                    amounts += entity, names[field], float(value.amount)
+            computed = self._computed(facts, numbers, {site.amount for site in sites})
+            for number, site in enumerate(sites, count):
+                for entity, field, expression, ratio in (*computed.get(site.amount, ()), *self._exact(site)):
+                    lines += number, entity, names[field], names[expression], 0, ratio
+                if isinstance(site.amount, Decimal) and not site.draft.keys[site.start].isalpha():
+                    written += number, float(site.amount), first, len(amounts) // 3 - first
+            count += len(sites)
+        near = self._near(np.reshape(written, (-1, 4)), np.reshape(amounts, (-1, 3)), names)
+        table = np.r_[np.reshape(lines, (-1, len(Readings._fields))), near]
+        *columns, ratios = table[np.argsort(table[:, 0], kind="stable")].T
+        return Readings._make([*[column.astype(np.intp) for column in columns], ratios.copy()])
+
+    def _computed(
+        self, facts: Mentionable, numbers: list[tuple[int, str, Typed]], written: set[Amount | None]
+    ) -> dict[Amount | None, list[tuple[int, str, str, float]]]:
+        found: defaultdict[Amount | None, list[tuple[int, str, str, float]]] = defaultdict(list)
         for entity, field, value in numbers:
-            for amount in _by_result(value).keys() & written:
-                computed[amount] += [
-                    Reading(entity, field, view, self._ratio(field, view, amount))
-                    for view in _by_result(value)[amount]
-                ]
-        for expression, amount in self._differences(facts):
+            results = _by_result(value)
+            for amount in results.keys() & written:
+                found[amount] += [(entity, field, v, self._ratio(field, v, amount)) for v in results[amount]]
+        for expression, amount in self._differences(self._plain(facts)):
             if amount in written:
-                computed[amount].append(Reading(RECORD, "", expression, self._ratio("", expression, amount)))
-        amounts = [
-            (entity, field, float(value.amount), _REACH * _WIDTHS[-1] * self._scales[field][0])
-            for entity, field, value in numbers
-            if value.amount is not None and field in self._scales and not facts.resources[entity]
-        ]
-        for site in sites:
-            found = list(computed[site.amount])
-            for entity in site.match.entities if site.match else ():
-                field, own = self.field(facts, entity), facts.table.values[entity]
-                known = own.amount if own and own.number else None
-                ratio = 1 / _LIKELIEST if known is None else self._ratio(field, EXACT, known)
-                if len(self._values[field]) == 1 and self._values[field].total() >= ENOUGH_TO_JUDGE:
-                    # A word such as the "one" of "one of our flats" equals a constant by accident.
-                    ratio = ratio if site.draft.keys[site.start][-1:].isdigit() else 1.0
-                found.append(Reading(entity, field, EXACT, ratio))
-            if isinstance(site.amount, Decimal) and not site.draft.keys[site.start].isalpha():
-                number = float(site.amount)
-                found += [
-                    Reading(entity, field, NEAR, ratio, width)
-                    for entity, field, amount, reach in amounts
-                    if abs(number - amount) < reach
-                    for width in _WIDTHS
-                    if (ratio := self._closeness(field, number, amount, width))
-                ]
-            yield found
+                found[amount].append((RECORD, "", expression, self._ratio("", expression, amount)))
+        return found
+
+    def _exact(self, site: Site) -> Iterator[tuple[int, str, str, float]]:
+        facts = site.draft.facts
+        for entity in site.match.entities if site.match else ():
+            field, own = self.field(facts, entity), facts.table.values[entity]
+            known = own.amount if own and own.number else None
+            ratio = 1 / _LIKELIEST if known is None else self._ratio(field, EXACT, known)
+            if len(self._values[field]) == 1 and self._values[field].total() >= ENOUGH_TO_JUDGE:
+                # A word such as the "one" of "one of our flats" equals a constant by accident.
+                ratio = ratio if site.draft.keys[site.start][-1:].isdigit() else 1.0
+            yield entity, field, EXACT, ratio
+
+    def _near(self, written: Reals, amounts: Reals, names: Numbering[str]) -> Reals:
+        """Lines of `Readings`, with how much closer a record's value is to a number than others' are.
+
+        A line of `written` has a site, its number, and the first and the count of its text's `amounts`.
+        A line of those has an entity, its field and its value.
+        """
+        firsts, counts = written[:, 2:].T.astype(np.intp)
+        said, had = np.repeat(np.arange(len(written)), counts), spread(firsts, counts)
+        known, values = list(names), amounts[:, 2]
+        fields = amounts[:, 1].astype(np.intp)
+        spreads = once_each(lambda field: self._scales[known[field]][0], np.float64, fields)
+        numbers, which = np.unique(written[:, 1], return_inverse=True)
+        with np.errstate(all="ignore"):  # A number may be too large for a float.
+            errors, sizes = values[had] - written[said, 1], np.abs(written[said, 1])
+            other_scale = (sizes > 0) & (_OTHER_SCALE * sizes < np.abs(values[had]))
+            widths = spreads[had, None] * WIDTHS
+            pairs, kinds = np.nonzero((np.abs(errors)[:, None] < _REACH * widths) & ~other_scale[:, None])
+        said, had, errors, widths = said[pairs], had[pairs], errors[pairs], widths[pairs, kinds]
+        cases, case_of = distinct(fields[had], which[said], kinds)
+        arguments = fields[had[cases]].tolist(), numbers[which[said[cases]]].tolist(), widths[cases].tolist()
+        usual = np.array([self._usual_closeness(known[f], n, w) for f, n, w in zip(*arguments, strict=True)])
+        ratios = _closeness(errors, widths) / usual[case_of]
+        expressions = np.full(len(had), names[NEAR])
+        return np.column_stack([written[said, 0], amounts[had, :2], expressions, kinds + 1, ratios])
+
+
+def _closeness(errors: Reals, widths: Reals | float) -> Reals:
+    return np.asarray(1 / np.square(1 + np.square(errors / widths)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _last_term(kind: str) -> str:
+    return "".join(name_terms(kind)[-1:])
+
+
+@lru_cache(maxsize=1 << 14)
+def _difference(one: str, other: str) -> str:
+    return "abs({} - {})".format(*sorted([quote(one), quote(other)]))
 
 
 @lru_cache(maxsize=1 << 14)
