@@ -15,6 +15,7 @@ import numba
 import numpy as np
 from numba.core import serialize, sigutils
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 from plansmith.corpus.fingerprints import fingerprint
@@ -96,7 +97,8 @@ class KernelCache:
         return False
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Not `context.refresh()`, which imports all that compiling needs: a third of a command's start.
+        rtsys.initialize(context)
         for folder in cache_folders():
             # A file that a crash or a full disk cut short is compiled again.
             with suppress(OSError, EOFError, pickle.UnpicklingError):
