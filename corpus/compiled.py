@@ -15,7 +15,7 @@ import numba
 import numpy as np
 from numba.core import serialize, sigutils
 from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 from numba.extending import register_jitable
 
 from plansmith.corpus.fingerprints import fingerprint

@@ -19,8 +19,8 @@ _DATES = (
     _ISO_DATE,
     re.compile(r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})"),
     re.compile(r"(?P<day>\d\d?)\.? (?:de )?(?P<month>[^\W\d]+),? (?:de )?(?P<year>\d{4})"),
-    re.compile(r"(?P<month>[^\W\d]+) (?P<day>\d\d?),? (?P<year>\d{4})"),
 )
+_MONTH_FIRST = (re.compile(r"(?P<month>[^\W\d]++) (?P<day>\d\d?),? (?P<year>\d{4})"),)
 _TRUTHS = {word: answer for language in LANGUAGES.values() for word, answer in language.truths.items()}
 
 
@@ -113,6 +113,8 @@ def value_key(value: Value) -> str:
 
 def read_number(text: str) -> Number | None:
     """The number that a plainly spelt value is, if it is one."""
+    if text[:1].isalpha():
+        return None
     match = _NUMBER.fullmatch(text)
     if not match and (signed := _SIGNED.fullmatch(text)) and bool(signed[2]) != bool(signed[4]):
         sign, before, digits, after = signed.groups("")
@@ -127,9 +129,7 @@ def read_number(text: str) -> Number | None:
 
 def read_date(text: str) -> date | None:
     """The day that a plainly spelt value names, if it can name only one."""
-    if not (text[:1].isdigit() or text[-1:].isdigit()):
-        return None
-    for layout in _DATES:
+    for layout in _DATES if text[:1].isdecimal() else _MONTH_FIRST:
         if match := layout.fullmatch(text):
             month = int(match["month"]) if match["month"].isdigit() else month_number(match["month"])
             try:

@@ -16,8 +16,7 @@ from plansmith.corpus.readers.rows import RecordParser, Row
 from plansmith.corpus.readers.sources import parts
 from plansmith.corpus.readers.typed.fitting import Doubt
 from plansmith.model import Model
-from plansmith.realizer.text import Text
-from plansmith.views.output_formats import Format, json_line, text_writer
+from plansmith.views.output_formats import Format, encoder, json_line, lines_writer
 
 # Enough records to pay for sending them to other processes, and few enough to stay small when they are wide.
 BATCH = 1000
@@ -27,11 +26,10 @@ _MOST_WORKERS = 12
 
 _Batch = list[tuple[int, Row]]
 """Rows, each with its number in the whole input."""
-_Result = tuple[bytes | Text | PlansmithError, tuple[str, list[tuple[str, bool]], list[Doubt]] | None]
-"""A row's line of JSON, its text for another format, or what is wrong with it.
-
-Then, if it brings unseen types or values unlike those of training, its place and those.
-"""
+_Remark = tuple[bytes | PlansmithError, str, list[tuple[str, bool]], list[Doubt]]
+"""A row's line or what is wrong with it; its place; its unseen types; its values unlike those of training."""
+_Result = bytes | _Remark
+"""Only the line, for a row of which there is nothing more to tell."""
 _Written = list[_Result]
 
 
@@ -58,6 +56,7 @@ def write_all(
     """Write a text for each record of a file, a folder or "-". Returns the number of bad records."""
     parser = RecordParser(model.run.schema, options)
     unseen = Unseen(model, everything)
+    encode = encoder(output.format, output.stream.isatty())
 
     def task(batch: _Batch) -> _Written:
         written: _Written = []
@@ -65,21 +64,16 @@ def write_all(
             doubts: list[Doubt] = []
             try:
                 record = parser.record(row, place, number, doubts=doubts)
-                text = model.write(record, max_messages, None, everything, vary=vary, strict=strict)
+                line = encode(model.write(record, max_messages, None, everything, vary=vary, strict=strict))
             except PlansmithError as error:
-                written.append((error, None))
+                written.append((error, place, [], []))
             else:
-                item = (
-                    json_line(text)
-                    if output.format == "json"
-                    else Text(text.id, text.text, (), text.omitted if output.format == "csv" else ())
-                )
                 new = unseen.find(record)
-                written.append((item, (place, new, doubts) if new or doubts else None))
+                written.append((line, place, new, doubts) if new or doubts else line)
         return written
 
     rows = (row for _, found in parts(source, options) for row in found)
-    write = text_writer(output.stream, output.format)
+    write = lines_writer(output.stream, output.format)
     # Forked workers inherit the loaded model and its compiled kernels. Only Linux forks safely.
     workers = workers or min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if sys.platform == "linux" else 1
     # A program that has sent a record waits for a line.
@@ -88,20 +82,21 @@ def write_all(
     with closing(_in_order(task, _batches(rows, _waits(source)), workers)) as results:
         for written in results:
             count += len(written)
-            lines = [
-                json_line(item) if answering and isinstance(item, PlansmithError) else item
-                for item, _ in written
-            ]
-            output.stream.write(b"".join([line for line in lines if isinstance(line, bytes)]))
-            for item, found in written:
-                if found:
-                    for note in unseen.notes(*found):
-                        output.notify(note)
-                if isinstance(item, Text):
-                    write(item)
-                elif isinstance(item, PlansmithError):
-                    output.complain(item)
+            lines = []
+            for result in written:
+                if isinstance(result, bytes):
+                    lines.append(result)
+                    continue
+                line, place, new, doubts = result
+                for note in unseen.notes(place, new, doubts):
+                    output.notify(note)
+                if isinstance(line, bytes):
+                    lines.append(line)
+                else:
+                    output.complain(line)
                     failures += 1
+                    lines += [json_line(line)] * answering
+            write(lines)
             output.stream.flush()
     if not count:
         output.notify(f"note: {'standard input' if source == '-' else source}: there are no records")

@@ -24,12 +24,11 @@ def to_dict(text: Text) -> dict[str, Any]:
     sentences = []
     for said, stated, nearest, paragraph, wordings, fallbacks in text.sentences:
         messages = []
-        for (kind, slots, linked), spans in stated:
-            if linked:
-                places = {"subject": spans[0], "object": spans[1]}
-            else:
-                places = {slot[0]: span for slot, span in zip(slots, spans, strict=True)}
-            messages.append({"type": kind, "slots": dict(slots), "spans": places})
+        for (kind, slots, _), spans in stated:
+            values, places = {}, {}
+            for at, (slot, value) in enumerate(slots):
+                values[slot], places[slot] = value, spans[at]
+            messages.append({"type": kind, "slots": values, "spans": places})
         sentences.append(
             {
                 "text": said,
@@ -59,42 +58,48 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def text_writer(stream: IO[bytes], format: Format) -> Callable[[Text], object]:
-    """A function that writes one text after another to a binary stream, in UTF-8. The caller flushes."""
+def encoder(format: Format, terminal: bool) -> Callable[[Text], bytes]:
+    """A function that gives a text as it is printed, in UTF-8 and with its line's end."""
     if format == "json":
-        return lambda text: stream.write(json_line(text))
-    return _csv_writer(stream) if format == "csv" else _plain_writer(stream)
+        return json_line
+    line = _csv_line if format == "csv" else _plain_line
+    return (lambda text: printable(line(text)).encode()) if terminal else lambda text: line(text).encode()
 
 
-def _plain_writer(stream: IO[bytes]) -> Callable[[Text], None]:
+def lines_writer(stream: IO[bytes], format: Format) -> Callable[[list[bytes]], object]:
+    """A function that writes some encoded texts after those before. The caller flushes."""
+    if format == "csv":
+        stream.write(b"id,text,omitted\n")
+    return _ruled_writer(stream) if format == "text" else lambda lines: stream.write(b"".join(lines))
+
+
+def _plain_line(text: Text) -> str:
+    return text.text + "\n"
+
+
+def _ruled_writer(stream: IO[bytes]) -> Callable[[list[bytes]], None]:
     """One text a line. A rule sets off a text of several lines from its neighbours."""
-    terminal = stream.isatty()
-    previous: str | None = None
+    previous = 0
 
-    def write(text: Text) -> None:
+    def write(lines: list[bytes]) -> None:
         nonlocal previous
-        rule = "\n---\n\n" if previous is not None and ("\n" in previous or "\n" in text.text) else ""
-        previous = text.text
-        stream.write(f"{rule}{printable(previous) if terminal else previous}\n".encode())
+        parts = []
+        for line in lines:
+            height = line.count(b"\n")
+            parts.append(b"\n---\n\n" + line if previous and previous + height > 2 else line)
+            previous = height
+        stream.write(b"".join(parts))
 
     return write
 
 
-def _csv_writer(stream: IO[bytes]) -> Callable[[Text], None]:
-    terminal = stream.isatty()
-
-    def write_row(*cells: str) -> None:
-        line = io.StringIO()
-        # Every cell is quoted, so that a spreadsheet that splits at semicolons finds no formula inside one.
-        csv.writer(line, quoting=csv.QUOTE_ALL, lineterminator="\n").writerow(map(_inert, cells))
-        stream.write((printable(line.getvalue()) if terminal else line.getvalue()).encode())
-
-    def write(text: Text) -> None:
-        omitted = dict.fromkeys(message.type for message, _ in text.omitted)
-        write_row(str(text.id), text.text, "; ".join(omitted))
-
-    stream.write(b"id,text,omitted\n")
-    return write
+def _csv_line(text: Text) -> str:
+    omitted = "; ".join(dict.fromkeys([message.type for message, _ in text.omitted]))
+    line = io.StringIO()
+    # Every cell is quoted, so that a spreadsheet that splits at semicolons finds no formula inside one.
+    cells = map(_inert, (str(text.id), text.text, omitted))
+    csv.writer(line, quoting=csv.QUOTE_ALL, lineterminator="\n").writerow(cells)
+    return line.getvalue()
 
 
 def _inert(cell: str) -> str:

@@ -70,8 +70,7 @@ class Typed(NamedTuple):
         )
 
 
-@lru_cache(maxsize=1 << 16, typed=True)
-def parse_value(value: Value, identifier: bool = False, answer: bool | None = None) -> Typed:
+def read_value(value: Value, identifier: bool = False, answer: bool | None = None) -> Typed:
     """`identifier` is for the names in triples, and `answer` for a value of a yes-or-no field."""
     text = plain(value, identifier)
     if answer is not None or isinstance(value, bool):
@@ -85,3 +84,7 @@ def parse_value(value: Value, identifier: bool = False, answer: bool | None = No
         if day := read_date(text):
             return Typed(value, text, Sort.DATE, day.isoformat(), day=day)
     return Typed(value, text, Sort.TEXT, text.casefold())
+
+
+parse_value = lru_cache(maxsize=1 << 16, typed=True)(read_value)
+"""The same, remembered."""

@@ -4,6 +4,9 @@ import math
 from collections.abc import Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import lru_cache
+from itertools import repeat
+from operator import itemgetter
 from typing import Any
 from unicodedata import normalize
 
@@ -14,7 +17,6 @@ from plansmith.corpus.records import Message, Value
 
 Slots = tuple[tuple[str, Value], ...]
 Members = dict[str, Any]
-_PLAIN_TYPES = frozenset((str, int, float, bool, type(None)))
 _NAMING_MEMBERS = ("name", "title", "label")
 
 
@@ -51,19 +53,28 @@ def _clean_string(value: str) -> str | None:
 
 
 def _clean_members(members: Mapping[Any, Any], depth: int) -> Members:
-    cleaned: Members = {}
+    cleaned = {
+        key: value
+        for key, member in members.items()
+        if (value := member if type(member) is int else clean(member, depth + 1)) is not None
+    }
+    names = _clean_names(*cleaned)
+    return cleaned if names is None else dict(zip(names, cleaned.values(), strict=True))
+
+
+@lru_cache(maxsize=256, typed=True)
+def _clean_names(*keys: object) -> tuple[str, ...] | None:
+    """The names of an object's members; None if they are its keys as they stand."""
     seen: dict[str, str] = {}
-    for key, member in members.items():
-        if (value := clean(member, depth + 1)) is None:
-            continue
+    for key in keys:
         name = _clean_string(str(key))
         if name is None:
             raise PlansmithError("a field has no name")
         if (same := name_key(name)) in seen:
             raise PlansmithError(f"{seen[same]!r} and {key!r} differ only in case or spacing; rename one")
         seen[same] = name
-        cleaned[name] = value
-    return cleaned
+    names = tuple(seen.values())
+    return None if names == keys and all(type(key) is str for key in keys) else names
 
 
 def _clean_foreign(value: Any, depth: int) -> Any:
@@ -96,10 +107,6 @@ def _clock(stamp: str) -> str:
 
 def field_messages(data: Mapping[Any, Any], names: Names) -> list[Message]:
     """The messages of a record's fields, those of one type together."""
-    if names.exact.issuperset(data) and _PLAIN_TYPES.issuperset(map(type, data.values())):
-        # What `generate` mostly sees: flat fields, named as in training.
-        values = zip(data, map(clean, data.values()), strict=True)
-        return [Message(kind, (("value", value),)) for kind, value in values if value is not None]
     fields = _clean_members(data, 0)
     if names.exact and not names.exact.issuperset(fields):
         fields = _as_in_training(fields, names)
@@ -144,8 +151,13 @@ def _slots(kind: str, members: Members, owner: Slots, names: Names) -> Slots:
     """In the order of their names, since the order of an object's members means nothing."""
     if len(members) > limits.OBJECT_MEMBERS:
         raise limits.exceeded(f"members in {kind!r}", len(members), limits.OBJECT_MEMBERS)
-    slots = [*owner, *((names.slot(kind, name), value) for name, value in members.items())]
-    return tuple(sorted(slots, key=lambda slot: (slot[0] == "value", name_key(slot[0]))))
+    slots = (*owner, *zip(map(names.slot, repeat(kind), members), members.values(), strict=True))
+    return tuple(map(slots.__getitem__, _order(*map(itemgetter(0), slots))))
+
+
+@lru_cache(maxsize=256)
+def _order(*slots: str) -> list[int]:
+    return sorted(range(len(slots)), key=lambda at: (slots[at] == "value", name_key(slots[at])))
 
 
 def _owner(kind: str, items: list[Any], index: int) -> Slots:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any
 from unicodedata import normalize
 
@@ -51,6 +51,8 @@ _EXPECTED = {
     "triples": f"[subject, predicate, object], each of 1 to {limits.VALUE_CHARACTERS:,} characters",
     "texts": "text",
 }
+_PLAIN_TYPES = frozenset((str, int, float, bool, type(None)))
+_REMEMBERED = 1 << 12
 _LIST_SEPARATORS = (re.compile(r"[;|\n]"), re.compile(r",(?!\d)|(?<!\d),"), re.compile(","))
 
 
@@ -80,6 +82,12 @@ class RecordParser:
         named = [*options.ignore, *options.lists, *{options.id_column} - {DEFAULT_OPTIONS.id_column}]
         self.unmet = {name_key(name): name for name in named}
         """The fields that the options name and that no row has had so far."""
+        special = self._ignored | {self._id, "data", "triples"}
+        self._plain = {name for name in self._names.exact if name_key(name) not in special}
+        """The columns that are fields whatever they hold, and the id's if it is surely no more than that."""
+        if self._id == "id" and not (self._names.knows("id") or "id" in self._ignored or options.text_column):
+            self._plain.add("id")
+        self._known_field = lru_cache(_REMEMBERED, typed=True)(self._field)
 
     def _among(self, keys: Collection[str], name: object) -> bool:
         key = name_key(str(name))
@@ -117,6 +125,9 @@ class RecordParser:
         return Record(str(identifier) if type(identifier) is float else identifier, messages, texts, place)
 
     def _native(self, row: Any, texts_in: Collection[str] | None, id_is_fact: bool) -> dict[str, Any]:
+        if type(row) is dict and not (texts_in or id_is_fact) and self._plain.issuperset(row):
+            data = row.copy()
+            return {"id": clean(data.pop("id", None)), "data": data}
         if isinstance(row, PlansmithError):
             raise row
         if not isinstance(row, Mapping):
@@ -143,11 +154,7 @@ class RecordParser:
         if data and (self._ignored or self._lists):
             kept = ((name, value) for name, value in data.items() if not self._among(self._ignored, name))
             data = {name: _split(value) if self._among(self._lists, name) else value for name, value in kept}
-        messages = field_messages(data, self._names) if data else []
-        if self._ignored:
-            messages = [message for message in messages if not self._among(self._ignored, message.type)]
-        if self._fitter:
-            messages = self._fitter.fit(messages, doubts)
+        messages = self._fields(data, doubts) if data else []
         for subject, predicate, value in triples or ():
             # Vocabularies tell `leader` from `Leader`, so a predicate, unlike a field, is never renamed.
             predicate = normalize("NFC", predicate)
@@ -162,6 +169,27 @@ class RecordParser:
         if len(messages) > limits.RECORD_MESSAGES:
             raise limits.exceeded("messages in one record", len(messages), limits.RECORD_MESSAGES)
         return tuple(messages)
+
+    def _fields(self, data: dict[Any, Any], doubts: list[Doubt] | None) -> list[Message]:
+        if not (self._names.exact.issuperset(data) and _PLAIN_TYPES.issuperset(map(type, data.values()))):
+            messages = field_messages(data, self._names)
+            if self._ignored:
+                messages = [message for message in messages if not self._among(self._ignored, message.type)]
+            return self._fitter.fit(messages, doubts) if self._fitter else messages
+        # What `generate` mostly sees: flat fields, named as in training, many of whose values recur.
+        messages = []
+        for kind, value in data.items():
+            # A cache cannot tell 0.0 from -0.0.
+            own, doubted = self._known_field(kind, value) if value else self._field(kind, value)
+            messages += own
+            if doubted and doubts is not None:
+                doubts += doubted
+        return messages
+
+    def _field(self, kind: str, value: object) -> tuple[list[Message], list[Doubt]]:
+        doubts: list[Doubt] = []
+        messages = [] if (plain := clean(value)) is None else [Message(kind, (("value", plain),))]
+        return self._fitter.fit(messages, doubts) if self._fitter else messages, doubts
 
 
 def _checked_after_cleaning(row: dict[str, Any]) -> Any:

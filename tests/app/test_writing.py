@@ -8,7 +8,7 @@ import pytest
 
 from plansmith.corpus.records import Message
 from plansmith.realizer.text import Omitted, Sentence, Stated, Text, assemble
-from plansmith.views.output_formats import text_writer
+from plansmith.views.output_formats import encoder, lines_writer
 
 LOCATION = Message("location", (("subject", "Århus_Airport"), ("object", "Tirstrup")), True)
 SERIAL = Message("serial", (("value", 10**30),))
@@ -24,9 +24,9 @@ class Terminal(io.BytesIO):
 
 def written(form, *texts, stream=io.BytesIO):
     out = stream()
-    write = text_writer(out, form)
+    write, encode = lines_writer(out, form), encoder(form, out.isatty())
     for text in texts:
-        write(text if isinstance(text, Text) else Text(text, text, (), ()))
+        write([encode(text if isinstance(text, Text) else Text(text, text, (), ()))])
     return out.getvalue().decode()
 
 
