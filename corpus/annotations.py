@@ -94,7 +94,12 @@ class TaggedCorpus(NamedTuple):
     def types(self) -> tuple[str, ...]:
         """The types that a plan for this corpus places: all but the topic, with and without any roles."""
         structures = {facts.structure: None for facts, _ in self.with_facts()}
-        found = {name for one in structures for fact in one.facts for name in (fact.type, fact.field)}
+        facts, pools = (
+            {(fact.type, fact.field) for one in structures for fact in one.facts},
+            self.domain.pools,
+        )
+        found = {kind for kind, _ in facts}
+        found |= {field for kind, field in facts if not any(kind.startswith(f"{pool}.") for pool in pools)}
         return tuple(sorted(found - {"", self.topic}))
 
     def with_facts(self) -> Iterator[tuple[Facts, tuple[tuple[TaggedSentence, ...], ...]]]:

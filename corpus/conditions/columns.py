@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.corpus.expressions.syntax import conjunction, literal, quote
-from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Structure
+from plansmith.corpus.facts.pools import ROLE, pool_of, role_of
+from plansmith.corpus.facts.table import RECORD, EntityKind, Facts, Structure
 from plansmith.corpus.facts.typed import Key, Sort, Typed
 from plansmith.corpus.readers.typed.spellings import read_minutes
 from plansmith.corpus.words import name_terms
@@ -152,6 +153,8 @@ class Table:
     """For each type, how many facts a row has of it."""
     lists: list[tuple[str, list[int]]] = field(default_factory=list)
     """The rows of each list of items, after its type."""
+    roles: dict[int, Key] = field(default_factory=dict)
+    """In a pool of two parties' lists, whose each row is."""
 
     @property
     def size(self) -> int:
@@ -171,6 +174,7 @@ class Table:
             *self._presences(),
             *self.clocks.values(),
             *self._ranks(),
+            _coded(ROLE, (self.kind,), Scale.CATEGORY, self.size, self.roles),
             *self.differences,
             *self.ratios.values(),
             *self.samenesses,
@@ -369,9 +373,10 @@ class Place(NamedTuple):
     row: int
 
 
-def _list_of(link: Fact) -> str:
+def _list_of(structure: Structure, number: int) -> str:
     """An item that lacks its naming member is listed by another, and is still a row of its list's table."""
-    return link.type.removesuffix(f".{link.member}")
+    link = structure.facts[number]
+    return pool_of(structure, number) or link.type.removesuffix(f".{link.member}")
 
 
 def _scattered(structures: Iterable[Structure]) -> set[str]:
@@ -380,7 +385,7 @@ def _scattered(structures: Iterable[Structure]) -> set[str]:
     for structure in structures:
         for fact in structure.facts:
             link = structure.links.get(fact.object, structure.links.get(fact.subject))
-            homes[fact.type].add("" if link is None else _list_of(structure.facts[link]))
+            homes[fact.type].add("" if link is None else _list_of(structure, link))
     return {kind for kind, own in homes.items() if len(own) > 1}
 
 
@@ -412,20 +417,23 @@ class Tables:
     def _add(self, record: int, facts: Facts) -> dict[int, Place]:
         structure = facts.structure
         places: dict[int, Place] = {}
-        lists: dict[tuple[int, str], list[int]] = {}
+        lists: dict[tuple[int, str, str], list[int]] = {}
         for entity in (RECORD, *structure.links):
-            link = structure.facts[structure.links[entity]] if entity != RECORD else None
-            kind = _list_of(link) if link else ""
+            number = structure.links.get(entity, -1)
+            link = structure.facts[number] if entity != RECORD else None
+            kind = _list_of(structure, number) if link else ""
             table = self._tables.get(kind) or self._tables.setdefault(kind, Table(kind))
             row = table.size
             places[entity] = Place(table, row)
             table.owners.append(record)
             if link:
-                table.values[link.type][row] = facts.value(structure.links[entity])
-                lists.setdefault((link.subject, _list_of(link)), []).append(row)
+                table.values[link.type][row] = facts.value(number)
+                role = pool_of(structure, number) and role_of(structure, number)
+                table.roles |= {row: role} if role else {}
+                lists.setdefault((link.subject, role, kind), []).append(row)
             for about in (entity, link.subject) if link else (entity,):
                 self._fill(table, row, facts, structure.about.get(about, ()))
-        for (_, kind), rows in lists.items():
+        for (*_, kind), rows in lists.items():
             self._tables[kind].lists.append((kind, rows))
         return places
 

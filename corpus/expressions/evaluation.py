@@ -209,7 +209,7 @@ class _Builder:
         if function in OF_A_NAME:
             if name is None:
                 raise error(f"{function}() takes the name of one field")
-            self.local &= function not in ("count", "kind")
+            self.local &= function not in ("count", "kind", "role")
             of_name = OF_A_NAME[function]
             return lambda scope: of_name(scope, name)
         least, most, compute = NUMERIC[function]

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from plansmith.corpus.expressions.scope import Result, Scope
+from plansmith.corpus.facts.pools import role_of
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.readers.typed.spellings import read_minutes
 
@@ -83,6 +84,7 @@ OF_A_NAME: dict[str, Callable[[Scope, str], Result]] = {
     "count": lambda scope, name: Decimal(len(scope.all_values(name))),
     "unit": _unit,
     "kind": _kind,
+    "role": lambda scope, _: role_of(scope.facts.structure, scope.fact).casefold() or None,
     **{part: _of_date(attrgetter(part)) for part in ("year", "month", "day")},
     "weekday": _of_date(date.isoweekday),
     "days": _of_date(date.toordinal),

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from plansmith.corpus.facts.answers import find_answers
+from plansmith.corpus.facts.pools import pooled
 from plansmith.corpus.facts.roles import Role, assign_roles
 from plansmith.corpus.facts.table import RECORD, WHOLE, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed, parse_value
@@ -47,6 +48,9 @@ class Domain:
     roles: tuple[Role, ...] = ()
     remarks: tuple[str, ...] = ()
     """The labels of the user's fixed texts. Every record has a fact of each."""
+    parties: tuple[str, ...] = ()
+    pools: tuple[str, ...] = ()
+    """The lists that both parties have, by what they are to each, whose items' members share their types."""
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -148,7 +152,8 @@ class Domain:
                 else:
                     facts.append(Fact(member, subject, entity((number, at, member)), number, at))
         facts += [Fact(label, RECORD, entity(None), -1) for label in self.remarks]
-        return Structure(tuple(facts), tuple(kinds), topic), sources, {}
+        structure = Structure(tuple(facts), tuple(kinds), topic)
+        return pooled(structure, self.parties, self.pools) if self.pools else structure, sources, {}
 
 
 def _naming_member(items: Sequence[dict[str, Value]], members: Iterable[str]) -> str:

@@ -37,13 +37,16 @@ def _named(facts: Facts, text: _Text, terms: Mapping[str, list[str]]) -> Iterato
                     break
 
 
-def _with(sentence: TaggedSentence, fact: int, mention: Mention) -> TaggedSentence:
+def with_saying(
+    sentence: TaggedSentence, fact: int, mention: Mention, subject: int = RECORD
+) -> TaggedSentence:
+    """A sentence that also says a fact about a subject, unless the mention's words are taken."""
     if any(one.start < mention.end and mention.start < one.end for one in sentence.mentions):
         return sentence
     place = sum(one.start < mention.start for one in sentence.mentions)
     mentions = (*sentence.mentions[:place], mention, *sentence.mentions[place:])
     said = [Said(one.fact, tuple(at + (at >= place) for at in one.mentions)) for one in sentence.said]
-    subjects = [at for at, one in enumerate(mentions[:place]) if one.entity == RECORD]
+    subjects = [at for at, one in enumerate(mentions[:place]) if one.entity == subject]
     said.append(Said(fact, (max(subjects, default=-1), place)))
     return sentence._replace(mentions=mentions, said=tuple(sorted(said, key=lambda one: one.mentions[1])))
 
@@ -116,7 +119,7 @@ def _tag_stand_ins(corpus: TaggedCorpus) -> TaggedCorpus:
                 and _only_names(text[at], kinds[0])
             ):
                 fact, _ = _amounts(facts)[kinds[0]]
-                text[at] = _with(
+                text[at] = with_saying(
                     text[at]._replace(foreign=()),
                     fact,
                     Mention(start, end, facts.facts[fact].object, Kind.PARAPHRASE),
@@ -156,6 +159,6 @@ def _tag_names(corpus: TaggedCorpus) -> TaggedCorpus:
         for text, names in zip(changed, own, strict=True):
             for at, number, mention in names:
                 if named[kind := facts.facts[number].type] > 2 * spelt[kind] + 1:
-                    text[at] = _with(text[at], number, mention)
+                    text[at] = with_saying(text[at], number, mention)
         records.append(TaggedRecord(facts.record, tuple(map(tuple, changed))))
     return corpus._replace(records=tuple(records))

@@ -15,6 +15,7 @@ from plansmith.corpus.tagger.bands import tag_bands
 from plansmith.corpus.tagger.disambiguation import Contexts
 from plansmith.corpus.tagger.draft import Draft, Match, Mentionable
 from plansmith.corpus.tagger.fact_alignment import cut_sentences, find_sayings
+from plansmith.corpus.tagger.items import tag_items
 from plansmith.corpus.tagger.markup import Mark, Markup, apply_marks
 from plansmith.corpus.tagger.matchers.aliases import tag_aliases
 from plansmith.corpus.tagger.matchers.categories import tag_categories
@@ -91,7 +92,7 @@ def tag_corpus(
     finished = (drafts.pop() for _ in range(len(drafts)))
     texts = (cut_sentences(draft, find_sayings(draft, contexts)) for draft in finished)
     tagged = [TaggedRecord(record, tuple(islice(texts, len(record.texts)))) for record in records]
-    return tag_bands(TaggedCorpus(tuple(tagged), domain, language))
+    return tag_items(tag_bands(TaggedCorpus(tuple(tagged), domain, language)), parties)
 
 
 def _take_numbers(draft: Draft, found: list[Match]) -> list[Match]:

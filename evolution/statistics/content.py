@@ -3,16 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.conditions.columns import Flags, Rows, Scale, Table, Tables
+from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table, Tables
 from plansmith.corpus.conditions.search import Shares, Split, best_split
-from plansmith.corpus.expressions.syntax import conjunction, literal, quote
+from plansmith.corpus.expressions.syntax import conjunction, literal, quote, renamed
+from plansmith.corpus.facts.pools import pool_of
 from plansmith.corpus.facts.roles import member_of, role_type
 from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.tagger.chance import evidence
+from plansmith.corpus.tagger.items import subject_lists
 from plansmith.corpus.words import name_terms
 
 _ENOUGH = 8
@@ -20,6 +24,8 @@ _ENOUGH = 8
 # Shares of the texts.
 _NEARLY_ALL = 0.8
 _WORTH_SAYING = 0.35
+_MOST = 0.5
+"""Of the times that an item's figure is said, those that a rule must account for."""
 _HARDLY = 0.1
 _PRACTICALLY_NEVER = 0.02
 _EVIDENCE = 3.0
@@ -47,6 +53,10 @@ class _Chances:
     def __init__(self, table: Table, triple: bool) -> None:
         self.table, self.triple = table, triple
         self.could, self.said = Counter[int](), Counter[int]()
+        self.types = set[str]()
+        """Those that it counts: several for the lists of two parties."""
+        self.described = False
+        """Whether it is a member of items that have sentences of their own."""
         self.orders: list[list[int]] = []
         """For a list, the rows of the items that each text names, in its order."""
 
@@ -57,26 +67,31 @@ class _Chances:
 
 def _count(corpus: TaggedCorpus, tables: Tables) -> dict[str, _Chances]:
     chances: dict[str, _Chances] = {}
+    lists = subject_lists(corpus)
     for at, (facts, texts) in enumerate(corpus.with_facts()):
         structure, own = facts.structure, []
         for number, fact in enumerate(facts.facts):
             table, row = tables.place(at, facts, number)
-            kind = chances.get(fact.type) or chances.setdefault(
-                fact.type, _Chances(table, structure.is_triple(fact))
-            )
-            own.append((kind, row, structure.links.get(fact.subject, -1)))
+            name = (fact.object in structure.links and pool_of(structure, number)) or fact.type
+            kind = chances.get(name) or chances.setdefault(name, _Chances(table, structure.is_triple(fact)))
+            kind.types.add(fact.type)
+            if (link := structure.links.get(fact.subject, -1)) >= 0:
+                kind.described |= (facts.facts[link].field or facts.facts[link].type) in lists
+            own.append((kind, row, link))
         for text in texts:
             said = dict.fromkeys(one.fact for sentence in text for one in sentence.said)
+            subjects = {facts.facts[number].subject for number in said}
             for number, (kind, row, link) in enumerate(own):
-                # A member is passed over only where its item is named.
-                if link < 0 or link in said:
+                # A member is passed over only where its item is named, and not just in passing.
+                if link < 0 or (facts.facts[number].subject in subjects if kind.described else link in said):
                     kind.could[row] += 1
                     kind.said[row] += number in said
-            named = defaultdict[_Chances, list[int]](list)
+            named = defaultdict[tuple[_Chances, str], list[int]](list)
             for number in said if structure.links else ():
-                named[own[number][0]] += [own[number][1]] * (facts.facts[number].object in structure.links)
-            for kind, rows in named.items():
-                kind.orders += [rows] * bool(rows)
+                if facts.facts[number].object in structure.links:
+                    named[own[number][0], facts.facts[number].type].append(own[number][1])
+            for (kind, _), rows in named.items():
+                kind.orders.append(rows)
     chances.pop(corpus.topic or "", None)
     return chances
 
@@ -100,8 +115,11 @@ def _test(split: Split, rows: Rows, seen: Rows) -> str:
     )
 
 
-def _rule(kind: str, chances: _Chances) -> str:
-    """A few alternatives of a few tests each, under which a type is mostly said; nothing if there is none."""
+def _rule(kind: str, chances: _Chances, least: float = 0.0) -> str:
+    """A few alternatives of a few tests each, under which a type is mostly said; nothing if there is none.
+
+    They must hold for the share `least` of its sayings.
+    """
     rows = np.array(sorted(chances.could), np.int64)
     shares = np.array([chances.said[row] / chances.could[row] for row in rows.tolist()])
     parent = kind if kind == chances.table.kind else kind.rpartition(".")[0]
@@ -119,7 +137,17 @@ def _rule(kind: str, chances: _Chances) -> str:
             break
         alternatives.append(conjunction(tests))
         left &= ~inside
-    return " or ".join(alternatives)
+    return " or ".join(alternatives) if shares[~left].sum() >= least * shares.sum() else ""
+
+
+def _by_value(column: Column, chances: _Chances) -> list[Shares]:
+    """For each key of a column, how often a type could be said, and how often it was."""
+    return [
+        np.bincount(column.codes[list(rows)] + 1, list(rows.values()), len(column.keys) + 1)[1:].astype(
+            np.float64
+        )
+        for rows in (chances.could, chances.said)
+    ]
 
 
 def _unless_nothing(kind: str, chances: _Chances) -> str:
@@ -127,25 +155,51 @@ def _unless_nothing(kind: str, chances: _Chances) -> str:
     column = chances.table.fields.get(kind)
     if column is None:
         return ""
-    could, said = (
-        np.bincount(column.codes[list(rows)] + 1, list(rows.values()), len(column.keys) + 1)[1:]
-        for rows in (chances.could, chances.said)
-    )
+    could, said = _by_value(column, chances)
     silent = np.flatnonzero((could >= _ENOUGH) & (said <= _HARDLY * could))
     return conjunction([f"{column.text} != {literal(column.keys[code])}" for code in silent[:_FEW_VALUES]])
 
 
-def _order(kind: str, chances: _Chances) -> str:
-    """The test that has a list said by rank, if writers mostly do so."""
+def _from_a_size(kind: str, chances: _Chances) -> str:
+    """The least value from which an item's figure is worth saying, if its size tells."""
+    column = chances.table.fields.get(kind)
+    if column is None or column.scale is not Scale.AMOUNT:
+        return ""
+    could, said = (own[::-1].cumsum()[::-1] for own in _by_value(column, chances))
+    least = int((said - _WORTH_SAYING * could).round(6).argmax())
+    above, total = int(said[least]), int(could[least])
+    telling = evidence(above, int(said[0]), total, int(could[0])) >= _EVIDENCE + log(len(could))
+    return (
+        column.between(least, None)
+        if telling and above >= max(_WORTH_SAYING * total, _MOST * said[0])
+        else ""
+    )
+
+
+def _ranking(kind: str, chances: _Chances) -> str:
+    """The member by which writers mostly order a list, the greatest first; nothing if there is none."""
     pairs = np.array([pair for rows in chances.orders for pair in pairwise(rows)], np.int64).reshape(-1, 2)
-    best, most = "", 0.65 * len(pairs) + 0.5 * len(pairs) ** 0.5
+    best, most = "", 0
     for name, column in chances.table.fields.items():
         if name.startswith(f"{kind}.") and column.scale is Scale.AMOUNT:
-            descending = int((column.codes[pairs[:, 0]] > column.codes[pairs[:, 1]]).sum())
-            best, most = max(
-                (best, most), (name.removeprefix(f"{kind}."), descending), key=lambda one: one[1]
-            )
-    return best and f"top({max(len(rows) for _, rows in chances.table.lists)}, by={quote(best)})"
+            steps = np.sign(column.codes[pairs[:, 0]] - column.codes[pairs[:, 1]])
+            descending, unequal = int((steps > 0).sum()), int(np.count_nonzero(steps))
+            if descending > max(most, len(pairs) / 2, 0.65 * unequal + 0.5 * unequal**0.5):
+                best, most = name.removeprefix(f"{kind}."), descending
+    return best
+
+
+def _for_the_first(chances: _Chances, listing: _Chances | None) -> str:
+    """What writers give for an item here and there is said as often, for the first items of each list."""
+    by = _ranking(chances.table.kind, listing) if listing else ""
+    often = chances.said.total() / len(listing.orders) if listing and by else 0
+    return f"top({max(1, round(often))}, by={quote(by)})" if often >= _WORTH_SAYING else ""
+
+
+def _of_an_item(kind: str, chances: _Chances, listing: _Chances | None) -> str:
+    """The rule for a member of items that have sentences of their own."""
+    rule = _from_a_size(kind, chances) or _rule(kind, chances, _MOST)
+    return rule or ("" if chances.rate >= _WORTH_SAYING else _for_the_first(chances, listing))
 
 
 def _once_it_differs(kind: str, table: Table) -> str:
@@ -181,16 +235,20 @@ def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
         if own.triple:
             unsaid |= {kind} if len(own.could) >= _ENOUGH and own.rate <= _PRACTICALLY_NEVER else set()
         elif len(own.could) >= _ENOUGH and own.rate < _NEARLY_ALL:
-            rule = _rule(kind, own)
-            if not rule and own.rate < _WORTH_SAYING and kind not in named:
+            rule = _of_an_item(kind, own, chances.get(own.table.kind)) if own.described else _rule(kind, own)
+            if not rule and _rate_for_either(kind, chances, corpus) < _WORTH_SAYING and kind not in named:
                 rule = _once_it_differs(kind, own.table)
                 unsaid |= set() if rule else {kind}
         elif len(own.could) >= _ENOUGH:
             rule = _unless_nothing(kind, own)
         elif not own.could and any(kind.startswith(f"{other}.") for other in unsaid):
             unsaid.add(kind)
-        order = _order(kind, own) if own.orders and "top(" not in rule else ""
-        say |= {kind: conjunction([rule, order])} if (rule or order) and kind not in unsaid else {}
+        if own.orders and "top(" not in rule and (by := _ranking(kind, own)):
+            rule = conjunction(
+                [rule, f"top({max(len(rows) for _, rows in own.table.lists)}, by={quote(by)})"]
+            )
+        say |= {kind: rule} if rule and kind not in unsaid else {}
+    _to_each_party(corpus, chances, unsaid, say)
     _as_in_roles(corpus, chances, unsaid, say)
     priority = sorted(
         chances,
@@ -198,6 +256,34 @@ def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
     )
     lone = sum(len(own.could) == 1 and not own.triple for own in chances.values())
     return Content(unsaid, say, priority, lone >= max(_ENOUGH, _OPEN * len(corpus.records)))
+
+
+def _rate_for_either(kind: str, chances: dict[str, _Chances], corpus: TaggedCorpus) -> float:
+    """A figure that writers give now for one party and now for the other is said for both."""
+    domain, rate = corpus.domain, chances[kind].rate
+    sides = [role.name for role in domain.roles] or domain.parties
+    member = next((own for side in sides if (own := member_of(side, kind))), "") if domain.pools else ""
+    rates = [
+        own.rate for name, own in chances.items() if member and member in [member_of(s, name) for s in sides]
+    ]
+    return max(rate, min(sum(rates), 2 * rate))
+
+
+def _to_each_party(
+    corpus: TaggedCorpus, chances: dict[str, _Chances], unsaid: set[str], say: dict[str, str]
+) -> None:
+    """Give what was found of a pool to each of its lists, in a role or in a tie."""
+    domain = corpus.domain
+    for pool in domain.pools:
+        own, rule = chances.pop(pool), say.pop(pool, "")
+        # Under a party's list, a member's name alone could be taken for the party's own field.
+        members = {name.removeprefix(f"{pool}."): name for name in chances if name.startswith(f"{pool}.")}
+        fields = [kind for kind in domain.items if pool in [member_of(side, kind) for side in domain.parties]]
+        for kind in sorted({*own.types, *fields}):
+            chances[kind] = own
+            say |= {kind: renamed(rule, members | {pool: kind})} if rule else {}
+            unsaid.update([kind] * (pool in unsaid))
+        unsaid.discard(pool)
 
 
 def _as_in_roles(

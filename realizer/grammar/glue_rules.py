@@ -13,6 +13,7 @@ _FURTHER, _OBJECT, _PREDICATE, _RELATIVE, _CLAUSE, _HEADING = 0.2, 0.3, 0.8, 0.8
 
 _HEAD, _MIDDLE, _TAIL = range(3)
 _SUBJECT = pack(MENTION, _HEAD)
+_TERMS = "terms"
 
 
 def _any(label: str, head: int = _HEAD, tail: int = -1) -> Node:
@@ -21,6 +22,16 @@ def _any(label: str, head: int = _HEAD, tail: int = -1) -> Node:
 
 def _tree(label: str, *children: Node | int, tail: int = -1) -> Node:
     return Node(label, children, _HEAD, tail, general=True)
+
+
+def _series() -> Iterator[tuple[Node, float]]:
+    """An opening with any number of terms, each of which may have tails."""
+    opening, term, terms = _any(Phrase.PREDICATE), _any(Phrase.TERM), _any(_TERMS)
+    for head in (opening, term):
+        yield _tree(head.label, head, _any(Phrase.TAIL)), 0.0
+    for mother, first in ((Phrase.CLOSED_PREDICATE, opening), (_TERMS, term)):
+        yield _tree(mother, first, CONJUNCTION, term), 0.0
+        yield _tree(mother, first, COMMA, terms), 0.0
 
 
 def glue_rules(
@@ -58,6 +69,7 @@ def glue_rules(
         yield _tree(SENTENCE, clause, CONJUNCTION, further), _FURTHER
         yield _tree(SENTENCE, clause, COMMA, further, CONJUNCTION, further), 2 * _FURTHER
         yield _tree(SENTENCE, clause, CONJUNCTION, _SUBJECT, predicate), 1.2 * _CLAUSE
+        yield from _series()
     if language.relative:
         which = lexicon.number(language.relative)
         for label in PREDICATES:

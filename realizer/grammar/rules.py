@@ -7,14 +7,16 @@ from typing import NamedTuple
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, conjuncts, quote, renamed
+from plansmith.corpus.facts.pools import RELATIVE_NAMES
 from plansmith.corpus.tokens import locate_tokens
 from plansmith.realizer.grammar import symbols
 from plansmith.realizer.grammar.arrays import ANY_TYPE
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned
 from plansmith.realizer.grammar.lexicon import TIGHT, Lexicon, written
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tag, Tagset
+from plansmith.realizer.microplanning.turns import turn_test
 from plansmith.realizer.phrasebook.notation import Marker, Piece, Placeholder, Says, read_label, read_text
-from plansmith.realizer.phrasebook.wording import ANYTHING, CLAUSES, PREDICATES, Phrase, Wording
+from plansmith.realizer.phrasebook.wording import ANYTHING, CLAUSES, PREDICATES, SERIES, Phrase, Wording
 
 _LONGEST = 400
 """The words and slots in one wording."""
@@ -75,7 +77,11 @@ class _Reading:
         if not wording.label and set(stated) <= {SUBJECT}:
             # What is computed of several fields says them only if nothing else is said.
             stated = [source for own in names.values() for name in own for source in derived(name) or [name]]
-        self.covers = tuple(dict.fromkeys(name for name in stated if name not in self.variables))
+        self.covers = tuple(
+            dict.fromkeys(
+                name for name in stated if name not in self.variables and not name.startswith(RELATIVE_NAMES)
+            )
+        )
         self.tests: list[list[str]] = [[] for _ in facts]
         for test in _conjuncts(wording.when):
             self.require(test)
@@ -170,7 +176,12 @@ class RuleReader:
         after = wording.after
         follows = ANY_TYPE if after == ANYTHING else self.type_number(after) if after else -1
         frame = self._frames.setdefault(wording.frame, len(self._frames))
+        if wording.frame == SERIES and wording.phrase == Phrase.PREDICATE:
+            reading.tests[0].append(turn_test(wording.id))
         masks = [self._tagset.mask(unit.tag, tests) for unit, tests in zip(units, reading.tests, strict=True)]
+        if wording.phrase == Phrase.TAIL:
+            # It has no sentence of its own, but there is always a series for it to follow.
+            self._tagset.note([unit.tag for unit in units], tuple(masks), wording.support[0])
         node = Node(wording.phrase, tuple(children), head, tail, follows, frame, general=True)
         return GuardedPhrase(node, tuple(masks))
 

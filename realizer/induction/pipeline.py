@@ -10,6 +10,8 @@ import numpy as np
 from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.conditions.columns import Tables
 from plansmith.corpus.facts.kinds import Kinds
+from plansmith.corpus.facts.pools import party_of
+from plansmith.corpus.facts.table import RECORD
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.realizer.grammar.extraction import SENTENCE, Node, Unit, units_of
@@ -21,6 +23,7 @@ from plansmith.realizer.induction.entries import Entries, said_rates
 from plansmith.realizer.induction.optional_parts import Variations
 from plansmith.realizer.induction.phrases import Costed, cheapest, find_phrases, gather
 from plansmith.realizer.induction.sayings import RunFinder, find_subject_lists
+from plansmith.realizer.induction.series.merging import Book, with_series
 from plansmith.realizer.induction.syntax.brackets import Bracketer, with_subject
 from plansmith.realizer.induction.syntax.separation import kept_apart
 from plansmith.realizer.induction.syntax.shallow_syntax import Syntax
@@ -198,6 +201,17 @@ class _Weighing:
         ]
 
 
+def _members(corpus: TaggedCorpus) -> set[str]:
+    """The types that are a member of some item, or a figure of a party that has items."""
+    domain = corpus.domain
+    owners = {*domain.items, *domain.pools}
+    members = {kind for kind in corpus.types() if kind.rpartition(".")[0] in owners}
+    for facts, _ in corpus.with_facts() if domain.pools else ():
+        own = [number for number in facts.structure.about[RECORD] if party_of(facts.structure, number)[0]]
+        members.update([facts.facts[n].type for n in own if facts.value(n).amount is not None])
+    return members
+
+
 def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> Induced:
     """Learn how a corpus's writers say things."""
     read = _delexicalise(corpus, tables)
@@ -209,18 +223,18 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
     entries = Entries(
         corpus, read.classes, read.lexicon, read.views, weighing.bracketer, weighing.judge, phrases
     )
-    wordings, wording_costs = entries.wordings(read.subject_lists, folds)
+    book = Book(*entries.wordings(read.subject_lists, folds), read.habits)
+    wordings, wording_costs, habits = with_series(book, corpus, tables, read.subject_lists)
     sentences, instance_costs = entries.instances(instances, folds)
     numbers = [tag for one, tag in read.classes.tags.items() if one.sort is Sort.NUMBER and not one.many]
     units = {
         read.classes.signature(tag).type: unit for tag in numbers if (unit := weighing.judge.usual_unit(tag))
     }
     rates = said_rates(corpus)
-    members = {kind for kind in corpus.types() if kind.rpartition(".")[0] in corpus.domain.items}
-    dependent = entries.dependent() | members
+    dependent = entries.dependent() | _members(corpus)
     optional = tuple(sorted(kind for kind in dependent if rates.get(kind, 1) < _OFTEN_SKIPPED))
     background = Background(
         corpus.domain, replace(read.style, units=units), corpus.types(), read.kinds, optional
     )
-    learned = Learned(Phrasebook(wordings, read.values.words), sentences, read.habits, settings)
+    learned = Learned(Phrasebook(wordings, read.values.words), sentences, habits, settings)
     return Induced(background, learned, FoldCosts(wording_costs, instance_costs))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind, TaggedCorpus, TaggedSentence
 from plansmith.corpus.facts.kinds import Kinds
+from plansmith.corpus.facts.pools import pool_of
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
@@ -37,7 +38,14 @@ def find_subject_lists(corpus: TaggedCorpus, verbs: Container[str]) -> frozenset
                     named[fact.type] += 1
                     following = sentence.tokens[mention.end : mention.end + 1]
                     subjects[fact.type] += mention.start == 0 or any(word in verbs for word in following)
-    return frozenset(kind for kind, count in named.items() if 2 * subjects[kind] >= count)
+    pooled = {
+        name
+        for structure in {facts.structure for facts, _ in corpus.with_facts() if corpus.domain.pools}
+        for link in structure.links.values()
+        for name in (structure.facts[link].type, structure.facts[link].field)
+        if name and pool_of(structure, link)
+    }
+    return frozenset(kind for kind, count in named.items() if 2 * subjects[kind] >= count) | pooled
 
 
 class RunFinder:

@@ -1,7 +1,7 @@
 """A record as the chart sees it: what decides its wording, apart from the names that fill it."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -29,6 +29,7 @@ from plansmith.realizer.microplanning.referring import (
     VERB,
     Scenes,
 )
+from plansmith.realizer.microplanning.turns import Turns
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.style.house_style import PERSON, Position
@@ -149,6 +150,10 @@ class Stage:
         self._implied = frozenset(self.tagset.implied)
         self._silent = Variant(_padded() * 2, (0, 0), Label(Form.NOUN, "", ""), None)
         self._variant = lru_cache(maxsize=1 << 15)(self._make_variant)
+        self._turns = Turns(self.tagset)
+        self._narrowed = lru_cache(maxsize=1 << 12)(
+            lambda one, mask: replace(one, masks=(mask, one.masks[1]))
+        )
         self._own_tags = lru_cache(maxsize=1 << 14)(self._find_tags)
 
     def _find_tags(self, kind: str, bound: int) -> tuple[int, int]:
@@ -255,6 +260,8 @@ class Stage:
             elif fact.message >= 0:
                 for one in (fact, structure.facts[links.get(fact.subject, number)]):
                     values[one.object] = Position(one.type, "value")
+        if self._turns.openings:
+            self._take_turns(structure, cover, variants)
         others = len(structure.kinds) - 1
         return Casting(
             structure,
@@ -266,6 +273,20 @@ class Stage:
             tuple([(entity, tuple(roles)) for entity, roles in structure.roles.items()]),
             tuple(triples),
         )
+
+    def _take_turns(self, structure: Structure, cover: Cover, variants: list[Variant | None]) -> None:
+        """Leave each item one opening for its series. Items come in the order of their links."""
+        places = {number: at for at, number in enumerate(cover.planned)}
+        own = [
+            (places[link], number, link, variant)
+            for number, variant in enumerate(variants)
+            if variant and variant.tags[0] in self._turns.openings
+            if (link := structure.links.get(structure.facts[number].subject, -1)) in places
+        ]
+        own.sort(key=lambda one: (structure.facts[one[2]].type, one[0]))
+        masks = self._turns.masks((structure.facts[link], v.tags[0], v.masks[0]) for _, _, link, v in own)
+        for (_, number, _, variant), mask in zip(own, masks, strict=True):
+            variants[number] = self._narrowed(variant, mask)
 
     def scene(self, facts: Facts, cover: Cover) -> Scene:
         """Cast one record, and name its entities."""

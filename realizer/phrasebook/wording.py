@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 ANYTHING = "*"
 """What a phrase comes `after` if any type will do."""
+SERIES = "series"
+"""The frame of a series' openings, which any of its terms and tails may continue."""
 
 
 class Phrase(StrEnum):
@@ -29,6 +31,10 @@ class Phrase(StrEnum):
     """A clause whose subject is understood from the clause before: "the capital is Lima"."""
     OBJECT = "object"
     """One more object for the same verb."""
+    TERM = "term"
+    """One more figure in a series, whatever its verb: "four assists"."""
+    TAIL = "tail"
+    """What may follow any figure in a series: "in 30 minutes"."""
     IMPLIED = "implied"
     """No words: that an item is in its list goes without saying, once something is said about it."""
 
