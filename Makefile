@@ -45,14 +45,14 @@ expected: install
 	$(BIN)/python -m tests.quality.corpora
 
 .venv/peers: .venv/installed
-	$(PIP) install --quiet -c constraints.txt parasail pyopal stringzillas-cpus
+	$(PIP) install --quiet -c constraints.txt parasail pyopal pyrealb stringzillas-cpus
 	touch $@
 
 bench-alignment: install .venv/peers
 	$(BIN)/python -m benchmarks.alignment
 
 # The public corpora must be in ../shared/data. `make bench BENCHMARKS=commands` runs one beside the aligner's.
-BENCHMARKS ?= invented custom_rules commands serving tagging realizer search plain_deap scaling soak
+BENCHMARKS ?= invented custom_rules commands writing serving tagging realizer search plain_deap scaling soak
 bench: bench-alignment
 	set -e; for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name; done
 
