@@ -1,22 +1,24 @@
 """What a corpus shows about its records as a whole, and how that turns a record into facts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from plansmith.corpus.facts.answers import find_answers
 from plansmith.corpus.facts.pools import pooled
 from plansmith.corpus.facts.roles import Role, assign_roles
 from plansmith.corpus.facts.table import RECORD, WHOLE, EntityKind, Fact, Facts, Structure
-from plansmith.corpus.facts.typed import Sort, Typed, parse_value
+from plansmith.corpus.facts.typed import Sort, Typed, parse_value, read_value
+from plansmith.corpus.memo import Memo
 from plansmith.corpus.readers.field_names import name_key
 from plansmith.corpus.records import Message, Record, Value
 from plansmith.corpus.values import truth
 
 _NAMING_MEMBERS = ("name", "title", "label")
 _REMEMBERED_FACTS = 200_000
+_REMEMBERED_VALUES = 1 << 12
 _UNMISTAKABLE = {"true": True, "false": False, "yes": True, "no": False, "Yes": True, "No": False}
 """In a field that training never had, "NO" and "Si" are more likely codes than answers."""
 
@@ -56,8 +58,12 @@ class Domain:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     @cached_property
-    def _structures(self) -> dict[Hashable, Any]:
-        return {"size": 0}
+    def _structures(self) -> Memo[Hashable, Any]:
+        return Memo(_REMEMBERED_FACTS)
+
+    @cached_property
+    def _typed(self) -> Callable[[Value, str | None], Typed]:
+        return lru_cache(_REMEMBERED_VALUES, typed=True)(self._read)
 
     def facts(self, record: Record) -> Facts:
         """The entities and facts of a record."""
@@ -75,19 +81,16 @@ class Domain:
         )
         found = known.get(key)
         if found is None:
-            if known["size"] > _REMEMBERED_FACTS:
-                known = self.__dict__["_structures"] = {"size": 0}
-            found = known[key] = self._structure(messages)
-            known["size"] += len(found[0].facts)
+            found = self._structure(messages)
+            known.keep(key, found, len(found[0].facts))
         structure, sources, variants = found
-        values = [
-            source and self._typed(messages[source[0]].slots[source[1]][1], source[2]) for source in sources
-        ]
+        typed = self._typed
+        values = [source and typed(messages[source[0]][1][source[1]][1], source[2]) for source in sources]
         facts = Facts(record, structure, values)
         return assign_roles(facts, self.roles, variants) if self.roles else facts
 
-    def _typed(self, value: Value, kind: str | None) -> Typed:
-        typed = parse_value(value, kind is None)
+    def _read(self, value: Value, kind: str | None) -> Typed:
+        typed = read_value(value, kind is None)
         answers = self.answers.get(kind) if kind else {}
         if answers is None:
             answer = _UNMISTAKABLE.get(typed.text.lower() if len(typed.text) > 3 else typed.text)
@@ -95,7 +98,7 @@ class Domain:
             answer = answers.get(typed.text.lower(), truth(typed.text))
         else:
             return typed
-        return typed if answer is None else parse_value(value, False, answer)
+        return typed if answer is None else read_value(value, False, answer)
 
     @staticmethod
     def _owner(messages: Sequence[Message], kind: str, slots: Sequence[tuple[str, Value]]) -> int:

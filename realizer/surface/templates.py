@@ -13,6 +13,8 @@ Filled = tuple[str, list[str], list[str]]
 """A sentence; its parts, which are text and holes in turn; and at each hole, its words without article."""
 
 _MARKS = frozenset("@./_")
+_new = tuple.__new__
+"""Makes a named tuple in half the time of its own constructor."""
 
 
 class Template:
@@ -105,14 +107,14 @@ class Template:
 
     def trace(self, text: str, parts: list[str], cores: list[str], scene: Scene) -> Sentence:
         """A filled sentence with the messages that it says, and where."""
-        outline, ends = self.outline, list(accumulate(map(len, parts)))
-        span = {
-            entity: (max(ends[at] - len(cores[at]), ends[at - 1]), ends[at])
-            for entity, at in self._firsts.items()
-        }.get
-        stated = [
-            Stated(message, tuple(map(span, own))) for message, own in scene.facts.messages(outline.facts)
-        ]
-        return Sentence(
-            text, tuple(stated), outline.nearest, outline.paragraph, outline.wordings, outline.fallbacks
+        outline, ends, spans = self.outline, list(accumulate(map(len, parts))), {}
+        for entity, at in self._firsts.items():
+            start, end = ends[at] - len(cores[at]), ends[at]
+            spans[entity] = start if start > ends[at - 1] else ends[at - 1], end
+        stated = []
+        for message, entities in scene.facts.messages(outline.facts):
+            stated.append(_new(Stated, (message, tuple(map(spans.get, entities)))))
+        return _new(
+            Sentence,
+            (text, tuple(stated), outline.nearest, outline.paragraph, outline.wordings, outline.fallbacks),
         )
