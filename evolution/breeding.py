@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plansmith.evolution.choosing import Chooser, choose, cross_choices
 from plansmith.evolution.enforcement import Enforcer
 from plansmith.evolution.operators import (
+    CHOOSE,
     FIRST,
-    FOLLOW,
     KIND,
+    MERGE,
     PART,
     SECOND,
     SHUFFLE,
@@ -30,6 +32,8 @@ from plansmith.planner.tree import LEAF, LINK, RANK, Node, Rows, leaves_under, t
 _DRAWS = 4
 """Small moves often ask for what is so already, so this many are drawn for each one that is needed."""
 _FIRST_MOVES = 3
+_EFFORT = 0.03
+"""For each child, the share of the corpus's texts that new choices may have written again."""
 
 
 class Brood(NamedTuple):
@@ -91,13 +95,28 @@ class Breeder:
         self._settings = settings
         self._random = random
         self._enforcer = Enforcer(start.plan, start.hard)
+        self._choices, self._chooser = start.choices, Chooser(start.choices, random)
 
     def _enforce(self, rows: Rows) -> Rows:
         aided = self._start.given or self._settings.first_population == "statistics"
         return self._enforcer(_anchor_unseen(self._start.plan, rows) if aided else rows)
 
+    def _genomes(self, trees: Rows, genes: Rows) -> Rows:
+        return np.concatenate(
+            [self._enforce(trees), genes.reshape(len(trees), len(self._choices.start))], axis=1
+        )
+
+    def _mutated(self, genomes: Rows, mutations: Mutations, owners: Ints) -> Rows:
+        trees, genes = self._choices.split(genomes)
+        chosen = mutations[:, KIND] == CHOOSE
+        choose(genes, mutations[chosen], owners[chosen])
+        return self._genomes(mutate(trees, mutations[~chosen], owners[~chosen]), genes)
+
     def first_population(self) -> Rows:
         """Random trees, or variants of the starting plan. That plan comes first, if it is there at all."""
+        return self._choices.genomes(self._first_trees())
+
+    def _first_trees(self) -> Rows:
         start, settings = self._start, self._settings
         size = settings.planners(start.plan.starts[-1])
         if settings.first_population == "random":
@@ -121,14 +140,25 @@ class Breeder:
         """Children of the survivors, which stand best first."""
         settings = self._settings
         mutants = round(count * settings.mutation)
-        drawn = mutants * (_DRAWS if settings.small_moves else 1)
+        trees, genes = self._choices.split(survivors)
+        choosers = self._select(len(survivors), round(mutants * settings.choices) * bool(genes.size))
+        chosen = self._chooser.draw(genes[choosers], _EFFORT * count)
+        moved = mutants - len(chosen)
+        drawn = moved * (_DRAWS if settings.small_moves else 1)
         parents = self._select(len(survivors), drawn)
         mutations = draw_mutations(drawn, self._start.aims, settings, self._random)
-        rows = mutate(survivors[parents], mutations)
-        kept = _novel(rows, survivors, mutants) if drawn > mutants else np.arange(mutants)
-        mothers, fathers = (survivors[self._select(len(survivors), count - mutants)] for _ in range(2))
-        crossed = (cross if settings.crossover == "subtrees" else graft)(mothers, fathers, self._random)
-        return Brood(self._enforce(np.concatenate((rows[kept], crossed))), parents[kept], mutations[kept])
+        kept = _novel(mutate(trees[parents], mutations), trees, moved) if drawn > moved else np.arange(moved)
+        parents = np.concatenate([parents[kept], choosers[: len(chosen)]])
+        mutations = np.concatenate([mutations[kept], chosen])
+        mothers, fathers = (self._select(len(survivors), count - mutants) for _ in range(2))
+        crossed = self._genomes(
+            (cross if settings.crossover == "subtrees" else graft)(
+                trees[mothers], trees[fathers], self._random
+            ),
+            cross_choices(genes[mothers], genes[fathers], self._random),
+        )
+        rows = self._mutated(survivors[parents], mutations, np.arange(mutants))
+        return Brood(np.concatenate((rows, crossed)), parents, mutations)
 
     def pool(self, best: Rows, mutations: Mutations, gains: NDArray[np.float64]) -> Rows:
         """The best planner with ever more of the mutations that gained, the greatest gains first.
@@ -140,10 +170,10 @@ class Breeder:
         losses = np.sort(-gains[np.isfinite(gains) & (gains < 0)])
         hurdle = losses[len(losses) // 4] if len(losses) else 0
         useful = []
-        touched: set[tuple[bool, int]] = set()
+        touched: set[tuple[int, int]] = set()
         for number in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > hurdle)].tolist():
             kind, first, second = mutations[number, [KIND, FIRST, SECOND]].tolist()
-            leaves = {(kind == FOLLOW, first), (kind == FOLLOW, second)}
+            leaves = {(max(kind, MERGE), leaf) for leaf in (first, first if kind == CHOOSE else second)}
             if kind > SHUFFLE and touched.isdisjoint(leaves):
                 touched |= leaves
                 useful.append(number)
@@ -152,7 +182,7 @@ class Breeder:
         # Gains can cancel, so every other child takes a random part of them all.
         taken[::2] = self._random.random(taken[::2].shape) < 0.7
         owners, chosen = np.nonzero(taken)
-        rows = self._enforce(mutate(np.tile(best, (count, 1)), mutations[useful][chosen], owners))
+        rows = self._mutated(np.tile(best, (count, 1)), mutations[useful][chosen], owners)
         return np.array(
             list({row.tobytes(): row for row in rows if (row != best).any()}.values()), np.int16
         ).reshape(-1, len(best))

@@ -26,6 +26,8 @@ SPLIT, MERGE = 6, 7
 side after FIRST where AMOUNT is odd."""
 FOLLOW = 8
 """Follow FIRST's link in the way AMOUNT."""
+CHOOSE = 9
+"""Change a gene that is in no tree; see `choosing.py`."""
 
 
 @subroutine

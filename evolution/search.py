@@ -102,7 +102,7 @@ class Search:
         self._random = np.random.default_rng(seed)
         self._hall = tools.HallOfFame(_FAMOUS)
         self._logbook = tools.Logbook()
-        self._champion = Planner(start.plan.row, (-math.inf, -math.inf))
+        self._champion = Planner(start.choices.genomes(start.plan.row), (-math.inf, -math.inf))
         """The planner that does best on the held-back records, with its fitness there."""
         self._champion_training: float | None = None
         """Its F_A on the training records, where another planner may do better."""
@@ -159,7 +159,7 @@ class Search:
 
     def best_plan(self) -> Plan:
         """The plan that does best on the held-back records, or on all if none is; of equals, the smallest."""
-        return self.start.plan.with_row(self._champion.row)
+        return self.start.choices.plan(self.start.plan, self._champion.row)
 
     def run(self, evaluate: Evaluate, completed: Callable[[], None] = lambda: None) -> None:
         """Search to the end, and call `completed` after each generation.
@@ -243,12 +243,16 @@ class Search:
             # F_C reads no text, so it has been counted on all the records already.
             values = np.stack((_values(entrants)[:, 0], judged), axis=1)
             entrants = _planners(_rows(entrants), values)
-        best = max([self._champion, *entrants], key=lambda one: (one.fitness.wvalues, -count_nodes(one.row)))
+        best = max([self._champion, *entrants], key=lambda one: (one.fitness.wvalues, -self._size_of(one)))
         if best.fitness > self._champion.fitness:
             self._tally["gained"] = self.generation + 1
         if best is not self._champion:
             fitness = training[best.row.tobytes()]
             self._champion, self._champion_training = best, fitness if math.isfinite(fitness) else None
+
+    def _size_of(self, planner: Planner) -> int:
+        choices = self.start.choices
+        return int(count_nodes(choices.split(planner.row)[0]) + choices.changes(planner.row))
 
     def _log(self) -> None:
         values = _values(self.population)

@@ -14,6 +14,7 @@ PAPER: dict[str, Any] = {
     "shuffle": 0.6,
     "crossover": "subtrees",
     "pooled": 0,
+    "choices": 0.0,
     "first_population": "random",
     "cases": 0,
     "held_back": 0.0,
@@ -53,6 +54,9 @@ class SearchSettings(BaseModel):
     """Each parent is the best of this many survivors."""
     pooled: int = Field(default=20, ge=0)
     """How many children of each generation combine the mutations that gained in it."""
+
+    choices: float = Field(default=0.6, ge=0, le=1)
+    """The most of the mutations that change a `say` rule or prefer a wording. At 0, only trees evolve."""
 
     first_population: Literal["statistics", "random"] = "statistics"
     """Start around the order and grouping that the texts show, or from random trees."""

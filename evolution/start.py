@@ -11,6 +11,7 @@ from plansmith.evolution.enforcement import Enforcer
 from plansmith.evolution.proposals import Aims, find_aims
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.statistics.cases import choose_cases, trees_of
+from plansmith.evolution.statistics.choices import find_choices
 from plansmith.evolution.statistics.content import learn_content
 from plansmith.evolution.statistics.observation import observe
 from plansmith.evolution.statistics.seeding import Statistics, random_rows
@@ -18,9 +19,11 @@ from plansmith.fitness.constraints.hard import HardConstraints
 from plansmith.fitness.constraints.mining import precedences, satisfiable_constraints
 from plansmith.fitness.constraints.violations import Constraint
 from plansmith.planner.cases import Case
+from plansmith.planner.choices import NO_CHOICES, Choices
 from plansmith.planner.editing import relisted
 from plansmith.planner.plan import Plan, encode_records
 from plansmith.planner.rules import Rules, spell_role
+from plansmith.realizer.realizer import Realizer
 
 _FEWEST_HELD_BACK = 3
 _NO_CONSTRAINTS = HardConstraints()
@@ -40,6 +43,8 @@ class Start:
     hard: HardConstraints = _NO_CONSTRAINTS
     given: bool = False
     """Whether the plan is the user's own."""
+    choices: Choices = NO_CHOICES
+    """They are known only once the wordings are."""
 
 
 def _hold_back(corpus: TaggedCorpus, share: float) -> tuple[int, ...]:
@@ -116,3 +121,9 @@ def prepare(
         hard,
         own_plan is not None,
     )
+
+
+def with_choices(start: Start, corpus: TaggedCorpus, tables: Tables, realizer: Realizer) -> Start:
+    """The start with genes for content and wording. The `say` rules of a user's plan are left alone."""
+    fixed = start.plan.types if start.given else start.hard.said()
+    return replace(start, choices=find_choices(corpus, tables, start.plan, realizer, fixed))

@@ -2,24 +2,31 @@
 
 import threading
 from collections.abc import Iterator, Mapping
-from functools import cached_property
-from itertools import accumulate, chain, pairwise
+from itertools import chain, pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plansmith.corpus.tokens import words
 from plansmith.fitness.alignment.batches import Texts, join
-from plansmith.fitness.executions import Executions, Profiles, execute_all, prepare_profiles, select
-from plansmith.fitness.groups import Members, Requests, cut_groups, to_requests
+from plansmith.fitness.executions import (
+    Executions,
+    Profiles,
+    execute_all,
+    group_by_profile,
+    prepare_profiles,
+    select,
+)
+from plansmith.fitness.groups import Asked, Groups, Members, cut_groups, to_requests
 from plansmith.fitness.memo import Memo
 from plansmith.fitness.orders import OrderTable
 from plansmith.fitness.problem import Problem, Shard
 from plansmith.fitness.scores import UNKNOWN, Regenerations, score_regenerations
-from plansmith.planner.execution import MESSAGE
+from plansmith.fitness.sites import SiteFinder, text_keys
+from plansmith.planner.execution import MESSAGE, Encoded
 from plansmith.planner.tree import Rows
 from plansmith.realizer.plugin import Realizations, group_key, group_messages
-from plansmith.realizer.surface.word_numbers import Speaker
+from plansmith.realizer.surface.word_numbers import Requests, Speaker
 
 CACHE_BYTES = 400 << 20
 """What the caches of all shards may hold together. A shard that outgrows its share starts afresh."""
@@ -38,16 +45,16 @@ class Evaluator:
         self._share = cache_bytes // max(
             1, len(problem.shards_of("training") + problem.shards_of("held_back"))
         )
+        self._sites = SiteFinder(problem.choices)
         self._states: dict[int, _Checker | _Regenerator] = {}
         self._locks = [threading.Lock() for _ in problem.shards]
 
     def partial(self, rows: Rows, shard: int) -> NDArray[np.int64]:
-        """For each planner, the shard's sum of violations or of alignment scores, as its task says."""
+        """For each genome, the shard's sum of violations or of alignment scores, as its task says."""
         with self._locks[shard]:
             state = self._state(shard)
-            return np.concatenate(
-                [np.empty(0, np.int64), *map(state.partial, _batches(rows, state.messages))]
-            )
+            sums = starmap(state.partial, self._batches(rows, state.messages))
+            return np.concatenate([np.empty(0, np.int64), *sums])
 
     def missing(self, rows: Rows, shard: int) -> list[str]:
         """The groups that `partial` would have to ask the plug-in for."""
@@ -57,7 +64,7 @@ class Evaluator:
             state = self._state(shard)
             if isinstance(state, _Checker):
                 return []
-            keys = chain.from_iterable(map(state.group_keys, _batches(rows, state.messages)))
+            keys = chain.from_iterable(starmap(state.group_keys, self._batches(rows, state.messages)))
             return [key for key in dict.fromkeys(keys) if key not in self.realizations]
 
     def realize(self, key: str) -> str:
@@ -75,22 +82,18 @@ class Evaluator:
             self._states[number] = (
                 _Checker(self.problem, shard)
                 if checks
-                else _Regenerator(self.problem, shard, self._plugin, self._share)
+                else _Regenerator(self.problem, shard, self._sites, self._plugin, self._share)
             )
         return self._states[number]
 
-
-def _batches(rows: Rows, messages: int) -> Iterator[Rows]:
-    size = max(_LEAST_ROWS_AT_ONCE, _MESSAGES_AT_ONCE // max(1, messages))
-    for start in range(0, len(rows), size):
-        # Always read-only, as Ray delivers them, so that the kernels are compiled for one type.
-        batch = np.ascontiguousarray(rows[start : start + size], np.int16)
-        batch.flags.writeable = False
-        yield batch
+    def _batches(self, rows: Rows, messages: int) -> Iterator[tuple[Rows, Rows]]:
+        """The trees and the genes of some genomes at a time."""
+        size = max(_LEAST_ROWS_AT_ONCE, _MESSAGES_AT_ONCE // max(1, messages))
+        return (self.problem.choices.split(rows[start : start + size]) for start in range(0, len(rows), size))
 
 
-def _profiles(problem: Problem, shard: Shard) -> Profiles:
-    return prepare_profiles(select(problem.encoded, [profile[0] for profile in shard.profiles]))
+def _profiles(encoded: Encoded, profiles: list[list[int]]) -> Profiles:
+    return prepare_profiles(select(encoded, [profile[0] for profile in profiles]))
 
 
 class _Checker:
@@ -98,27 +101,27 @@ class _Checker:
 
     def __init__(self, problem: Problem, shard: Shard) -> None:
         self._constraints = problem.constraints
-        self._profiles = _profiles(problem, shard)
+        self._profiles = _profiles(problem.encoded, shard.profiles)
         self._records = np.array([len(profile) for profile in shard.profiles], np.int64)
         self.messages = len(self._profiles.encoded.messages)
 
-    def partial(self, rows: Rows) -> NDArray[np.int64]:
+    def partial(self, rows: Rows, _: Rows) -> NDArray[np.int64]:
         executions = execute_all(rows, self._profiles, self._constraints)
         return executions.sum(executions.violations * self._records[executions.profiles])
 
 
 class _Caches:
-    """What a shard remembers: the score of each execution, and the words of each group."""
+    """What a shard remembers: the score of each text, and the words of each group."""
 
     def __init__(self) -> None:
-        self.executions, self.groups = Memo(), Memo()
+        self.texts, self.groups = Memo(), Memo()
         self.scores = np.empty(0, np.int64)
         self.pieces = join([])
         """Its `words` have room to spare at the end, or each generation would copy them all."""
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in (self.executions, self.groups, self.scores, *self.pieces))
+        return sum(part.nbytes for part in (self.texts, self.groups, self.scores, *self.pieces))
 
     def add_pieces(self, pieces: Texts) -> None:
         stored, starts = self.pieces
@@ -133,72 +136,89 @@ class _Caches:
 class _Regenerator:
     """F_A on one shard."""
 
-    def __init__(self, problem: Problem, shard: Shard, plugin: Realizations, cache_bytes: int) -> None:
+    def __init__(
+        self, problem: Problem, shard: Shard, sites: SiteFinder, plugin: Realizations, cache_bytes: int
+    ) -> None:
         self._problem, self._realize, self._cache_bytes = problem, plugin.realize, cache_bytes
-        self._profiles = _profiles(problem, shard)
-        orders = [[problem.orders[record] for record in profile] for profile in shard.profiles]
-        self._orders = OrderTable(self._profiles.encoded, orders)
+        self._profiles = self._ordered = _profiles(problem.widest, shard.profiles)
+        numbers, by_order = list(chain.from_iterable(shard.profiles)), shard.profiles
+        if problem.widest is not problem.encoded:
+            by_order = group_by_profile(problem.encoded, numbers)
+            self._ordered = _profiles(problem.encoded, by_order)
+        self._orders = OrderTable(
+            self._ordered.encoded, [[problem.orders[n] for n in own] for own in by_order]
+        )
         self._unconstrained = np.empty((0, 0), np.int64)
-        numbers = list(chain.from_iterable(shard.profiles))
         self._numbers = np.array(numbers, np.int32)
-        self._records = [(problem.domain.facts(problem.records[n]), problem.covers[n]) for n in numbers]
-        encoded = select(problem.encoded, numbers)
+        self._profile_of = np.repeat(np.arange(len(shard.profiles)), list(map(len, shard.profiles)))
+        self._facts = [problem.domain.facts(problem.records[number]) for number in numbers]
+        self._speaker = None
+        if problem.plugin is None:
+            covered = [(facts, problem.covers[n]) for facts, n in zip(self._facts, numbers, strict=True)]
+            folds = (self._numbers % len(problem.folds)).tolist()
+            self._speaker = Speaker(problem.folds, covered, folds, self._word_number)
+        encoded = select(problem.widest, numbers)
         said = [encoded.messages[a:b, MESSAGE].tolist() for a, b in pairwise(encoded.starts.tolist())]
+        records = list(zip(numbers, self._facts, said, strict=True))
         self._members = Members(
-            np.fromiter(accumulate(map(len, shard.profiles), initial=0), np.int64),
             join(said),
-            join(
-                [facts.facts[m].subject for m in own]
-                for (facts, _), own in zip(self._records, said, strict=True)
-            ).words,
+            join([facts.facts[m].subject for m in own] for _, facts, own in records).words,
+            sites.sites(records, self._speaker),
         )
         self.messages = len(encoded.messages)
         self._caches = _Caches()
 
-    def partial(self, rows: Rows) -> NDArray[np.int64]:
+    def partial(self, rows: Rows, genes: Rows) -> NDArray[np.int64]:
         # The caches are put back only at the end, so that an interruption leaves none half filled.
         caches, self._caches = self._caches, _Caches()
         executions = execute_all(rows, self._profiles, self._unconstrained)
-        numbers, fresh = caches.executions.number(executions.keys)
-        if len(fresh):
-            caches.scores = np.concatenate([caches.scores, self._score(executions, fresh, caches)])
+        numbers, asked = self._new_texts(executions, genes, caches.texts)
+        if len(asked.records):
+            groups = cut_groups(executions.steps, genes, asked, self._members)
+            caches.scores = np.concatenate([caches.scores, self._score(groups, genes, asked, caches)])
         if caches.nbytes <= self._cache_bytes:
             self._caches = caches
-        return executions.sum(caches.scores[numbers])
+        if self._ordered is not self._profiles:
+            executions = execute_all(rows, self._ordered, self._unconstrained)
+        bonuses = executions.sum(self._orders.bonuses(executions))
+        return np.asarray(bonuses + caches.scores.take(numbers).sum(axis=0), np.int64)
 
-    def group_keys(self, rows: Rows) -> list[str]:
+    def group_keys(self, rows: Rows, genes: Rows) -> list[str]:
         executions = execute_all(rows, self._profiles, self._unconstrained)
-        groups = cut_groups(executions, Memo().number(executions.keys)[1], self._members)
-        return self._keys(to_requests(executions, groups, Memo().number(groups.keys)[1], self._members))
+        asked = self._new_texts(executions, genes, Memo())[1]
+        groups = cut_groups(executions.steps, genes, asked, self._members)
+        return self._keys(to_requests(groups, Memo().number(groups.keys)[1], genes, self._members, 0))
 
-    def _score(self, executions: Executions, asked: NDArray[np.int32], caches: _Caches) -> NDArray[np.int64]:
-        groups = cut_groups(executions, asked, self._members)
+    def _new_texts(self, executions: Executions, genes: Rows, known: Memo) -> tuple[NDArray[np.int32], Asked]:
+        """The number of each record's text by each genome, and the texts that were not known."""
+        which = executions.which[self._profile_of]
+        keys = np.empty(which.shape, np.uint64)
+        text_keys(self._members.sites, genes, executions.keys[which], keys)
+        numbers, fresh = known.number(keys.ravel())
+        records, genomes = np.divmod(fresh, np.int32(len(genes)))
+        return numbers.reshape(which.shape), Asked(records, which[records, genomes], genomes)
+
+    def _score(self, groups: Groups, genes: Rows, asked: Asked, caches: _Caches) -> NDArray[np.int64]:
         pieces, unsaid = caches.groups.number(groups.keys)
         if len(unsaid):
-            caches.add_pieces(self._say(to_requests(executions, groups, unsaid, self._members)))
+            width = self._speaker.width if self._speaker else 0
+            caches.add_pieces(self._say(to_requests(groups, unsaid, genes, self._members, width)))
         runs = Texts(2 * pieces + groups.opens, groups.starts)
-        regenerations = Regenerations(caches.pieces, runs, self._numbers[groups.records])
-        scores = self._orders.bonuses(executions, asked)
-        np.add.at(scores, groups.executions, score_regenerations(regenerations, self._problem.references))
-        return scores
+        regenerations = Regenerations(caches.pieces, runs, self._numbers[asked.records])
+        return score_regenerations(regenerations, self._problem.references)
 
     def _say(self, requests: Requests) -> Texts:
-        if self._problem.plugin is None:
-            return Texts(*self._speaker.say(*requests))
+        if self._speaker:
+            return Texts(*self._speaker.say(requests))
         texts = (words(self._realize(key), self._problem.language) for key in self._keys(requests))
         return join([self._word_number(word) for word in text] for text in texts)
 
     def _keys(self, requests: Requests) -> list[str]:
-        records, focus, offsets, messages = (array.tolist() for array in requests)
+        records, focus, offsets, messages = (array.tolist() for array in requests[:4])
         return [
-            group_key(group_messages(self._records[r][0], messages[a:b], before < 0))
+            group_key(group_messages(self._facts[r], messages[a:b], before < 0))
             for r, before, (a, b) in zip(records, focus, pairwise(offsets), strict=True)
         ]
 
     def _word_number(self, word: str) -> int:
         return self._problem.word_numbers.get(word, UNKNOWN)
-
-    @cached_property
-    def _speaker(self) -> Speaker:
-        folds = self._problem.folds
-        return Speaker(folds, self._records, (self._numbers % len(folds)).tolist(), self._word_number)

@@ -52,16 +52,16 @@ class OrderTable:
         ascending = keys.argsort()
         self._keys, self._bonuses = keys[ascending], np.fromiter(sums.values(), np.int64)[ascending]
 
-    def bonuses(self, executions: Executions, asked: NDArray[np.int32]) -> NDArray[np.int64]:
-        """The bonus of each of the executions numbered in `asked`."""
+    def bonuses(self, executions: Executions) -> NDArray[np.int64]:
+        """The bonus of each execution."""
         if not len(self._keys):
-            return np.zeros(len(asked), np.int64)
+            return np.zeros(len(executions.keys), np.int64)
         steps, keys = executions.steps, np.empty(len(executions.keys), np.uint64)
         lines = np.repeat(self._encoded.starts[executions.profiles], np.diff(steps.starts))
         types = self._encoded.messages[lines + (steps.words >> BREAK_BITS), TYPE]
         _digest_all(executions.profiles, Texts(types, steps.starts), keys)
-        places = np.searchsorted(self._keys, keys[asked]) % len(self._keys)
-        return np.where(self._keys[places] == keys[asked], self._bonuses[places], 0)
+        places = np.searchsorted(self._keys, keys) % len(self._keys)
+        return np.where(self._keys[places] == keys, self._bonuses[places], 0)
 
 
 @kernel

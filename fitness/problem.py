@@ -1,6 +1,6 @@
 """All that a worker needs to score planners, divided into shards that do not depend on the workers."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import Literal, NamedTuple
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from plansmith.corpus.annotations import TaggedCorpus, text_words
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.facts.domain import Domain
+from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.records import Record
 from plansmith.corpus.tokens import words
 from plansmith.fitness.constraints.violations import Constraint, constraint_table
@@ -19,6 +20,7 @@ from plansmith.fitness.information import Information
 from plansmith.fitness.orders import Bonuses, written_orders
 from plansmith.fitness.scores import References, encode_references
 from plansmith.fitness.settings import Scoring
+from plansmith.planner.choices import NO_CHOICES, Choices
 from plansmith.planner.execution import Encoded
 from plansmith.planner.plan import Plan, encode_records
 from plansmith.realizer.microplanning.covering import Cover
@@ -54,9 +56,13 @@ class Problem:
     records: tuple[Record, ...]
     domain: Domain
     covers: tuple[Cover, ...]
-    """What becomes of the facts of each record. No planner changes that."""
+    """What becomes of the facts of each record that some genome says."""
     language: str
     encoded: Encoded
+    """The messages of the starting plan, whose order is checked and rewarded."""
+    widest: Encoded
+    """Those that some genome says."""
+    choices: Choices
     constraints: NDArray[np.int64]
     references: References
     word_numbers: dict[str, int]
@@ -91,23 +97,25 @@ def build_problem(
     held_back: Collection[int] = (),
     background: str | None = None,
     plugin: str | None = None,
+    choices: Choices = NO_CHOICES,
 ) -> Problem:
-    """Prepare to score any row over the leaves of `plan`. F_C counts every record, with a text or not."""
+    """Prepare to score any genome over the leaves of `plan`. F_C counts every record, with a text or not."""
     records = tuple(record._replace(texts=()) for record, _ in corpus.records)
     texts = [[text_words(text) for text in texts] for _, texts in corpus.records]
     references, numbers = encode_references(texts, corpus_information(corpus, scoring, background))
     domain = corpus.domain if plugin else folds[0].domain
     cover = None if plugin else Stage(folds[0]).cover
     facts = list(map(domain.facts, records))
-    covers = [cover(own, kept) if cover else Cover(kept) for own in facts for kept in [plan.select(own).kept]]
-    planned = [own.planned for own in covers]
-    encoded = encode_records(plan, zip(facts, planned, strict=True))
+    covers, encoded = _encode(plan, facts, cover)
+    planned, widest = [own.planned for own in covers], encoded
+    if (wider := choices.widest(plan)).rules.say != plan.rules.say:
+        covers, widest = _encode(wider, facts, cover)
     table = constraint_table(plan, constraints)
-    sizes: list[int] = np.maximum(np.diff(encoded.starts), 1).tolist()
+    sizes: list[int] = np.maximum(np.diff(widest.starts), 1).tolist()
     written = {number for number, own in enumerate(texts) if own}
     shards = [
-        *_text_shards("training", group_by_profile(encoded, sorted(written.difference(held_back))), sizes),
-        *_text_shards("held_back", group_by_profile(encoded, sorted(written.intersection(held_back))), sizes),
+        *_text_shards("training", group_by_profile(widest, sorted(written.difference(held_back))), sizes),
+        *_text_shards("held_back", group_by_profile(widest, sorted(written.intersection(held_back))), sizes),
     ]
     if table.any():
         shards += _constraint_shards(group_by_profile(encoded, range(len(records))), sizes)
@@ -117,6 +125,8 @@ def build_problem(
         tuple(covers),
         corpus.language,
         encoded,
+        widest,
+        choices,
         table,
         references,
         numbers,
@@ -126,6 +136,14 @@ def build_problem(
         plugin,
         tuple(shards),
     )
+
+
+def _encode(
+    plan: Plan, records: Sequence[Facts], cover: Callable[[Facts, Sequence[int]], Cover] | None
+) -> tuple[list[Cover], Encoded]:
+    selected = [(facts, plan.select(facts).kept) for facts in records]
+    covers = [cover(facts, kept) if cover else Cover(kept) for facts, kept in selected]
+    return covers, encode_records(plan, zip(records, [own.planned for own in covers], strict=True))
 
 
 def _text_shards(part: Part, profiles: list[list[int]], sizes: list[int]) -> Iterator[Shard]:

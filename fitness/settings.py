@@ -29,5 +29,7 @@ class Scoring(BaseModel):
     """How a record with several texts is scored."""
     same_order: float = Field(default=150.0, ge=0, le=1000)
     """What a record gains if its messages come in just the order of its texts; a share for some of them."""
+    rule_cost: float = Field(default=150.0, ge=0, le=100_000)
+    """What the training records must gain in all, for each test or preference that the search changes."""
     align_violators: bool = False
     """Whether planners that violate an order constraint get F_A too."""

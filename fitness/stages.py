@@ -41,7 +41,8 @@ class Stages:
         violations = self._run(rows, problem.shards_of("constraints"))
         aligned = (violations == 0) | (part == "held_back" or problem.scoring.align_violators)
         alignment = np.full(len(rows), -np.inf)
-        alignment[aligned] = self._run(rows[aligned], shards) / records * BITS
+        costs = problem.choices.changes(rows[aligned]) * problem.scoring.rule_cost * (part == "training")
+        alignment[aligned] = self._run(rows[aligned], shards) / records * BITS - costs / records
         count = int(aligned.sum())
         return Fitnesses(violations, alignment, count * records, (len(rows) - count) * records)
 

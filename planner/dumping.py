@@ -33,6 +33,7 @@ _NOTES = {
     "words": "Your own words for a value, such as  direction: {NW: northwest}",
     "patterns": 'Your own wording for a type, such as  weight: "It weighs {value}."',
     "reject": "Words, and ids from the phrasebook, that are never used.",
+    "prefer": "Wordings of the phrasebook, under their first type, that go before the other true ones.",
     "priority": "A shorter text keeps types in this order.",
 }
 
@@ -144,6 +145,10 @@ def dump_plan(plan: Plan) -> str:
             *(line for label, own in rules.patterns.items() for line in _patterns(label, own)),
         ],
         "reject": list(_types("reject: ", rules.reject)),
+        "prefer": [
+            *["prefer:"] * bool(rules.prefer),
+            *(line for kind, own in rules.prefer.items() for line in _patterns(kind, own)),
+        ],
         "priority": list(_types("priority: ", plan.priority)),
     }
     blocks = (

@@ -1,7 +1,7 @@
-"""The parts of a plan that are written as expressions and wordings: derive, say, words, patterns, reject."""
+"""The parts of a plan that are written as expressions and wordings, such as `say` and `patterns`."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
@@ -34,7 +34,7 @@ from plansmith.realizer.phrasebook.patterns import (
 )
 from plansmith.realizer.surface.spelling import format_sorts, word_key
 
-RULE_SECTIONS = ("derive", "say", "words", "patterns", "reject")
+RULE_SECTIONS = ("derive", "say", "words", "patterns", "reject", "prefer")
 _ROLE = re.compile(r"(max|min)\((.+), *by *= *(.+)\)")
 
 
@@ -63,6 +63,8 @@ class Rules(NamedTuple):
     words: Mapping[str, Mapping[str, str]] = {}
     patterns: Mapping[str, tuple[UserPattern, ...]] = {}
     reject: tuple[str, ...] = ()
+    prefer: Mapping[str, tuple[UserPattern, ...]] = {}
+    """A type -> wordings of the phrasebook that begin with it, each with where it goes before the others."""
 
     def derived(self) -> dict[str, str]:
         """Those of `derive` that are values, and no roles."""
@@ -112,7 +114,12 @@ class Rules(NamedTuple):
             )
         ]
         words = {kind: _keyed(own) for kind, own in self.words.items()}
-        return Edits(tuple(wordings), self.reject, words, self.derived(), roles, tuple(remarks))
+        prefer = {
+            (kind, text): " or ".join(one.when or "true" for one in own if one.text == text)
+            for kind, own in self.prefer.items()
+            for text, _ in own
+        }
+        return Edits(tuple(wordings), self.reject, words, self.derived(), roles, tuple(remarks), prefer)
 
 
 def _from_anywhere(kind: str, test: str, types: Collection[str]) -> str:
@@ -235,10 +242,10 @@ def _read_derive(
     return derive
 
 
-def _read_patterns(
-    reader: NodeReader, label: str, node: yaml.Node, names: _Names, vocabulary: Vocabulary | None
-) -> tuple[UserPattern, ...]:
-    patterns: list[UserPattern] = []
+def _conditional_texts(
+    reader: NodeReader, label: str, node: yaml.Node, names: _Names
+) -> Iterator[tuple[UserPattern, yaml.Node]]:
+    """Each text as it is written, with its checked condition; and the text's node."""
     for item in [node] if isinstance(node, yaml.MappingNode) else reader.items(node):
         if (
             isinstance(item, yaml.MappingNode)
@@ -254,7 +261,15 @@ def _read_patterns(
         text, when = (reader.text(parts[key]) if key in parts else "" for key in ("text", "when"))
         with reader.at(parts.get("when", item)):
             when = when and names.test(label, when)
-        with reader.at(parts["text"]):
+        yield UserPattern(text, when), parts["text"]
+
+
+def _read_patterns(
+    reader: NodeReader, label: str, node: yaml.Node, names: _Names, vocabulary: Vocabulary | None
+) -> tuple[UserPattern, ...]:
+    patterns: list[UserPattern] = []
+    for (text, when), place in _conditional_texts(reader, label, node, names):
+        with reader.at(place):
             pattern = resolved(UserPattern(text), partial(names.resolve, label))._replace(when=when)
             names.check_formats(label, pattern.text)
             if vocabulary:
@@ -303,4 +318,11 @@ def read_rules(
         reader.text(key): _read_patterns(reader, reader.text(key), value, names, vocabulary)
         for key, value in reader.pairs(sections.get("patterns"))
     }
-    return Rules(derive, say, words, patterns, tuple(map(reader.text, reader.items(sections.get("reject")))))
+    prefer = {}
+    for key, value in reader.pairs(sections.get("prefer")):
+        text = reader.text(key)
+        with reader.at(key):
+            kind = names.resolve("", text)
+        prefer[kind] = tuple(one for one, _ in _conditional_texts(reader, kind, value, names))
+    reject = tuple(map(reader.text, reader.items(sections.get("reject"))))
+    return Rules(derive, say, words, patterns, reject, prefer)

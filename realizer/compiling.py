@@ -39,6 +39,8 @@ _PHRASE_AS_INSTANCE = 0.12
 """What an instance costs that is only a phrase of a training sentence."""
 _REORDERED = 1.5
 """What it costs to say facts in a wording's own order where the plan has another."""
+_PREFERRED = 4.0
+"""What a preferred wording weighs for each fact that it says, where the usual one weighs 1."""
 _FEW_MEMBERS = 3
 _LAST_RESORT = 10.0
 """What a fold pays for a wording that it never saw, where it may have no other."""
@@ -105,6 +107,21 @@ def _rule(phrase: GuardedPhrase, number: int) -> Rule:
     return rule._replace(symbols=marked, masks=phrase.masks)
 
 
+class _Weighed(NamedTuple):
+    """A rule, with its cost in each fold and a factor on its weight."""
+
+    rule: Rule
+    costs: Floats
+    factor: float = 1.0
+
+
+def _preferred(usual: _Weighed, bit: int) -> _Weighed:
+    """A wording's second rule, for the facts that have this bit. So no preference needs a new grammar."""
+    rule = usual.rule._replace(masks=(usual.rule.masks[0] | 1 << bit, *usual.rule.masks[1:]))
+    # A trace of its cost tells it from another that is preferred too.
+    return _Weighed(rule, usual.costs / 20, _PREFERRED ** len(rule.daughters))
+
+
 def _reordered(rule: Rule, orders: Collection[tuple[str, ...]], types: Sequence[str]) -> Iterator[Rule]:
     """A rule for each other order in which writers say the same facts. Its words stay as they are."""
     for order in orders:
@@ -159,34 +176,42 @@ def compile_grammar(
         if len(parents) == 1 and "" not in parents and len(set(own)) == len(own) <= _FEW_MEMBERS:
             orders[frozenset(own)].update(dict.fromkeys(permutations(own)))
     glue = glue_rules(lexicon, language, bool(habits.conjunction), background.domain.topic is not None)
-    rules = [(extract(tree)[0], np.full(len(costs), cost)) for tree, cost in glue]
+    rules = [_Weighed(extract(tree)[0], np.full(len(costs), cost)) for tree, cost in glue]
+    sentences = [_instance(one, _read(reader, one)) for one in learned.instances]
     instances = []
     for at, phrase in phrases.items():
         rule, units = _rule(phrase, at), units_of(phrase.node.children)
         if tagset.tags[units[0].tag].covers:
             # All folds bind the same facts to such a tag, and have no other way to say them.
             costs[:, at] = np.where(np.isfinite(costs[:, at]), costs[:, at], costs[-1, at] + _LAST_RESORT)
-        rules.append((rule, costs[:, at]))
+        own_rules = [_Weighed(rule, costs[:, at])]
+        if not wordings[at].pinned and wordings[at].label not in PATTERN_TAGS:
+            bit = tagset.preference([unit.tag for unit in units], wordings[at].text, phrase.masks[0])
+            own_rules.append(_preferred(own_rules[0], bit))
+        rules += own_rules
         if wordings[at].movable and len(set(types[at])) == len(types[at]):
-            moved = _reordered(rule, orders[frozenset(types[at])], types[at])
-            rules += [(other, costs[:, at] + _REORDERED) for other in moved]
+            rules += [
+                _Weighed(other, one.costs + _REORDERED * (one.factor == 1), one.factor)
+                for one in own_rules
+                for other in _reordered(one.rule, orders[frozenset(types[at])], types[at])
+            ]
         if phrase.node.label in STANDING and (len(units) == 1 or wordings[at].movable):
             tagset.note([unit.tag for unit in units], phrase.masks, wordings[at].support[0])
             usable = np.where(np.isfinite(costs[:, at]), _PHRASE_AS_INSTANCE, np.inf)
             instances.append((_instance(wordings[at], phrase), usable))
-    sentences = [_instance(one, _read(reader, one)) for one in learned.instances]
     instances += zip(sentences, _costs(learned.instances, folds and folds.instances).T, strict=True)
 
-    rules.sort(key=lambda pair: rule_key(pair[0]))
+    rules.sort(key=lambda one: rule_key(one.rule))
     instances.sort(key=lambda pair: (pair[0].tags, pair[0].masks, round(pair[1][-1], 6)))
-    weights = [to_weights(np.array([cost for _, cost in part]).T) for part in (rules, instances)]
+    weights = [to_weights(np.array([one[1] for one in part]).T) for part in (rules, instances)]
+    weights[0] *= [one.factor for one in rules]
     guards, ranked = Guards(tagset.mask_words), [instance for instance, _ in instances]
     base = build_instances(ranked, weights[1][-1], lexicon, len(tagset.tags), learned.settings.terms, guards)
     tag_types = [
         -1 if tag.type in PATTERN_TAGS else reader.type_number("" if tag.pinned else tag.type)
         for tag in tagset.tags
     ]
-    grammar = build_grammar([rule for rule, _ in rules], weights[0][-1], tag_types, guards)
+    grammar = build_grammar([one.rule for one in rules], weights[0][-1], tag_types, guards)
     apart = np.zeros((len(reader.types),) * 2, np.bool_)
     for kind, others in habits.apart.items():
         if kind in reader.types:

@@ -75,3 +75,5 @@ class Edits(NamedTuple):
     roles: tuple[Role, ...] = ()
     remarks: tuple[str, ...] = ()
     """The labels of the patterns that say no fact."""
+    prefer: Mapping[tuple[str, str], str] = {}
+    """A wording's first type and its text -> where it goes before the other true wordings."""

@@ -65,11 +65,11 @@ def varied_costs(wordings: Sequence[Wording]) -> Floats:
 
 
 def variants(realizer: Realizer) -> list[Realizer]:
-    """They have the realizer's tags, tests and patterns, and differ only in their weights."""
+    """They have the realizer's tags, tests and patterns, and differ in their weights. They prefer nothing."""
     learned = realizer.learned
     instances = np.tile(np.array([one.cost for one in learned.instances], np.float64), (VARIANTS, 1))
     costs = FoldCosts(varied_costs(learned.phrasebook.wordings), instances)
-    return Realizer.compile(realizer.background, learned, realizer.edits, costs)[1]
+    return Realizer.compile(realizer.background, learned, realizer.edits._replace(prefer={}), costs)[1]
 
 
 def variant_for(facts: Facts, said: Iterable[int]) -> int:

@@ -57,6 +57,7 @@ def _start_digests(start: Start) -> dict[str, str]:
     parts = {
         "cases": start.plan.cases,
         "constraints": start.constraints,
+        "choices": [(one.kind, one.wording, [test.text for test in one.tests]) for one in start.choices.all],
         "held-back records": start.held_back,
     }
     return {name: digest(json.dumps(part).encode()) for name, part in parts.items()}

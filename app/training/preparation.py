@@ -9,7 +9,7 @@ from plansmith.corpus.conditions.columns import Tables
 from plansmith.corpus.facts.ranges import find_ranges
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.editing.keeping import keep
-from plansmith.evolution.start import Start, prepare
+from plansmith.evolution.start import Start, prepare, with_choices
 from plansmith.fitness.problem import Problem, build_problem
 from plansmith.planner.execution import execute
 from plansmith.planner.loading import load_plan
@@ -45,7 +45,7 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
         inputs = inputs or run_inputs.stored(run, [tagged.record for tagged in corpus.records])
         whole = _with_textless(corpus, inputs)
         start = _start(run, job, whole, inputs)
-        folds = run.folds(start.plan)
+        folds, tables = run.folds(start.plan), Tables(facts for facts, _ in corpus.with_facts())
     else:
         inputs = inputs or run_inputs.stored(run)
         texts = sum(len(record.texts) for record in inputs.records)
@@ -67,6 +67,8 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
         realizer, folds = Realizer.compile(background, learned, plain, costs)
         recording.save_model(run.store, corpus, realizer, costs, start)
         folds = run.folds(start.plan) if start.given else folds
+    if job.search.choices and not job.plugin:
+        start = with_choices(start, corpus, tables, run.realizer(start.plan))
     problem = build_problem(
         whole,
         start.plan,
@@ -76,6 +78,7 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
         start.held_back,
         inputs.background,
         job.plugin,
+        start.choices,
     )
     return Prepared(whole, start, problem)
 

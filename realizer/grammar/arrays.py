@@ -51,7 +51,7 @@ class Grammar(NamedTuple):
     """Masks of the tests that a unit must pass for a wording to be true of it. The first is empty."""
     categories: Ints
     weights: Floats
-    """At most 1. A rule of weight 0 is not in the grammar."""
+    """At most 1, unless its wording is preferred. A rule of weight 0 is not in the grammar."""
 
 
 class Instances(NamedTuple):

@@ -1,5 +1,7 @@
 """The tags of a compiled grammar, with the tests and the slots of their wordings."""
 
+from collections.abc import Iterator, Mapping
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -36,6 +38,20 @@ class Combination(NamedTuple):
     support: int
 
 
+class Preferable(NamedTuple):
+    """A learned wording, which a plan may put before the others."""
+
+    bit: int
+    others: list[str]
+    """The other types that it says."""
+    masks: list[int]
+    """Its first fact must pass one of these."""
+
+    def fits(self, mask: int, types: AbstractSet[str]) -> bool:
+        """Whether it may be true of a fact with this mask, in a record that says these types."""
+        return any(not needed & ~mask for needed in self.masks) and all(map(types.__contains__, self.others))
+
+
 @dataclass
 class Tagset:
     """It grows as wordings are compiled. A mask has a bit for each test of a tag."""
@@ -50,6 +66,8 @@ class Tagset:
     """A tag for one value -> the computed slots of its wordings, and of those for a list."""
     implied: list[str] = field(default_factory=list)
     """The lists whose items need no introduction."""
+    preferable: dict[int, dict[str, Preferable]] = field(default_factory=dict)
+    """A tag -> by their texts, the learned wordings that begin with it. Their bits follow its tests'."""
 
     @cached_property
     def numbers(self) -> dict[Tag, int]:
@@ -59,7 +77,23 @@ class Tagset:
     @property
     def mask_words(self) -> int:
         """How many integers a mask takes in the kernels."""
-        return max(map(len, self.tests.values()), default=0) // TESTS_A_WORD + 1
+        bits = (len(own) + len(self.preferable.get(tag, ())) for tag, own in self.tests.items())
+        return max(bits, default=0) // TESTS_A_WORD + 1
+
+    def preference(self, tags: list[int], text: str, mask: int) -> int:
+        """Note a learned wording, and return the bit that prefers it. All tests must be known by now."""
+        known = self.preferable.setdefault(tags[0], {})
+        others = [self.tags[tag].type for tag in tags[1:]]
+        own = known.setdefault(text, Preferable(len(self.tests[tags[0]]) + len(known), others, []))
+        own.masks.append(mask)
+        return own.bit
+
+    def conditions(self, tag: int, prefer: Mapping[tuple[str, str], str]) -> Iterator[tuple[int, str]]:
+        """Each bit of a tag that can be set, with its test. `prefer` is that of the edits."""
+        yield from enumerate(self.tests.get(tag, ()))
+        for text, own in self.preferable.get(tag, {}).items() if prefer else ():
+            if when := prefer.get((self.tags[tag].type, text)):
+                yield own.bit, when
 
     def number(self, tag: Tag) -> int:
         """The place of a tag, which is added if it is new."""

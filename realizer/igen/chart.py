@@ -1,8 +1,8 @@
 """The agenda-driven chart, interleaved with the ranker (Varges and Mellish, sections 5 and 6).
 
 A candidate's score is the product of its rules' weights, times its best weighted cosine with an
-instance. No factor exceeds 1, so the same product with the expectation bounds every extension of
-an edge, and pruning by it loses no best sentence.
+instance. With the expectation in the cosine's place, and the most that the rest of the sentence can
+weigh, the same product bounds every extension of an edge, so pruning by it loses no best sentence.
 """
 
 from typing import NamedTuple
@@ -263,7 +263,7 @@ def _seed(grammar: Grammar, ranker: Ranker, chart: Chart) -> None:
                 edges[edge, COVERS], edges[edge, FIRST], edges[edge, LAST] = 1 << unit, unit, unit
                 edges[edge, START], edges[edge, END] = edge, edge + 1
                 chart.symbols[edge] = pack(TAG, unit, choice)
-                chart.scores[edge, PRIOR], chart.scores[edge, BOUND] = prior, 2.0
+                chart.scores[edge, PRIOR], chart.scores[edge, BOUND] = prior, np.inf
                 for column in range(len(ranker.factors)):
                     chart.relevant[edge, column] = ranker.factors[column] * SLACK
                 chart.agenda[edge] = edge

@@ -35,7 +35,7 @@ class Conditions:
 
     def __init__(self, realizer: Realizer) -> None:
         self.context = derived_context(realizer.edits.derived)._replace(kind=realizer.background.kinds.kind)
-        self._tagset = realizer.tagset
+        self._tagset, self._prefer = realizer.tagset, realizer.edits.prefer
         self._tests = lru_cache(maxsize=None)(self._sort)
         self._known = Memo[Hashable, int](_REMEMBERED)
         self.tests_kinds = bool(realizer.background.kinds.of_subject)
@@ -54,7 +54,7 @@ class Conditions:
     def _sort(self, tag: int) -> _Tests:
         of_sort, of_value, of_record = _Bits(), _Bits(), _Bits()
         kinds: set[str] = set()
-        for bit, text in enumerate(self._tagset.tests.get(tag, ())):
+        for bit, text in self._tagset.conditions(tag, self._prefer):
             test = parse_expression(text)
             own = test.local and test.names == (VALUE,)
             of_kind = _OF_KIND.fullmatch(text)

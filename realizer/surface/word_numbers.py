@@ -1,20 +1,22 @@
 """The realizer as the fitness uses it: many groups at once, as the numbers of their words."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import accumulate, chain
+from typing import NamedTuple
 
 import numpy as np
 
 from plansmith.corpus.compiled import kernel
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.tokens import SENTENCE_END, tokenize
-from plansmith.realizer.grammar.arrays import CHOICES, Ints, Longs
+from plansmith.realizer.grammar.arrays import CHOICES, MASK, TESTS_A_WORD, Ints, Longs
 from plansmith.realizer.grammar.lexicon import TIGHT
 from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, SLOT, STOP, TAG, VALUE, unpack
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.microplanning.aggregation import say_groups
 from plansmith.realizer.microplanning.covering import Cover
-from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.inputs import Scene, Stage, Variant
 from plansmith.realizer.realizer import Realizer
 
 _SHORT = 4
@@ -25,7 +27,6 @@ _SHORT = 4
 def _spell(
     symbols: Ints,
     places: Longs,
-    records: Ints,
     starts: Ints,
     names: Ints,
     labels: Ints,
@@ -34,20 +35,20 @@ def _spell(
     words: Ints,
 ) -> tuple[Ints, Longs]:
     """Put words for symbols. `places` has the symbols of each group, and `texts` the words of each text."""
-    ends = np.zeros(len(records) + 1, np.int64)
+    ends = np.zeros(len(places) + 1, np.int64)
     out = np.empty(0, np.int32)
     named = np.empty(len(names), np.int64)
     for writing in range(2):
         size = 0
         named[:] = -1
-        for group in range(len(records)):
-            first = starts[records[group], 1]
+        for group in range(len(places)):
+            first = starts[group, 1]
             for place in range(places[group, 0], places[group, 1]):
                 symbol, measured = symbols[place], 0
                 role, index, slot = unpack(symbol)
                 if symbol < 0 and role in (VALUE, BARE) and symbols[place + 1] < 0:
                     after, fact, choice = unpack(symbols[place + 1])
-                    measured = labels[starts[records[group], 0] + fact, 3 + choice] if after == TAG else 0
+                    measured = labels[starts[group, 0] + fact, 3 + choice] if after == TAG else 0
                 if symbol >= 0:
                     text = symbol + 1
                 elif measured:
@@ -55,9 +56,9 @@ def _spell(
                 elif role == STOP:
                     text = 0
                 elif role == LABEL:
-                    text = labels[starts[records[group], 0] + index, min(slot, 1)]
+                    text = labels[starts[group, 0] + index, min(slot, 1)]
                 elif role == SLOT:
-                    text = slots[labels[starts[records[group], 0] + index, 2] + slot]
+                    text = slots[labels[starts[group, 0] + index, 2] + slot]
                 elif role == VALUE:
                     text = names[first + index, _SHORT if named[first + index] == group else 0]
                     named[first + index] = group
@@ -84,6 +85,18 @@ def _with_unit(scene: Scene, number: int) -> list[str]:
     return [text * (tag < len(PATTERN_TAGS)) for tag in variant.tags]
 
 
+class Requests(NamedTuple):
+    """Groups to be said. Group g is `facts[offsets[g]:offsets[g + 1]]` of `records[g]`."""
+
+    records: Ints
+    focus: Ints
+    """The entity that the fact before each group was about, or -1."""
+    offsets: Longs
+    facts: Ints
+    preferences: Ints
+    """For each of those facts, the bits to set in its row of the chart's input."""
+
+
 class Speaker:
     """Says groups of facts of some records, each with the fold that never saw it.
 
@@ -101,7 +114,10 @@ class Speaker:
         self._folds, self._fold_of = folds, np.array(fold_of, np.int64)
         stage = Stage(folds[0])
         scenes = [stage.scene(*record) for record in records]
-        self._scenes = stage.arrays(scenes)
+        self._scenes, self._variants = stage.arrays(scenes), [scene.variants for scene in scenes]
+        self.width: int = self._scenes.facts.shape[1]
+        """That of a row of `Requests.preferences`."""
+        self._preferable = cache(self._find_preferable)
         spelt = [
             [word_id(SENTENCE_END)],
             *[[word_id(word.strip(TIGHT).lower())] * bool(word.strip(TIGHT)) for word in folds[0].words],
@@ -130,42 +146,51 @@ class Speaker:
                 slots += [
                     number(stage.speller.slot(scene.facts, at, slot, loose)[0]) for slot in stage.slots(tag)
                 ]
+        self._names = np.array(names, np.int32).reshape(-1, _SHORT + 1)
+        self._labels = np.array(labels, np.int32).reshape(-1, 3 + 2 * CHOICES)
         self._tables = (
-            np.array(names, np.int32).reshape(-1, _SHORT + 1),
-            np.array(labels, np.int32).reshape(-1, 3 + 2 * CHOICES),
             np.array(slots, np.int32),
             np.array([0, *accumulate(map(len, spelt))], np.int64),
             np.fromiter(chain.from_iterable(spelt), np.int32),
         )
 
-    def say(self, record: Ints, focus: Ints, offsets: Longs, facts: Ints) -> tuple[Ints, Longs]:
-        """The words of each group, and where each group's begin.
+    def preferable(self, record: int, fact: int, types: frozenset[str]) -> list[tuple[str, int, int]]:
+        """The text of each wording that may say a fact, and the column and the bit that prefer it."""
+        variant = self._variants[record][fact]
+        return self._preferable(variant, types) if variant else []
 
-        Group g is `facts[offsets[g]:offsets[g + 1]]` of `record[g]`. `focus[g]` is the entity that
-        the fact before it was about, or -1.
-        """
-        requests = np.stack([record, focus], axis=1).astype(np.int32)
-        places = np.zeros((len(record), 2), np.int64)
-        lengths, folds = np.diff(offsets), self._fold_of[record]
+    def _find_preferable(self, variant: Variant, types: frozenset[str]) -> list[tuple[str, int, int]]:
+        return [
+            (text, half * self.width // 2 + MASK + own.bit // TESTS_A_WORD, 1 << own.bit % TESTS_A_WORD)
+            for half, mask in enumerate(variant.masks)
+            for text, own in self._folds[0].tagset.preferable.get(variant.tags[half * CHOICES], {}).items()
+            if own.fits(mask, types)
+        ]
+
+    def say(self, requests: Requests) -> tuple[Ints, Longs]:
+        """The words of each group, and where each group's begin."""
+        records, focus, offsets, facts, preferences = requests
+        lengths, folds = np.diff(offsets), self._fold_of[records]
+        # Each group gets a copy of its facts, as if it were a record, since it has its own preferences.
+        starts = self._scenes.starts[records]
+        rows = np.repeat(starts[:, 0], lengths) + facts
+        starts[:, 0] = offsets[:-1]
+        scenes = self._scenes._replace(facts=self._scenes.facts[rows] | preferences, starts=starts)
+        members = (np.arange(len(facts)) - np.repeat(offsets[:-1], lengths)).astype(np.int32)
+        asked = np.stack([np.arange(len(records)), focus], axis=1).astype(np.int32)
+        places = np.zeros((len(records), 2), np.int64)
         said, size = [np.empty(0, np.int32)], 0
         waiting = np.unique(folds).tolist()
         while waiting:
             fold = min(waiting, key=lambda fold: self._folds[fold].caches.busy)
             waiting.remove(fold)
             ours, realizer = folds == fold, self._folds[fold]
-            members = facts[offsets[0] : offsets[-1]][np.repeat(ours, lengths)].astype(np.int32, copy=False)
-            starts = np.concatenate([[0], np.cumsum(lengths[ours])])
+            firsts = np.concatenate([[0], np.cumsum(lengths[ours])])
             with realizer.caches.borrow() as shapes:
                 symbols, ends = say_groups(
-                    realizer.prose, shapes, self._scenes, requests[ours], starts, members
+                    realizer.prose, shapes, scenes, asked[ours], firsts, members[np.repeat(ours, lengths)]
                 )
             places[ours, 0], places[ours, 1] = size + ends[:-1], size + ends[1:]
             said.append(symbols)
             size += len(symbols)
-        return _spell(
-            np.concatenate(said),
-            places,
-            np.array(record, np.int32),
-            self._scenes.starts,
-            *self._tables,
-        )
+        return _spell(np.concatenate(said), places, starts, self._names, self._labels[rows], *self._tables)

@@ -1,0 +1,211 @@
+"""What a search may choose about content and wording, and which tests the texts suggest for each choice.
+
+Only wordings of the phrasebook can be preferred, and only where they are true. A `say` rule can leave a
+fact out only where most writers do.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from plansmith.corpus.annotations import TaggedCorpus, TaggedSentence
+from plansmith.corpus.conditions.columns import Flags, Table, Tables
+from plansmith.corpus.conditions.search import Shares
+from plansmith.corpus.expressions.evaluation import derived_context, parse_expression
+from plansmith.corpus.expressions.scope import Scope
+from plansmith.corpus.expressions.syntax import conjunction, conjuncts
+from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.tokens import tokenize
+from plansmith.evolution.statistics.thresholds import Aimed, Thresholds
+from plansmith.planner.choices import ALWAYS, CONSTANTS, NEVER, TESTS, Choice, Choices, Test
+from plansmith.planner.plan import Plan
+from plansmith.realizer.grammar.rules import words_of
+from plansmith.realizer.microplanning.conditions import Conditions
+from plansmith.realizer.phrasebook.wording import Wording
+from plansmith.realizer.realizer import Realizer
+
+_RECORDS, _TEXTS = 1000, 3
+"""So many records aim the search, each with so many of its texts."""
+_SELDOM, _NEARLY_ALWAYS = 0.1, 0.8
+"""A type that is said in a share of the texts between these can have its `say` rule changed."""
+_MOSTLY_SKIPPED = 0.5
+_FEWEST = 3
+"""The sentences that must have a wording, and the facts that it must fit, for it to be tried."""
+
+
+class _Chance(NamedTuple):
+    """A fact that a record's texts could say."""
+
+    record: int
+    facts: Facts
+    number: int
+    sentences: list[TaggedSentence | None]
+    """For each text that names its item, the sentence that says it."""
+    types: frozenset[str]
+    """Those of the record."""
+    effort: float
+
+
+def _chances(corpus: TaggedCorpus, plan: Plan) -> dict[str, list[_Chance]]:
+    found, step = defaultdict[str, list[_Chance]](list), -(-len(corpus.records) // _RECORDS)
+    for at in range(0, len(corpus.records), step):
+        record, texts = corpus.records[at]
+        facts = corpus.domain.facts(record)
+        sayings = [{one.fact: s for s in reversed(text) for one in s.said} for text in texts[:_TEXTS]]
+        types = frozenset(fact.type for fact in facts.facts if fact.type in plan.leaves[0])
+        for number, fact in enumerate(facts.facts):
+            link = facts.structure.links.get(fact.subject, -1)
+            sentences = [said.get(number) for said in sayings if link < 0 or link in said]
+            if fact.type in types and sentences:
+                # The chart's work grows faster than a sentence.
+                effort = max([len(one.said) for one in sentences if one], default=1) ** 2
+                found[fact.type].append(_Chance(at, facts, number, sentences, types, effort * step))
+    return found
+
+
+def _is_skipped(_: Shares, outside: Shares) -> Flags:
+    return outside < _MOSTLY_SKIPPED
+
+
+def _any(inside: Shares, _: Shares) -> Flags:
+    return inside > 0
+
+
+class _Finder:
+    """Finds the choices of one corpus."""
+
+    def __init__(self, corpus: TaggedCorpus, tables: Tables, plan: Plan, realizer: Realizer) -> None:
+        self._tables, self._plan, self._realizer = tables, plan, realizer
+        self._facts = [facts for facts, _ in corpus.with_facts()]
+        self.chances = _chances(corpus, plan)
+        self._conditions = Conditions(realizer)
+        self._thresholds: dict[str, Thresholds] = {}
+        self._words = cache(lambda text: frozenset(tokenize(text.lower())))
+
+    def _place(self, one: _Chance) -> tuple[Table, int]:
+        return self._tables.place(one.record, one.facts, one.number)
+
+    def _of(self, one: _Chance) -> Thresholds:
+        table = self._place(one)[0]
+        if table.kind not in self._thresholds:
+            self._thresholds[table.kind] = Thresholds(table)
+        return self._thresholds[table.kind]
+
+    def _rows(self, chances: Sequence[_Chance]) -> np.ndarray:
+        return np.array([self._place(one)[1] for one in chances], np.int64)
+
+    def say(self, kind: str) -> Iterator[Choice]:
+        """The choice of where to say a type, if writers sometimes do and sometimes do not."""
+        chances, rule = self.chances[kind], self._plan.rules.say.get(kind, "")
+        shares = np.array([sum(map(bool, one.sentences)) / len(one.sentences) for one in chances])
+        if shares.mean() < _SELDOM or (shares.mean() >= _NEARLY_ALWAYS and not rule):
+            return
+        # A test of rank also orders its list, which no gene may undo or bring about.
+        parts = [part for part in conjuncts(rule) if not parse_expression(part).ranking][:TESTS]
+        named = [name for part in parts for name in parse_expression(part).names]
+        aimed = self._of(chances[0]).aimed(self._rows(chances), shares, _is_skipped, named)
+        # Silence about some values says nothing of a new one.
+        aimed = [one for one in aimed if not parse_expression(one.test.text).ranking]
+        aimed = [one for one in aimed if one.test.negated or " == " not in one.test.text]
+        if aimed:
+            start = [len(CONSTANTS) + self._placed(part, kind, aimed) for part in parts]
+            fixed = conjunction([part for part in conjuncts(rule) if part not in parts])
+            yield _choice(kind, "", aimed, start, chances)._replace(fixed=fixed)
+
+    def _placed(self, text: str, kind: str, aimed: list[Aimed]) -> int:
+        """Put a test of the starting plan among others: in the place of its equal, or else last."""
+        test, context = parse_expression(text), derived_context(self._plan.rules.derived())
+        found = [
+            (self._tables.place(at, facts, number).row, test.holds(Scope(facts, number, context)))
+            for at, facts in enumerate(self._facts)
+            for number in _of_type(facts, kind)
+        ]
+        rows, holds = np.array(found, np.int64).T
+        thresholds = self._of(self.chances[kind][0])
+        for at, one in enumerate(aimed):
+            if (thresholds.holds(one.test, rows) == holds).all():
+                aimed[at] = one._replace(test=one.test._replace(text=text))
+                return at
+        aimed.append(Aimed(thresholds.add(text, rows, holds > 0), 0.0))
+        return len(aimed) - 1
+
+    def prefer(self, tag: int, wordings: dict[str, Wording]) -> Iterator[Choice]:
+        """The choices among the wordings that begin with a tag."""
+        kind = self._realizer.tagset.tags[tag].type
+        chances = [one for one in self.chances.get(kind, ()) if any(one.sentences)]
+        masks = [self._conditions.mask(tag, one.facts, one.number) for one in chances]
+        cases = defaultdict[tuple[int, frozenset[str]], list[_Chance]](list)
+        for one, mask in zip(chances, masks, strict=True):
+            cases[mask, one.types].append(one)
+        preferred = {one.text for one in self._plan.rules.prefer.get(kind, ())}
+        for text, own in self._realizer.tagset.preferable[tag].items():
+            fitting = list(chain.from_iterable(some for case, some in cases.items() if own.fits(*case)))
+            if text in wordings and text not in preferred and len(fitting) >= _FEWEST:
+                yield _choice(kind, text, self._aimed_at(wordings[text], fitting), [NEVER], fitting)
+
+    def _aimed_at(self, wording: Wording, chances: list[_Chance]) -> list[Aimed]:
+        first = chances[0]
+        if first.facts.structure.is_triple(first.facts.facts[first.number]):
+            return []
+        words = self._words(words_of(wording))
+        shares = [
+            sum(words <= self._words(s.text) for s in one.sentences if s) / len(one.sentences)
+            for one in chances
+        ]
+        return self._of(first).aimed(self._rows(chances), np.array(shares), _any)
+
+    def choices(self, found: Collection[Choice]) -> Choices:
+        """The choices, with the bins that their tests look at."""
+        whole = sum(one.effort for own in self.chances.values() for one in own) or 1
+        tables = {kind: np.array(own.bins, np.int8).T for kind, own in self._thresholds.items() if own.bins}
+        bins = np.zeros(
+            (1 + sum(map(len, tables.values())), max([1, *[t.shape[1] for t in tables.values()]]))
+        )
+        firsts, size = {}, 1
+        for kind, table in tables.items():
+            bins[size : size + len(table), : table.shape[1]] = table
+            firsts[kind], size = size, size + len(table)
+        tested = {one.kind for one in found if len(one.tests) > len(CONSTANTS)}
+        places = [
+            {
+                number: firsts[table.kind] + row
+                for number, fact in enumerate(facts.facts)
+                if fact.type in tested
+                for table, row in [self._tables.place(at, facts, number)]
+            }
+            for at, facts in enumerate(self._facts if tested else ())
+        ]
+        scaled = tuple(one._replace(effort=one.effort / whole) for one in found)
+        return Choices(scaled, bins.astype(np.int8), tuple(places))
+
+
+def _of_type(facts: Facts, kind: str) -> list[int]:
+    return [number for number, fact in enumerate(facts.facts) if fact.type == kind]
+
+
+def _choice(kind: str, text: str, aimed: list[Aimed], start: list[int], chances: list[_Chance]) -> Choice:
+    tests: tuple[Test, ...] = (*CONSTANTS, *[one.test for one in aimed])
+    aims = (0.0, 0.0, *[round(one.aim**2, 6) for one in aimed])
+    genes = (*start, *[ALWAYS] * TESTS)[:TESTS]
+    return Choice(kind, text, tests, genes, aims, sum(one.effort for one in chances))
+
+
+def find_choices(
+    corpus: TaggedCorpus, tables: Tables, plan: Plan, realizer: Realizer, fixed: Collection[str]
+) -> Choices:
+    """The choices of a search from this plan. The `say` rules of the `fixed` types are not among them."""
+    finder, tagset = _Finder(corpus, tables, plan, realizer), realizer.tagset
+    # Where writers say nearly everything, so does every plan.
+    selective = bool(plan.rules.say)
+    bound = {name for tag in tagset.tags for name in tag.covers}
+    free = [kind for kind in finder.chances if selective and kind not in bound and kind not in fixed]
+    wordings = {one.text: one for one in realizer.learned.phrasebook.wordings if one.support[0] >= _FEWEST}
+    found = [
+        *[one for kind in sorted(free) for one in finder.say(kind)],
+        *[one for tag in tagset.preferable for one in finder.prefer(tag, wordings)],
+    ]
+    return finder.choices({(one.kind, one.wording): one for one in found}.values())

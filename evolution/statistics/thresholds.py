@@ -1,0 +1,116 @@
+"""The tests that a search may try on a table, and how well each tells where writers do something."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
+from plansmith.corpus.conditions.search import Shares
+from plansmith.corpus.conditions.search import _likelihood as likelihood
+from plansmith.corpus.expressions.syntax import literal
+from plansmith.planner.choices import Test
+
+_BINS = 64
+_THRESHOLDS = 24
+_FEWEST_ROWS = 8
+_EVIDENCE = 5.0
+"""The log-likelihood ratio from which a column is worth trying."""
+_COLUMNS = 6
+_AT_LEAST, _BELOW, _IS, _IS_NOT = range(4)
+
+Accept = Callable[[Shares, Shares], Flags]
+"""Whether tests may be tried, given how often the thing happens where each holds and where it does not."""
+
+
+class Aimed(NamedTuple):
+    """A test, with its evidence as a share of the best test's."""
+
+    test: Test
+    aim: float
+
+
+def _is_plain(column: Column) -> bool:
+    """Whether a reader would see the sense in a threshold on it."""
+    if column.scale is Scale.DIFFERENCE:
+        return len({name.rpartition(".")[0] for name in column.fields}) == 1
+    return column.scale in (Scale.CATEGORY, Scale.PRESENCE, Scale.AMOUNT, Scale.RANK)
+
+
+def _firsts(column: Column) -> Rows:
+    """The first code of each bin."""
+    if column.scale in (Scale.CATEGORY, Scale.PRESENCE) or len(column.keys) <= _THRESHOLDS:
+        return np.arange(min(len(column.keys), _BINS))
+    known = np.sort(column.codes[column.codes >= 0])
+    return np.unique(known[np.arange(_THRESHOLDS) * len(known) // _THRESHOLDS])
+
+
+class Thresholds:
+    """A table with a few bins for each column's values."""
+
+    def __init__(self, table: Table) -> None:
+        self._columns = list(filter(_is_plain, table.columns))
+        self._firsts = list(map(_firsts, self._columns))
+        self.bins: list[NDArray[np.int8]] = [
+            (np.searchsorted(firsts, column.codes, "right") - 1).astype(np.int8)
+            for column, firsts in zip(self._columns, self._firsts, strict=True)
+        ]
+        self._size = table.size
+        self._cells = np.array(self.bins, np.int64).reshape(-1, table.size).T + 1
+        self._cells += np.arange(len(self._columns)) * (_BINS + 1)
+        self._unordered = np.array([c.scale in (Scale.CATEGORY, Scale.PRESENCE) for c in self._columns], bool)
+
+    def holds(self, test: Test, rows: Rows) -> Flags:
+        """Whether a test holds in each of these rows."""
+        bins = self.bins[test.column][rows]
+        return np.asarray((bins >= 0) & (((test.low <= bins) & (bins <= test.high)) != test.negated))
+
+    def add(self, text: str, rows: Rows, holds: Flags) -> Test:
+        """A test that is on no one column, from its results."""
+        self.bins.append(np.zeros(self._size, np.int8))
+        self.bins[-1][rows] = holds
+        return Test(text, len(self.bins) - 1, 1, 1)
+
+    def aimed(self, rows: Rows, shares: Shares, accept: Accept, named: Collection[str] = ()) -> list[Aimed]:
+        """The tests on the columns that best tell the `shares` of these rows, and on the fields `named`."""
+        if len(rows) < 2 * _FEWEST_ROWS or not self._columns:
+            return []
+        cells, shape = self._cells[rows].ravel(), (len(self._columns), _BINS + 1)
+        hits, totals = (
+            _sides(np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape)[:, 1:])
+            for weights in (np.repeat(shares, shape[0]), np.ones(len(cells)))
+        )
+        others, rest = shares.sum() - hits, len(rows) - totals
+        whole = likelihood(np.array([shares.sum()]), np.array([len(rows)], np.float64))
+        inside, outside = hits / np.maximum(totals, 1), others / np.maximum(rest, 1)
+        usable = (np.minimum(totals, rest) >= _FEWEST_ROWS) & (inside > outside) & accept(inside, outside)
+        usable &= self._unordered[:, None, None] == (np.arange(4) >= _IS)[:, None]
+        # Rounded, so that no choice hangs on the last bit of a logarithm.
+        gains = np.round(np.where(usable, likelihood(hits, totals) + likelihood(others, rest) - whole, 0), 6)
+        best = gains.max(axis=(1, 2))
+        chosen = {at for at in np.argsort(-best, kind="stable")[:_COLUMNS].tolist() if best[at] >= _EVIDENCE}
+        chosen |= {at for at, column in enumerate(self._columns) if set(column.fields) <= set(named)}
+        return [one for at in sorted(chosen) for one in self._tests(at, gains[at] / max(best.max(), 1))]
+
+    def _tests(self, at: int, aims: Shares) -> Iterator[Aimed]:
+        column, firsts = self._columns[at], self._firsts[at].tolist()
+        for side, place in np.argwhere(aims[:, : len(firsts)] > 0).tolist():
+            if side == _AT_LEAST and place:
+                test = Test(column.between(firsts[place], None), at, place, _BINS)
+            elif side == _BELOW:
+                test = Test(column.between(None, firsts[place] - 1), at, 0, place - 1)
+            elif side == _IS:
+                test = Test(column.equals([place]), at, place, place)
+            elif side == _IS_NOT and column.scale is Scale.CATEGORY:
+                test = Test(f"{column.text} != {literal(column.keys[place])}", at, place, place, True)
+            else:
+                continue
+            yield Aimed(test, float(aims[side, place]))
+
+
+def _sides(counts: NDArray[np.generic]) -> Shares:
+    """From counts by column and bin, the counts where each kind of test on that bin holds."""
+    own = counts.astype(np.float64)
+    known, below = own.sum(axis=1, keepdims=True), own.cumsum(axis=1) - own
+    return np.stack([known - below, below, own, known - own], axis=1)
