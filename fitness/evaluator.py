@@ -209,7 +209,7 @@ class _Regenerator:
 
     def _say(self, requests: Requests) -> Texts:
         if self._speaker:
-            return Texts(*self._speaker.say(requests))
+            return Texts(*self._speaker.say(*requests))
         texts = (words(self._realize(key), self._problem.language) for key in self._keys(requests))
         return join([self._word_number(word) for word in text] for text in texts)
 

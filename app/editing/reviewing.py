@@ -29,7 +29,7 @@ class Review(NamedTuple):
     unsaid: tuple[str, ...]
     say: dict[str, str]
     idle: tuple[str, ...]
-    """What `reject` lists, and no wording has."""
+    """What `reject` or `prefer` lists, and no wording has."""
     unused: tuple[str, ...]
     """The labels of the patterns that none of these texts has."""
     revision: Revision | None
@@ -61,7 +61,7 @@ def review(run: Model | Location, plan: Location | None = None) -> Review:
         tuple(sorted(unworded)),
         model.plan.unsaid,
         dict(rules.say),
-        tuple(item for item in rules.reject if not _rejects_any(item, model)),
+        (*[item for item in rules.reject if not _rejects_any(item, model)], *_unknown_preferences(model)),
         tuple(label for label, ids in _pattern_ids(model).items() if ids.isdisjoint(used)),
         read_revision(model.run),
     )
@@ -74,6 +74,12 @@ def _pattern_ids(model: Model) -> dict[str, set[str]]:
         label: {wording.id for wording in own.edits(types, language, model.plan.types).patterns}
         for label, own in alone.items()
     }
+
+
+def _unknown_preferences(model: Model) -> list[str]:
+    tagset = model.realizer.tagset
+    known = {(tagset.tags[tag].type, text) for tag, own in tagset.preferable.items() for text in own}
+    return [text for kind, text in model.realizer.edits.prefer if (kind, text) not in known]
 
 
 def _rejects_any(item: str, model: Model) -> bool:

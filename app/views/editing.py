@@ -76,7 +76,7 @@ def verdict(review: Review, store: Store, whole: bool = False) -> Iterator[str]:
     if review.unused:
         yield f"None of these records uses the patterns for: {_some(review.unused)}."
     if review.idle:
-        yield f"No wording has these of `reject`: {_some(review.idle)}."
+        yield f"No wording has these of `reject` and `prefer`: {_some(review.idle)}."
     if 2 * review.by_name > review.sentences:
         yield (
             "Do not ship this yet. See with `plansmith inspect` whether the values are found in the texts. "

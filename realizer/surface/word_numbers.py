@@ -167,9 +167,10 @@ class Speaker:
             if own.fits(mask, types)
         ]
 
-    def say(self, requests: Requests) -> tuple[Ints, Longs]:
-        """The words of each group, and where each group's begin."""
-        records, focus, offsets, facts, preferences = requests
+    def say(
+        self, records: Ints, focus: Ints, offsets: Longs, facts: Ints, preferences: Ints | int = 0
+    ) -> tuple[Ints, Longs]:
+        """The words of each group of some `Requests`, and where each group's begin."""
         lengths, folds = np.diff(offsets), self._fold_of[records]
         # Each group gets a copy of its facts, as if it were a record, since it has its own preferences.
         starts = self._scenes.starts[records]

@@ -9,6 +9,8 @@ import pytest
 from plansmith.evolution import operators as op
 from plansmith.evolution.statistics.seeding import random_rows
 from plansmith.planner.tree import DEPTH, LINK, LINKS, MAX_DEPTH, count_nodes, table, to_roots, to_row
+from tests.evolution import naive
+from tests.evolution.naive import nodes, without
 from tests.planner.naive import leaves_of, random_plan, random_tree, runs_of
 
 TREES = (range(9), range(9, 10), range(10, 15))
@@ -44,10 +46,6 @@ def assert_sound(rows):
         assert np.array_equal(to_row(roots, table(row)[:, LINK]), row)
 
 
-def nodes(node):
-    return [node, *(below for child in node if isinstance(child, list) for below in nodes(child))]
-
-
 def deletions(root):
     """Every tree that comes of making one node's parent absorb its children."""
     for number, node in enumerate(nodes(root)):
@@ -58,9 +56,17 @@ def deletions(root):
                 yield result
 
 
-def without(node, leaves):
-    children = [without(child, leaves) if isinstance(child, list) else child for child in node]
-    return [child for child in children if child != [] and (isinstance(child, list) or child not in leaves)]
+@pytest.mark.parametrize("kind", range(op.FOLLOW + 1))
+def test_a_mutation_equals_the_twin(kind):
+    parents, moves = population(kind), mutations(kind, 1)
+    assert np.array_equal(op.mutate(parents, moves), list(map(naive.mutate, parents, moves.tolist())))
+
+
+def test_the_papers_crossover_equals_the_twin():
+    mothers, fathers = population(1), population(2)
+    lucks = np.random.default_rng(0).integers(2**31, size=len(mothers)).tolist()
+    expected = list(map(naive.cross, mothers, fathers, lucks))
+    assert np.array_equal(op.cross(mothers, fathers, np.random.default_rng(0)), expected)
 
 
 @pytest.mark.parametrize("kind", range(op.FOLLOW + 1))
