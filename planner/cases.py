@@ -65,8 +65,10 @@ def value_of(value: Typed | None) -> str:
     return value_key(value.raw if value.answer is None else value.answer) if value else ""
 
 
-def describe_entities(facts: Facts, unsaid: Container[str]) -> dict[int, EntityTraits]:
-    """Each entity that some fact is about."""
+def describe_entities(
+    facts: Facts, unsaid: Container[str], tested: Container[object] | None = None
+) -> dict[int, EntityTraits]:
+    """Each entity that some fact is about. Given the `tested` types, it has the values of no others."""
     structure, own = facts.structure, facts.facts
     links: dict[int, set[str]] = {}
     for fact in own:
@@ -75,7 +77,13 @@ def describe_entities(facts: Facts, unsaid: Container[str]) -> dict[int, EntityT
     return {
         entity: EntityTraits(
             frozenset([own[m].type for m in about]),
-            frozenset([(own[m].type, value_of(facts.values[own[m].object])) for m in about]),
+            frozenset(
+                [
+                    (own[m].type, value_of(facts.values[own[m].object]))
+                    for m in about
+                    if tested is None or own[m].type in tested
+                ]
+            ),
             frozenset(links.get(entity, ())),
             frozenset([own[m].type for m in about if m != structure.topic and own[m].type not in unsaid]),
         )

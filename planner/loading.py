@@ -34,8 +34,9 @@ class _Reader(NodeReader):
     def members(self, node: yaml.Node, admit: bool = False) -> list[str]:
         """A type and, if it is an object or a list of them, the members that have no place of their own."""
         name = self.text(node)
-        inside = [kind for kind in self.known or () if kind.startswith(f"{name}.")]
-        nearer = [own for own in self._written if own.startswith(f"{name}.")]
+        prefix = f"{name}."
+        inside = [kind for kind in self.known or () if prefix in kind and kind.startswith(prefix)]
+        nearer = [own for own in self._written if own.startswith(prefix)] if inside else []
         left = [kind for kind in inside if not any(f"{kind}.".startswith(f"{own}.") for own in nearer)]
         if inside and name not in (self.known or ()):
             return left

@@ -1,14 +1,16 @@
 """A planner with the names of its leaves and all else that `plan.yaml` holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
-from plansmith.corpus.facts.table import Facts, Structure
+from plansmith.corpus.facts.table import Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.memo import Memo
 from plansmith.planner.cases import Case, describe_entities, tree_for, value_of
 from plansmith.planner.entities import find_links
 from plansmith.planner.execution import (
@@ -26,7 +28,7 @@ from plansmith.planner.selection import Selection, Selector
 from plansmith.planner.tree import RANK, Rows, table
 from plansmith.realizer.writer import Paragraphs
 
-_REMEMBERED_PROFILES = 20_000
+_REMEMBERED_FACTS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,31 +75,28 @@ class Plan:
 
     def arrange(self, facts: Facts, kept: tuple[int, ...]) -> Paragraphs:
         """Order and group some facts of a record."""
-        structure, tested = facts.structure, self._tested_values
-        key = (
-            structure,
-            kept,
-            *[_is_figure(facts, number) for number in self._unplaced(structure)],
-            *[
-                (f.type, value_of(facts.values[f.object])) in tested
-                for f in structure.facts * bool(tested)
-                if f.type in tested
-            ],
+        structure, known = facts.structure, self._arranged
+        unplaced, tested = known.get(structure) or known.keep(
+            structure, self._deciding(structure), len(structure.facts)
         )
-        known = self._arranged.get(key)
-        if known is None:
-            if len(self._arranged) >= _REMEMBERED_PROFILES:
-                self._arranged.clear()
-            known = self._arranged[key] = self._arrange(facts, kept)
-        return known
+        key: tuple[object, ...] = structure, kept
+        for number in unplaced:
+            key += (_is_figure(facts, number),)
+        for fact in tested:
+            pair = fact.type, value_of(facts.values[fact.object])
+            key += (pair in self._tested_values and pair,)
+        paragraphs: Paragraphs | None = known.get(key)
+        if paragraphs is None:
+            paragraphs = known.keep(key, self._arrange(facts, kept), len(kept) + 1)
+        return paragraphs
 
-    def _unplaced(self, structure: Structure) -> list[int]:
-        main = self.leaves[0]
-        return (
-            [at for at, fact in enumerate(structure.facts) if fact.type not in main]
-            if structure.roles
-            else []
-        )
+    def _deciding(self, structure: Structure) -> tuple[list[int], list[Fact]]:
+        """The facts whose values can change the order: triples that have no leaf, and what a case tests."""
+        main, facts = self.leaves[0], structure.facts
+        unplaced = [
+            at for at, fact in enumerate(facts) if fact.type not in main and structure.is_triple(fact)
+        ]
+        return unplaced, [fact for fact in facts if fact.type in self._tested_values]
 
     def _arrange(self, facts: Facts, kept: Sequence[int]) -> Paragraphs:
         encoded = _pack([self.encode(facts, kept)])
@@ -116,7 +115,7 @@ class Plan:
         """The lines of `Encoded.messages` for these facts of a record."""
         about, target, roots = find_links(facts.structure, kept)
         first = dict(zip(about, accumulate(map(len, about.values()), initial=0), strict=False))
-        described = describe_entities(facts, self._unsaid) if len(self.cases) > 1 else {}
+        described = describe_entities(facts, self._unsaid, self._tested_values) if len(self.cases) > 1 else {}
         main, ranks = self.leaves[0], self.ranks
         lines: list[tuple[int, ...]] = []
         for entity, own in about.items():
@@ -137,8 +136,8 @@ class Plan:
         return lines
 
     @cached_property
-    def _arranged(self) -> dict[object, Paragraphs]:
-        return {}
+    def _arranged(self) -> Memo[Hashable, Any]:
+        return Memo(_REMEMBERED_FACTS)
 
     @cached_property
     def ranks(self) -> list[int]:

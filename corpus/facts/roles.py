@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from plansmith.corpus.facts.table import RECORD, Facts, Structure
@@ -20,6 +21,7 @@ class Role(NamedTuple):
     highest: bool
 
 
+@lru_cache(maxsize=1 << 12)
 def member_of(party: str, kind: str) -> str | None:
     """What a field is to a party: "points" for `home.points`, `homePoints`, `points_home`; "" for `home`."""
     if name_key(kind) == name_key(party):

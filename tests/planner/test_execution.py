@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from plansmith.corpus.facts.domain import Domain
 from plansmith.corpus.records import Record
 from plansmith.planner.selection import SHORTENED, UNKNOWN, UNSAID
 from plansmith.planner.tree import count_nodes, to_roots, to_row
@@ -129,6 +130,16 @@ def test_the_first_test_that_an_entity_passes_picks_its_tree():
     assert outline(plan, fields(c=1, b=1, a=1, sold="Yes")) == "sold a b c"
     assert outline(plan, fields(a=1, b=1, c=1)) == "c b a"
     assert outline(plan, triples("X b 1", "X a Y", "Y a 2", "Y b 3")) == "a. b. a. b"
+
+
+def test_two_values_of_one_field_pick_different_trees():
+    cases = (
+        "[{when: {values: {sky: rain}}, plan: [b, a, sky]}, {when: {values: {sky: snow}}, plan: [sky, a, b]}]"
+    )
+    plan = plan_of(f"plan: [a, b, sky]\ncases: {cases}")
+    records = map(Domain().facts, [fields(a=1, b=1, sky=sky) for sky in ("rain", "snow", "sun")])
+    orders = [plan.arrange(facts, (0, 1, 2))[0][0] for facts in records]
+    assert orders == [(1, 0, 2), (2, 0, 1), (0, 1, 2)]
 
 
 def test_threads_can_share_a_plan():
