@@ -177,15 +177,17 @@ def _from_a_size(kind: str, chances: _Chances) -> str:
 
 
 def _ranking(kind: str, chances: _Chances) -> str:
-    """The member by which writers mostly order a list, the greatest first; nothing if there is none."""
+    """What writers mostly order a list by: `points`, or `-time` for the least first. Or else nothing."""
     pairs = np.array([pair for rows in chances.orders for pair in pairwise(rows)], np.int64).reshape(-1, 2)
     best, most = "", 0
     for name, column in chances.table.fields.items():
         if name.startswith(f"{kind}.") and column.scale is Scale.AMOUNT:
             steps = np.sign(column.codes[pairs[:, 0]] - column.codes[pairs[:, 1]])
-            descending, unequal = int((steps > 0).sum()), int(np.count_nonzero(steps))
-            if descending > max(most, len(pairs) / 2, 0.65 * unequal + 0.5 * unequal**0.5):
-                best, most = name.removeprefix(f"{kind}."), descending
+            unequal, member = int(np.count_nonzero(steps)), quote(name.removeprefix(f"{kind}."))
+            for way, by in ((1, member), (-1, f"-{member}")):
+                obeying = int((steps == way).sum())
+                if obeying > max(most, len(pairs) / 2, 0.65 * unequal + 0.5 * unequal**0.5):
+                    best, most = by, obeying
     return best
 
 
@@ -193,7 +195,7 @@ def _for_the_first(chances: _Chances, listing: _Chances | None) -> str:
     """What writers give for an item here and there is said as often, for the first items of each list."""
     by = _ranking(chances.table.kind, listing) if listing else ""
     often = chances.said.total() / len(listing.orders) if listing and by else 0
-    return f"top({max(1, round(often))}, by={quote(by)})" if often >= _WORTH_SAYING else ""
+    return f"top({max(1, round(often))}, by={by})" if often >= _WORTH_SAYING else ""
 
 
 def _of_an_item(kind: str, chances: _Chances, listing: _Chances | None) -> str:
@@ -235,8 +237,13 @@ def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
         if own.triple:
             unsaid |= {kind} if len(own.could) >= _ENOUGH and own.rate <= _PRACTICALLY_NEVER else set()
         elif len(own.could) >= _ENOUGH and own.rate < _NEARLY_ALL:
-            rule = _of_an_item(kind, own, chances.get(own.table.kind)) if own.described else _rule(kind, own)
-            if not rule and _rate_for_either(kind, chances, corpus) < _WORTH_SAYING and kind not in named:
+            rate = _rate_for_either(kind, chances, corpus)
+            if own.described:
+                rule = _of_an_item(kind, own, chances.get(own.table.kind))
+            else:
+                # One party's few texts must not part a figure from its like.
+                rule = _rule(kind, own, _NEARLY_ALL * (rate > own.rate))
+            if not rule and rate < _WORTH_SAYING and kind not in named:
                 rule = _once_it_differs(kind, own.table)
                 unsaid |= set() if rule else {kind}
         elif len(own.could) >= _ENOUGH:
@@ -244,9 +251,7 @@ def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
         elif not own.could and any(kind.startswith(f"{other}.") for other in unsaid):
             unsaid.add(kind)
         if own.orders and "top(" not in rule and (by := _ranking(kind, own)):
-            rule = conjunction(
-                [rule, f"top({max(len(rows) for _, rows in own.table.lists)}, by={quote(by)})"]
-            )
+            rule = conjunction([rule, f"top({max(len(rows) for _, rows in own.table.lists)}, by={by})"])
         say |= {kind: rule} if rule and kind not in unsaid else {}
     _to_each_party(corpus, chances, unsaid, say)
     _as_in_roles(corpus, chances, unsaid, say)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from plansmith.corpus.facts.pools import OWN_PARTY
 from plansmith.corpus.facts.table import Fact
 from plansmith.realizer.grammar.tagset import Tagset
 
@@ -22,13 +23,25 @@ class _Opening(NamedTuple):
     bit: int
     first: bool
     """Whether it is for the first of a list."""
+    naming: bool
+    """Whether it names the item's party."""
 
 
 def _openings(tagset: Tagset, tag: int) -> Iterator[_Opening]:
     """In the phrasebook's order, which is that of their costs."""
-    tests = list(enumerate(tagset.tests[tag]))
-    turns, firsts = (sum(1 << at for at, test in tests if test.startswith(own)) for own in (_TURN, _FIRST))
-    return (_Opening(mask, mask & turns, bool(mask & firsts)) for mask in tagset.masks[tag] if mask & turns)
+    turns, firsts, names = (
+        sum(1 << at for at, test in enumerate(tagset.tests[tag]) if test.startswith(start))
+        for start in (_TURN, _FIRST, f"has({OWN_PARTY}")
+    )
+    for mask in tagset.masks[tag]:
+        if mask & turns:
+            yield _Opening(mask, mask & turns, bool(mask & firsts), bool(mask & names))
+
+
+def _next(true: list[_Opening], used: list[_Opening]) -> _Opening:
+    """The first of a list is told as such, and with its party. Of equals, the one that has rested longest."""
+    last = {one: at for at, one in enumerate(used) if one.first or at >= len(used) - _REST}
+    return min(true, key=lambda one: (not one.first, one.first and not one.naming, last.get(one, -1)))
 
 
 class Turns:
@@ -41,20 +54,12 @@ class Turns:
     def masks(self, facts: Iterable[tuple[Fact, int, int]]) -> Iterator[int]:
         """For each fact's link, tag and mask, the mask that leaves it one opening."""
         used: list[_Opening] = []
-        led: set[object] = set()
+        led: set[tuple[str, int, int]] = set()
         for link, tag, mask in facts:
-            listing = link.type, link.subject, tag
+            listing, own = (link.type, link.subject, tag), self.openings[tag]
             # Of two that tie at the top, only one leads.
-            true = [o for o in self.openings[tag] if not o.needs & ~mask and not (o.first and listing in led)]
-            if true:
-                recent = used[-_REST:]
-                chosen = min(true, key=lambda one: _age(one, recent[-1:] if one.first else recent))
-                used.append(chosen)
+            if true := [one for one in own if not one.needs & ~mask and not (one.first and listing in led)]:
+                used.append(chosen := _next(true, used))
                 led.update([listing] * chosen.first)
-                mask &= ~sum({one.bit for one in self.openings[tag]} - {chosen.bit})
+                mask &= ~sum({one.bit for one in own} - {chosen.bit})
             yield mask
-
-
-def _age(opening: _Opening, recent: list[_Opening]) -> int:
-    """The higher, the later it was used; -1 if it was not."""
-    return max((at for at, one in enumerate(recent) if one == opening), default=-1)

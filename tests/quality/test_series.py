@@ -145,6 +145,7 @@ def test_both_parties_items_share_their_wordings_and_rules_also_in_a_tie(model, 
         assert not re.search(r"(higher|lower|east|west)\.pickers\.", (folder / "run" / name).read_text())
     text = model.generate(day(300, 300)).text
     assert "Bo Reed led the Owls with 91 crates, 12 trays" in text
+    assert "Owls graded 72.5 percent" in text
     assert "beat" not in text
 
 
@@ -173,3 +174,29 @@ def test_a_series_in_german_by_writers_who_keep_the_sides_in_order(tmp_path):
     assert "Bo Reed führte die Owls mit 91 Kisten, 12 Steigen, 4 Säcke und 6 Schalen in 30 Stunden." in text
     assert re.search(r"Cleo Ash [\w ]+ 62 Kisten als Neuling\.", text)
     assert text.index("Eli Fern") < text.index("Bo Reed")
+
+
+def test_a_single_list_whose_first_item_has_the_least(tmp_path):
+    def golfer(name, strokes, birdies, bogeys):
+        return {"name": name, "strokes": strokes, "birdies": birdies, "bogeys": bogeys}
+
+    random, rows = Random(0), []
+    for _ in range(40):
+        field = [
+            golfer(f"{random.choice(FIRST)} {name}", strokes, random.randint(2, 9), random.randint(2, 9))
+            for name, strokes in zip(random.sample(LAST, 5), random.sample(range(62, 80), 5), strict=True)
+        ]
+        text = [
+            "{name} {} {strokes} strokes, {birdies} birdies and {bogeys} bogeys.".format(
+                random.choice(["carded", "posted", "signed for", *["set the pace with"] * 2 * (not place)]),
+                **one,
+            )
+            for place, one in enumerate(sorted(field, key=lambda one: one["strokes"]))
+        ]
+        rows.append({"data": {"golfers": field}, "texts": [" ".join(text)]})
+    model = learn(rows, tmp_path)
+    field = [golfer("Ana Moss", 75, 2, 5), golfer("Bo Reed", 66, 7, 1), golfer("Cleo Ash", 70, 4, 3)]
+    text = model.generate({"golfers": field}).text
+    assert text.startswith("Bo Reed set the pace with 66 strokes, 7 birdies and 1 bogey. Cleo Ash ")
+    assert text.count("pace") == 1
+    assert "pace" not in model.generate({"golfers": [*field, golfer("Dev Oak", 66, 6, 2)]}).text

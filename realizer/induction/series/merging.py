@@ -1,5 +1,6 @@
 """Puts the wordings of a corpus's series in the place of those that were cut from whole sentences."""
 
+import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.conditions.columns import Tables
 from plansmith.realizer.grammar.arrays import Floats
+from plansmith.realizer.grammar.rules import words_of
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.induction.series.parties import party_clauses
 from plansmith.realizer.induction.series.wordings import SeriesFinder
@@ -16,7 +18,7 @@ from plansmith.realizer.phrasebook.notation import read_label
 from plansmith.realizer.phrasebook.wording import STANDING, Phrase, Wording
 
 _OFTEN, _USUAL = 8, 0.25
-"""A whole phrase that writers use so often, and in such a share of its sentences, stays beside a series."""
+"""A whole phrase with other words stays beside a series if it is so frequent, and has such a share."""
 
 
 class Book(NamedTuple):
@@ -31,11 +33,15 @@ def _types(wordings: Sequence[Wording]) -> set[str]:
     return {fact.type for one in wordings if one.label not in PATTERN_TAGS for fact in read_label(one.label)}
 
 
-def _gives_way(wording: Wording, members: set[str], openers: set[str]) -> bool:
+def _words(wordings: Sequence[Wording]) -> set[str]:
+    return {word for one in wordings for word in re.findall(r"\w+", words_of(one))}
+
+
+def _gives_way(wording: Wording, members: set[str], openers: set[str], words: set[str]) -> bool:
     """A type that only a tail says keeps its own sentences, for where it stands alone."""
     types, (count, chances) = _types([wording]), wording.support
-    usual = count >= max(_OFTEN, _USUAL * chances)
-    return types <= members and not (types.isdisjoint(openers) or usual)
+    says_more = count >= max(_OFTEN, _USUAL * chances) and not _words([wording]) <= words
+    return types <= members and not (types.isdisjoint(openers) or says_more)
 
 
 def with_series(book: Book, corpus: TaggedCorpus, tables: Tables, lists: Container[str]) -> Book:
@@ -48,7 +54,8 @@ def with_series(book: Book, corpus: TaggedCorpus, tables: Tables, lists: Contain
     kept = list(range(len(wordings)))
     for series in finder.of_items(lists):
         members, openers = _types(series), _types([one for one in series if one.phrase == Phrase.PREDICATE])
-        kept = [at for at in kept if not _gives_way(wordings[at], members, openers)]
+        words = _words(series) | {habits.conjunction}
+        kept = [at for at in kept if not _gives_way(wordings[at], members, openers, words)]
         apart = {
             kind: [other for other in others if not {kind, other} <= members]
             for kind, others in habits.apart.items()

@@ -1,7 +1,7 @@
 """The words with which writers open an item's series, and the condition under which each is true."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table, Tables
 from plansmith.corpus.conditions.search import FIRM, Split, best_split, excludes
-from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.pools import ROLE
 from plansmith.corpus.languages import Language
 from plansmith.corpus.words import name_terms
@@ -54,9 +53,9 @@ class Sample:
         """The test that tells where some words are used, if there is one."""
         return best_split(self.table, self.rows, used.astype(np.float64), excludes, FIRM, [self.type])
 
-    def column(self, scale: Scale) -> Column | None:
-        """That of the type's own values, or of their ranks."""
-        return next((c for c in self.table.columns if c.scale is scale and c.fields == (self.type,)), None)
+    def columns(self, scale: Scale) -> list[Column]:
+        """That of the type's own values, or those of their ranks from either end."""
+        return [one for one in self.table.columns if one.scale is scale and one.fields == (self.type,)]
 
 
 def _key(opening: Tokens, language: Language) -> tuple[str, ...]:
@@ -69,25 +68,36 @@ def _key(opening: Tokens, language: Language) -> tuple[str, ...]:
     return tuple(words)
 
 
+def _top(column: Column) -> str:
+    return column.text.replace("rank(", "top(1, ", 1)
+
+
 def _by_rank(sample: Sample, used: Flags) -> tuple[str, bool, Flags] | None:
     """The test for the first of a list or for the others; whether it explains; and where it holds."""
-    column = sample.column(Scale.RANK)
-    if column is None:
-        return None
-    first, by = column.codes[sample.rows] == 0, f"by={quote(sample.type.rpartition('.')[2])}"
-    for test, holds, chance in (
-        (f"top(1, {by})", first, _UNLIKELY),
-        (f"rank({by}) >= 2", ~first, _SUGGESTIVE),
-    ):
+    firsts = [(column, column.codes[sample.rows] == 0) for column in sample.columns(Scale.RANK)]
+    tests = [(_top(column), first, _UNLIKELY) for column, first in firsts]
+    # Writers name the first at their own end of the list more often than that at the other.
+    for column, first in sorted(firsts, key=lambda pair: -pair[1].sum())[:1]:
+        tests.append((f"{column.text} >= 2", ~first, _SUGGESTIVE))
+    for test, holds, chance in tests:
         fitting = int(holds[used].sum())
         if fitting >= (1 - _SLIPS) * used.sum() and holds.mean() ** (2 * fitting - used.sum()) < chance:
-            return test, holds is first, holds
+            return test, chance == _UNLIKELY, holds
     return None
+
+
+def _untied(sample: Sample, used: Flags, tests: Sequence[str]) -> Iterator[str]:
+    """The test that keeps words for the first of a list from a tie, unless writers have used them in one."""
+    for column in sample.table.columns:
+        if column.scale is Scale.RANK and any(_top(column) in test for test in tests):
+            tops = ([row for row in rows if column.codes[row] == 0] for _, rows in sample.table.lists)
+            if not np.isin(sample.rows[used], [row for rows in tops if len(rows) > 1 for row in rows]).any():
+                yield "not " + column.text.replace("rank(", "tied(", 1).replace("by=-", "by=", 1)
 
 
 def _by_size(sample: Sample, used: Flags, inside: Flags) -> list[str]:
     """The test that keeps words from an end of the range at which they are strikingly absent."""
-    column = sample.column(Scale.AMOUNT)
+    column = next(iter(sample.columns(Scale.AMOUNT)), None)
     if column is None or not (used & inside).any():
         return []
     codes, seen = column.codes[sample.rows[inside]], column.codes[sample.rows[used & inside]]
@@ -156,6 +166,8 @@ def find_openings(
         used = np.isin(np.arange(len(lines)), alike)
         if unfit.isdisjoint(key) and key.count(_PARTY) < 2 and (verdict := _judge(sample, used, claims)):
             tests, firm, inside = verdict
+            # To lead a party is true of either of two that tie. Other words may claim more.
+            tests += [] if _PARTY in key else _untied(sample, used, tests)
             # Of equals, the fuller name is the clearer.
             party = max(parties, key=lambda name: (len(name.split()) == 2, parties[name]), default="")
             cost = _NAMING if _PARTY in key else _TELLING if firm else _PLAIN

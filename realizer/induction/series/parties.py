@@ -1,26 +1,58 @@
 """Clauses for a party's own figures, from what writers say of either party: "the Owls shot 48 percent"."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.expressions.syntax import conjunction, quote
+from plansmith.corpus.expressions.syntax import conjunction, quote, renamed
 from plansmith.corpus.facts.pools import OTHER_PARTY, OWN_PARTY, party_of
 from plansmith.corpus.facts.roles import member_of
 from plansmith.corpus.facts.table import RECORD
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.realizer.induction.series.lines import Is, Line, LineReader, guards, lines_of, spelt
+from plansmith.realizer.induction.series.lines import Is, Line, LineReader, Use, guards, lines_of, spelt
 from plansmith.realizer.induction.series.openings import WITNESSES
 from plansmith.realizer.learned import SentenceHabits
+from plansmith.realizer.phrasebook.notation import Placeholder, read_text
 from plansmith.realizer.phrasebook.wording import Phrase, Wording
 
 
+class _Words(NamedTuple):
+    """Those before a figure, those after it, and as many of the latter as a second clause must repeat."""
+
+    before: str
+    after: str
+    unit: str
+
+
 class _Clause(NamedTuple):
-    wording: Wording
-    short: str
-    """Its text where it follows its like, and what they share is understood."""
+    type: str
+    words: _Words
+    use: Use
+    support: tuple[int, int]
+
+    def _parts(self) -> tuple[str, list[str]]:
+        """Its slot and its tests."""
+        line, piece = self.use
+        names = {line.types(piece)[0]: self.type}
+        (slot,) = read_text(piece.tokens[0].text)
+        assert isinstance(slot, Placeholder)
+        slot = slot._replace(expression=renamed(slot.expression, names))
+        return str(slot), [renamed(test, names) for test in guards([self.use])]
+
+    def wording(self, joint: str = "", other: "_Clause | None" = None) -> Wording:
+        """Alone, or as one sentence with the other party's."""
+        (before, after, unit), (slot, tests) = self.words, self._parts()
+        text, phrase = f"{before} {slot}{after}", Phrase.SENTENCE if other else Phrase.CLAUSE
+        if other:
+            slot, more = other._parts()
+            text, tests = f"{text}{joint} {before.replace(OWN_PARTY, OTHER_PARTY)} {slot}{unit}", tests + more
+        source = str(self.use[0].facts.record.id)
+        return Wording(
+            quote(self.type), text, conjunction(tests), phrase, support=self.support, source=source
+        )
 
 
 def _joint(corpus: TaggedCorpus, default: str) -> str:
@@ -43,7 +75,7 @@ def _joint(corpus: TaggedCorpus, default: str) -> str:
     return next((joint for joint, count in found.most_common(1) if count > 1), f", {default}")
 
 
-def _clauses(verb: str, lines: Sequence[Line], particles: Container[str]) -> Iterator[tuple[str, _Clause]]:
+def _clauses(verb: str, lines: Sequence[Line], particles: Container[str]) -> Iterator[_Clause]:
     """A verb may belong to a role, as "won by" does, so it serves only the types that it was seen with."""
     end, count = Counter(spelt(line.pieces[0].tokens[1:]) for line in lines).most_common(1)[0]
     # Of a party's names, that with an article is the surest to be its own.
@@ -51,11 +83,9 @@ def _clauses(verb: str, lines: Sequence[Line], particles: Container[str]) -> Ite
     for line in lines if count >= max(WITNESSES, len(lines) / 2) else ():
         (kind,), piece = line.types(line.pieces[0]), line.pieces[0]
         if spelt(piece.tokens[1:]) == end:
-            text, when = f"{subject} {verb} {spelt(piece.tokens)}", conjunction(guards([(line, piece)]))
-            wording = Wording(quote(kind), text, when, Phrase.CLAUSE)
-            short = spelt(list(takewhile(lambda token: token.text not in particles, piece.tokens)))
-            wording = wording._replace(support=(count, len(lines)), source=str(line.facts.record.id))
-            yield kind, _Clause(wording, f"{subject} {verb} {short}".replace(OWN_PARTY, OTHER_PARTY))
+            unit = list(takewhile(lambda token: token.text not in particles, piece.tokens))
+            after, short = (spelt(own).removeprefix(piece.tokens[0].text) for own in (piece.tokens, unit))
+            yield _Clause(kind, _Words(f"{subject} {verb}", after, short), (line, piece), (count, len(lines)))
 
 
 def party_clauses(corpus: TaggedCorpus, habits: SentenceHabits, worded: Container[str]) -> list[Wording]:
@@ -76,15 +106,31 @@ def party_clauses(corpus: TaggedCorpus, habits: SentenceHabits, worded: Containe
     found = defaultdict[str, dict[str, _Clause]](dict)
     for (member, verb), lines in sorted(groups.items(), key=lambda pair: -len(pair[1])):
         if verb.split()[0] in verbs or sum(line.first for line in lines) > 1:
-            for kind, clause in _clauses(verb, lines, reader.particles):
-                found[member] |= {} if kind in worded or kind in found[member] else {kind: clause}
-    wordings = [clause.wording for own in found.values() for clause in own.values()]
-    sides = [role.name for role in corpus.domain.roles] or list(corpus.domain.parties)
-    for member, own in found.items() if habits.conjunction else ():
-        pair = [own[kind] for side in sides for kind in own if member_of(side, kind) == member]
-        if len(pair) == len(sides) and pair[0].short.split("{")[:2] == pair[1].short.split("{")[:2]:
-            first, second = pair[0].wording, pair[1]
-            text = f"{first.text}{_joint(corpus, habits.conjunction)} {second.short}"
-            when = conjunction([first.when, second.wording.when])
-            wordings.append(first._replace(text=text, when=when, phrase=Phrase.SENTENCE))
+            for clause in _clauses(verb, lines, reader.particles):
+                if clause.type not in worded:
+                    found[member].setdefault(clause.type, clause)
+    domain, types, wordings = corpus.domain, corpus.types(), list[Wording]()
+    roles, joint = [role.name for role in domain.roles], cache(partial(_joint, corpus, habits.conjunction))
+    for member, own in found.items():
+        ranked, sided = (
+            [kind for side in sides for kind in types if member_of(side, kind) == member]
+            for sides in (roles, domain.parties)
+        )
+        if _alike(ranked, own):
+            # What is said alike of both roles also serves in a tie, where the parties have none.
+            own |= {
+                kind: own[ranked[0]]._replace(type=kind)
+                for kind in sided
+                if kind not in worded and kind not in own
+            }
+        wordings += [clause.wording() for clause in own.values()]
+        for pair in (ranked, sided) if habits.conjunction else ():
+            if _alike(pair, own):
+                wordings.append(own[pair[0]].wording(joint(), own[pair[1]]))
     return wordings
+
+
+def _alike(pair: Sequence[str], clauses: Mapping[str, _Clause]) -> bool:
+    """Whether both of two types have a clause, and in the same words."""
+    words = {clauses[kind].words if kind in clauses else None for kind in pair}
+    return len(pair) == 2 and len(words) == 1 and None not in words

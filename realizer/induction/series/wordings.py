@@ -151,7 +151,9 @@ class SeriesFinder:
             found.append(self._wording(types, words, Phrase.TERM))
             if types != lead:
                 found.append(
-                    self._wording(types, words, Phrase.PREDICATE, usual.text)._replace(cost=_OUT_OF_TURN)
+                    self._wording(types, words, Phrase.PREDICATE, usual.text)._replace(
+                        cost=_OUT_OF_TURN, support=(0, 0)
+                    )
                 )
         return [*found, *[self._wording(types, words, Phrase.TAIL) for types, words in tails.items()]]
 
