@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
+from itertools import product
 from typing import NamedTuple
 
 import yaml
@@ -12,6 +13,7 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, Source, quote, renamed
 from plansmith.corpus.facts.domain import Domain
+from plansmith.corpus.facts.pools import RELATIVE_NAMES
 from plansmith.corpus.facts.ranges import Seen
 from plansmith.corpus.facts.roles import Role, member_of, role_type
 from plansmith.corpus.facts.typed import Sort, parse_value
@@ -48,6 +50,24 @@ class Vocabulary(NamedTuple):
     def never(self, kind: str, *sorts: Sort) -> bool:
         """Whether the corpus has values of a type, and none of these sorts."""
         return kind in self.seen and set(sorts).isdisjoint(self.seen[kind].sorts)
+
+    def pooled(self) -> dict[str, str]:
+        """The record's own name for each member of a party's items, with the type that both lists share."""
+        domain = self.domain
+        lists = [
+            kind for kind in domain.items for side in domain.parties if member_of(side, kind) in domain.pools
+        ]
+        return {
+            field: member
+            for field in domain.answers
+            if any(field.startswith(f"{kind}.") for kind in lists)
+            for side in domain.parties
+            if (member := member_of(side, field)) in self.types and member
+        }
+
+    def names(self) -> tuple[str, ...]:
+        """The types, and the other names by which expressions and patterns know some of them."""
+        return (*self.types, *self.pooled())
 
     def required(self) -> list[str]:
         """The types that need a place. Those of a role are there only if the plan derives it."""
@@ -95,7 +115,10 @@ class Rules(NamedTuple):
                 patterns = [expanded(one, self.derived()) for one in patterns]
             slots = expressions_in(patterns)
             names = [name for slot in slots if slot.local for name in slot.names]
-            of_items = any(name.partition(".")[0] in vocabulary.domain.items for name in names)
+            of_items = any(
+                name.partition(".")[0] in {*vocabulary.domain.items, *vocabulary.domain.pools}
+                for name in names
+            )
             if not of_items and (set(names) <= set(unsaid) or not all(slot.local for slot in slots)):
                 found.append(label)
         return found
@@ -160,11 +183,34 @@ class _Names:
 
     def __init__(self, vocabulary: Vocabulary | None, placed: Collection[str]) -> None:
         self._vocabulary, self._known = vocabulary, dict[str, str]()
-        self._placed = placed
+        self._placed, self._pooled = placed, dict[str, str]()
         if vocabulary:
             domain = vocabulary.domain
             self.add([*vocabulary.types, *placed, *filter(None, [domain.topic])])
             self._known |= {name_key(f"{kind}.{member}"): kind for kind, member in domain.items.items()}
+            self._add_pools(vocabulary)
+
+    def _add_pools(self, vocabulary: Vocabulary) -> None:
+        domain, self._pooled = vocabulary.domain, vocabulary.pooled()
+        for side, kind in product(domain.parties, [*domain.answers, *domain.items]):
+            member = member_of(side, kind) or ""
+            if kind in self._pooled:
+                self._pooled |= {role_type(role.name, member): member for role in domain.roles}
+            elif member in domain.pools:
+                self._known[name_key(f"{member}.{domain.items[kind]}")] = SUBJECT
+                lists = [role_type(role.name, member) for role in domain.roles]
+                self._known |= {name_key(f"{own}.{domain.items[kind]}"): own for own in lists}
+            elif member and kind in vocabulary.types:
+                self.add([prefix + member for prefix in RELATIVE_NAMES])
+        self.add(vocabulary.pooled())
+
+    def check_own_type(self, name: str) -> None:
+        """Refuse a rule for one party's share of a pooled type, which nothing would obey."""
+        if name in self._pooled:
+            raise PlansmithError(
+                f"both parties' items share the type {self._pooled[name]!r}; name that, "
+                "and tell them apart by role(subject)"
+            )
 
     def add(self, names: Collection[str]) -> None:
         self._known |= {name_key(name): name for name in names}
@@ -211,6 +257,7 @@ class _Names:
 
     def label(self, name: str) -> str:
         """The type, or the object, that a rule is for."""
+        self.check_own_type(name)
         return name if self.is_object(name) else self.resolve("", name)
 
 
@@ -282,6 +329,7 @@ def _check_label(
     label: str, pattern: UserPattern, conditional: bool, names: _Names, vocabulary: Vocabulary
 ) -> None:
     own, domain = set(names_in(pattern.text)), vocabulary.domain
+    names.check_own_type(label)
     if label in vocabulary.types:
         triple = label not in domain.answers and label not in domain.items and OBJECT in own
         check_says(label, pattern, triple, conditional)
@@ -301,7 +349,7 @@ def read_rules(
     """Read and check the rules of a plan, which has `placed` the run's types and perhaps others."""
     computed = {reader.text(key) for key, _ in reader.pairs(sections.get("derive"))}
     names = _Names(vocabulary, [kind for kind in placed if kind not in computed])
-    derive = _read_derive(reader, sections.get("derive"), names, vocabulary.types if vocabulary else ())
+    derive = _read_derive(reader, sections.get("derive"), names, vocabulary.names() if vocabulary else ())
     say, words = {}, {}
     for key, value in reader.pairs(sections.get("say")):
         text, test = reader.text(key), reader.text(value)
@@ -312,7 +360,7 @@ def read_rules(
     for key, value in reader.pairs(sections.get("words")):
         text = reader.text(key)
         with reader.at(key):
-            kind = names.resolve("", text)
+            names.check_own_type(kind := names.resolve("", text))
         words[kind] = {reader.text(own): reader.text(said) for own, said in reader.pairs(value)}
     patterns = {
         reader.text(key): _read_patterns(reader, reader.text(key), value, names, vocabulary)
@@ -322,7 +370,7 @@ def read_rules(
     for key, value in reader.pairs(sections.get("prefer")):
         text = reader.text(key)
         with reader.at(key):
-            kind = names.resolve("", text)
+            names.check_own_type(kind := names.resolve("", text))
         prefer[kind] = tuple(one for one, _ in _conditional_texts(reader, kind, value, names))
     reject = tuple(map(reader.text, reader.items(sections.get("reject"))))
     return Rules(derive, say, words, patterns, reject, prefer)

@@ -77,7 +77,9 @@ def _vocabulary(background: Background) -> Vocabulary:
 
 
 def _model(run: Run, background: Background, learned: Learned, plan: Plan) -> Model:
-    edits = plan.rules.edits(background.types, LANGUAGES[background.style.language], plan.types)
+    edits = plan.rules.edits(
+        _vocabulary(background).names(), LANGUAGES[background.style.language], plan.types
+    )
     return Model(run, plan, realizer=Realizer.compile(background, learned, edits)[0])
 
 

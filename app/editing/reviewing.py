@@ -68,7 +68,11 @@ def review(run: Model | Location, plan: Location | None = None) -> Review:
 
 
 def _pattern_ids(model: Model) -> dict[str, set[str]]:
-    rules, types, language = model.plan.rules, model.run.vocabulary.types, LANGUAGES[model.realizer.language]
+    rules, types, language = (
+        model.plan.rules,
+        model.run.vocabulary.names(),
+        LANGUAGES[model.realizer.language],
+    )
     alone = {label: rules._replace(patterns={label: own}) for label, own in rules.patterns.items()}
     return {
         label: {wording.id for wording in own.edits(types, language, model.plan.types).patterns}

@@ -119,7 +119,7 @@ class Run:
         return stored.edited(self._edits(plan) if plan else stored.edits, phrasebook)
 
     def _edits(self, plan: Plan) -> Edits:
-        return plan.rules.edits(self.vocabulary.types, LANGUAGES[self._realizer.language], plan.types)
+        return plan.rules.edits(self.vocabulary.names(), LANGUAGES[self._realizer.language], plan.types)
 
     @cached_property
     def _realizer(self) -> Realizer:

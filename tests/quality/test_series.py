@@ -5,6 +5,7 @@ from itertools import pairwise
 from random import Random
 
 import pytest
+import yaml
 
 import plansmith
 
@@ -200,3 +201,41 @@ def test_a_single_list_whose_first_item_has_the_least(tmp_path):
     assert text.startswith("Bo Reed set the pace with 66 strokes, 7 birdies and 1 bogey. Cleo Ash ")
     assert text.count("pace") == 1
     assert "pace" not in model.generate({"golfers": [*field, golfer("Dev Oak", 66, 6, 2)]}).text
+
+
+def edited(folder, tmp_path, **sections):
+    plan = yaml.safe_load((folder / "run" / "plan.yaml").read_text())
+    for name, rules in sections.items():
+        plan[name] = (plan[name] or {}) | rules
+    (tmp_path / "plan.yaml").write_text(yaml.safe_dump(plan, sort_keys=False))
+    return plansmith.load(folder / "run", plan=tmp_path / "plan.yaml").generate(day()).text
+
+
+@pytest.mark.parametrize(
+    ("sections", "wanted", "unwanted"),
+    [
+        ({"say": {"higher.pickers": "top(1, by=trays)"}}, "Bo Reed led", "Ana Moss"),
+        ({"say": {"pickers.trays": "role(subject) == 'lower'"}}, "80 crates and 7 trays", "12 trays"),
+        ({"patterns": {"lower.pickers": "{name} filled {crates}."}}, "Eli Fern filled 80.", "Reed filled"),
+        ({"patterns": {"pickers": "{name} filled {crates}."}}, "Bo Reed filled 91", "crates"),
+        (
+            {"patterns": {"pickers.crates": "{subject} got {value} for the {own_party.crew}."}},
+            "Eli Fern got 80 for the Larks",
+            "crates",
+        ),
+        (
+            {"patterns": {"sums": "They got {sum(higher.pickers.crates)} and {sum(east.pickers.crates)}."}},
+            "They got 278 and 204.",
+            "sums",
+        ),
+    ],
+)
+def test_a_plan_names_pooled_members(model, folder, tmp_path, sections, wanted, unwanted):
+    text = edited(folder, tmp_path, **sections)
+    assert wanted in text
+    assert unwanted not in text
+
+
+def test_a_rule_for_one_partys_share_of_a_type_is_refused(model, folder, tmp_path):
+    with pytest.raises(plansmith.PlansmithError, match=r"share the type 'pickers\.trays'"):
+        edited(folder, tmp_path, say={"higher.pickers.trays": "value > 3"})
