@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum
 from functools import cached_property
 from itertools import combinations, takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ from plansmith.corpus.facts.table import RECORD, EntityKind, Facts, Structure
 from plansmith.corpus.facts.typed import Key, Sort, Typed
 from plansmith.corpus.readers.typed.spellings import read_minutes
 from plansmith.corpus.words import name_terms
+
+if TYPE_CHECKING:
+    from plansmith.corpus.conditions.scanning import Scanner
 
 Rows = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -155,6 +158,8 @@ class Table:
     """The rows of each list of items, after its type."""
     roles: dict[int, Key] = field(default_factory=dict)
     """In a pool of two parties' lists, whose each row is."""
+    scanner: "Scanner | None" = None
+    """The columns as the search for tests has packed them."""
 
     @property
     def size(self) -> int:

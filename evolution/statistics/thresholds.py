@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
 from plansmith.corpus.conditions.search import Shares
-from plansmith.corpus.conditions.search import _likelihood as likelihood
 from plansmith.corpus.expressions.syntax import literal
 from plansmith.planner.choices import Test
 
@@ -29,6 +28,11 @@ class Aimed(NamedTuple):
 
     test: Test
     aim: float
+
+
+def _likelihood(hits: Shares, total: Shares) -> Shares:
+    counts = np.array([hits, total - hits])
+    return np.asarray((counts * np.log(np.maximum(counts, 1e-9) / np.maximum(total, 1e-9))).sum(axis=0))
 
 
 def _is_plain(column: Column) -> bool:
@@ -82,12 +86,14 @@ class Thresholds:
             for weights in (np.repeat(shares, shape[0]), np.ones(len(cells)))
         )
         others, rest = shares.sum() - hits, len(rows) - totals
-        whole = likelihood(np.array([shares.sum()]), np.array([len(rows)], np.float64))
+        whole = _likelihood(np.array([shares.sum()]), np.array([len(rows)], np.float64))
         inside, outside = hits / np.maximum(totals, 1), others / np.maximum(rest, 1)
         usable = (np.minimum(totals, rest) >= _FEWEST_ROWS) & (inside > outside) & accept(inside, outside)
         usable &= self._unordered[:, None, None] == (np.arange(4) >= _IS)[:, None]
         # Rounded, so that no choice hangs on the last bit of a logarithm.
-        gains = np.round(np.where(usable, likelihood(hits, totals) + likelihood(others, rest) - whole, 0), 6)
+        gains = np.round(
+            np.where(usable, _likelihood(hits, totals) + _likelihood(others, rest) - whole, 0), 6
+        )
         best = gains.max(axis=(1, 2))
         chosen = {at for at in np.argsort(-best, kind="stable")[:_COLUMNS].tolist() if best[at] >= _EVIDENCE}
         chosen |= {at for at, column in enumerate(self._columns) if set(column.fields) <= set(named)}

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from plansmith.corpus.conditions import search
+from plansmith.corpus.conditions import scanning
 from plansmith.corpus.conditions.columns import Scale, Tables
 from plansmith.corpus.conditions.search import FIRM, Split, best_split, excludes
 from plansmith.corpus.expressions.evaluation import parse_expression
@@ -81,8 +81,8 @@ def every_test(column, codes, shares):
         for low, high in combinations_with_replacement([-math.inf, *hit, math.inf], 2):
             ends = math.isfinite(low) + math.isfinite(high)
             price = ends * math.log(2 * math.sqrt(len(present)))
-            price += search._FROM_AFAR * place * (column.scale is Scale.RANK)
-            price += search._NOT_THE_SIGN * ({-1, 1} <= set(column.signs))
+            price += scanning._FROM_AFAR * place * (column.scale is Scale.RANK)
+            price += scanning._NOT_THE_SIGN * ({-1, 1} <= set(column.signs))
             yield {key for key in present if low <= key <= high}, price, True
 
 
@@ -101,8 +101,8 @@ def most_evidence(table, rows, shares, accept, least, near):
                 continue
             rates = sum(inside) / len(inside), sum(outside) / len(outside)
             gain = likelihood(inside) + likelihood(outside) - whole
-            much = gain >= -whole * (search._MUCH_IF_NEAR if own else search._MUCH)
-            never = rates[1] <= search._NEVER * rates[0] and len(outside) >= search._GOOD_PART * len(rows)
+            much = gain >= -whole * (scanning._MUCH_IF_NEAR if own else scanning._MUCH)
+            never = rates[1] <= scanning._NEVER * rates[0] and len(outside) >= scanning._GOOD_PART * len(rows)
             if rates[0] > rates[1] and accept(*rates) and (much or (never and (own or not is_range))):
                 found.append(weight * gain - price - cost)
     return max((evidence for evidence in found if evidence >= least), default=None)
