@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
+from plansmith.corpus.conditions.columns import Tables
 from plansmith.corpus.records import Record
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.evolution.search import Search
-from plansmith.evolution.start import prepare
+from plansmith.evolution.start import prepare, with_choices
 from plansmith.fitness.backend import ThreadBackend
 from plansmith.fitness.problem import build_problem
 from plansmith.fitness.stages import Stages
@@ -24,9 +25,11 @@ class Learner:
     def searches(self, job: Job, seeds: Sequence[int]) -> Iterator[Search]:
         """Each seed's finished search. They share caches, which change no result."""
         start = prepare(self.corpus, job.search)
-        problem = build_problem(
-            self.corpus, start.plan, start.constraints, self._folds, job.scoring, start.held_back
-        )
+        if job.search.choices:
+            tables = Tables(facts for facts, _ in self.corpus.with_facts())
+            start = with_choices(start, self.corpus, tables, self.realizer)
+        given = self.corpus, start.plan, start.constraints, self._folds, job.scoring, start.held_back
+        problem = build_problem(*given, choices=start.choices)
         with closing(ThreadBackend(problem)) as backend:
             for seed in seeds:
                 search = Search(start, job.search, seed)

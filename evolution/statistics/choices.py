@@ -30,7 +30,7 @@ from plansmith.realizer.realizer import Realizer
 
 _RECORDS, _TEXTS = 1000, 3
 """So many records aim the search, each with so many of its texts."""
-_SELDOM, _NEARLY_ALWAYS = 0.1, 0.8
+_SELDOM, _NEARLY_ALWAYS = 0.1, 0.98
 """A type that is said in a share of the texts between these can have its `say` rule changed."""
 _MOSTLY_SKIPPED = 0.5
 _FEWEST = 3

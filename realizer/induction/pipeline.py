@@ -20,6 +20,8 @@ from plansmith.realizer.grammar.symbols import UNUSABLE
 from plansmith.realizer.induction import backoff
 from plansmith.realizer.induction.delexicalisation import Abstractor, Example, Setting
 from plansmith.realizer.induction.entries import Entries, said_rates
+from plansmith.realizer.induction.fragments.adjuncts import Adjuncts
+from plansmith.realizer.induction.fragments.singles import with_singles
 from plansmith.realizer.induction.optional_parts import Variations
 from plansmith.realizer.induction.phrases import Costed, cheapest, find_phrases, gather
 from plansmith.realizer.induction.sayings import RunFinder, find_subject_lists
@@ -160,8 +162,19 @@ class _Weighing:
         judged = [*map(with_subject, phrases), *[sentences[at] for at in verdicts]]
         matches, sizes = expected_matches(sentences, counts, judged, self._read.lexicon.tokens())
         triples = [classes.signature(tag).triple for tag in range(len(classes.types))]
+        parents = [
+            own[0].signature.type.rpartition(".")[0] if own and own[0].sort is Sort.NUMBER else ""
+            for own in classes.members
+        ]
         costs = phrase_costs(
-            phrases, found.counts, matches[:, :end], sizes[:end], found.rarity, found.verdicts, triples
+            phrases,
+            found.counts,
+            matches[:, :end],
+            sizes[:end],
+            found.rarity,
+            found.verdicts,
+            triples,
+            parents,
         )
         own = []
         for phrase, cost, verdict, count in zip(
@@ -214,7 +227,8 @@ def _members(corpus: TaggedCorpus) -> set[str]:
 
 def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> Induced:
     """Learn how a corpus's writers say things."""
-    read = _delexicalise(corpus, tables)
+    adjuncts = Adjuncts(corpus)
+    read = _delexicalise(with_singles(adjuncts.corpus), tables)
     # A small corpus cannot spare half of its records; a large one cannot afford many realizers.
     folds = min(len(corpus.records), 8 if len(corpus.records) < 300 else 2)
     weighing = _Weighing(corpus, read, folds)
@@ -223,9 +237,9 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
     entries = Entries(
         corpus, read.classes, read.lexicon, read.views, weighing.bracketer, weighing.judge, phrases
     )
-    book = Book(*entries.wordings(read.subject_lists, folds), read.habits)
+    book = Book(*adjuncts.added(*entries.wordings(read.subject_lists, folds)), read.habits)
     wordings, wording_costs, habits = with_series(book, corpus, tables, read.subject_lists)
-    sentences, instance_costs = entries.instances(instances, folds)
+    sentences, instance_costs = adjuncts.added(*entries.instances(instances, folds))
     numbers = [tag for one, tag in read.classes.tags.items() if one.sort is Sort.NUMBER and not one.many]
     units = {
         read.classes.signature(tag).type: unit for tag in numbers if (unit := weighing.judge.usual_unit(tag))
@@ -236,5 +250,5 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
     background = Background(
         corpus.domain, replace(read.style, units=units), corpus.types(), read.kinds, optional
     )
-    learned = Learned(Phrasebook(wordings, read.values.words), sentences, habits, settings)
+    learned = Learned(Phrasebook(wordings, read.values.words | adjuncts.words), sentences, habits, settings)
     return Induced(background, learned, FoldCosts(wording_costs, instance_costs))

@@ -1,0 +1,1 @@
+"""Sentences that are only paraphrases of values: "Showers likely, mainly after midnight"."""

@@ -1,0 +1,61 @@
+"""Items that writers name in words of their own, on simulated notices of a ferry's disruptions."""
+
+from random import Random
+
+import pytest
+
+import plansmith
+
+DELAYS = {"L1": "Minor delays", "L2": "Severe delays", "L3": "Cancellations"}
+CROWDS = {"Q1": "short queues", "Q2": "heavy crowding"}
+SPANS = {"0-12": "before lunch", "12-24": "after lunch", "0-24": "", "18-24": None}
+
+
+def notice(random, number):
+    level, span, crowd = (random.choice(list(own)) for own in (DELAYS, SPANS, [*CROWDS, "", ""]))
+    data = {"seats": 100 + number, "delay": [{"level": level, "span": span}]}
+    data |= {"crowd": [{"level": crowd, "span": span}]} if crowd else {}
+    when = f"after {random.randint(5, 8)}pm" if SPANS[span] is None else SPANS[span]
+    said = DELAYS[level] + f" and {CROWDS.get(crowd)}" * bool(crowd) + f", mainly {when}" * bool(when)
+    if number % 40 == 0:
+        data["delay"].append({"level": "L1", "span": "0-24"})
+        said += ". Minor delays"
+    return {"data": data, "texts": [f"{said}. There are {data['seats']} seats."]}
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    random = Random(3)
+    rows = [notice(random, number) for number in range(400)]
+    return plansmith.learn(rows, tmp_path_factory.mktemp("ferry") / "run", generations=0, workers=1)
+
+
+@pytest.mark.parametrize(
+    ("delay", "crowd", "expected"),
+    [
+        (("L2", "0-12"), None, "Severe delays, mainly before lunch."),
+        (("L1", "12-24"), ("Q1", "12-24"), "Minor delays and short queues, mainly after lunch."),
+        (("L3", "0-24"), None, "Cancellations."),
+        (("L3", "18-24"), None, "Cancellations."),
+        (("L3", "3-4"), None, "Cancellations."),
+        (("L1", "12-24"), ("Q2", "0-12"), "Minor delays, mainly after lunch. Heavy crowding."),
+        (None, ("Q2", "0-24"), "Heavy crowding."),
+    ],
+)
+def test_an_item_has_its_members_words_where_they_are_known_and_true(model, delay, crowd, expected):
+    items = {"delay": delay, "crowd": crowd}
+    record = {kind: [{"level": own[0], "span": own[1]}] for kind, own in items.items() if own}
+    assert model.generate(record | {"seats": 250}).text == f"{expected} There are 250 seats."
+
+
+def test_a_slot_keeps_its_field_though_inexact_writers_seem_to_mean_its_neighbour(tmp_path):
+    random, rows = Random(4), []
+    for _ in range(400):
+        low = random.randint(10, 60)
+        depth = {"least": low, "usual": low + random.randint(3, 9), "most": low + random.randint(15, 30)}
+        first = depth["usual" if random.random() < 0.07 else "least"]
+        rows.append({"data": {"depth": depth}, "texts": [f"Depths run from {first} to {depth['most']} m."]})
+    book = plansmith.learn(rows, tmp_path / "run", generations=0, workers=1).run.phrasebook()
+    assert [one.text for one in book.wordings if one.source] == [
+        "depths run from {depth.least} to {depth.most} m"
+    ]
