@@ -29,8 +29,9 @@ def name_words(name: str) -> list[str]:
 
 
 def spaced(words: list[str]) -> str:
-    """The words of a name with a space between them, but not inside brackets or round a slash."""
-    return re.sub(r"(?<=[(\[/-]) | (?=[)\]/,-])", "", " ".join(words))
+    """The words of a name with a space between them, but not inside brackets or quotes, nor round a slash."""
+    text = re.sub(r"(['\"]) (.+?) \1", r"\1\2\1", " ".join(words))
+    return re.sub(r"(?<=[(\[/-]) | (?=[)\]/,-])", "", text)
 
 
 def name_terms(name: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from plansmith.realizer.microplanning.aggregation import CARRY_ON, say_groups
 from plansmith.realizer.microplanning.casting import Caster
 from plansmith.realizer.microplanning.inputs import Casting, Scene, Stage
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.surface.rendering import Outline, make_outline, mark_repeats, with_heading
+from plansmith.realizer.surface.rendering import Outline, make_outline, mark_repeats, with_also, with_heading
 from plansmith.realizer.surface.templates import Filled, Template
 from plansmith.realizer.text import Omissions, Sentence, Text, join_sentences
 
@@ -67,7 +67,7 @@ class Writer:
     def write(self, facts: Facts, casting: Casting, paragraphs: Paragraphs, omitted: Omissions = ()) -> Text:
         """Say the planned facts of a casting in this order. The topic is listed where it is first said."""
         scene = self._stage.named(facts, casting)
-        key = casting, scene.genders, scene.commas, paragraphs
+        key = casting, scene.genders, scene.commas, paragraphs, casting.places and scene.variants
         templates, numbers, may_repeat, drops_stop = self._scripts.get(key) or self._scripts.keep(
             key, self._script(scene, paragraphs), len(facts.facts) + 1
         )
@@ -112,6 +112,7 @@ class Writer:
             joined = any(fact.subject == RECORD and not fact.member for fact in first)
             alone = with_heading(Outline((), "", (), None, 0), topic)._replace(end="." * bool(outlines))
             outlines[:joined] = [with_heading(outlines[0], topic) if joined else alone]
+        outlines[1:] = [with_also(one, before, self._stage) for before, one in pairwise(outlines)]
         met: list[int] = []
         return [mark_repeats(outline, met) for outline in outlines]
 

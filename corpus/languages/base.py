@@ -148,6 +148,17 @@ class Language:
     belonging: frozenset[str] = frozenset()
     containing: frozenset[str] = frozenset()
     """The prepositions that make one thing part of another, and that put it inside."""
+    locating: frozenset[str] = frozenset()
+    originating: frozenset[str] = frozenset()
+    """The prepositions that say where a thing is or is from, and those for the second alone."""
+    located, originated = "", ""
+    """The words between a thing and the place that it is in, and the place that it is from."""
+    place_relative = ""
+    """The pronoun that puts a whole clause after the name of a place."""
+    also = ""
+    """The word after a copula which shows that the same was just said of something else."""
+    other_countries: tuple[str, ...] = ()
+    """The usual names of countries that the locale's list lacks."""
     agreeing: frozenset[str] = frozenset()
     """The words whose form depends on what follows them."""
     contractions: Mapping[tuple[str, str], str] = {}
@@ -199,6 +210,12 @@ class Language:
         return self._locale.list_patterns["standard"]["2"].format("", "").strip() if self._locale else ""
 
     @cached_property
+    def countries(self) -> frozenset[str]:
+        """The names of countries."""
+        names = self._locale.territories.items() if self._locale else ()
+        return frozenset([*(name for code, name in names if code.isalpha()), *self.other_countries])
+
+    @cached_property
     def attaching(self) -> frozenset[str]:
         """The words that `attach` may change."""
         return self.agreeing | self.eliding | {word for word, _ in self.contractions}
@@ -242,6 +259,14 @@ class Language:
         """Whether a word can be a past participle. English leaves out those that are mostly nouns."""
         return False
 
+    def stands_for_nothing(self, pronoun: str, following: Sequence[str]) -> bool:
+        """Whether the three folded words after a pronoun show it to be impersonal: "it seems"."""
+        return self.pronouns.get(pronoun, ("",))[0] == "n" and not self.impersonal.isdisjoint(following)
+
+    def may_be_finite(self, word: str) -> bool:
+        """Whether a dictionary has a word as a verb in the past, or as it goes with "it"."""
+        return False
+
     def singular(self, noun: str) -> str:
         """A noun as it goes with the number one; any other word as it is."""
         return noun
@@ -262,8 +287,63 @@ class Language:
         """Whether a type's name shows that its values are classes, not individuals: "status", "roof type"."""
         return False
 
-    def is_common_phrase(self, name: str) -> bool:
-        """Whether a value has a capital on its first word only, which is not that of a name: "Fast food"."""
+    def place_size(self, kind: str) -> int | None:
+        """For a type that only says where its subject is, a number that is greater for a larger place.
+
+        It is 0 if the name leaves the size open; -1 for the place of something else, such as a birth;
+        and None for any other type.
+        """
+        return None
+
+    def locates(self, kind: str) -> bool:
+        """Whether only what stays in one place has a type: an address, an elevation."""
+        return False
+
+    def names_site(self, name: str) -> bool:
+        """Whether a name is that of a building or an institution."""
+        return False
+
+    def names_area(self, noun: str) -> bool:
+        """Whether a noun is one for a stretch of land."""
+        return False
+
+    def gives_area(self, kind: str) -> bool:
+        """Whether a type's name shows that its values are towns or lands."""
+        return False
+
+    def names_several(self, name: str) -> bool:
+        """Whether a value is a plural, or lists more than one thing."""
+        return False
+
+    def type_words(self, kind: str) -> list[str]:
+        """The words of a type's name, as they are written inside a sentence."""
+        return name_words(kind)
+
+    def is_in_dictionary(self, word: str) -> bool:
+        """Whether a word is known to be written in this letter case."""
+        return False
+
+    def role_is_person(self, kind: str, slot: str) -> bool | None:
+        """Whether a type's name shows its "subject" or "object" to be a person, or shows it to be none."""
+        return None
+
+    def gist(self, kind: str) -> str:
+        """What the names of two types share if they mean the same."""
+        return "".join(name_words(kind)).lower()
+
+    def names_people(self, name: str, likely: bool = False) -> bool:
+        """Whether a name is that of a people: "Germans". Where that is `likely`, its ending is enough."""
+        return False
+
+    def may_name_person(self, name: str) -> bool:
+        """Whether a name is built like a person's."""
+        return False
+
+    def is_common_phrase(self, name: str, likely: bool = False) -> bool:
+        """Whether a value has a capital on its first word only, which is not that of a name: "Fast food".
+
+        Where that is `likely`, the word may be a surname too: "Brown sauce".
+        """
         return False
 
     def is_proper(self, name: str) -> bool:
@@ -300,8 +380,11 @@ class Language:
         """The form that a word takes after an entity."""
         return word
 
-    def after_one(self, text: str, verbs: Container[str]) -> str:
-        """The text that follows the number one, with what it counts in the singular: " chest tube"."""
+    def after_one(self, text: str, opens: bool, verbs: Container[str]) -> str:
+        """The text that follows the number one, with what it counts in the singular: " chest tube".
+
+        Where the number `opens` a clause, the verb agrees too.
+        """
         phrase = _WORDS.match(text)
         words = phrase[0].split() if phrase else []
         counted = list(takewhile(lambda word: word not in self.function_words and word not in verbs, words))
@@ -309,6 +392,9 @@ class Language:
         # Only the last plural of "sports halls" is counted, but adjectives after a noun agree with it.
         for word in many if self.noun_first else many[-1:]:
             text = text.replace(f" {word}", f" {self.singular(word)}", 1)
+        verb = words[len(counted)] if opens and many and len(words) > len(counted) else ""
+        if verb in verbs or verb in self.verbs:
+            text = re.sub(rf" {verb}\b", f" {self.singular_verb(verb, verbs)}", text, count=1)
         return text
 
     def before_one(self, text: str) -> str:

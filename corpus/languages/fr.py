@@ -1,7 +1,7 @@
 """French."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from plansmith.corpus.languages.base import (
     Language,
@@ -16,6 +16,12 @@ from plansmith.corpus.languages.labels import listing
 from plansmith.corpus.words import fold
 
 _PARTICIPLE = re.compile(r"(\w*(?:é|i|u|ert|uit|crit|fait|mis|pris))e?s?")
+_IMPERSONAL = re.compile(
+    r"(?:ne )?(?:(?:n')?y |faut |faudra |s'agit |existe |semble |pleut |neige |suffit |convient "
+    r"|(?:reste|manque) (?:\d|une? |des |encore |que |plus )"
+    r"|vaut mieux |fait (?:beau|chaud|froid|bon|-?[\d,]+ (?:degre|°))"
+    r"|est (?:possible|interdit|permis|necessaire|conseille|obligatoire|facile|preferable) (?:de |d'|qu))"
+)
 # No rule tells a mute h from one that bars elision. Before a name, "de" is never wrong.
 _VOWEL_SOUND = re.compile(
     r"(?!onz|oui\b)[aeiou]|y[^aeiou]|h(?:abit|eure|ist|iver|omm|onn|opit|oriz|otel|uile|um)"
@@ -65,8 +71,7 @@ class French(Language):
         """le la les un une des du de son sa ses se et qui où est sont a ont à au aux en dans sur avec pour
         par comme d'un d'une"""
     )
-    # After "il", the last five show that it stands for nothing: "il y a".
-    pointing = word_set("aussi également mais cependant pourtant là y faut s'agit existe semble")
+    pointing = word_set("aussi également mais cependant pourtant là")
     hedges = word_set("très presque environ quelque plus moins encore")
     opinions = word_set("seulement malheureusement beau bel belle beaux belles délicieux délicieuse") | {
         stem + ending
@@ -92,6 +97,9 @@ class French(Language):
     nameless = "l'entrée"
     booleans = ("non", "oui")
     patterns = listing("LABEL de SUBJECT : VALUE")
+
+    def stands_for_nothing(self, pronoun: str, following: Sequence[str]) -> bool:
+        return pronoun == "il" and bool(_IMPERSONAL.match(" ".join(following) + " "))
 
     def is_participle(self, word: str) -> bool:
         if not (match := _PARTICIPLE.fullmatch(word)):

@@ -213,7 +213,7 @@ class Anaphora:
             return None
         gender, possessive = found
         following = draft.keys[i + 1 : i + 4]
-        if gender == "n" and not possessive and not language.impersonal.isdisjoint(following):
+        if not possessive and language.stands_for_nothing(draft.keys[i], following):
             return None
         # "Her" is also an object, and German "sein" a verb.
         before_noun = bool(following) and following[0][:1].isalnum() and following[0] not in self._small

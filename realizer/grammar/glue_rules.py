@@ -75,3 +75,10 @@ def glue_rules(
         for label in PREDICATES:
             yield _tree(Phrase.CLOSED_NEXT, COMMA, which, _any(label, tail=_TAIL), tail=_TAIL), _RELATIVE
             yield _tree(SENTENCE, _SUBJECT, COMMA, which, predicate, COMMA, _any(label)), 3 * _RELATIVE
+            if coordinates:
+                both = _tree(Phrase.CLOSED_NEXT, COMMA, which, predicate, CONJUNCTION, _any(label))
+                yield both, _RELATIVE + _PREDICATE
+    if language.place_relative and coordinates:
+        where, local = lexicon.number(language.place_relative), _any(Phrase.LOCAL)
+        yield _tree(Phrase.CLOSED_NEXT, COMMA, where, local, CONJUNCTION, local), 0.0
+        yield _tree(Phrase.CLOSED_NEXT, COMMA, where, local, COMMA, local, CONJUNCTION, local), 0.0

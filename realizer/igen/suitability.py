@@ -6,6 +6,8 @@ from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, GENITIVE, MEN
 
 _REPEATED, _RENAMED = 0.4, 0.65
 """What it costs to name an entity again where no pronoun can stand for it, and where one perhaps can."""
+NO_PRONOUN = 32
+"""Where the bits of `commas` begin that are for the entities which no pronoun can stand for."""
 _CLUMSY = 0.02
 """What it costs to make an owner of "Holt, Nebraska", and to open two clauses alike: ", which"."""
 _LAST_RESORT = 1e-12
@@ -19,7 +21,7 @@ def suitability(units: Ints, symbols: Ints, focus: int, commas: int) -> float:
     `commas` has a bit for each entity that is written with commas: "Abilene, Texas, Texas" is no sentence.
     """
     known = 1 << focus if focus >= 0 else 0
-    needed, factor, opening = 0, 1.0, True
+    needed, met, factor, opening = 0, 0, 1.0, True
     beside, unclear = 0, _LAST_RESORT if len(units) == 1 else 0.0
     previous = after_comma = -1
     for symbol in symbols:
@@ -36,8 +38,10 @@ def suitability(units: Ints, symbols: Ints, focus: int, commas: int) -> float:
                 if beside and previous == COMMA and beside != 1 << index and (beside | 1 << index) & commas:
                     factor *= unclear
                 if known >> index & 1 and not (opening and index == focus):
-                    factor *= _RENAMED if opening else _REPEATED
+                    named = index < NO_PRONOUN - 1 and (commas >> NO_PRONOUN & met) >> index & 1
+                    factor *= _CLUMSY if named else _RENAMED if opening else _REPEATED
                 known |= 1 << index
+                met |= 1 << index
                 beside = 1 << index
             elif role != RULE:
                 beside = 0

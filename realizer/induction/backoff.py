@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from plansmith.corpus.expressions.syntax import literal
+from plansmith.corpus.facts.kinds import SITE, Kinds
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.corpus.languages.labels import Form
@@ -75,17 +76,64 @@ def for_own_kind(
     ]
 
 
-def for_any_kind(wordings: Sequence[Costed], classes: ValueClasses) -> Iterator[Costed]:
-    """For a subject of unknown kind, the wordings that writers use for at least two kinds."""
-    shared: dict[Node, list[Costed]] = defaultdict(list)
+def for_any_kind(
+    wordings: Sequence[Costed], classes: ValueClasses, lexicon: Lexicon, language: Language, kinds: Kinds
+) -> Iterator[Costed]:
+    """For a subject of unknown kind, the wordings that writers use for at least two kinds.
+
+    Where they say both, a place is "in" a country, and anything else is "from" it.
+    """
+    shared: dict[tuple[Node, tuple[str, ...]], list[Costed]] = defaultdict(list)
     for wording, unit in _singles(wordings):
         for tag in classes.any_kind.get(unit.tag, ()):
-            shared[_retag(wording.phrase, tag)].append(wording)
-    for phrase, uses in shared.items():
-        if len(uses) > 1:
-            costs = np.sort([use.costs for use in uses], axis=0)[1] + 1 / len(uses) + _ANY_KIND
-            support = np.sum([use.support for use in uses], axis=0).tolist()
-            yield Costed(phrase, costs, uses[0].source, (), (support[0], support[1]))
+            shared[_retag(wording.phrase, tag), wording.tests].append(wording)
+    shared = {key: uses for key, uses in shared.items() if len(uses) > 1}
+    origin, inside = lexicon.among(language.originating), lexicon.among(language.containing)
+    both = {phrase.children[-1] for phrase, _ in shared if not origin.isdisjoint(phrase.children)}
+    both &= {phrase.children[-1] for phrase, _ in shared if not inside.isdisjoint(phrase.children)}
+    places = f"[{', '.join(map(literal, [SITE, *kinds.area_kinds()]))}]"
+    for (phrase, tests), uses in shared.items():
+        costs = np.sort([use.costs for use in uses], axis=0)[1] + 1 / len(uses) + _ANY_KIND
+        support = np.sum([use.support for use in uses], axis=0).tolist()
+        if phrase.children[-1] in both and not (origin | inside).isdisjoint(phrase.children):
+            tests += (f"kind(subject) {'in' if origin.isdisjoint(phrase.children) else 'not in'} {places}",)
+        yield Costed(phrase, costs, uses[0].source, tests, (support[0], support[1]))
+
+
+def for_origins(
+    wordings: Sequence[Costed], classes: ValueClasses, lexicon: Lexicon, language: Language, kinds: Kinds
+) -> list[Costed]:
+    """Where the corpus gives a country or a region only of places, anything else "is from" it."""
+    origin, inside = lexicon.among(language.originating), lexicon.among(language.containing)
+    singles = [
+        (one, unit)
+        for one, unit in _singles(wordings)
+        if (own := classes.signature(unit.tag)).triple
+        and language.place_size(own.type) not in (None, -1)
+        and not language.locates(own.type)
+        and not classes.kind_tests(unit.tag)
+    ]
+    known = {unit.tag for one, unit in singles if not origin.isdisjoint(one.phrase.children)}
+    tests, added = {}, {}
+    for one, unit in singles:
+        if unit.tag not in known and not inside.isdisjoint(one.phrase.children):
+            name = classes.signature(unit.tag).type
+            seen = {SITE, *kinds.area_kinds(), *kinds.of_type.get(name, ())}
+            places = f"[{', '.join(map(literal, sorted(seen)))}]"
+            tests[one.phrase] = f"kind(subject) in {places}"
+            noun = [] if language.place_size(name) else [lexicon.number(name.lower())]
+            words = map(lexicon.number, [*language.originated.split(), *[language.article] * len(noun)])
+            phrase = Node(
+                Phrase.PREDICATE, (*words, pack(VALUE, 1), Unit(unit.tag, 0, 1), *noun), 0, 1, general=True
+            )
+            added[unit.tag] = Costed(
+                phrase, np.zeros(len(one.costs)), tests=(f"kind(subject) not in {places}",)
+            )
+    kept = [
+        one._replace(tests=(*one.tests, tests[one.phrase])) if one.phrase in tests else one
+        for one in wordings
+    ]
+    return [*kept, *added.values()]
 
 
 def for_lists(
@@ -142,7 +190,22 @@ def for_lists(
                 last,
             ]
             phrase = _retag(wording.phrase._replace(children=tuple(children)), classes.counterpart(unit.tag))
-            yield wording._replace(phrase=phrase, costs=wording.costs + _BORROWED)
+            kinds = classes.kind_tests(unit.tag)
+            yield wording._replace(
+                phrase=phrase, costs=wording.costs + _BORROWED, tests=(*wording.tests, *kinds)
+            )
+
+
+def local_clauses(wordings: Sequence[Costed], lexicon: Lexicon, language: Language) -> Iterator[Costed]:
+    """The clauses that follow "where", without it."""
+    where = lexicon.among([language.place_relative])
+    for wording in wordings:
+        phrase = wording.phrase
+        opens = (
+            phrase.label == Phrase.CLOSED_NEXT and phrase.children[0] == COMMA and phrase.children[1] in where
+        )
+        if opens and len(units_of(phrase.children)) == 1:
+            yield wording._replace(phrase=phrase._replace(label=Phrase.LOCAL, children=phrase.children[2:]))
 
 
 def from_names(

@@ -24,6 +24,7 @@ from plansmith.realizer.induction.fragments.adjuncts import Adjuncts
 from plansmith.realizer.induction.fragments.singles import with_singles
 from plansmith.realizer.induction.optional_parts import Variations
 from plansmith.realizer.induction.phrases import Costed, cheapest, find_phrases, gather
+from plansmith.realizer.induction.proofreading import Proofreader
 from plansmith.realizer.induction.sayings import RunFinder, find_subject_lists
 from plansmith.realizer.induction.series.merging import Book, with_series
 from plansmith.realizer.induction.syntax.brackets import Bracketer, with_subject
@@ -77,7 +78,10 @@ def _delexicalise(corpus: TaggedCorpus, tables: Tables) -> _Delexicalised:
     conjunction = language.conjunction or find_conjunction(corpus)
     verbs, openers = find_verbs(corpus), find_openers(corpus)
     ends_name = verbs | language.function_words | openers
-    style, kinds = learn_house_style(corpus, verbs, ends_name), learn_kinds(r for r, _ in corpus.records)
+    style, kinds = (
+        learn_house_style(corpus, verbs, ends_name),
+        learn_kinds((r for r, _ in corpus.records), language),
+    )
     values, subject_lists = learn_value_words(corpus, tables), find_subject_lists(corpus, verbs)
     runs, lexicon = (
         RunFinder(language, conjunction, values, kinds, subject_lists),
@@ -200,13 +204,17 @@ class _Weighing:
     def with_borrowed(self, own: Sequence[Costed], listed: Container[str]) -> list[Costed]:
         """With phrases for what no sentence shows: lists, other kinds and types, and further objects."""
         lexicon, classes, language = self._read.lexicon, self._read.classes, self._language
+        own = Proofreader(classes, lexicon, language, self._read.kinds).read(own)
         own = backoff.for_own_kind(own, classes, lexicon, language)
+        general = list(backoff.for_any_kind(own, classes, lexicon, language, self._read.kinds))
+        own = backoff.for_origins(own, classes, lexicon, language, self._read.kinds)
         patterns = backoff.from_names(own, classes, lexicon, language, self._folds + 1)
         phrases = [
             *own,
             *Variations(classes, lexicon, language, self._syntax.verbs, listed).of(own, self.judge.verdict),
-            *backoff.for_any_kind(own, classes),
-            *backoff.for_lists(own, classes, lexicon, language, self._syntax.verbs, listed),
+            *backoff.local_clauses(own, lexicon, language),
+            *general,
+            *backoff.for_lists([*own, *general], classes, lexicon, language, self._syntax.verbs, listed),
             *[pattern._replace(phrase=self.bracketer.framed(pattern.phrase)) for pattern in patterns],
         ]
         return phrases + [

@@ -26,11 +26,13 @@ from plansmith.realizer.grammar.symbols import (
 )
 from plansmith.realizer.igen.chart import fill_chart
 from plansmith.realizer.igen.ranker import MAX_SYMBOLS
+from plansmith.realizer.igen.suitability import NO_PRONOUN
 from plansmith.realizer.microplanning.cache import LEAST, Shapes, look_up, remember, shape_of_units
 from plansmith.realizer.microplanning.referring import (
     HAS_PRONOUN,
     KIND,
     NAMELESS,
+    PROPER,
     Scenes,
     next_focus,
     write_sentence,
@@ -43,6 +45,8 @@ _NO_SENTENCE = (
     "no wording makes a sentence for one of the facts. If you have edited phrasebook.yaml, put back the "
     "wordings that say any type by its name, such as those under (noun)"
 )
+
+_MIX = 0x2545F4914F6CDD1D >> 3
 
 # Columns of a sentence that is being considered. After its symbols come its entities.
 _START, _END, _FOCUS, _LENGTH, _NEAREST, _JOINT, _SENTENCE = range(7)
@@ -194,6 +198,11 @@ def say_groups(
                 key, in_focus, commas = shape_of_units(
                     units[start:end], last[start, _FOCUS] if length else -1, known, shape, entities
                 )
+                for at in range(entities[-1]):
+                    named = entities[at] == 0 or (entities[at] > 0 and known[entities[at]] & PROPER != 0)
+                    if named and not known[entities[at]] & (HAS_PRONOUN | NAMELESS):
+                        commas |= 1 << at + NO_PRONOUN
+                key += (commas >> NO_PRONOUN) * _MIX
                 number, new = look_up(shapes, key)
                 if new:
                     floor = apart / prose.parting if length > 1 else 0.0
@@ -207,6 +216,13 @@ def say_groups(
                 elif score > 0 and scores[start] * (score / apart) > scores[end]:
                     scores[end] = scores[start] * (score / apart)
                     _keep(shapes, number, entities, known, start, end, last)
+                    # After "X is in Y, which is in Z", "it" could be any of the three.
+                    if (
+                        last[end, _FOCUS] > 0
+                        and known[last[end, _FOCUS]] & PROPER
+                        and units[end - 1, SUBJECT] != last[end, _FOCUS]
+                    ):
+                        last[end, _FOCUS] = -1
             if scores[end] < 0:
                 raise PlansmithError(_NO_SENTENCE)
 

@@ -14,7 +14,7 @@ from plansmith.corpus.memo import Memo
 from plansmith.realizer.realizer import Realizer
 
 _REMEMBERED = 1 << 15
-_OF_KIND = re.compile(r'kind\((subject|value)\) (?:==|in) \[?(?:"[^"\\]*"[\], ]*)+')
+_OF_KIND = re.compile(r'kind\((subject|value)\) (?:[=!]=|(?:not )?in) \[?(?:"[^"\\]*"[\], ]*)+')
 _OF_SORT = frozenset(f"is_{sort}(value)" for sort in Sort)
 
 _Bits = list[tuple[int, Expression]]

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,10 @@ from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.languages.labels import Form, Label
 from plansmith.realizer.grammar.arrays import CHOICES, MASK
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED, Tag, split_mask
+from plansmith.realizer.microplanning.addresses import Addresses, within
 from plansmith.realizer.microplanning.conditions import Conditions
 from plansmith.realizer.microplanning.covering import Cover, Coverer
+from plansmith.realizer.microplanning.naming import Namer, Roles
 from plansmith.realizer.microplanning.referring import (
     BINDING,
     HAS_COMMA,
@@ -32,8 +34,7 @@ from plansmith.realizer.microplanning.referring import (
 from plansmith.realizer.microplanning.turns import Turns
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.style.house_style import PERSON, Position
-from plansmith.realizer.style.short_names import group_of, split_qualifier
+from plansmith.realizer.style.house_style import Position
 from plansmith.realizer.surface.spelling import Speller
 
 NO_NAME = "-"
@@ -50,6 +51,8 @@ class Variant:
     label: Label
     group: object
     """Equal for the facts that can be in one list."""
+    inner: tuple[int, ...] = ()
+    """The facts whose places lie within its own and are named before it, the smallest first."""
 
 
 class Traits(NamedTuple):
@@ -59,9 +62,6 @@ class Traits(NamedTuple):
     hint: str
     answer: bool | None
     kind: str | None
-
-
-_Roles = tuple[tuple[str, str], ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -77,9 +77,11 @@ class Casting:
     """Empty but for a topic that has no value."""
     values: tuple[tuple[int, Position], ...] = ()
     """The fields' values and the items that are spoken of."""
-    resources: tuple[tuple[int, _Roles], ...] = ()
+    resources: tuple[tuple[int, Roles], ...] = ()
     triples: tuple[tuple[int, int], ...] = ()
     """The two ends of each that is said."""
+    places: tuple[tuple[int, ...], ...] = ()
+    """The triples that may turn out to make one address."""
 
     def contents(self) -> Hashable:
         """Equal for two that give the same texts."""
@@ -115,7 +117,6 @@ def label_hint(value: Typed) -> str:
 
 
 _traits = lru_cache(maxsize=1 << 10)(Traits)
-_position = lru_cache(maxsize=1 << 14)(Position._make)
 
 
 def _padded(*tags: int) -> tuple[int, ...]:
@@ -137,13 +138,12 @@ class Stage:
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
         self.indefinite = self.language.articles - self.language.definite
-        self._short_name = lru_cache(maxsize=1 << 14)(self._style.short_name)
         self._name = lru_cache(maxsize=1 << 14)(self.speller.name)
-        self._resource = lru_cache(maxsize=1 << 14)(self._name_resource)
+        self._namer = Namer(self._style, self.speller)
         self._kinds, self.topic_gender = realizer.background.kinds, self._style.topic_gender
         self.traits = lru_cache(maxsize=1 << 14)(self._find_traits)
         self.tests = lru_cache(maxsize=1 << 14)(self._find_tests)
-        self.singulars = self._style.singulars
+        self.fit_name = lru_cache(maxsize=1 << 14)(self._style.fit_name)
         self.ones = frozenset(["1", *self.language.numbers[1:2]])
         self.after_one = lru_cache(maxsize=1 << 12)(partial(self.language.after_one, verbs=self.verbs))
         self.attach = lru_cache(maxsize=1 << 14)(self.language.attach)
@@ -154,10 +154,23 @@ class Stage:
         self._narrowed = lru_cache(maxsize=1 << 12)(
             lambda one, mask: replace(one, masks=(mask, one.masks[1]))
         )
+        self._addresses = Addresses(self._style)
+        self._with_inner = lru_cache(maxsize=1 << 12)(self._make_address)
+        self._namesakes = {
+            self.language.gist(kind): kind
+            for kind in sorted(self._kinds.of_type)
+            if Tag(kind) in self.tagset.numbers
+        }
         self._own_tags = lru_cache(maxsize=1 << 14)(self._find_tags)
 
+    def _worded_as(self, kind: str) -> str:
+        """A type that has no wordings takes those of a predicate whose name means the same."""
+        if not self._namesakes or Tag(kind) in self.tagset.numbers:
+            return kind
+        return self._namesakes.get(self.language.gist(kind), kind)
+
     def _find_tags(self, kind: str, bound: int) -> tuple[int, int]:
-        tag = self.tagset.tags[bound] if bound >= 0 else Tag(kind)
+        tag = self.tagset.tags[bound] if bound >= 0 else Tag(self._worded_as(kind))
         return self.tagset.numbers.get(tag, -1), self.tagset.numbers.get(tag._replace(many=True), -1)
 
     def _make_variant(
@@ -187,7 +200,8 @@ class Stage:
                 label = Language().label(name, None, hint)._replace(form=Form.BARE)
             patterns = UNNAMED[Form.NOUN if label.form == Form.AMOUNT else label.form], UNNAMED[Form.NOUNS]
         else:
-            patterns = BY_NAME[label.form], BY_NAME[Form.VERB if label.form == Form.VERB else Form.NOUNS]
+            alike = label.form == Form.VERB or (label.form == Form.COUNT and hint in ("text", "single"))
+            patterns = BY_NAME[label.form], BY_NAME[label.form if alike else Form.NOUNS]
         # An item's own wording may tell of its members, as "The db service is down" does. A bare list cannot.
         alone = self.conditions.stands_alone
         apart = answer is not None or (item and alone(own, masks[0]) and not alone(listed, masks[1]))
@@ -226,7 +240,8 @@ class Stage:
     def _find_tests(self, kind: str) -> list[Expression]:
         """What may be asked of a fact of a type. Those and the traits settle its cover and variant."""
         usual = self._style.units.get(kind)
-        return self.conditions.tests(kind) + ([parse_expression(usual.when)] if usual and usual.when else [])
+        tests = [test for own in {kind: 0, self._worded_as(kind): 0} for test in self.conditions.tests(own)]
+        return tests + ([parse_expression(usual.when)] if usual and usual.when else [])
 
     def _is_single(self, text: str) -> bool:
         """Whether a value plainly names one thing, though its type's name may be a plural."""
@@ -272,6 +287,7 @@ class Stage:
             tuple(values.items()),
             tuple([(entity, tuple(roles)) for entity, roles in structure.roles.items()]),
             tuple(triples),
+            self._addresses.candidates(structure, cover) if triples else (),
         )
 
     def _take_turns(self, structure: Structure, cover: Cover, variants: list[Variant | None]) -> None:
@@ -297,74 +313,38 @@ class Stage:
         values, names, spell = facts.values, list(casting.names), self._name
         for entity, position in casting.values:
             names[entity] = spell(values[entity], position)
-        genders = self._name_resources(facts, casting, names) if casting.resources else casting.genders
+        genders = casting.genders
+        if casting.resources:
+            self._namer.name_resources(facts, casting.resources, casting.triples, names, own := list(genders))
+            genders = tuple(own)
+        variants = self._with_addresses(facts, casting, names) if casting.places else casting.variants
         commas = tuple([", " in name for name, _ in names])
-        return Scene(facts, casting.cover, casting.variants, genders, commas, names)
+        return Scene(facts, casting.cover, variants, genders, commas, names)
 
-    def _name_resource(self, value: Typed, roles: _Roles) -> tuple[tuple[str, str], str]:
-        return self.speller.name(value, _position(roles[0])), self._style.entity_gender(value.text, roles)
-
-    def _name_resources(
+    def _with_addresses(
         self, facts: Facts, casting: Casting, names: list[tuple[str, str]]
-    ) -> tuple[str, ...]:
-        """Returns the genders."""
-        values, genders = facts.values, list(casting.genders)
-        for entity, roles in casting.resources:
-            names[entity], genders[entity] = self._resource(values[entity], roles)
-        whole = names[:]
-        for ends in casting.triples:
-            subject, thing = whole[ends[0]][1], whole[ends[1]][1]
-            if subject in thing or thing in subject:
-                short = self._linked_names(subject, thing, ends[1] in facts.structure.about)
-                for entity, core in zip(ends, short, strict=True):
-                    if core != whole[entity][1]:
-                        names[entity] = whole[entity][0].removesuffix(whole[entity][1]) + core, core
-        bare = [names[entity][1] for entity, _ in casting.resources]
-        if len(set(bare)) < len(bare):
-            # Two entities have come to one name, so each keeps all of its own.
-            for entity, _ in casting.resources:
-                if bare.count(names[entity][1]) > 1 and (value := values[entity]):
-                    names[entity] = value.text, value.text
-        return tuple(genders)
+    ) -> tuple[Variant | None, ...]:
+        """The variants, where only the outermost place of an address has a wording."""
+        variants = list(casting.variants)
+        for numbers in casting.places:
+            *inner, outer = run = self._addresses.run(facts, numbers)
+            variants[outer] = self._with_inner(variants[outer], tuple(inner)) if inner else variants[outer]
+            for number, container in pairwise(run):
+                variants[number], entity = self._silent, facts.facts[number].object
+                names[entity] = within(names[entity], facts.value(container).text)
+        return tuple(variants)
 
-    def _linked_names(self, subject: str, thing: str, spoken_of: bool) -> tuple[str, str]:
-        """The names of a triple's two ends, of which one need not say the other: "Abilene is in Texas"."""
-        core, qualifier = split_qualifier(subject, self.language)
-        if qualifier == thing:
-            return core, thing
-        core, qualifier = split_qualifier(thing, self.language)
-        if qualifier == subject:
-            return subject, core
-        return subject, thing if spoken_of else group_of(thing, subject, self.language)
-
-    def _by_relation(self, scene: Scene, entity: int) -> str:
-        """Such as "the country", for the one entity that the record gives as a country."""
-        for kind, slot in scene.facts.structure.roles[entity]:
-            alike = (fact.object for fact in scene.facts.facts if fact.type == kind)
-            if slot == "object" and kind in self._style.relations and set(alike) == {entity}:
-                return f"{self.language.article} {kind}"
-        return ""
+    def _make_address(self, variant: Variant, inner: tuple[int, ...]) -> Variant:
+        """A type such as "country" no longer names its value, so it is not said by its name."""
+        if variant.label.form != Form.NOUN or (self.language.place_size(variant.label.text) or 0) < 1:
+            return replace(variant, inner=inner)
+        named = PATTERN_TAGS[BY_NAME[Form.NOUN]], PATTERN_TAGS[BY_NAME[Form.NOUNS]]
+        tags = tuple(PATTERN_TAGS[BY_NAME[Form.VERB]] if tag in named else tag for tag in variant.tags)
+        return replace(variant, inner=inner, tags=tags, label=Label(Form.VERB, *[self.language.located] * 2))
 
     def short_name(self, scene: Scene, entity: int, near: bool = False) -> tuple[str, str]:
-        """How an entity is named a second time, with its article and without. It fits no other entity.
-
-        `near` is whether it was the last to be named: other names may be those of countries too.
-        """
-        structure, (name, bare) = scene.facts.structure, scene.names[entity]
-        number = structure.topic if entity == RECORD else structure.links.get(entity, -1)
-        position = Position(structure.facts[number].type, "value") if number >= 0 else None
-        short = (
-            self._short_name(bare, position, scene.genders[entity])
-            if position or entity in structure.roles
-            else ""
-        )
-        if near and not short and entity in structure.roles and scene.genders[entity] != PERSON:
-            short = self._by_relation(scene, entity)
-        word = f" {short.lower().removeprefix(f'{self.language.article} ')} "
-        others = (other for at, (_, other) in enumerate(scene.names) if at != entity)
-        if not short or any(word in f" {other.lower().replace(',', ' ')} " for other in others):
-            return name, bare
-        return (name.removesuffix(bare) * bare.startswith(f"{short},") + short), short
+        """See `Namer.short_name`."""
+        return self._namer.short_name(scene.facts, scene.names, scene.genders[entity], entity, near)
 
     def implied_links(self, scene: Scene, number: int) -> list[int]:
         """The facts without words that list the item which a fact is about, the outermost first."""

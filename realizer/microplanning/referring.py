@@ -95,6 +95,7 @@ def write_sentence(
     The slot of a tag or a label counts on past CHOICES where it stands for a list.
     """
     opening, subject, core, item, at = size, -1, 0, 0, 0
+    first = -1
     while at < len(sentence):
         symbol = sentence[at]
         at += 1
@@ -116,8 +117,11 @@ def write_sentence(
                 before = classes[out[size - 1]] if size > opening and out[size - 1] >= 0 else 0
                 verb = at < len(sentence) and sentence[at] >= 0 and classes[sentence[at]] & VERB != 0
                 joined = size == opening or out[size - 1] == CONJUNCTION or (verb and not before & BINDING)
+                given = given or (owner and entity == first and subject < 0)
                 if size == opening or entity == 0:
                     subject = entity
+                # "The mayor of Ely is Jo and its population is 9".
+                first = (entity if index == 0 else -2) if first == -1 else first
                 if given and owner and known[entity] & HAS_POSSESSIVE:
                     role = POSSESSIVE
                     at += 1

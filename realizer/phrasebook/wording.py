@@ -29,6 +29,8 @@ class Phrase(StrEnum):
     CLOSED_NEXT = "closed next"
     FURTHER = "further clause"
     """A clause whose subject is understood from the clause before: "the capital is Lima"."""
+    LOCAL = "local clause"
+    """What is so in the place just named, to share one "where" with others: "Danish is spoken"."""
     OBJECT = "object"
     """One more object for the same verb."""
     TERM = "term"

@@ -1,15 +1,15 @@
 """How an entity or a value is written: its spelling, its article, and the pronoun that is safe for it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort, Typed
-from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.values import Count, Digits, Style, UnitPlace, plain, spell
-from plansmith.realizer.style.short_names import Shortening, shorten
+from plansmith.realizer.style.short_names import Shortening, head_noun, shorten
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
@@ -52,6 +52,24 @@ def possible_shortenings(gender: str | None) -> tuple[Shortening, ...]:
     if gender is None:
         return tuple(Shortening)
     return (Shortening.LAST_WORD if gender == PERSON else Shortening.NOUN, Shortening.UNQUALIFIED)
+
+
+def _as_series(name: str, language: Language) -> str:
+    """A value that lists common nouns with commas alone, with a conjunction before the last.
+
+    Neither it nor one that opens with "in" keeps its capital.
+    """
+    *items, last = name.split(", ")
+    first, _, rest = name.partition(" ")
+    if items and first.lower() in language.locating:
+        return f"{first.lower()} {rest}"
+    if len(items) > 1 and name[1:].partition(",")[0].islower() and items[1].islower():
+        items[0] = items[0] if language.is_proper(name) else items[0].lower()
+        name = ", ".join([*items, last])
+    joined = len(items) < 2 or not language.function_words.isdisjoint(last.split(" "))
+    if joined or not language.conjunction or not all(item[:1].islower() for item in (*items[1:], last)):
+        return name
+    return f"{', '.join(items)} {language.conjunction} {last}"
 
 
 class UsualUnit(NamedTuple):
@@ -98,6 +116,10 @@ class HouseStyle:
     """Whether an entity of the triples is an "it"."""
     plurals: dict[str, bool] = field(default_factory=dict)
     """Whether an entity of the triples takes a plural verb."""
+    within: dict[str, list[str]] = field(default_factory=dict)
+    """A place of the triples -> those that writers put it in."""
+    unlocated: list[str] = field(default_factory=list)
+    """The types of place whose wordings have no room for another: "the country of X is Peru"."""
     last_stop: bool = True
     """Whether a text ends with a full stop, as a caption need not."""
     description: str = ""
@@ -127,11 +149,13 @@ class HouseStyle:
         else:
             name = self.names.get(text) or self._cased(self._unseen_name(typed), position, True)
             name = name[:-1] if name[-1:] == "." and name[-2:-1].isdigit() else name
+            name = _as_series(name, language)
             # "The language of Italy is Italian", not "Italian language".
             start, _, last = name.rpartition(" ")
             if (
                 start
                 and last.islower()
+                and not start.islower()
                 and position.slot == "object"
                 and position.type.lower().endswith(last)
             ):
@@ -162,17 +186,39 @@ class HouseStyle:
         if not (name[:1].isupper() and name[1:].islower()):
             return name
         language, habits = LANGUAGES[self.language], self.at(position)
+        if name in language.countries:
+            return name
         classifies = position.slot != "subject" and language.names_class(position.type)
-        common = (classifies or (identifier and " " in name)) and language.is_common_phrase(name)
+        common = language.is_common_phrase(name, classifies) and (classifies or (identifier and " " in name))
         return name.lower() if common or (habits.lower and not language.is_proper(name)) else name
 
-    def short_name(self, name: str, position: Position | None, gender: str) -> str:
-        """How a field's value, or else an entity of the triples, is named again; nothing if in full."""
+    def short_names(self, name: str, position: Position | None, gender: str) -> tuple[str, ...]:
+        """How a field's value, or else an entity of the triples, may be named again, the best first."""
         used = self.at(position).shortenings if position else [*self.shortenings, Shortening.UNQUALIFIED]
+        language = LANGUAGES[self.language]
+        nouns = [*self.nouns, *[head_noun(name, language)] * language.names_site(name)]
         ways = [how for how in possible_shortenings(None if position else gender) if how in used]
-        return next(
-            filter(None, (shorten(name, how, LANGUAGES[self.language], self.nouns) for how in ways)), ""
-        )
+        return tuple(filter(None, (shorten(name, how, language, nouns) for how in ways)))
+
+    def fit_name(self, before: str, article: str, name: str, noun: str) -> str | None:
+        """An entity's name after a wording's word and article, and before its noun: "an American".
+
+        None where the name does not bear them: "of a Rembrandt", "from the Paris, France region".
+        """
+        language, noun = LANGUAGES[self.language], noun.strip()
+        if article.lower() in language.articles - language.definite:
+            if name in self.singulars or language.names_people(name, bool(noun)):
+                return self.singulars.get(name) or name.removesuffix(language.endings[0])
+            alone = before in language.belonging and not noun and name.istitle()
+            return None if alone else name
+        if noun and article == language.article and before in language.locating:
+            whole = "," in name or name in language.countries or noun in name.lower().rpartition(" ")[0]
+            last = name.rpartition(" ")[2]
+            if whole or (
+                language.place_size(noun) is not None and last != name and language.names_area(last)
+            ):
+                return None
+        return name
 
     def _with_article(self, text: str, name: str, habits: PositionHabits) -> str:
         takes = self.articles.get(text)
@@ -186,20 +232,28 @@ class HouseStyle:
             takes = True
         return f"{language.article} {name}" if takes and language.agree(language.article, name) else name
 
-    def entity_gender(self, text: str, positions: Iterable[tuple[str, str]]) -> str:
+    def entity_gender(self, text: str, positions: Collection[tuple[str, str]]) -> str:
         """The gender of an entity of the triples: "n" if it is surely a thing, PERSON, PLURAL or nothing."""
         plural, habits = self.plurals.get(text), [self.at(position) for position in positions]
         language, last = LANGUAGES[self.language], text.rpartition(" ")[2]
         counted = plural is None and " " in text and "," not in text and language.names_many(last)
-        if counted and language.is_common_phrase(last.capitalize()):
+        if (
+            counted
+            and language.is_common_phrase(last.capitalize())
+            or (plural is None and language.names_people(text))
+        ):
             return PLURAL
         if plural or (plural is None and text.endswith("s") and any(one.plural for one in habits)):
             return PLURAL
         thing = self.things.get(text)
         if thing is None:
             votes = {one.thing for one in habits} - {None}
-            if not votes and language.names_thing(text):
+            if language.names_thing(text) and False not in votes:
                 return "n"
+            roles = {language.role_is_person(*position) for position in positions} - {None}
+            if True in roles and language.may_name_person(text):
+                return PERSON
+            votes = votes or {True for person in roles if not person}
             thing = votes.pop() if len(votes) == 1 else None
         return "" if thing is None else "n" if thing else PERSON
 

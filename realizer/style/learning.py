@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.facts.table import RECORD, Facts
-from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.realizer.style.house_style import (
     DISAMBIGUATOR,
     PERSON,
@@ -26,6 +26,8 @@ _WORD = re.compile(r"[^\W_]+")
 _ASIDE = re.compile(r"(\.?)(?: \([^()]*\)| [a-z]+)")
 _SURE = 0.9
 """The share of writers who must agree on a pronoun."""
+_NESTED = 0.4
+"""The share of writers who must put one place within another."""
 _SHORTENED, _LEAST_SHORTENED = 0.1, 3
 """The share of later mentions, and their number, from which a way of shortening names is in use."""
 
@@ -51,6 +53,13 @@ def _as_name(mention: str, text: str) -> str:
     return name if name.lower() == text[:end].lower() else ""
 
 
+def _plural(text: str, language: Language) -> str:
+    """That of a common noun which has an identifier's capital; nothing for any other name."""
+    start, space, last = text.lower().rpartition(" ")
+    many = start + space + language.plural(last)
+    return many if language.is_common_phrase(text) and many != text.lower() else ""
+
+
 def _usual(votes: dict[K, Counter[T]], least: int, share: float) -> dict[K, T]:
     """The answer for each key on which enough votes agree."""
     tops = {key: (counts.most_common(1)[0], counts.total()) for key, counts in votes.items()}
@@ -69,6 +78,7 @@ def _by_position(
 
 
 def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> None:
+    language = LANGUAGES[naming.language]
     forms: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for entity, counts in written.items():
         forms[entity.text, entity.resource] += counts
@@ -79,10 +89,14 @@ def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> N
                 count
             )
         del names[""]
+        many = _plural(text, language) if resource else ""
+        if many and sum(n for one, n in counts.items() if one.lower() == many) > max(1, names.total()):
+            naming.names[text], naming.plurals[text] = many, True
+            continue
         # Writers are careless with capitals, so the record's own stand unless most of them disagree.
         names.update({name: 2 * count for name, count in names.items() if text.startswith(name)})
         # Nor does copying the record's capital show much, where some writers make a common noun of it.
-        if LANGUAGES[naming.language].is_common_phrase(text) and 10 * names[text.lower()] > names[text] / 3:
+        if language.is_common_phrase(text) and 10 * names[text.lower()] > names[text] / 3:
             del names[text]
         if (core := text.partition(" (")[0]) != text and resource and 4 * names[core] > names[text]:
             del names[text]
@@ -204,13 +218,22 @@ def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Co
     # In other languages even a thing's pronoun follows the gender of a noun that the record does not give.
     if LANGUAGES[corpus.language].natural_gender:
         naming.things, plurals = _usual(tally.things, 2, 0.75), _usual(tally.plurals, 2, 0.75)
-        naming.plurals = {key: many for key, many in plurals.items() if many or key.endswith("s")}
+        naming.plurals = {
+            key: many for key, many in plurals.items() if many or key.endswith("s")
+        } | naming.plurals
         for position, thing in _by_position(tally.things, tally.roles, _SURE).items():
             naming.habits(position).thing = thing
         for position, many in _by_position(tally.plurals, tally.roles, 0.6).items():
             naming.habits(position).plural = many
     _learn_short_names(naming, tally)
     _learn_singulars(naming, tally.counted)
+    naming.unlocated = sorted(kind for kind, own in tally.located.items() if own[False] > own[True])
+    for (small, large), votes in tally.nested.items():
+        if (
+            votes[True] >= max(2, _NESTED * votes.total())
+            and small not in LANGUAGES[corpus.language].countries
+        ):
+            naming.within.setdefault(small, []).append(large)
     naming.description = next((text for text, count in tally.descriptions.most_common(1) if count), "")
     ends = [text[-1].tokens[-1] for _, texts in corpus.records for text in texts if text]
     naming.last_stop = not ends or 10 * sum(not end[-1].isalnum() for end in ends) >= len(ends)

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
+from functools import cache
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind, Mention, TaggedSentence
@@ -11,6 +13,8 @@ from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Value
 from plansmith.corpus.values import Digits, Style
 from plansmith.realizer.style.house_style import PERSON, PLURAL, Position
+
+_MOST_PLACES = 8
 
 
 class Referent(NamedTuple):
@@ -77,6 +81,11 @@ class Tally:
         """How an entity is named again in a text, in lower case. Pronouns aside."""
         self.counted: dict[str, Counter[str]] = defaultdict(Counter)
         """How a resource is named after the indefinite article."""
+        self.nested: dict[tuple[str, str], Counter[bool]] = defaultdict(Counter)
+        """For two places of one subject, whether a text puts the first within the second."""
+        self.located: dict[str, Counter[bool]] = defaultdict(Counter)
+        """For a type of place, whether a sentence says that its subject is in it or from it."""
+        self._place_size = cache(self._language.place_size)
         self.descriptions = Counter[str]()
         self.topics: list[tuple[Facts, Counter[str]]] = []
         """Each record, with the genders of the pronouns for its topic."""
@@ -95,6 +104,7 @@ class Tally:
             if entity and entity.resource:
                 self.roles[entity.text].update(roles[at])
         self.topics.append((facts, Counter()))
+        self._add_nested(facts, texts)
         for sentences in texts:
             self._add_later(sentences, known, sorts)
         for sentence in (sentence for text in texts for sentence in text):
@@ -108,6 +118,35 @@ class Tally:
                     self._name(text, sentence, mention, entity)
                 elif mention.kind == Kind.LITERAL and entity:
                     self._number(text, mention, entity, sorts[mention.entity])
+
+    def _add_nested(self, facts: Facts, texts: Sequence[Sequence[TaggedSentence]]) -> None:
+        triples = filter(facts.structure.is_triple, facts.facts if facts.structure.roles else ())
+        places = [fact for fact in triples if self._place_size(fact.type) is not None]
+        pairs = [
+            (a.object, b.object) for a, b in permutations(places[:_MOST_PLACES], 2) if a.subject == b.subject
+        ]
+        marks = {",", *self._language.locating}
+        for sentence in (sentence for text in texts for sentence in text) if places else ():
+            for number, (_, at) in sentence.said:
+                if facts.facts[number] in places and at >= 0:
+                    before = sentence.tokens[: sentence.mentions[at].start][-4:]
+                    self.located[facts.facts[number].type][not marks.isdisjoint(before)] += 1
+        for text in texts if pairs else ():
+            found = {
+                (one.entity, other.entity)
+                for sentence in text
+                for one, other in pairwise(sentence.mentions)
+                if self._puts_within(sentence.tokens[one.end : other.start])
+            }
+            for pair in pairs:
+                small, large = (value.text if (value := facts.values[entity]) else "" for entity in pair)
+                self.nested[small, large][pair in found] += 1
+
+    def _puts_within(self, gap: Sequence[str]) -> bool:
+        """Whether the words between two names are such as "," or "region of"."""
+        language = self._language
+        linking = {",", language.article, *language.belonging, *language.containing}
+        return bool(gap) and all(word in linking or self._place_size(word) is not None for word in gap)
 
     def _add_later(
         self, text: Sequence[TaggedSentence], known: Sequence[Referent | None], sorts: Sequence[Sort]

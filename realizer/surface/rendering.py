@@ -100,7 +100,7 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
         if role < 0:
             yield from joints.get(at - 1) or [stage.words[index]]
         elif role == TAG:
-            yield index
+            yield from (*variants[index].inner, index)
         elif role == LABEL:
             label = variants[index].label
             text = label.plural if slot else label.text
@@ -119,8 +119,33 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
         elif role != RULE:
             sign, unit = (by_name[index].sign, by_name[index].unit) if index in by_name else ("", "")
             yield from [sign + TIGHT] if sign else ()
-            yield Hole(index, role == BARE)
+            # The last name of an address has no article: "Ely, United Kingdom".
+            beside = at > 2 and parts[at - 2][:2] == (-1, COMMA) and parts[at - 3][0] == RULE
+            apposed = beside and at < len(parts) and parts[at][0] == TAG and parts[at][2] < CHOICES
+            yield Hole(index, role == BARE or (apposed and index in scene.facts.structure.roles))
             yield from [TIGHT * (unit == "%") + unit] if unit else ()
+
+
+def _with_addresses(items: list[str | Hole | int], scene: Scene, stage: Stage) -> list[str | Hole | int]:
+    """Name the places within a place before it: "in Ely, England", "in Ely, in the country of England"."""
+    facts, locating = scene.facts.facts, stage.language.locating
+    for number in [item for item in items if isinstance(item, int)]:
+        variant, outer = scene.variants[number], facts[number].object
+        inner = [
+            facts[one].object for one in (variant.inner if variant else ()) if facts[one].object != outer
+        ]
+        own = [at for at, item in enumerate(items) if isinstance(item, Hole) and item.entity == outer]
+        if not (inner and own):
+            continue
+        start = at = max([own[0], *[at for at in own if at < items.index(number)]])
+        while start and isinstance(word := items[start - 1], str) and word != _COMMA and word not in locating:
+            start -= 1
+        words: list[str | Hole | int] = [item for entity in inner for item in (Hole(entity), _COMMA)]
+        if 0 < start < at and items[start - 1] in locating:
+            items[start:start] = [*words, min(stage.language.containing)]
+        else:
+            items[at : at + 1] = [*words, Hole(outer, bare=True)]
+    return items
 
 
 def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> None:
@@ -174,7 +199,7 @@ def make_outline(
     items: list[str | Hole] = []
     said: list[int] = []
     structure, language = scene.facts.structure, stage.language
-    for item in _expand(symbols, scene, stage):
+    for item in _with_addresses(list(_expand(symbols, scene, stage)), scene, stage):
         if isinstance(item, int):
             # That an item is in its list goes with the first thing said about it.
             said += stage.implied_links(scene, item)
@@ -219,9 +244,26 @@ def with_heading(outline: Outline, topic: int) -> Outline:
     return outline._replace(pieces=(heading, (f": {before}", hole), *rest), facts=facts)
 
 
+def with_also(outline: Outline, before: Outline, stage: Stage) -> Outline:
+    """A sentence that says of its subject what the one before said of another: "Y is also a town"."""
+    if len(outline.pieces) == 2 and len(before.pieces) > 1 and stage.language.also:
+        (opening, subject), (words, value) = outline.pieces
+        theirs, last = before.pieces[-1]
+        verb, _, rest = words.lstrip().partition(" ")
+        same = last.entity == value.entity and last.agreeing == value.agreeing and theirs.endswith(words)
+        if same and not opening and verb in stage.language.copulas and value.entity > RECORD:
+            return outline._replace(pieces=(("", subject), (f" {verb} {stage.language.also} {rest}", value)))
+    return outline
+
+
 def mark_repeats(outline: Outline, named: list[int]) -> Outline:
     """An outline whose names are short where `named` has their entities. Adds its own to those."""
     pieces, last = [], named[-1:]
+    if RECORD in named and len(outline.pieces) > 1 and outline.pieces[0] == ("", Hole(RECORD)):
+        # Only a text's first sentence has the topic for a heading.
+        (words, hole), rest = outline.pieces[1], outline.pieces[2:]
+        if words.startswith(": "):
+            outline = outline._replace(pieces=((words[2:], hole), *rest))
     for before, hole in outline.pieces:
         if not (hole.words or hole.slot):
             if hole.entity in named and not (hole.bare or hole.echo):

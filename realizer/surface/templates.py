@@ -1,6 +1,8 @@
 """A sentence as a flat template: what is left to do for each record, and the place of every value."""
 
+import re
 from itertools import accumulate
+from unicodedata import category
 
 from plansmith.corpus.facts.table import Structure
 from plansmith.corpus.tokens import STOPS
@@ -12,6 +14,7 @@ from plansmith.realizer.text import Sentence, Stated
 Filled = tuple[str, list[str], list[str]]
 """A sentence; its parts, which are text and holes in turn; and at each hole, its words without article."""
 
+_CURRENCY = re.compile(r"[A-Z]*.$")
 _MARKS = frozenset("@./_")
 _new = tuple.__new__
 """Makes a named tuple in half the time of its own constructor."""
@@ -26,6 +29,7 @@ class Template:
         "_firsts",
         "_named",
         "_parts",
+        "_priced",
         "_stage",
         "_stops",
         "outline",
@@ -37,6 +41,8 @@ class Template:
         self._named: list[tuple[int, int, bool]] = []
         self._computed: list[tuple[int, Hole, BoundSlot | None]] = []
         self._agreeing: list[int] = []
+        self._priced: list[int] = []
+        """The holes after a currency's sign."""
         self._firsts: dict[int, int] = {}
         """The first hole that stands for each entity."""
         for before, hole in outline.pieces:
@@ -50,6 +56,8 @@ class Template:
                 self._named.append((at, hole.entity, hole.bare))
             if hole.agreeing or hole.owner or hole.echo:
                 self._agreeing.append(at)
+            if before and category(before[-1]) == "Sc":
+                self._priced.append(at)
             for entity in slot.entities if slot else (hole.entity,):
                 self._firsts.setdefault(entity, at)
         self._parts.append(outline.end)
@@ -67,7 +75,10 @@ class Template:
             parts[at], cores[at] = forms[hole.bare], forms[1]
         # Any hole that holds the number one changes the words round it.
         for at in self._agreeing if self._stage.ones.isdisjoint(parts) else range(1, len(parts), 2):
-            self._agree(parts, at, cores[at])
+            self._agree(parts, at, cores[at], scene)
+        for at in self._priced:
+            if parts[at][:1] == "-":
+                parts[at - 1], parts[at] = _CURRENCY.sub(r"-\g<0>", parts[at - 1]), parts[at][1:]
         text = "".join(parts)
         if text[-1] not in STOPS and self._stops:
             text += "."
@@ -89,15 +100,20 @@ class Template:
         words = speller.own_words(facts.value(hole.fact), facts.facts[hole.fact].type) or hole.words
         return (words, words) if words else scene.names[hole.entity]
 
-    def _agree(self, parts: list[str], at: int, core: str) -> None:
+    def _agree(self, parts: list[str], at: int, core: str, scene: Scene) -> None:
         """Fit a hole's words and those on either side to each other."""
         stage, hole = self._stage, self.outline.pieces[at // 2][1]
         before, name, after = parts[at - 1 : at + 2]
         language, agreeing, echo = stage.language, hole.agreeing, hole.echo
-        if indefinite := agreeing.lower() in stage.indefinite:
-            name = stage.singulars.get(name, name)
+        indefinite = agreeing.lower() in stage.indefinite
+        if agreeing and hole.entity in scene.facts.structure.roles and not (hole.words or hole.slot):
+            word = before.rstrip().rpartition(" ")[2]
+            if (fitted := stage.fit_name(word, agreeing, name, echo)) is None:
+                agreeing, fitted, after = "", scene.names[hole.entity][0], after.removeprefix(echo)
+            name = fitted
         if name in stage.ones:
-            before, after = language.before_one(before), stage.after_one(after)
+            opens = (at == 1 and not before) or before.endswith(f", {language.conjunction} ")
+            before, after = language.before_one(before), stage.after_one(after, opens)
         elif echo and f" {core}".lower().endswith(echo.lower()):
             after = after.removeprefix(echo)
         if agreeing and (echo or hole.fact >= 0 or not indefinite or not language.names_many(name)):

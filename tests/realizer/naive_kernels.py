@@ -19,6 +19,7 @@ from plansmith.realizer.grammar.arrays import (
     TYPE,
 )
 from plansmith.realizer.igen import chart as c
+from plansmith.realizer.igen.suitability import NO_PRONOUN
 from plansmith.realizer.microplanning import referring as r
 from plansmith.realizer.microplanning.aggregation import CARRY_ON
 from plansmith.realizer.microplanning.cache import LEAST
@@ -122,6 +123,10 @@ def write_sentence(classes, sentence, entities, facts, known, units, focus):
             given = entity == subject or (subject is None and is_topic and entity == focus)
             given = given or known[entity] & r.NAMELESS
             owns = ahead[:1] == [s.GENITIVE]
+            names = [
+                s.unpack(one)[1] for one in out if _role(one) in (s.VALUE, s.BARE, s.PRONOUN, s.POSSESSIVE)
+            ]
+            given = given or (owns and subject is None and names[:1] == [entity] == entities[:1])
             acts = word_is(ahead[:1], r.VERB) and not word_is(out[-1:], r.BINDING)
             opens_clause = not out or out[-1] == s.CONJUNCTION or acts
             subject = entity if is_topic else subject
@@ -158,6 +163,10 @@ def _best_sentence(prose, rows, known, focus, floor):
     entities = list(dict.fromkeys(entity for row in rows for entity in row[SUBJECT:MASK]))
     shape = [[*row[:SUBJECT], *map(entities.index, row[SUBJECT:MASK]), *row[MASK:]] for row in rows]
     commas = sum(1 << at for at, entity in enumerate(entities) if entity < 0 or known[entity] & r.HAS_COMMA)
+    unnamed = [at for at, one in enumerate(entities) if one == 0 or (one > 0 and known[one] & r.PROPER)]
+    commas += sum(
+        1 << NO_PRONOUN + at for at in unnamed if not known[entities[at]] & (r.HAS_PRONOUN | r.NAMELESS)
+    )
     focus = entities.index(focus) if focus in entities else -1
     chart = c.fill_chart(prose.grammar, prose.base, np.int32(shape), focus, commas, floor, prose.search)
     if not chart.counts[c.FOUND]:
@@ -188,6 +197,9 @@ def _say_group(prose, facts, known, group, focus):
                 opener = entities[s.unpack(sentence[0])[1]] if _role(sentence[0]) == s.MENTION else None
                 has_pronoun = opener is not None and known[opener] & r.HAS_PRONOUN
                 after = 0 if entities[0] == 0 else opener if has_pronoun else -1
+                after = (
+                    -1 if after > 0 and known[after] & r.PROPER and rows[end - 1][SUBJECT] != after else after
+                )
                 choices.append((so_far * (score / parted), [*before, (start, said, nearest)], after))
         ways.append(max(choices, key=lambda choice: choice[0]))
     out, joined = [], False

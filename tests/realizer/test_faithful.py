@@ -76,7 +76,7 @@ def test_no_word_true_only_of_the_source_s_subject(atlas_realizer):
     drink = write(
         atlas_realizer, {"triples": [["Punch", "ingredient", "Lime"], ["Punch", "country", "Peru"]]}
     ).text
-    assert drink == "Punch contains Lime, and it comes from Peru."
+    assert drink == "Punch contains lime, and it comes from Peru."
 
 
 def test_two_objects_are_not_related_to_each_other():
@@ -103,9 +103,9 @@ def test_objects_stand_side_by_side_only_if_one_determines_the_other(lands, join
         town = next(name)
         for land in [next(name) for _ in range(lands)] * (3 // lands):
             hall = next(name)
-            triples = [[hall, "location", town], [hall, "country", land]]
+            triples = [[hall, "setting", town], [hall, "realm", land]]
             rows.append({"triples": triples, "texts": [f"{hall} stands in {town}, {land}."]})
-    row = {"triples": [["Zed", "location", "Ulm"], ["Zed", "country", "Peru"]]}
+    row = {"triples": [["Zed", "setting", "Ulm"], ["Zed", "realm", "Peru"]]}
     assert ("Ulm, Peru" in write(learn(rows)[0], row).text) == joined
 
 

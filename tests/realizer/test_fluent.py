@@ -61,7 +61,7 @@ def test_a_list_of_objects_repeats_its_words():
         ("hasWifi", False, "Zed has no wifi."),
         ("accessible", False, "Zed is not accessible."),
         ("sauna", True, "Zed has a sauna."),
-        ("roof", {"age": 3, "kind": "slate"}, "The roof age of Zed is 3 and the roof kind is slate."),
+        ("roof", {"age": 3, "kind": "slate"}, "The roof age of Zed is 3 and its roof kind is slate."),
     ],
 )
 def test_a_type_never_seen_is_said_by_its_name(cabin_realizer, field, value, sentence):
@@ -158,3 +158,18 @@ def test_another_language_gives_text_in_that_language(language, parts):
     text = hut(learn(flats(language))[0], **data)
     assert [part for part in [*parts, "tage: 4"] if part not in text] == []
     assert not {"the", "is", "and", "of"} & set(text.lower().split())
+
+
+def test_a_minus_goes_before_the_currency(cabin_realizer):
+    assert hut(cabin_realizer, {"price": "{subject} made US${value}."}, price=-40) == "Zed made -US$40."
+
+
+@pytest.mark.parametrize("said", ["Il y a {} chambres.", "Il reste {} chambres.", "Il fait {} degrés."])
+def test_an_impersonal_pronoun_is_not_the_topic(said):
+    name, rows = names(3), []
+    for at in range(40):
+        data = {"nom": next(name), "ville": next(name), "nombre": 2 + at}
+        text = f"{data['nom']} est un hôtel situé à {data['ville']}. {said.format(2 + at)}"
+        rows.append({"data": data, "texts": [text]})
+    row = {"data": {"nom": "Plim", "ville": "Tolvy", "nombre": 9}}
+    assert write(learn(rows)[0], row, [[1], [2]]).text.endswith(f"Tolvy. {said.format(9)}")

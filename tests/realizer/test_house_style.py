@@ -73,8 +73,10 @@ def test_a_name_is_shortened_as_writers_do(gazetteer):
     assert said(gazetteer, *person, apart=True) == "Jo Ash lives in Ayr. Ash works for Ub."
     place = ("Holt, Nebraska", "mayor", "Al Bo"), ("Holt, Nebraska", "river", "Ub")
     assert said(gazetteer, *place, apart=True) == "Holt, Nebraska is run by Al Bo. Holt lies on Ub."
-    port = ("Ayr Harbour", "owner", "Ub"), ("Ayr Harbour", "depth", "30.0")
-    assert said(gazetteer, *port, apart=True) == "Ayr Harbour belongs to Ub. The harbour is 30 feet deep."
+    port = ("Ayr Harbour", "depth", "30.0"), ("Ub", "river", "Oa"), ("Ayr Harbour", "owner", "Ub")
+    assert said(gazetteer, *port, apart=True) == (
+        "Ayr Harbour is 30 feet deep. Ub lies on Oa. The harbour belongs to Ub."
+    )
 
 
 def test_a_short_name_that_fits_two_entities_is_not_used(gazetteer):

@@ -11,11 +11,10 @@ from plansmith.corpus.languages.base import (
     word_pairs,
     word_set,
 )
-from plansmith.corpus.languages.en import morphology, type_names
-from plansmith.corpus.languages.en.lexicon import lemmas, plurals
+from plansmith.corpus.languages.en import morphology, proper_names, type_names, type_nouns
+from plansmith.corpus.languages.en.lexicon import lemmas
 from plansmith.corpus.languages.labels import Form, Label, Pattern
 
-_THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
 _THERE_ARE = re.compile(r"\b([Tt]here) (are|were) $")
 
 
@@ -106,6 +105,10 @@ class English(Language):
     article = "the"
     genitive = "'s"
     adjuncts = word_set("in on at with near")
+    locating, originating = word_set("in within at from"), word_set("from")
+    located, originated = "is in", "is from"
+    place_relative, also = "where", "also"
+    other_countries = ("England", "Scotland", "Wales", "Northern Ireland", "Turkey", "Czech Republic")
     belonging, containing = word_set("of"), word_set("in within")
     agreeing = word_set("a an the lead")
     verb_plurals = word_pairs("is:are was:were has:have does:do")
@@ -121,6 +124,7 @@ class English(Language):
                 ("clause", "the LABEL of SUBJECT is VALUE", 0.0),
                 ("clause", "SUBJECT 's LABEL is VALUE", 0.1),
                 ("further clause", "the LABEL is VALUE", -1.0),
+                ("further clause", "SUBJECT 's LABEL is VALUE", -1.7),
                 ("closed next", ", whose LABEL is VALUE", -1.5),
             )
         ],
@@ -143,6 +147,9 @@ class English(Language):
     def is_participle(self, word: str) -> bool:
         return morphology.is_participle(word)
 
+    def may_be_finite(self, word: str) -> bool:
+        return not word.endswith("ing") and any(verb != word for verb in lemmas(word).get("verb", ()))
+
     def singular(self, noun: str) -> str:
         return morphology.singular(noun)
 
@@ -160,29 +167,61 @@ class English(Language):
         return name.islower() and morphology.is_plural(name.rpartition(" ")[2])
 
     def names_class(self, kind: str) -> bool:
-        return type_names.names_class(kind)
+        return type_nouns.names_class(kind)
 
-    def is_common_phrase(self, name: str) -> bool:
+    def place_size(self, kind: str) -> int | None:
+        return type_nouns.place_size(kind)
+
+    def locates(self, kind: str) -> bool:
+        return type_nouns.locates(kind)
+
+    def names_site(self, name: str) -> bool:
+        return proper_names.names_site(name)
+
+    def names_area(self, noun: str) -> bool:
+        return noun.lower() in type_nouns.AREAS
+
+    def gives_area(self, kind: str) -> bool:
+        return type_nouns.gives_area(kind)
+
+    def names_several(self, name: str) -> bool:
+        return "," in name or " and " in name or self.names_many(name.lower())
+
+    def type_words(self, kind: str) -> list[str]:
+        return type_nouns.plain_words(kind)
+
+    def is_in_dictionary(self, word: str) -> bool:
+        return bool(lemmas(word))
+
+    def role_is_person(self, kind: str, slot: str) -> bool | None:
+        return type_nouns.is_person(kind, slot)
+
+    def gist(self, kind: str) -> str:
+        return type_nouns.gist(kind)
+
+    def is_common_phrase(self, name: str, likely: bool = False) -> bool:
         first = re.split(r"[ ,-]", name)[0].lower()
         known = bool(lemmas(first)) or first in self.function_words - self.articles
-        return name[:1].isupper() and name[1:].islower() and known and not self.is_proper(name)
+        proper = "adj" in lemmas(first.title()) or "adj" not in lemmas(first) if likely else True
+        return name[:1].isupper() and name[1:].islower() and known and not (proper and self.is_proper(name))
 
     def is_proper(self, name: str) -> bool:
         return bool(lemmas(re.split(r"[ ,-]", name)[0]))
 
     def takes_article(self, name: str) -> bool:
-        start, of, rest = name.partition(" of ")
-        words = start.split(" ")
-        if not name[0].isupper() or words[0].lower() in self.function_words or "'" in start:
-            return False
-        if of:
-            return (rest[:1].isupper() or rest.startswith("the ")) and "noun" in lemmas(words[-1].lower())
-        # "The Indian Air Force", but not "Indian rice" or "Turkish Airlines".
-        named = len(words) > 1 and words[-1].istitle() and "adj" in lemmas(words[0])
-        return named and words[0][-2:] in ("an", "sh", "ch", "se") and bool(plurals(words[-1].lower()))
+        opens = not name[0].islower() and name.partition(" ")[0].lower() not in self.function_words
+        return opens and proper_names.takes_article(name, name in self.countries)
 
     def names_thing(self, name: str) -> bool:
-        return bool(_THING.search(name))
+        return name in self.countries and " " in name or proper_names.names_thing(name)
+
+    def names_people(self, name: str, likely: bool = False) -> bool:
+        last = re.split(" of | in ", name)[0].rpartition(" ")[2]
+        known = "adj" in lemmas(last[:-1]) and not lemmas(last.lower()) and name not in self.countries
+        return last.istitle() and last.endswith("s") and (known or (likely and last.endswith("ans")))
+
+    def may_name_person(self, name: str) -> bool:
+        return proper_names.may_name_person(name)
 
     def _singular_verbs(self, verb: str) -> Iterable[str]:
         return () if morphology.is_participle(verb) else [morphology.third_person(verb)]

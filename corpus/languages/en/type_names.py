@@ -15,10 +15,17 @@ from plansmith.corpus.languages.en.morphology import (
     singular,
     third_person,
 )
+from plansmith.corpus.languages.en.type_nouns import (
+    AGENTS,
+    EVENTS,
+    PLACE_SIZES,
+    PREPOSITIONS,
+    head,
+    plain_words,
+)
 from plansmith.corpus.languages.labels import Form, Label
 from plansmith.corpus.words import name_words, spaced
 
-_PREPOSITIONS = word_set("of by in at on to for from with as into under after before")
 _AUXILIARIES = word_set("is was are were has had can does will")
 _DETERMINERS = word_set("a an the no any some")
 _VERBS = word_set(
@@ -26,26 +33,20 @@ _VERBS = word_set(
     operates manages supports borders belongs lives works knows likes loves plays speaks teaches
     treats causes follows precedes replaces sells accepts allows depends leads reports"""
 )
-_AGENTS = {
-    noun: f"{tense} {participle} by"
-    for tense, pairs in (
-        ("is", "manager:managed operator:operated operating:operated owner:owned publisher:published"),
-        ("is", "distributor:distributed maintainer:maintained sponsor:sponsored supplier:supplied"),
-        ("was", "builder:built composer:composed creator:created designer:designed developer:developed"),
-        ("was", "director:directed discoverer:discovered founder:founded illustrator:illustrated"),
-        ("was", "inventor:invented manufacturer:manufactured producer:produced writer:written"),
-    )
-    for noun, participle in (pair.split(":") for pair in pairs.split())
-}
 _BODIES = word_set("company organisation organization firm agency body authority")
 _PREDICATIVE = word_set("part near next close located affiliated similar related married")
 _COMPOUNDING = word_set("owned operated managed made based powered conditioned certified fired heated sized")
 """The participles that make one adjective with the noun before them: "family owned"."""
 _ROLES = word_set("smoker member student veteran resident citizen winner volunteer subscriber employee")
 """What a subject is, where other nouns are what it has."""
-_CLASSES = word_set("type kind sort class category genre style status colour color material occupation")
-"""The nouns for what a thing is like, whose values are common words."""
-_PLACES = word_set("city town village county state province region district country")
+_INTRANSITIVE = word_set(
+    "died arrived departed retired expired graduated resigned emigrated occurred happened"
+)
+_ONE_OF_MANY = word_set("affiliate member subsidiary tenant tributary variant variation")
+"""The nouns of which a record is not likely to give all: "has X as a member"."""
+_PARTS = word_set("ingredient component constituent")
+_ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth"}
+_OCCASIONS = {"date": "on", "day": "on", "year": "in", "place": "in"}
 _EXTENTS = word_set("elevation altitude height depth distance")
 _STATISTICS = {"min": "minimum", "max": "maximum", "avg": "average", "mean": "mean", "total": "total"}
 _MEASURED = re.compile(
@@ -55,23 +56,9 @@ _MEASURED = re.compile(
 _ADJECTIVE = re.compile(r"(ly|ic|ed|ble|ive|ous|ful|less|free|proof|ant|ent|arian|vegan|safe|open|new)$")
 
 
-def _head(words: list[str]) -> int:
-    """The place of the noun that a name is about: "place" in "place of birth", "city" in "city served"."""
-    ends = [at for at, word in enumerate(words) if at and (word in _PREPOSITIONS or word in ("(", "above"))]
-    head = (ends[0] if ends else len(words)) - 1
-    after = head > 0 and is_plural(words[head - 1]) and "adj" in lemmas(words[head])
-    return head - (after or (head > 0 and is_participle(words[head])))
-
-
-def names_class(name: str) -> bool:
-    """Whether the noun that a type's name is about is one such as "kind" or "status"."""
-    words = [word.lower() for word in name_words(name)]
-    return bool(words) and not _CLASSES.isdisjoint(lemmas(words[_head(words)]).get("noun", ()))
-
-
 def _inflect(words: list[str], change: Callable[[str], str]) -> str:
-    head = _head(words)
-    return spaced([*words[:head], change(words[head]), *words[head + 1 :]])
+    at = head(words)
+    return spaced([*words[:at], change(words[at]), *words[at + 1 :]])
 
 
 def _count(words: list[str], shape: str) -> Label:
@@ -81,7 +68,7 @@ def _count(words: list[str], shape: str) -> Label:
 
 def _with_article(words: list[str]) -> str:
     """A name as what one has or is: "a sauna", but "wifi" and "sea views"."""
-    needs = words[0] not in _PREPOSITIONS | _DETERMINERS and is_countable(words[_head(words)])
+    needs = words[0] not in PREPOSITIONS | _DETERMINERS and is_countable(words[head(words)])
     return spaced([indefinite(words[0]), *words] if needs else words)
 
 
@@ -129,7 +116,7 @@ def _claim(words: list[str], holds: bool) -> str:
         "noun" not in lemmas(first) and "verb" in lemmas(first) and base_verb(first) != first
     ):
         return _does(first, rest, holds)
-    if first in _PREPOSITIONS or (is_participle(first) and (not rest or rest[0] in _PREPOSITIONS)):
+    if first in PREPOSITIONS or (is_participle(first) and (not rest or rest[0] in PREPOSITIONS)):
         return f"is{negation} {spaced(words)}"
     if rest and is_participle(rest[-1]):
         return _state(words[:-1], rest[-1], holds)
@@ -140,14 +127,40 @@ def _claim(words: list[str], holds: bool) -> str:
     return f"is{negation} {_with_article(words)}" if words[-1] in _ROLES else _has(words, holds)
 
 
+def _event(words: list[str], shape: str) -> list[str] | None:
+    """ "Was born in" for `birthPlace`, and "died on" for `dateOfDeath`."""
+    event, occasion = (
+        words[::-2] if words[1:2] == ["of"] and len(words) == 3 else (words[0], spaced(words[1:]))
+    )
+    if event not in EVENTS or occasion not in _OCCASIONS or (shape == "text") != (occasion == "place"):
+        return None
+    return [*EVENTS[event].split(), "on" if shape == "date" else "in"]
+
+
+def _around_value(words: list[str], shape: str) -> Label | None:
+    """For a name whose words go after the value: "has X to its north", "has X as a member"."""
+    if words[0] == "has" and len(words) > 2 and words[1] in PREPOSITIONS:
+        return Label(Form.COUNT, spaced(words[1:]), spaced(words[1:]))
+    if shape == "text" and words[-1] in _ONE_OF_MANY:
+        return Label(
+            Form.COUNT, f"as {indefinite(words[0])} {spaced(words)}", f"as {_inflect(words, plural)}"
+        )
+    return None
+
+
 def _predicate(words: list[str], shape: str) -> list[str] | None:
     """The words between subject and value, if the name is a verb's: "was founded by"."""
     first, last = words[0], words[-1]
-    if shape == "text" and first in _AGENTS and (len(words) == 1 or (len(words) == 2 and last in _BODIES)):
-        return _AGENTS[first].split()
-    if first in _VERBS or (first in _AUXILIARIES and (last in _PREPOSITIONS or first != "has")):
+    if shape == "text" and first in AGENTS and (len(words) == 1 or (len(words) == 2 and last in _BODIES)):
+        return AGENTS[first].split()
+    if shape == "text" and len(words) == 1:
+        if singular(first) in _PARTS:
+            return ["contains"]
+        if first.endswith("ing") and "noun" not in lemmas(first) and "verb" in lemmas(first):
+            return [third_person(lemmas(first)["verb"][0])]
+    if first in _VERBS or (first in _AUXILIARIES and (last in PREPOSITIONS or first != "has")):
         return words
-    if last in _PREPOSITIONS and first not in _PREPOSITIONS:
+    if last in PREPOSITIONS and first not in PREPOSITIONS:
         if words == ["run", "by"]:
             return ["is", *words]
         if first.endswith("s") and len(words) == 2:
@@ -155,6 +168,7 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
         if is_participle(words[-2]) and len(words) > 2 and not re.fullmatch(r"first|last|\w+ly", first):
             return ["has", *words]
         if is_participle(words[-2]):
+            words = [*words[:-2], words[-2].replace("casted", "cast"), last]
             past = first not in _PREDICATIVE and (
                 last == "by" or shape in ("date", "year") or first == "born"
             )
@@ -165,7 +179,7 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
     if len(words) == 2 and shape == "text" and is_participle(last) and "noun" in lemmas(first):
         verb = third_person(lemmas(last).get("verb", [last])[0])
         if verb in _VERBS:
-            return [verb, "the", first, "of"] if first in _PLACES else [verb]
+            return [verb, "the", first, "of"] if first in PLACE_SIZES else [verb]
     if len(words) == 1 and is_participle(first) and shape == "text" and first not in _PREDICATIVE:
         return words
     return ["is", first] if words == ["near"] else None
@@ -173,13 +187,20 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
 
 def label(name: str, holds: bool | None, shape: str) -> Label:
     """How to say a type by its name, given whether it holds if it is a boolean, and its value's shape."""
-    words = [word if word.isupper() and len(word) > 1 else word.lower() for word in name_words(name)]
+    words = [_ORDINALS.get(word, word) for word in plain_words(name)]
     words = [words[0].upper()] if len(name) == 1 else words
     if holds is not None:
         claim = _claim(words, holds)
         return Label(Form.CLAIM, claim, claim)
     single, shape = shape == "single", "text" if shape == "single" else shape
-    if predicate := _predicate(words, shape):
+    if around := _around_value(words, shape):
+        return around
+    if predicate := _event(words, shape) or _predicate(words, shape):
+        predicate = (
+            predicate[1:]
+            if predicate[0] == "was" and predicate[1:2] and predicate[1] in _INTRANSITIVE
+            else predicate
+        )
         return Label(Form.VERB, spaced(predicate), spaced(predicate))
     if words[0] == "has" and len(words) > 1:
         words = words[1:]
@@ -197,9 +218,9 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
         return _count(words[2:], shape)
     if numeric and len(words) > 1 and words[-1] == "count":
         return _count(words[:-1], shape)
-    if numeric and not unit and is_plural(words[_head(words)]):
+    if numeric and not unit and is_plural(words[head(words)]):
         return _count(words, shape)
-    if is_plural(words[_head(words)]):
+    if is_plural(words[head(words)]):
         if single:
             return Label(Form.NOUN, _inflect(words, singular), spaced(words))
         return Label(Form.NOUNS, spaced(words), spaced(words))

@@ -263,6 +263,7 @@ class Bracketer:
         if syntax.signature(units[0].tag).triple and head == _last_mention(before):
             # A relative clause fits its entity however that came to be named; a bare ", Denmark" does not.
             follows = ANY_TYPE if closed and not syntax.relatives.isdisjoint(rest[:2]) else follows
+            rest = (COMMA, *rest) if rest[0] in syntax.parenthetical else rest
             return self._node(Phrase.CLOSED_NEXT if closed else Phrase.NEXT, rest, head, follows)
         beside = rest[0] in syntax.joints and mentioned(rest[1]) >= 0
         loose = beside and (follows, self._types[units[0].tag]) not in self._nested

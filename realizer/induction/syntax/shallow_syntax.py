@@ -38,6 +38,7 @@ class Syntax:
         }
         self.verbs = lexicon.among(verbs)
         self.relatives = lexicon.among(language.relatives | language.subject_relatives)
+        self.parenthetical = lexicon.among(language.parenthetical)
         self.joints = lexicon.among([",", ";", lexicon.lower[CONJUNCTION]])
         self.conjunctions = self.joints - lexicon.among([","])
         self.signature = signature

@@ -6,7 +6,9 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import TypeVar
 
 from plansmith.corpus.facts.kinds import Kinds
+from plansmith.corpus.languages import Language
 from plansmith.corpus.records import Record
+from plansmith.corpus.values import plain
 
 K = TypeVar("K")
 
@@ -37,19 +39,23 @@ def cluster(vectors: Mapping[K, Mapping[Hashable, float]], alike: float) -> list
     return members
 
 
-def learn_kinds(records: Iterable[Record]) -> Kinds:
+def learn_kinds(records: Iterable[Record], language: Language) -> Kinds:
     """Group the subjects that have the same predicates."""
     types: dict[str, dict[str, None]] = defaultdict(dict)
+    objects: dict[str, set[str]] = defaultdict(set)
     for record in records:
         for message in record.messages:
             if message.linked:
                 types[str(message.slots[0][1])][message.type] = None
+                objects[message.type].add(str(message.slots[1][1]))
+    places = [own for name, own in objects.items() if language.place_size(name) is not None]
+    areas = sorted(one for one in set().union(*places) if not language.names_site(plain(one, True)))
     subjects = Counter(name for names in types.values() for name in names)
     vectors: dict[str, dict[Hashable, float]] = {
         subject: {name: math.log(1 + len(types) / subjects[name]) for name in types[subject]}
         for subject in sorted(types, key=lambda subject: -len(types[subject]))
     }
-    kinds, used = Kinds(), Counter[str]()
+    kinds, used = Kinds(language=language.code, areas=dict.fromkeys(areas, True)), Counter[str]()
     for members in cluster(vectors, _SAME_KIND):
         own = Counter(name for subject in members for name in types[subject])
         telling = max(own, key=lambda name: own[name] ** 2 / subjects[name]).casefold()

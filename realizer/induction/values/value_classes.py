@@ -124,9 +124,12 @@ class ValueClasses:
                 if others
                 else []
             )
-        if tag in self._kinds_differ:
-            tests.append(_among([one.kind for one in group], "kind(subject)"))
-        return Meaning(signature.type, tuple(tests), first.many, signature.triple)
+        return Meaning(signature.type, (*tests, *self.kind_tests(tag)), first.many, signature.triple)
+
+    def kind_tests(self, tag: int) -> list[str]:
+        """The test that keeps a tag to its kinds of subject, if its type is worded otherwise for others."""
+        kinds = [one.kind for one in self.members[tag]]
+        return [_among(kinds, "kind(subject)")] if tag in self._kinds_differ else []
 
 
 def _among(keys: Collection[str | bool | Decimal], name: str = "value") -> str:

@@ -21,7 +21,7 @@ def pairs(**by_language):
     ),
 )
 def test_nouns_have_both_numbers(language, one, many):
-    assert language.after_one(f" {many}.", ()) == f" {language.singular(one)}." == f" {one}."
+    assert language.after_one(f" {many}.", False, ()) == f" {language.singular(one)}." == f" {one}."
     assert language.plural(one, seen=[many, "Tagen", "Tages", "Hauses"]) == many
 
 
@@ -29,7 +29,7 @@ def test_nouns_have_both_numbers(language, one, many):
     ("language", "word"), pairs(en="is as news plus km", de="und kostet", es="más dos", fr="dans sous")
 )
 def test_other_words_after_one_stay(language, word):
-    assert language.after_one(f" {word}", ()) == f" {word}"
+    assert language.after_one(f" {word}", False, ()) == f" {word}"
 
 
 @pytest.mark.parametrize(

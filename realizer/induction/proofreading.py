@@ -1,0 +1,137 @@
+"""The phrases about triples without their writers' slips, and kept to the values whose grammar they fit."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, permutations
+
+from plansmith.corpus.expressions.syntax import literal, quote
+from plansmith.corpus.facts.kinds import SEVERAL, Kinds
+from plansmith.corpus.languages import Language
+from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
+from plansmith.realizer.grammar.lexicon import Lexicon
+from plansmith.realizer.induction.phrases import Costed
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.phrasebook.wording import STANDING
+
+_BRACKETS = ("()", "[]")
+
+
+class Proofreader:
+    """Reads the phrases of one corpus."""
+
+    def __init__(self, classes: ValueClasses, lexicon: Lexicon, language: Language, kinds: Kinds) -> None:
+        self._classes, self._lexicon, self._language = classes, lexicon, language
+        self._areas = f"[{', '.join(map(literal, kinds.area_kinds()))}]"
+
+    def _words(self, phrase: Node) -> tuple[str, ...]:
+        """Its words, with nothing for each slot."""
+        symbols = [leaf for leaf in phrase.children if isinstance(leaf, int)]
+        return tuple(self._lexicon.lower[leaf] if leaf >= 0 else "" for leaf in symbols)
+
+    def _type(self, phrase: Node) -> str:
+        return self._classes.signature(units_of(phrase.children)[0].tag).type
+
+    def _name(self, phrase: Node) -> list[str]:
+        return self._language.type_words(self._type(phrase))
+
+    def _has_slip(self, phrase: Node) -> bool:
+        """A word twice, half a pair of brackets, or a wrong form within the type's name: "mains roads"."""
+        words, same, singular = self._words(phrase), self._language.same_stem, self._language.singular
+        name = list(pairwise(word.lower() for word in self._name(phrase)))
+        return any(
+            words.count(opening) != words.count(closing) for opening, closing in map(tuple, _BRACKETS)
+        ) or any(
+            one == other or any(one != first == singular(one) and same(other, last) for first, last in name)
+            for one, other in pairwise(words)
+            if one.isalpha() and other.isalpha()
+        )
+
+    def _recased(self, phrase: Node) -> Node:
+        """With the words of the type's name in their usual letter case: "Latin name", "patron saint"."""
+        lexicon, own = self._lexicon, {word.lower(): word for word in self._name(phrase)}
+
+        def recased(leaf: Node | Unit | int) -> Node | Unit | int:
+            word = own.get(lexicon.lower[leaf]) if isinstance(leaf, int) and leaf >= 0 else None
+            return lexicon.number(word) if word and self._language.is_in_dictionary(word) else leaf
+
+        return phrase._replace(children=tuple(map(recased, phrase.children)))
+
+    def read(self, wordings: Sequence[Costed]) -> list[Costed]:
+        """Those about fields are left as they are."""
+        kept: list[Costed] = []
+        triples: dict[int, list[Costed]] = defaultdict(list)
+        for one in wordings:
+            units = units_of(one.phrase.children)
+            if not self._classes.signature(units[0].tag).triple:
+                kept.append(one)
+            elif not self._has_slip(one.phrase):
+                one = one._replace(phrase=self._recased(one.phrase))
+                ends_in_value = len(units) == 1 and mentioned(one.phrase.children[-2]) == units[0].object
+                single = ends_in_value and not self._classes.members[units[0].tag][0].many
+                (triples[units[0].tag] if single else kept).append(one)
+        return self._told_apart([*kept, *(one for own in triples.values() for one in self._fitted(own))])
+
+    def _told_apart(self, wordings: Sequence[Costed]) -> list[Costed]:
+        """Beside a type that writers word alike, one whose name adds a noun needs all of that name.
+
+        "Is led by" says a leader's title too, but not where the leader's name is given.
+        """
+        users: dict[tuple[str, ...], dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        for one in wordings:
+            units = units_of(one.phrase.children)
+            if (
+                len(units) == 1
+                and self._classes.signature(units[0].tag).triple
+                and one.phrase.label in STANDING
+            ):
+                users[self._words(one.phrase)][self._type(one.phrase)] += one.support[0]
+        language = self._language
+        rivals: dict[str, dict[str, None]] = defaultdict(dict)
+        for own in users.values():
+            for kind, other in permutations(own, 2):
+                if language.gist(kind) == language.gist(other) + language.type_words(kind)[-1]:
+                    rivals[kind][other] = None
+
+        def tests(phrase: Node) -> list[str]:
+            kind = self._type(phrase)
+            if kind not in rivals or set(self._words(phrase)).issuperset(language.type_words(kind)):
+                return []
+            return [f"not has({quote(other)})" for other in rivals[kind]]
+
+        return [one._replace(tests=(*one.tests, *tests(one.phrase))) for one in wordings]
+
+    def _fitted(self, rivals: Sequence[Costed]) -> Iterator[Costed]:
+        """Where writers use a phrase in two forms, each is kept to its kind of value.
+
+        A ground "is" a stadium and "is in" a town; "the ingredients are" needs more than one.
+        """
+        language = self._language
+        uses: dict[tuple[str, ...], int] = defaultdict(int)
+        for one in rivals:
+            uses[self._words(one.phrase)[:-1]] += one.support[0]
+        located = any(
+            words[-1] in language.containing
+            and words[-2] in language.copulas
+            and count <= 3 * uses.get(words[:-1], 0) <= 9 * count
+            for words, count in uses.items()
+            if len(words) > 1
+        )
+        numbers = {words[-1] in language.verb_plurals for words in uses if words and self._is_verb(words[-1])}
+        for one in rivals:
+            last, tests = ("", *self._words(one.phrase))[-2], []
+            if located and language.place_size(self._type(one.phrase)) is None:
+                tests.append(f"kind(value) {'in' if last in language.containing else 'not in'} {self._areas}")
+            elif len(numbers) > 1 and self._is_verb(last) and self._names_many(one.phrase):
+                tests.append(
+                    f"kind(value) {'!=' if last in language.verb_plurals else '=='} {literal(SEVERAL)}"
+                )
+            yield one._replace(tests=(*one.tests, *tests))
+
+    def _is_verb(self, word: str) -> bool:
+        plurals = self._language.verb_plurals
+        return word in self._language.copulas and (word in plurals or word in plurals.values())
+
+    def _names_many(self, phrase: Node) -> bool:
+        """Whether the type is a plural of common nouns. A team may be "the champions" alone."""
+        language = self._language
+        return language.names_class(self._type(phrase)) and language.names_many(self._name(phrase)[-1])
