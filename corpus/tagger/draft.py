@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from sys import intern
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from plansmith.corpus.facts.table import RECORD, EntityKind, Facts
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import find_paragraphs, fold, locate_tokens, sentence_ends
 from plansmith.corpus.values import Style
+from plansmith.corpus.words import name_terms
 
 _SPACED = re.compile(r"[A-Z] [A-Z]\b(?<!\w[A-Z] [A-Z])")
 _DOTTED = re.compile(r"\.(?<=\b[^\W\d]\.) ?[^\W\d]\b")
@@ -107,6 +108,20 @@ def _is_letter(token: str) -> bool:
     return len(token) == 1 and token.isalpha()
 
 
+def _split_scores(facts: Mentionable, tokens: list[str], starts: list[int]) -> None:
+    """Make three tokens of "3:1" where two of the record's fields with like names hold its numbers."""
+    for at, token in reversed([*enumerate(tokens)]):
+        left, colon, right = token.partition(":")
+        if left and colon and right.isdigit() and token not in facts.spelt:
+            own = [facts.table.facts[number] for number in facts.table.structure.about.get(RECORD, ())]
+            sides = [
+                [fact.type for fact in own if facts.spelt[fact.object] == side] for side in (left, right)
+            ]
+            if any(a != b and set(name_terms(a)) & set(name_terms(b)) for a, b in product(*sides)):
+                tokens[at : at + 1] = left, colon, right
+                starts[at + 1 : at + 1] = starts[at] + len(left), starts[at] + len(left) + 1
+
+
 class Draft:
     """One text. Its mentions count tokens from the start of the text, not of their sentence."""
 
@@ -119,6 +134,8 @@ class Draft:
         self.facts = facts
         self.text = text
         tokens, self.starts = locate_tokens(text)
+        if ":" in text:
+            _split_scores(facts, tokens, self.starts)
         self.tokens = tuple(map(intern, tokens))
         self.keys = tuple(fold_tokens(tokens, text))
         self.paragraphs = tuple(

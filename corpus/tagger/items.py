@@ -18,6 +18,8 @@ _OPENING = 1 / 3
 _SELDOM = 0.1
 """An answer that is found in more of its items' sentences has words of its own already."""
 _PRECISE = 0.85
+_USUAL = 0.25
+"""A word that fewer of an answer's sentences have may say more than the answer does."""
 
 _Answer = tuple[str, bool]
 
@@ -94,6 +96,7 @@ def _cues(corpus: TaggedCorpus, lists: set[str]) -> dict[_Answer, list[str]]:
             if found[kind, value] < _SELDOM * total and count >= _PRECISE * (count + other[word])
             # A word is precise by chance alone with an answer that nearly all items give.
             if other[word] / max(rest, 1) <= (1 - _PRECISE) * count / total
+            if count >= _USUAL * total
             if evidence(count, count + other[word], total, total + rest) >= least
         ]
     return cues

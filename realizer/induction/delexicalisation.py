@@ -13,7 +13,7 @@ from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.tokens import STOPS
 from plansmith.corpus.values import Count, Digits, is_ordinal, leaves_unit
 from plansmith.realizer.grammar.extraction import Unit, units_of
-from plansmith.realizer.grammar.lexicon import SLOT_WORD, Lexicon, written
+from plansmith.realizer.grammar.lexicon import SLOT_WORD, TIGHT, Lexicon, written
 from plansmith.realizer.grammar.symbols import GENITIVE, MENTION, MOST_SLOTS, OPEN, UNUSABLE, VALUE, pack
 from plansmith.realizer.induction.sayings import RunFinder, Saying
 from plansmith.realizer.induction.values.value_classes import Variety
@@ -100,6 +100,8 @@ class Abstractor:
         else:
             right = at + 1 < len(tokens) and starts[at + 1] == starts[at] + len(token)
             right = right and tokens[at + 1][0].isalnum()
+            if token == ":" and left and right and (tokens[at - 1][-1] + tokens[at + 1][0]).isdigit():
+                return self._lexicon.number(TIGHT + token + TIGHT)  # A score, as in "3:1".
         number = self._numbers.get((token, left, right))
         if number is None:
             # One form for the words that agree with their neighbours, which differ in the next record.

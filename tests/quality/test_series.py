@@ -25,6 +25,21 @@ WORDS = {
         "new": " as a novice",
         "and": "and",
     },
+    "fr": {
+        "result": "Les {0[crew]} ont battu les {1[crew]} {0[bins]} à {1[bins]}.",
+        "crew": "Les {crew} ont classé {grade} % de fruits en première catégorie.",
+        "first": ["a mené les {crew} avec"],
+        "others": ["a ajouté", "a cueilli", "a livré"],
+        "terms": {
+            "crates": "{} caisses",
+            "trays": "{} plateaux",
+            "sacks": "{} sacs",
+            "punnets": "{} barquettes",
+        },
+        "hours": " en {} heures",
+        "new": " en tant que novice",
+        "and": "et",
+    },
     "de": {
         "result": "Die {0[crew]} schlugen die {1[crew]} mit {0[bins]}:{1[bins]}.",
         "crew": "Die {crew} erreichten {grade} Prozent in der ersten Klasse.",
@@ -175,6 +190,21 @@ def test_a_series_in_german_by_writers_who_keep_the_sides_in_order(tmp_path):
     assert "Bo Reed führte die Owls mit 91 Kisten, 12 Steigen, 4 Säcke und 6 Schalen in 30 Stunden." in text
     assert re.search(r"Cleo Ash [\w ]+ 62 Kisten als Neuling\.", text)
     assert text.index("Eli Fern") < text.index("Bo Reed")
+    assert text.startswith("Die Larks und die Owls trennten sich 250:310.")
+
+
+@pytest.mark.parametrize("language", ["fr", "other"])
+def test_an_auxiliary_and_its_participle_are_one_verb(tmp_path, language):
+    rows = harvests(WORDS["fr"])
+    text = (
+        plansmith.learn(rows, tmp_path / "run", language=language, generations=0, workers=1)
+        .generate(day())
+        .text
+    )
+    assert re.search(r"Dev Oak a \w+ 55 caisses, 8 plateaux et 9 sacs", text)
+    assert (
+        "Bo Reed a mené les Owls avec 91 caisses, 12 plateaux, 4 sacs et 6 barquettes en 30 heures." in text
+    )
 
 
 def test_a_single_list_whose_first_item_has_the_least(tmp_path):
@@ -239,3 +269,14 @@ def test_a_plan_names_pooled_members(model, folder, tmp_path, sections, wanted, 
 def test_a_rule_for_one_partys_share_of_a_type_is_refused(model, folder, tmp_path):
     with pytest.raises(plansmith.PlansmithError, match=r"share the type 'pickers\.trays'"):
         edited(folder, tmp_path, say={"higher.pickers.trays": "value > 3"})
+
+
+def test_a_series_takes_no_word_that_the_record_does_not_bear_out(tmp_path):
+    def say(random, words, crew, one, first):
+        terms = words["terms"] | {"sacks": f"{{}} {random.choice(['jute'] * 3 + ['paper'] * 2)} sacks"}
+        text = sentence(random, words | {"terms": terms, "new": ""}, crew, one, first)
+        return text[:-1] + " as the foreman" * (not one["new"] and random.random() < 0.2) + "."
+
+    text = learn(harvests(WORDS["en"], say=say), tmp_path).generate(day()).text
+    assert "91 crates" in text
+    assert not re.search("jute|paper|foreman", text)

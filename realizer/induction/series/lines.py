@@ -1,6 +1,6 @@
 """What a sentence says of one item or party, cut into its opening words and the pieces that follow."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -12,8 +12,12 @@ from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import STOPS
 from plansmith.corpus.values import leaves_unit
+from plansmith.realizer.learned import SentenceHabits
 from plansmith.realizer.phrasebook.from_trees import viewed
 from plansmith.realizer.phrasebook.notation import Placeholder, spell_text
+
+_SHORT = 3
+"""In a language of which nothing is known, a longer word before a number is taken for no preposition."""
 
 
 class Is(Enum):
@@ -92,12 +96,11 @@ Use = tuple[Line, Piece]
 class LineReader:
     """Reads the sentences of one corpus."""
 
-    def __init__(self, language: Language, conjunction: str, verbs: Container[str]) -> None:
-        self._articles, self._joints = language.articles, (",", ";", conjunction)
-        words = language.function_words - language.articles - language.pointing - language.negations
-        self.particles = frozenset(
-            word for word in words - language.hedges - language.opinions - {conjunction} if word not in verbs
-        )
+    def __init__(self, language: Language, habits: SentenceHabits) -> None:
+        self._articles, self._joints = language.articles, (",", ";", habits.conjunction)
+        small = language.function_words or frozenset(word for word in habits.openers if len(word) <= _SHORT)
+        claiming = language.pointing | language.negations | language.hedges | language.opinions
+        self.particles = small - language.articles - claiming - {habits.conjunction, *habits.verbs}
         """The small words that claim nothing: prepositions, mostly."""
 
     def of_items(self, record: int, facts: Facts, sentence: TaggedSentence) -> Iterator[Line]:
@@ -160,8 +163,12 @@ class LineReader:
             yield line._replace(opening=tokens[:first], pieces=tuple(pieces))
 
     def _binds(self, token: Token) -> bool:
-        words = token.text.partition("=")[2].split() if token.what is Is.ANSWER else [token.text]
-        return words[0] in self.particles or words[0] == "("
+        if token.what is Is.ANSWER:
+            words = token.text.partition("=")[2].split()
+            return words[0] in self.particles or (
+                len(words) > 1 and len(words[0]) <= _SHORT and not self._articles
+            )
+        return token.text in self.particles or token.text == "("
 
     def _cut(self, tokens: Tokens) -> Iterator[Tokens]:
         """At joints, round brackets and answers, and where a preposition leads to a further number."""

@@ -49,7 +49,7 @@ def with_series(book: Book, corpus: TaggedCorpus, tables: Tables, lists: Contain
     if not corpus.domain.items:
         return book
     wordings, costs, habits = book
-    finder = SeriesFinder(corpus, tables, habits.conjunction, frozenset(habits.verbs))
+    finder = SeriesFinder(corpus, tables, habits)
     added = party_clauses(corpus, habits, _types([one for one in wordings if one.phrase in STANDING]))
     kept = list(range(len(wordings)))
     for series in finder.of_items(lists):

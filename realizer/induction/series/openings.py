@@ -9,6 +9,7 @@ import numpy as np
 
 from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table, Tables
 from plansmith.corpus.conditions.search import FIRM, Split, best_split, excludes
+from plansmith.corpus.expressions.syntax import literal
 from plansmith.corpus.facts.pools import ROLE
 from plansmith.corpus.languages import Language
 from plansmith.corpus.words import name_terms
@@ -68,6 +69,15 @@ def _key(opening: Tokens, language: Language) -> tuple[str, ...]:
     return tuple(words)
 
 
+def _verb_length(key: tuple[str, ...], keys: Sequence[tuple[str, ...]], language: Language) -> int:
+    """Two for an auxiliary and its participle. Without a grammar, a word that opens most lines is one."""
+    if len(key) < 2 or key[0] in language.copulas:
+        return 1
+    if language.function_words:
+        return 1 + (key[0] in language.verbs and language.is_participle(key[1]))
+    return 1 + (key[1] != _PARTY and 2 * sum(other[:1] == key[:1] for other in keys) > len(keys))
+
+
 def _top(column: Column) -> str:
     return column.text.replace("rank(", "top(1, ", 1)
 
@@ -106,6 +116,12 @@ def _by_size(sample: Sample, used: Flags, inside: Flags) -> list[str]:
     return [column.between(low if below else None, high if above else None)] if below or above else []
 
 
+def _by_role(sample: Sample, used: Flags) -> list[str]:
+    """The test that keeps a verb to the one role that it was seen with, however seldom: "lost with"."""
+    roles = {sample.table.roles.get(row) for row in sample.rows[used].tolist()}
+    return [f"{ROLE} == {literal(role)}" for role in roles if role and len(roles) == 1]
+
+
 def _judge(sample: Sample, used: Flags, claims: bool) -> tuple[list[str], bool, Flags] | None:
     """An opening's tests, whether they explain it, and where they hold. One that `claims` needs a reason."""
     split, ranked = sample.explain(used), _by_rank(sample, used)
@@ -120,7 +136,8 @@ def _judge(sample: Sample, used: Flags, claims: bool) -> tuple[list[str], bool, 
         return tests, True, inside & split.holds(sample.rows)
     if claims and not firm:
         return None
-    return [*tests, *([] if firm else _by_size(sample, used, inside))], firm, inside
+    limits = [] if firm else [*_by_size(sample, used, inside), *_by_role(sample, used)]
+    return [*tests, *limits], firm, inside
 
 
 def find_openings(
@@ -154,7 +171,7 @@ def find_openings(
     terms, found = name_terms(sample.type.rpartition(".")[2]), []
     unfit = language.pointing | language.negations | language.gendered | {language.conjunction}
     for key, own in uses.items():
-        others = [word for word in key[1:] if word not in particles]
+        others = [word for word in key[_verb_length(key, keys, language) :] if word not in particles]
         unnamed = [word for word in others if not any(language.related(word, term) for term in terms)]
         claims = any(word not in language.articles for word in unnamed)
         # What "led the way with" claims, "led the way for them with" does too.

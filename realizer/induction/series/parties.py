@@ -93,7 +93,7 @@ def party_clauses(corpus: TaggedCorpus, habits: SentenceHabits, worded: Containe
     if not corpus.domain.pools:
         return []
     language, verbs = LANGUAGES[corpus.language], frozenset(habits.verbs)
-    reader, small = LineReader(language, habits.conjunction, verbs), language.function_words - verbs
+    reader, small = LineReader(language, habits), language.function_words - verbs
     groups = defaultdict[tuple[str, str], list[Line]](list)
     for line in lines_of(corpus, reader.of_parties):
         piece, words = line.pieces[0], [token.text for token in line.opening]
@@ -101,7 +101,13 @@ def party_clauses(corpus: TaggedCorpus, habits: SentenceHabits, worded: Containe
             words and words[0].isalpha() and words[0] not in small and reader.particles.issuperset(words[1:])
         )
         single = piece.sound and len(piece.facts) == 1 and piece.tokens[0].what is Is.FIGURE
-        if bare and single and verbs.isdisjoint(token.text for token in piece.tokens):
+        # Where articles are not known, only a name that opens its sentence is sure to be whole.
+        if (
+            (language.articles or line.first)
+            and bare
+            and single
+            and verbs.isdisjoint(token.text for token in piece.tokens)
+        ):
             groups[party_of(line.facts.structure, piece.facts[0])[1], " ".join(words)].append(line)
     found = defaultdict[str, dict[str, _Clause]](dict)
     for (member, verb), lines in sorted(groups.items(), key=lambda pair: -len(pair[1])):

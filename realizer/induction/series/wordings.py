@@ -14,13 +14,17 @@ from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.conditions.columns import Tables
 from plansmith.corpus.expressions.syntax import SUBJECT, conjunction
 from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.words import name_terms
 from plansmith.realizer.induction.series.lines import Line, LineReader, Piece, Use, guards, lines_of, spelt
 from plansmith.realizer.induction.series.openings import WITNESSES, Sample, find_openings
+from plansmith.realizer.learned import SentenceHabits
 from plansmith.realizer.phrasebook.notation import Says, spell_label
 from plansmith.realizer.phrasebook.wording import ANYTHING, SERIES, Phrase, Wording
 
 _USUAL_TERM, _USUAL_TAIL = 0.5, 0.2
 """The share of a type's pieces that its words must have."""
+_RIVALS, _SYNONYMS = 0.1, 0.3
+"""The share of writers who may put another word for one of several, and for a figure's only noun."""
 _IN_SERIES = 0.25
 """The share of a list's lines that must have two terms or more."""
 _MOST_OPENINGS = 10
@@ -41,10 +45,10 @@ class _Words(NamedTuple):
 class SeriesFinder:
     """Finds the series of one corpus."""
 
-    def __init__(self, corpus: TaggedCorpus, tables: Tables, conjunction: str, verbs: Container[str]) -> None:
-        self._corpus, self._tables, self._verbs = corpus, tables, verbs
-        self._language, self._coordinates = LANGUAGES[corpus.language], bool(conjunction)
-        self._reader = LineReader(self._language, conjunction, verbs)
+    def __init__(self, corpus: TaggedCorpus, tables: Tables, habits: SentenceHabits) -> None:
+        self._corpus, self._tables, self._verbs = corpus, tables, frozenset(habits.verbs)
+        self._language, self._coordinates = LANGUAGES[corpus.language], bool(habits.conjunction)
+        self._reader = LineReader(self._language, habits)
 
     def of_items(self, lists: Container[str]) -> list[list[Wording]]:
         """The wordings for each of these lists, or each pool of them, whose items are given in series."""
@@ -56,7 +60,26 @@ class SeriesFinder:
         return [found for kind, lines in groups.items() if kind and (found := self._series(lines))]
 
     def _usable(self, piece: Piece) -> bool:
-        return piece.sound and not any(token.text in self._verbs for token in piece.tokens)
+        unfit = self._verbs, self._language.opinions, self._language.hedges, self._language.gendered
+        return piece.sound and not any(token.text in words for token in piece.tokens for words in unfit)
+
+    def _is_contested(self, text: str, texts: Sequence[str], types: _Types) -> bool:
+        """Whether a word outside the field's name has rivals: "two flap pockets", "two patch pockets"."""
+        language, words = self._language, text.split()
+        terms = [term for kind in types for term in name_terms(kind.rpartition(".")[2])]
+        claims = [
+            at for at, word in enumerate(words) if word.isalpha() and word not in self._reader.particles
+        ]
+        alike = [other for other in map(str.split, texts) if len(other) == len(words)]
+        for at in claims:
+            said = Counter(
+                own[at] for own in alike if own[:at] + own[at + 1 :] == words[:at] + words[at + 1 :]
+            )
+            rivals = said.total() - said[words[at]]
+            named = any(language.related(words[at].lower(), term) for term in terms)
+            if not named and rivals > max(1, (_RIVALS if len(claims) > 1 else _SYNONYMS) * said.total()):
+                return True
+        return False
 
     def _usual(self, uses: Sequence[Use], share: float) -> _Words | None:
         """The commonest words of some pieces, less any addition; none if the record decides among them."""
@@ -75,6 +98,8 @@ class SeriesFinder:
         used = np.array([f"{own} ".startswith(f"{text} ") for own in texts], np.bool_)
         own = [use for use, has in zip(uses, used, strict=True) if has]
         if len({line.record for line, _ in own}) < WITNESSES or used.mean() < share:
+            return None
+        if self._is_contested(text, texts, own[0][0].types(own[0][1])):
             return None
         if Sample(self._tables, [(line, piece.facts[0]) for line, piece in uses]).explain(used):
             return None

@@ -56,16 +56,20 @@ def find_openers(corpus: TaggedCorpus) -> frozenset[str]:
 
 
 def find_conjunction(corpus: TaggedCorpus) -> str:
-    """The word that most often stands alone between two items of a list, if one does."""
+    """The word that most often joins two items of a list, or two figures of an item, if one does."""
     between = Counter[str]()
     for facts, texts in corpus.with_facts():
         for sentence in (sentence for text in texts for sentence in text):
             for one, other in pairwise(sentence.said):
-                if facts.facts[one.fact].type == facts.facts[other.fact].type:
-                    end, start = (
-                        sentence.mentions[one.mentions[-1]].end,
-                        sentence.mentions[other.mentions[-1]].start,
-                    )
-                    gap = [token for token in sentence.tokens[end:start] if token.isalpha()]
+                first, second = facts.facts[one.fact], facts.facts[other.fact]
+                end, start = (
+                    sentence.mentions[one.mentions[-1]].end,
+                    sentence.mentions[other.mentions[-1]].start,
+                )
+                gap = [token for token in sentence.tokens[end:start] if token.isalpha()]
+                if first.type == second.type:
                     between.update(gap if len(gap) == 1 else ())
+                elif first.subject == second.subject and first.subject in facts.structure.links:
+                    # An item's figures are listed too, each with its noun.
+                    between.update(gap[1:] if len(gap) == start - end == 2 else ())
     return next((word for word, count in between.most_common(1) if count > 1), "")
