@@ -9,7 +9,6 @@ from plansmith.corpus.expressions.evaluation import Expression
 from plansmith.corpus.expressions.scope import Context, Scope, entities_named
 from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.memo import Memo
-from plansmith.corpus.readers.field_names import name_key
 
 Check = tuple[int, Expression]
 """A fact, and a test that is made from there."""
@@ -74,8 +73,7 @@ class Checker:
         self, structure: Structure, fact: int, test: Expression
     ) -> tuple[tuple[int, ...] | None, Hashable]:
         """The entities whose values decide a test, if any do; and what it is as a function of them."""
-        derived = self._context.derived
-        if not test.local or (derived and any(name_key(name) in derived for name in test.names)):
+        if not test.local or self._context.derives(test.names):
             return None, (test.text, fact)
         named = [entities_named(structure, fact, name) for name in test.names]
         return sum(named, ()), (test.text, *map(len, named))

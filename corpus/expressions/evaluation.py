@@ -39,6 +39,8 @@ class Expression(NamedTuple):
     """Whether its result can be a yes or a no."""
     local: bool
     """Whether its result depends on the values of its names alone."""
+    reads: frozenset[str]
+    """Whether it reads the "presence", the "sort" or the "kind" of what it names, or the whole "value"."""
     ranking: Evaluate | None
     """What it ranks the items of a list by, if it does."""
 
@@ -60,7 +62,14 @@ def parse_expression(text: str) -> Expression:
         or called in (*NUMERIC, "rank", "count", "unit", "weekday", "days", "minutes")
     )
     return Expression(
-        source.text, tuple(source.names), evaluate, bare, is_test, builder.local, builder.ranking
+        source.text,
+        tuple(source.names),
+        evaluate,
+        bare,
+        is_test,
+        builder.local,
+        frozenset(builder.reads),
+        builder.ranking,
     )
 
 
@@ -108,6 +117,7 @@ class _Builder:
         self._source = source
         self._depth = 0
         self.local = True
+        self.reads: set[str] = set()
         self.ranking: Evaluate | None = None
 
     def build(self, node: ast.AST) -> Evaluate:
@@ -120,6 +130,7 @@ class _Builder:
 
     def _build(self, node: ast.AST) -> Evaluate:
         if (name := self._source.name(node)) is not None:
+            self.reads.add("value")
             return lambda scope: scope.key(name)
         match node:
             case ast.Constant() | ast.List() | ast.Tuple() | ast.UnaryOp(ast.USub(), ast.Constant()):
@@ -204,12 +215,17 @@ class _Builder:
         if function == PRESENCE:
             if len(arguments) != 1 or keywords:
                 raise error("write has(FIELD)")
-            inner = self.build(arguments[0])
+            before, inner = set(self.reads), self.build(arguments[0])
+            if name is not None:
+                self.reads = before | {"presence"}
             return lambda scope: inner(scope) is not None
         if function in OF_A_NAME:
             if name is None:
                 raise error(f"{function}() takes the name of one field")
             self.local &= function not in ("count", "kind", "role")
+            self.reads.add(
+                "sort" if function.startswith("is_") else "kind" if function == "kind" else "value"
+            )
             of_name = OF_A_NAME[function]
             return lambda scope: of_name(scope, name)
         least, most, compute = NUMERIC[function]
@@ -217,5 +233,6 @@ class _Builder:
             raise error(f"{function}() cannot take {len(arguments)} numbers")
         if function in OVER_LISTS and name is not None:
             self.local = False
+            self.reads.add("value")
             return lambda scope: _computed(compute, [value.amount for value in scope.all_values(name)])
         return _numeric(compute, [self.build(argument) for argument in arguments])

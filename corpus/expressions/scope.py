@@ -1,7 +1,7 @@
 """What the names in an expression mean, seen from one fact of a record."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -20,6 +20,10 @@ class Context(NamedTuple):
     derived: Mapping[str, Callable[["Scope"], Result]] = {}
     kind: Callable[[Facts, int], str] = lambda facts, entity: ""
     """The kind of thing that a resource is."""
+
+    def derives(self, names: Iterable[str]) -> bool:
+        """Whether one of these names may stand for an expression, which can read any value."""
+        return bool(self.derived) and any(name_key(name) in self.derived for name in names)
 
 
 def facts_named(structure: Structure, fact: int, name: str) -> tuple[int, ...]:

@@ -13,11 +13,10 @@ AREA, SITE, SEVERAL = "area", "site", "several"
 _QUALIFIED = re.compile(r"(?:[A-Z][^\s,]+ ){0,3}[A-Z][^\s,]+(?:,(?: [A-Z][a-z]{2,}){1,2}){1,2}")
 
 
-@lru_cache(maxsize=1 << 14)
 def _kind_by_name(name: str, language: Language) -> str:
     if language.names_site(name):
         return SITE
-    if name in language.countries or _QUALIFIED.fullmatch(name):
+    if name in language.countries or ("," in name and _QUALIFIED.fullmatch(name)):
         return AREA
     return SEVERAL if language.names_several(name) else ""
 

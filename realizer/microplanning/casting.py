@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from plansmith.corpus.expressions.checks import Checker, Checks
+from plansmith.corpus.expressions.checks import Check, Checker, Checks
+from plansmith.corpus.expressions.syntax import SUBJECT
 from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.memo import Memo
 from plansmith.realizer.microplanning.inputs import Casting, Stage
@@ -16,8 +17,10 @@ class _Questions(NamedTuple):
 
     identity: object
     checks: Checks
-    entities: list[int]
-    """Those whose traits count."""
+    values: list[int]
+    """The entities whose traits count."""
+    kinded: list[int]
+    """Those whose kinds do."""
 
 
 class Caster:
@@ -30,14 +33,16 @@ class Caster:
     def cast(self, facts: Facts, selected: tuple[int, ...], everything: bool = False) -> Casting:
         """With `everything`, a fact that has no true wording is said by its name even if it is optional."""
         stage, known, structure = self._stage, self._known, facts.structure
-        identity, checks, entities = known.get(asked := (structure, selected, everything)) or known.keep(
-            asked, self._questions(structure, selected), len(structure.facts)
-        )
+        identity, checks, values, kinded = known.get(
+            asked := (structure, selected, everything)
+        ) or known.keep(asked, self._questions(structure, selected), len(structure.facts))
+        value = facts.values.__getitem__
         profile = (
             identity,
             stage.topic_gender(facts),
             checks.batteries and self._checker.outcomes(checks, facts) or (),
-            *map(stage.traits, map(facts.values.__getitem__, entities)),
+            *map(stage.traits, map(value, values)),
+            *map(stage.known_kind, filter(None, map(value, kinded))),
         )
         casting: Casting | None = known.get(profile)
         if casting is None:
@@ -49,13 +54,12 @@ class Caster:
         return casting
 
     def _questions(self, structure: Structure, selected: tuple[int, ...]) -> _Questions:
-        facts = [structure.facts[number] for number in selected]
-        tests = [
-            (number, test)
-            for number, fact in zip(selected, facts, strict=True)
-            for test in self._stage.tests(fact.type)
-        ]
-        entities = {fact.object for fact in facts}
-        if self._stage.conditions.tests_kinds:
-            entities.update([fact.subject for fact in facts])
-        return _Questions(object(), self._checker.bind(structure, tests), sorted(entities))
+        tests: list[Check] = []
+        values, kinded = set[int](), set[int]()
+        for number in selected:
+            fact = structure.facts[number]
+            asked = self._stage.asked(fact.type)
+            tests += [(number, test) for test in asked.tests]
+            values.add(fact.object)
+            kinded.update([fact.subject if end == SUBJECT else fact.object for end in asked.kinds])
+        return _Questions(object(), self._checker.bind(structure, tests), list(values), list(kinded))

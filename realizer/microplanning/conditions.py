@@ -1,21 +1,17 @@
 """Which of a tag's tests a fact passes, and so which wordings are true of it."""
 
-import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from plansmith.corpus.expressions.evaluation import Expression, derived_context, parse_expression
 from plansmith.corpus.expressions.scope import Scope
-from plansmith.corpus.expressions.syntax import VALUE
+from plansmith.corpus.expressions.syntax import SUBJECT, VALUE
 from plansmith.corpus.facts.table import Facts
-from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.memo import Memo
 from plansmith.realizer.realizer import Realizer
 
 _REMEMBERED = 1 << 15
-_OF_KIND = re.compile(r'kind\((subject|value)\) (?:[=!]=|(?:not )?in) \[?(?:"[^"\\]*"[\], ]*)+')
-_OF_SORT = frozenset(f"is_{sort}(value)" for sort in Sort)
 
 _Bits = list[tuple[int, Expression]]
 
@@ -30,6 +26,14 @@ class _Tests(NamedTuple):
     of_record: _Bits
 
 
+class Asked(NamedTuple):
+    """What may be asked about a fact, besides what its record's structure and its value's sort decide."""
+
+    tests: list[Expression]
+    kinds: frozenset[str]
+    """Those of SUBJECT and VALUE whose kinds count."""
+
+
 class Conditions:
     """Evaluates the tests of one realizer. Threads may share it."""
 
@@ -38,18 +42,20 @@ class Conditions:
         self._tagset, self._prefer = realizer.tagset, realizer.edits.prefer
         self._tests = lru_cache(maxsize=None)(self._sort)
         self._known = Memo[Hashable, int](_REMEMBERED)
-        self.tests_kinds = bool(realizer.background.kinds.of_subject)
-        """Whether a subject's name can decide which tests of its kind hold."""
         self._tags: dict[str, list[int]] = {}
         for number in self._tagset.tests:
             tag = self._tagset.tags[number]
             for kind in (tag.type,) if tag.type else tag.covers:
                 self._tags.setdefault(kind, []).append(number)
 
-    def tests(self, kind: str) -> list[Expression]:
-        """All that a fact of a type may be tested for, besides its value's sort and its ends' kinds."""
-        own = [self._tests(tag) for tag in self._tags.get(kind, ())]
-        return list({test.text: test for one in own for _, test in one.of_value + one.of_record}.values())
+    def asked(self, types: Iterable[str]) -> Asked:
+        """What the tags of some types may ask about a fact."""
+        own = [self._tests(tag) for kind in types for tag in self._tags.get(kind, ())]
+        tests = {test.text: test for one in own for _, test in one.of_value + one.of_record}.values()
+        return Asked(
+            [test for test in tests if test.reads - {"presence"} or self.context.derives(test.names)],
+            frozenset().union(*[one.by_kind for one in own]),
+        )
 
     def _sort(self, tag: int) -> _Tests:
         of_sort, of_value, of_record = _Bits(), _Bits(), _Bits()
@@ -57,11 +63,11 @@ class Conditions:
         for bit, text in self._tagset.conditions(tag, self._prefer):
             test = parse_expression(text)
             own = test.local and test.names == (VALUE,)
-            of_kind = _OF_KIND.fullmatch(text)
-            kinds.update(of_kind.groups() if of_kind else ())
-            (of_sort if of_kind or text in _OF_SORT else of_value if own else of_record).append(
-                (1 << bit, test)
-            )
+            of_kind = test.reads == {"kind"} and {SUBJECT, VALUE}.issuperset(test.names)
+            kinds.update(test.names if of_kind else ())
+            (
+                of_sort if of_kind or (own and test.reads == {"sort"}) else of_value if own else of_record
+            ).append((1 << bit, test))
         return _Tests(of_sort, frozenset(kinds), of_value, of_record)
 
     def mask(self, tag: int, facts: Facts, number: int) -> int:
@@ -73,8 +79,8 @@ class Conditions:
             tag,
             value and value.sort,
             value.text if value and of_value else "",
-            self.context.kind(facts, fact.subject) if "subject" in by_kind else "",
-            self.context.kind(facts, fact.object) if "value" in by_kind else "",
+            self.context.kind(facts, fact.subject) if SUBJECT in by_kind else "",
+            self.context.kind(facts, fact.object) if VALUE in by_kind else "",
         )
         mask = self._known.get(key)
         if mask is None or of_record:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.expressions.evaluation import Expression, parse_expression
+from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed
@@ -17,7 +17,7 @@ from plansmith.corpus.languages.labels import Form, Label
 from plansmith.realizer.grammar.arrays import CHOICES, MASK
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED, Tag, split_mask
 from plansmith.realizer.microplanning.addresses import Addresses, within
-from plansmith.realizer.microplanning.conditions import Conditions
+from plansmith.realizer.microplanning.conditions import Asked, Conditions
 from plansmith.realizer.microplanning.covering import Cover, Coverer
 from plansmith.realizer.microplanning.naming import Namer, Roles
 from plansmith.realizer.microplanning.referring import (
@@ -61,7 +61,6 @@ class Traits(NamedTuple):
     sort: Sort
     hint: str
     answer: bool | None
-    kind: str | None
 
 
 @dataclass(eq=False, slots=True)
@@ -116,7 +115,7 @@ def label_hint(value: Typed) -> str:
     )
 
 
-_traits = lru_cache(maxsize=1 << 10)(Traits)
+_SINGLE, _TEXT = Traits(Sort.TEXT, "single", None), Traits(Sort.TEXT, Sort.TEXT, None)
 
 
 def _padded(*tags: int) -> tuple[int, ...]:
@@ -142,7 +141,8 @@ class Stage:
         self._namer = Namer(self._style, self.speller)
         self._kinds, self.topic_gender = realizer.background.kinds, self._style.topic_gender
         self.traits = lru_cache(maxsize=1 << 14)(self._find_traits)
-        self.tests = lru_cache(maxsize=1 << 14)(self._find_tests)
+        self.known_kind = lru_cache(maxsize=1 << 14)(self._kinds.known)
+        self.asked = lru_cache(maxsize=1 << 14)(self._find_asked)
         self.fit_name = lru_cache(maxsize=1 << 14)(self._style.fit_name)
         self.ones = frozenset(["1", *self.language.numbers[1:2]])
         self.after_one = lru_cache(maxsize=1 << 12)(partial(self.language.after_one, verbs=self.verbs))
@@ -161,6 +161,8 @@ class Stage:
             for kind in sorted(self._kinds.of_type)
             if Tag(kind) in self.tagset.numbers
         }
+        self._mask_words = self.tagset.mask_words
+        self._columns, self._flags = lru_cache(1 << 14)(self._split_variant), lru_cache(256)(self._find_flags)
         self._own_tags = lru_cache(maxsize=1 << 14)(self._find_tags)
 
     def _worded_as(self, kind: str) -> str:
@@ -215,7 +217,7 @@ class Stage:
         traits, name, unit = self.traits(facts.values[fact.object]), fact.field or fact.type, ("", "")
         if traits is None:
             return self._variant((fact.type, name, bound), masks, ("text", None), unit, False)
-        sort, hint, answer, _ = traits
+        sort, hint, answer = traits
         if fact.subject in facts.structure.links:
             name = name.rpartition(".")[2]
         usual = sort is Sort.NUMBER and self._style.units.get(fact.type)
@@ -233,15 +235,18 @@ class Stage:
     def _find_traits(self, value: Typed | None) -> Traits | None:
         if value is None:
             return None
-        if value.sort is Sort.TEXT and self._is_single(value.text):
-            return _traits(Sort.TEXT, "single", None, self._kinds.known(value))
-        return _traits(value.sort, label_hint(value), value.answer, self._kinds.known(value))
+        if value.sort is Sort.TEXT:
+            return _SINGLE if self._is_single(value.text) else _TEXT
+        return Traits(value.sort, label_hint(value), value.answer)
 
-    def _find_tests(self, kind: str) -> list[Expression]:
-        """What may be asked of a fact of a type. Those and the traits settle its cover and variant."""
-        usual = self._style.units.get(kind)
-        tests = [test for own in {kind: 0, self._worded_as(kind): 0} for test in self.conditions.tests(own)]
-        return tests + ([parse_expression(usual.when)] if usual and usual.when else [])
+    def _find_asked(self, kind: str) -> Asked:
+        """What may be asked about a fact of a type. That and the traits settle its cover and variant."""
+        asked, usual = self.conditions.asked((kind, self._worded_as(kind))), self._style.units.get(kind)
+        return (
+            asked._replace(tests=[*asked.tests, parse_expression(usual.when)])
+            if usual and usual.when
+            else asked
+        )
 
     def _is_single(self, text: str) -> bool:
         """Whether a value plainly names one thing, though its type's name may be a plural."""
@@ -250,7 +255,7 @@ class Stage:
     def cast(self, facts: Facts, cover: Cover) -> Casting:
         """Find the variant of each planned fact, and the entities that need a name.
 
-        It may know a value only by `traits`, `tests` and `topic_gender`: records alike in those share it.
+        It may know a value only by `traits`, `asked` and `topic_gender`: records alike in those share it.
         """
         structure, style, links = facts.structure, self._style, facts.structure.links
         gender, name = self.topic_gender(facts), ""
@@ -364,31 +369,37 @@ class Stage:
         """The subject and possessive pronouns of a gender in a scene; empty where there is none."""
         return self.language.pronoun_forms.get(gender.removesuffix(NO_NAME), ("", ""))
 
+    def _split_variant(self, variant: Variant) -> tuple[Sequence[int], ...]:
+        """Its columns in a fact's row: before the entities, between those and the group, and after."""
+        alone, listed = (split_mask(mask, self._mask_words) for mask in variant.masks)
+        return variant.tags[:CHOICES], (*alone, *variant.tags[CHOICES:]), listed
+
+    def _find_flags(self, gender: str, comma: bool, kind: EntityKind) -> int:
+        subject, possessive = self.pronouns(gender)
+        return (
+            HAS_PRONOUN * bool(subject)
+            | HAS_POSSESSIVE * bool(possessive)
+            | HAS_COMMA * comma
+            | HAS_OBJECT * (subject in self.language.objects)
+            | PROPER * (kind == EntityKind.RESOURCE)
+            | NAMELESS * gender.endswith(NO_NAME)
+        )
+
     def arrays(self, scenes: Sequence[Scene]) -> Scenes:
         """Scenes as the kernels take them."""
-        words = self.tagset.mask_words
-        rows, known = [], []
+        rows: list[int] = []
+        known: list[int] = []
         for facts, _, variants, genders, commas, _ in scenes:
             groups: dict[object, int] = {}
             for fact, variant in zip(facts.facts, variants, strict=True):
-                tags, masks = (variant or self._silent).tags, (variant or self._silent).masks
                 group = groups.setdefault(variant and variant.group, len(groups))
-                alone = (*tags[:CHOICES], fact.subject, fact.object, *split_mask(masks[0], words))
-                rows.append((*alone, *tags[CHOICES:], group, 0, *split_mask(masks[1], words)))
-            for gender, comma, kind in zip(genders, commas, facts.structure.kinds, strict=True):
-                subject, possessive = self.pronouns(gender)
-                known.append(
-                    HAS_PRONOUN * bool(subject)
-                    | HAS_POSSESSIVE * bool(possessive)
-                    | HAS_COMMA * comma
-                    | HAS_OBJECT * (subject in self.language.objects)
-                    | PROPER * (kind == EntityKind.RESOURCE)
-                    | NAMELESS * gender.endswith(NO_NAME)
-                )
+                tags, middle, masks = self._columns(variant or self._silent)
+                rows += *tags, fact.subject, fact.object, *middle, group, 0, *masks
+            known += map(self._flags, genders, commas, facts.structure.kinds)
         sizes = [(0, 0), *[(len(scene.variants), len(scene.genders)) for scene in scenes]]
         starts = list(accumulate(sizes, lambda a, b: (a[0] + b[0], a[1] + b[1])))
         return Scenes(
-            np.array(rows, np.int32).reshape(-1, 2 * (MASK + words)),
+            np.array(rows, np.int32).reshape(-1, 2 * (MASK + self._mask_words)),
             np.array(known, np.int32),
             np.array(starts, np.int32),
         )

@@ -14,8 +14,6 @@ Roles = tuple[tuple[str, str], ...]
 Names = list[tuple[str, str]]
 """Each entity with its article and without."""
 
-_position = lru_cache(maxsize=1 << 14)(Position._make)
-
 
 class Namer:
     """Threads may share it."""
@@ -24,9 +22,11 @@ class Namer:
         self._style, self._speller, self._language = style, speller, LANGUAGES[style.language]
         self._short_names = lru_cache(maxsize=1 << 14)(style.short_names)
         self._resource = lru_cache(maxsize=1 << 14)(self._name_resource)
+        self._place = lru_cache(maxsize=1 << 14)(lambda roles: (Position(*roles[0]), style.role_signs(roles)))
 
     def _name_resource(self, value: Typed, roles: Roles) -> tuple[tuple[str, str], str]:
-        return self._speller.name(value, _position(roles[0])), self._style.entity_gender(value.text, roles)
+        position, signs = self._place(roles)
+        return self._speller.name(value, position), self._style.entity_gender(value.text, signs)
 
     def name_resources(
         self,

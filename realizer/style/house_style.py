@@ -15,6 +15,7 @@ DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
 _IDLE_ZERO = re.compile(r"-?[0-9]{2,}\.0(?![0-9])")
 """As a float is printed. A smaller number, such as 2.0, may well be a version or a grade."""
+_QUANTITIES = frozenset(Sort) - {Sort.TEXT, Sort.BOOLEAN}
 PLURAL = "pl"
 PERSON = "person"
 """The gender of an entity that is no thing, but whose record does not say "he" or "she"."""
@@ -59,9 +60,11 @@ def _as_series(name: str, language: Language) -> str:
 
     Neither it nor one that opens with "in" keeps its capital.
     """
+    if ", " not in name:
+        return name
     *items, last = name.split(", ")
     first, _, rest = name.partition(" ")
-    if items and first.lower() in language.locating:
+    if first.lower() in language.locating:
         return f"{first.lower()} {rest}"
     if len(items) > 1 and name[1:].partition(",")[0].islower() and items[1].islower():
         items[0] = items[0] if language.is_proper(name) else items[0].lower()
@@ -70,6 +73,16 @@ def _as_series(name: str, language: Language) -> str:
     if joined or not language.conjunction or not all(item[:1].islower() for item in (*items[1:], last)):
         return name
     return f"{', '.join(items)} {language.conjunction} {last}"
+
+
+class RoleSigns(NamedTuple):
+    """What the positions in which an entity stands suggest of it."""
+
+    plural: bool
+    things: frozenset[bool]
+    """What the writers take the entities there for: things, or not."""
+    persons: frozenset[bool]
+    """What the types' names show: that they are persons, or not."""
 
 
 class UsualUnit(NamedTuple):
@@ -140,10 +153,10 @@ class HouseStyle:
     def write(self, typed: Typed, position: Position) -> tuple[str, str]:
         """A value with its article and without."""
         text, habits, language = typed.text, self.at(position), LANGUAGES[self.language]
-        if typed.sort not in (Sort.TEXT, Sort.BOOLEAN):
+        if typed.sort in _QUANTITIES:
             return (self._quantity(typed, habits),) * 2
-        if typed.answer is not None:
-            name = language.booleans[typed.answer]
+        if isinstance(typed.key, bool):
+            name = language.booleans[typed.key]
         elif position.slot == "value":
             name = self.spellings.get(text) or self._cased(text, position, False)
         else:
@@ -189,14 +202,14 @@ class HouseStyle:
         if name in language.countries:
             return name
         classifies = position.slot != "subject" and language.names_class(position.type)
-        common = language.is_common_phrase(name, classifies) and (classifies or (identifier and " " in name))
+        common = (classifies or (identifier and " " in name)) and language.is_common_phrase(name, classifies)
         return name.lower() if common or (habits.lower and not language.is_proper(name)) else name
 
     def short_names(self, name: str, position: Position | None, gender: str) -> tuple[str, ...]:
         """How a field's value, or else an entity of the triples, may be named again, the best first."""
         used = self.at(position).shortenings if position else [*self.shortenings, Shortening.UNQUALIFIED]
         language = LANGUAGES[self.language]
-        nouns = [*self.nouns, *[head_noun(name, language)] * language.names_site(name)]
+        nouns = [head_noun(name, language)] if language.names_site(name) else self.nouns
         ways = [how for how in possible_shortenings(None if position else gender) if how in used]
         return tuple(filter(None, (shorten(name, how, language, nouns) for how in ways)))
 
@@ -228,33 +241,45 @@ class HouseStyle:
         elif takes is None and name.islower():
             takes = habits.article
         language = LANGUAGES[self.language]
-        if text not in self.articles and habits.thing is not False and language.takes_article(name):
+        if (
+            not takes
+            and text not in self.articles
+            and habits.thing is not False
+            and language.takes_article(name)
+        ):
             takes = True
         return f"{language.article} {name}" if takes and language.agree(language.article, name) else name
 
-    def entity_gender(self, text: str, positions: Collection[tuple[str, str]]) -> str:
+    def role_signs(self, positions: Collection[tuple[str, str]]) -> RoleSigns:
+        """What `entity_gender` needs to know of an entity's positions."""
+        habits, is_person = list(map(self.at, positions)), LANGUAGES[self.language].role_is_person
+        return RoleSigns(
+            any(one.plural for one in habits),
+            frozenset(one.thing for one in habits if one.thing is not None),
+            frozenset(person for position in positions if (person := is_person(*position)) is not None),
+        )
+
+    def entity_gender(self, text: str, signs: RoleSigns) -> str:
         """The gender of an entity of the triples: "n" if it is surely a thing, PERSON, PLURAL or nothing."""
-        plural, habits = self.plurals.get(text), [self.at(position) for position in positions]
-        language, last = LANGUAGES[self.language], text.rpartition(" ")[2]
-        counted = plural is None and " " in text and "," not in text and language.names_many(last)
-        if (
-            counted
-            and language.is_common_phrase(last.capitalize())
-            or (plural is None and language.names_people(text))
-        ):
-            return PLURAL
-        if plural or (plural is None and text.endswith("s") and any(one.plural for one in habits)):
+        plural, language = self.plurals.get(text), LANGUAGES[self.language]
+        if plural is None:
+            start, _, last = text.rpartition(" ")
+            counted = start and "," not in text and language.names_many(last)
+            plural = (
+                (counted and language.is_common_phrase(last.capitalize()))
+                or (signs.plural and text.endswith("s"))
+                or language.names_people(text)
+            )
+        if plural:
             return PLURAL
         thing = self.things.get(text)
         if thing is None:
-            votes = {one.thing for one in habits} - {None}
-            if language.names_thing(text) and False not in votes:
+            if False not in signs.things and language.names_thing(text):
                 return "n"
-            roles = {language.role_is_person(*position) for position in positions} - {None}
-            if True in roles and language.may_name_person(text):
+            if True in signs.persons and language.may_name_person(text):
                 return PERSON
-            votes = votes or {True for person in roles if not person}
-            thing = votes.pop() if len(votes) == 1 else None
+            votes = signs.things or {True for person in signs.persons if not person}
+            thing = True in votes if len(votes) == 1 else None
         return "" if thing is None else "n" if thing else PERSON
 
     def topic_gender(self, facts: Facts) -> str:

@@ -166,7 +166,11 @@ def _learn_short_names(naming: HouseStyle, tally: Tally) -> None:
     naming.relations = sorted(kind for kind, own in relations.items() if _in_use(own))
     votes: dict[tuple[Position | None, Shortening], Counter[bool]] = defaultdict(Counter)
     for entity, counts in tally.later.items():
-        gender = naming.entity_gender(entity.text, tally.roles[entity.text]) if entity.resource else None
+        gender = (
+            naming.entity_gender(entity.text, naming.role_signs(tally.roles[entity.text]))
+            if entity.resource
+            else None
+        )
         for how in possible_shortenings(gender):
             if short := shorten(naming.names.get(entity.text, entity.text), how, language, naming.nouns):
                 used = counts[short.lower()]

@@ -23,7 +23,7 @@ class Shortening(StrEnum):
 
 def split_qualifier(name: str, language: Language) -> tuple[str, str]:
     """A name proper, and the name after its comma that tells it from its namesakes. A list stays whole."""
-    found = _QUALIFIED.fullmatch(name)
+    found = ("," in name or "(" in name) and _QUALIFIED.fullmatch(name)
     if not found or not name[0].isupper() or f" {language.conjunction} " in (found[2] or ""):
         return name, ""
     return (found[1], found[2] or "") if not found[2] or found[2][0].isupper() else (name, "")

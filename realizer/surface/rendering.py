@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from plansmith.corpus.facts.table import RECORD, EntityKind
 from plansmith.corpus.languages.labels import Form
@@ -23,7 +23,7 @@ from plansmith.realizer.grammar.symbols import (
     unpack,
 )
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
-from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.inputs import Scene, Stage, Variant
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import PackedTexts
 from plansmith.realizer.style.house_style import PLURAL
@@ -86,7 +86,7 @@ def _list_joints(parts: Sequence[tuple[int, int, int]], scene: Scene, stage: Sta
 def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str | Hole | int]:
     """Words, holes and, after each fact, its number."""
     facts = scene.facts.facts
-    variants = {number: variant for number, variant in enumerate(scene.variants) if variant}
+    variants = cast(Sequence[Variant], scene.variants)  # Each fact that the symbols name has one.
     parts = [_unpack(symbol) if symbol < 0 else (-1, symbol, 0) for symbol in symbols]
     by_name = {
         facts[number].object: variants[number].label
@@ -151,7 +151,6 @@ def _with_addresses(items: list[str | Hole | int], scene: Scene, stage: Stage) -
 def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> None:
     """Fit relative pronouns and verbs to the entity that they go with."""
     language, structure = stage.language, scene.facts.structure
-    named = {RECORD, *[entity for entity, kind in enumerate(structure.kinds) if kind != EntityKind.VALUE]}
     near = subject = -1
     bound = False
     for at, item in enumerate(items):
@@ -164,7 +163,7 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
         word, space, rest = item.partition(" ")
         if word in stage.verbs:
             about = subject if before in (_COMMA, stage.words[CONJUNCTION]) else -1 if bound else near
-            if about in named:
+            if about == RECORD or (about > RECORD and structure.kinds[about] != EntityKind.VALUE):
                 word = language.singular_verb(word, stage.verbs)
                 items[at] = (
                     (language.plural_verb(word) if scene.genders[about] == PLURAL else word) + space + rest

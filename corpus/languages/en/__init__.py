@@ -15,6 +15,7 @@ from plansmith.corpus.languages.en import morphology, proper_names, type_names, 
 from plansmith.corpus.languages.en.lexicon import lemmas
 from plansmith.corpus.languages.labels import Form, Label, Pattern
 
+_WORD_END = re.compile("[ ,-]")
 _THERE_ARE = re.compile(r"\b([Tt]here) (are|were) $")
 
 
@@ -200,13 +201,13 @@ class English(Language):
         return type_nouns.gist(kind)
 
     def is_common_phrase(self, name: str, likely: bool = False) -> bool:
-        first = re.split(r"[ ,-]", name)[0].lower()
-        known = bool(lemmas(first)) or first in self.function_words - self.articles
+        first = _WORD_END.split(name, 1)[0].lower()
+        known = bool(lemmas(first)) or (first in self.function_words and first not in self.articles)
         proper = "adj" in lemmas(first.title()) or "adj" not in lemmas(first) if likely else True
         return name[:1].isupper() and name[1:].islower() and known and not (proper and self.is_proper(name))
 
     def is_proper(self, name: str) -> bool:
-        return bool(lemmas(re.split(r"[ ,-]", name)[0]))
+        return bool(lemmas(_WORD_END.split(name, 1)[0]))
 
     def takes_article(self, name: str) -> bool:
         opens = not name[0].islower() and name.partition(" ")[0].lower() not in self.function_words
@@ -216,9 +217,11 @@ class English(Language):
         return name in self.countries and " " in name or proper_names.names_thing(name)
 
     def names_people(self, name: str, likely: bool = False) -> bool:
-        last = re.split(" of | in ", name)[0].rpartition(" ")[2]
+        last = name.partition(" of ")[0].partition(" in ")[0].rpartition(" ")[2]
+        if not (last.endswith("s") and last.istitle()):
+            return False
         known = "adj" in lemmas(last[:-1]) and not lemmas(last.lower()) and name not in self.countries
-        return last.istitle() and last.endswith("s") and (known or (likely and last.endswith("ans")))
+        return known or (likely and last.endswith("ans"))
 
     def may_name_person(self, name: str) -> bool:
         return proper_names.may_name_person(name)

@@ -1,7 +1,7 @@
 """English parts of speech and word forms, from the tables that LemmInflect ships.
 
-The library would parse both tables whole, a quarter of a second at each start of `generate`. They are sorted,
-so the few words that a run needs are found by bisection.
+The library would parse both tables whole, a quarter of a second at each start of `generate`. Here only the
+lines of the few words that a run needs are parsed, and they are found by bisection.
 """
 
 import gzip
@@ -13,26 +13,20 @@ from pathlib import Path
 
 
 @cache
-def _table(name: str) -> bytes:
+def _table(name: str) -> list[bytes]:
     package = find_spec("lemminflect")  # Importing it would import spaCy, where that is installed.
     assert package and package.origin
-    return gzip.decompress((Path(package.origin).parent / "resources" / f"{name}_lu.csv.gz").read_bytes())
+    file = Path(package.origin).parent / "resources" / f"{name}_lu.csv.gz"
+    return sorted(gzip.decompress(file.read_bytes()).splitlines())
 
 
 def _rows(name: str, word: str) -> dict[str, list[str]]:
     """The columns after the word and its part of speech, by that part of speech."""
-    table, key = _table(name), word.encode(errors="replace")
-
-    def word_at(offset: int) -> bytes:
-        start = table.rfind(b"\n", 0, offset) + 1
-        return table[start : table.index(b",", start)]
-
-    rows = {}
-    start = bisect_left(range(len(table)), key, key=word_at)
-    while table.startswith(key + b",", start):
-        end = table.index(b"\n", start)
-        _, part, *columns = table[start:end].decode().strip().split(",")
-        rows[part], start = columns, end + 1
+    table, key, rows = _table(name), word.encode(errors="replace") + b",", {}
+    at = bisect_left(table, key)
+    while at < len(table) and table[at].startswith(key):
+        _, part, *columns = table[at].decode().strip().split(",")
+        rows[part], at = columns, at + 1
     return rows
 
 

@@ -1,11 +1,13 @@
 """What the words of an English name show: whether it takes "the", and whether it can be a person's."""
 
 import re
+from functools import lru_cache
 
 from plansmith.corpus.languages.base import word_set
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
 
 _THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
+_QUALIFIER = re.compile(r" (?:of |in |at |for |\()|, ")
 _PERSONAL = re.compile(r"(?:(?:[^\W\d_][^\W\d_A-Z]*\.?-?){1,2} ){1,3}(?:[^\W\d_]|['’-]){2,}")
 _WITH_ARTICLE = word_set(
     """academy administration agency alliance area army assembly association authority award championship
@@ -28,9 +30,10 @@ _SURNAMES = word_set("bank bridge castle church force hall house lake park river
 _ISLANDS = ("ands", "ines", "ives", "amas", "elles", "ates")
 
 
+@lru_cache(maxsize=256)  # Several questions are asked of each name.
 def _last_noun(name: str) -> str:
-    words = re.split(r" of | in | at | for |, | \(", name)[0].split(" ")
-    return words[-1].lower() if len(words) > 1 or f"{words[0]} of " in name else ""
+    _, space, last = _QUALIFIER.split(name, 1)[0].rpartition(" ")
+    return last.lower() if space or f"{last} of " in name else ""
 
 
 def takes_article(name: str, is_country: bool) -> bool:
@@ -44,15 +47,15 @@ def takes_article(name: str, is_country: bool) -> bool:
     if of:
         return (rest[:1].isupper() or rest.startswith("the ")) and "noun" in lemmas(words[-1].lower())
     # "The Indian Air Force", but not "Indian rice" or "Turkish Airlines".
-    named = len(words) > 1 and words[-1].istitle() and "adj" in lemmas(words[0])
-    return named and words[0][-2:] in ("an", "sh", "ch", "se") and bool(plurals(words[-1].lower()))
+    named = len(words) > 1 and words[0][-2:] in ("an", "sh", "ch", "se") and words[-1].istitle()
+    return named and "adj" in lemmas(words[0]) and bool(plurals(words[-1].lower()))
 
 
 def names_thing(name: str) -> bool:
     """Whether a name is plainly no person's. Two words may be one all the same: "Jo Hall"."""
     noun = _last_noun(name)
     known = noun in _WITH_ARTICLE or noun in _SITES or noun in _OTHER_THINGS
-    return bool(_THING.search(name)) or (known and (name.count(" ") > 1 or noun not in _SURNAMES))
+    return (known and (name.count(" ") > 1 or noun not in _SURNAMES)) or bool(_THING.search(name))
 
 
 def names_site(name: str) -> bool:

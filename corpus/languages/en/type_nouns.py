@@ -1,5 +1,7 @@
 """What the noun in a type's name shows of its values, and of the things that have it."""
 
+from functools import lru_cache
+
 from plansmith.corpus.languages.base import word_set
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
 from plansmith.corpus.languages.en.morphology import is_participle, is_plural, singular
@@ -88,18 +90,21 @@ def plain_words(name: str) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=1 << 12)
 def _noun(name: str) -> str:
     words = plain_words(name)
     words = words[:-1] if len(words) > 1 and words[-1] == "name" else words
     return singular(words[head(words)])
 
 
+@lru_cache(maxsize=1 << 12)
 def names_class(name: str) -> bool:
     """Whether the noun that a type's name is about is one such as "kind" or "status"."""
     words = plain_words(name)
     return not _CLASSES.isdisjoint(lemmas(words[head(words)]).get("noun", ()))
 
 
+@lru_cache(maxsize=1 << 12)
 def place_size(name: str) -> int | None:
     """See `Language.place_size`."""
     words = plain_words(name)
