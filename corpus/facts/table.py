@@ -1,5 +1,6 @@
 """A record as a table of entities and of facts about them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -81,6 +82,12 @@ class Structure:
             roles.setdefault(fact.subject, []).append((fact.type, "subject"))
             roles.setdefault(fact.object, []).append((fact.type, "object"))
         return roles
+
+    @cached_property
+    def lists(self) -> set[tuple[int, str]]:
+        """Each subject and type that several facts have."""
+        times = Counter([(fact.subject, fact.type) for fact in self.facts])
+        return {pair for pair, count in times.items() if count > 1}
 
     def is_triple(self, fact: Fact) -> bool:
         """Whether a fact relates two resources."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -35,6 +35,7 @@ from plansmith.realizer.microplanning.turns import Turns
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.style.house_style import Position
+from plansmith.realizer.surface.agreement import Agreement
 from plansmith.realizer.surface.spelling import Speller
 
 NO_NAME = "-"
@@ -136,17 +137,13 @@ class Stage:
         """The words that are surely no nouns."""
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
-        self.indefinite = self.language.articles - self.language.definite
         self._name = lru_cache(maxsize=1 << 14)(self.speller.name)
         self._namer = Namer(self._style, self.speller)
         self._kinds, self.topic_gender = realizer.background.kinds, self._style.topic_gender
         self.traits = lru_cache(maxsize=1 << 14)(self._find_traits)
         self.known_kind = lru_cache(maxsize=1 << 14)(self._kinds.known)
         self.asked = lru_cache(maxsize=1 << 14)(self._find_asked)
-        self.fit_name = lru_cache(maxsize=1 << 14)(self._style.fit_name)
-        self.ones = frozenset(["1", *self.language.numbers[1:2]])
-        self.after_one = lru_cache(maxsize=1 << 12)(partial(self.language.after_one, verbs=self.verbs))
-        self.attach = lru_cache(maxsize=1 << 14)(self.language.attach)
+        self.agreement = Agreement(self._style, self.verbs)
         self._implied = frozenset(self.tagset.implied)
         self._silent = Variant(_padded() * 2, (0, 0), Label(Form.NOUN, "", ""), None)
         self._variant = lru_cache(maxsize=1 << 15)(self._make_variant)
@@ -212,6 +209,8 @@ class Stage:
 
     def _variant_of(self, facts: Facts, number: int, fact: Fact, bound: int, unnamed: bool) -> Variant:
         own, listed = self._own_tags(fact.type, bound)
+        if bound < 0 and (fact.subject, fact.type) not in facts.structure.lists:
+            listed = -1
         mask = self.conditions.mask
         masks = mask(own, facts, number) if own >= 0 else 0, mask(listed, facts, number) if listed >= 0 else 0
         traits, name, unit = self.traits(facts.values[fact.object]), fact.field or fact.type, ("", "")

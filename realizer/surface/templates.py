@@ -1,12 +1,14 @@
 """A sentence as a flat template: what is left to do for each record, and the place of every value."""
 
 import re
+from functools import lru_cache
 from itertools import accumulate
 from unicodedata import category
 
 from plansmith.corpus.facts.table import Structure
 from plansmith.corpus.tokens import STOPS
 from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.surface.agreement import Setting
 from plansmith.realizer.surface.rendering import Hole, Outline
 from plansmith.realizer.surface.spelling import BoundSlot
 from plansmith.realizer.text import Sentence, Stated
@@ -18,6 +20,15 @@ _CURRENCY = re.compile(r"[A-Z]*.$")
 _MARKS = frozenset("@./_")
 _new = tuple.__new__
 """Makes a named tuple in half the time of its own constructor."""
+_setting = lru_cache(maxsize=1 << 12)(Setting)
+
+
+def _capitalised(text: str) -> str:
+    """But "iPhone" and "a@b.org" are values that a capital would change."""
+    first = text.partition(" ")[0]
+    if text[:1].islower() and first.islower() and _MARKS.isdisjoint(first[:-1]):
+        return text[0].upper()[0] + text[1:]
+    return text
 
 
 class Template:
@@ -30,6 +41,7 @@ class Template:
         "_named",
         "_parts",
         "_priced",
+        "_settings",
         "_stage",
         "_stops",
         "outline",
@@ -41,6 +53,7 @@ class Template:
         self._named: list[tuple[int, int, bool]] = []
         self._computed: list[tuple[int, Hole, BoundSlot | None]] = []
         self._agreeing: list[int] = []
+        self._settings: list[Setting] = []
         self._priced: list[int] = []
         """The holes after a currency's sign."""
         self._firsts: dict[int, int] = {}
@@ -54,6 +67,10 @@ class Template:
                 self._computed.append((at, hole, slot))
             elif not hole.words:
                 self._named.append((at, hole.entity, hole.bare))
+            resource = hole.entity in structure.roles and not (hole.words or slot)
+            self._settings.append(
+                _setting(hole.agreeing, hole.echo, hole.owner, hole.fact >= 0, resource, at == 1)
+            )
             if hole.agreeing or hole.owner or hole.echo:
                 self._agreeing.append(at)
             if before and category(before[-1]) == "Sc":
@@ -61,8 +78,16 @@ class Template:
             for entity in slot.entities if slot else (hole.entity,):
                 self._firsts.setdefault(entity, at)
         self._parts.append(outline.end)
+        if " " in self._parts[0]:
+            self._parts[0] = _capitalised(self._parts[0])
+        elif not self._parts[0] and outline.pieces and self._is_pronoun(outline.pieces[0][1]):
+            self._parts[1] = _capitalised(self._parts[1])
         # A name alone is a heading, and no sentence.
         self._stops = bool(outline.wordings) or outline.facts != (structure.topic,)
+
+    def _is_pronoun(self, hole: Hole) -> bool:
+        """Whether the first hole has fixed words that stand by themselves."""
+        return bool(hole.words) and hole.fact < 0 and 1 not in self._agreeing and self._parts[2][:1] == " "
 
     def fill(self, scene: Scene) -> Filled:
         """Write the sentence with a record's values."""
@@ -73,23 +98,20 @@ class Template:
         for at, hole, slot in self._computed:
             forms = self._compute(hole, slot, scene)
             parts[at], cores[at] = forms[hole.bare], forms[1]
-        # Any hole that holds the number one changes the words round it.
-        for at in self._agreeing if self._stage.ones.isdisjoint(parts) else range(1, len(parts), 2):
-            self._agree(parts, at, cores[at], scene)
+        agreement = self._stage.agreement
+        for at in self._agreeing if agreement.ones.isdisjoint(parts) else range(1, len(parts), 2):
+            setting = self._settings[at // 2]
+            whole = names[self.outline.pieces[at // 2][1].entity][0] if setting.resource else ""
+            parts[at - 1], parts[at], parts[at + 1] = agreement.fit(
+                setting, parts[at - 1], parts[at], parts[at + 1], cores[at], whole
+            )
         for at in self._priced:
             if parts[at][:1] == "-":
                 parts[at - 1], parts[at] = _CURRENCY.sub(r"-\g<0>", parts[at - 1]), parts[at][1:]
         text = "".join(parts)
         if text[-1] not in STOPS and self._stops:
             text += "."
-        # "iPhone" and "a@b.org" are values that a capital would change.
-        if (
-            text[0].islower()
-            and (first := text.partition(" ")[0]).islower()
-            and _MARKS.isdisjoint(first[:-1])
-        ):
-            text = text[0].upper()[0] + text[1:]
-        return text, parts, cores
+        return _capitalised(text) if text[0].islower() else text, parts, cores
 
     def _compute(self, hole: Hole, slot: BoundSlot | None, scene: Scene) -> tuple[str, str]:
         facts, speller = scene.facts, self._stage.speller
@@ -99,27 +121,6 @@ class Template:
             return self._stage.short_name(scene, hole.entity, hole.near)
         words = speller.own_words(facts.value(hole.fact), facts.facts[hole.fact].type) or hole.words
         return (words, words) if words else scene.names[hole.entity]
-
-    def _agree(self, parts: list[str], at: int, core: str, scene: Scene) -> None:
-        """Fit a hole's words and those on either side to each other."""
-        stage, hole = self._stage, self.outline.pieces[at // 2][1]
-        before, name, after = parts[at - 1 : at + 2]
-        language, agreeing, echo = stage.language, hole.agreeing, hole.echo
-        indefinite = agreeing.lower() in stage.indefinite
-        if agreeing and hole.entity in scene.facts.structure.roles and not (hole.words or hole.slot):
-            word = before.rstrip().rpartition(" ")[2]
-            if (fitted := stage.fit_name(word, agreeing, name, echo)) is None:
-                agreeing, fitted, after = "", scene.names[hole.entity][0], after.removeprefix(echo)
-            name = fitted
-        if name in stage.ones:
-            opens = (at == 1 and not before) or before.endswith(f", {language.conjunction} ")
-            before, after = language.before_one(before), stage.after_one(after, opens)
-        elif echo and f" {core}".lower().endswith(echo.lower()):
-            after = after.removeprefix(echo)
-        if agreeing and (echo or hole.fact >= 0 or not indefinite or not language.names_many(name)):
-            agreeing, name = stage.attach(agreeing, name)
-            before += agreeing
-        parts[at - 1 : at + 2] = before, name, language.possessive(name) + after if hole.owner else after
 
     def trace(self, text: str, parts: list[str], cores: list[str], scene: Scene) -> Sentence:
         """A filled sentence with the messages that it says, and where."""

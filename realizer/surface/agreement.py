@@ -1,0 +1,53 @@
+"""A value and the words on either side of it, fitted to each other: "an inn", "1 bed", "du port"."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from plansmith.corpus.languages import LANGUAGES
+from plansmith.realizer.style.house_style import HouseStyle
+
+
+class Setting(NamedTuple):
+    """What a sentence's outline says about the place of a value."""
+
+    agreeing: str
+    echo: str
+    owner: bool
+    """These three are as in a `Hole`."""
+    paraphrase: bool
+    resource: bool
+    """Whether it is the name of an entity of the triples."""
+    first: bool
+    """Whether it is the first value of its sentence."""
+
+
+class Agreement:
+    """Threads may share it."""
+
+    def __init__(self, style: HouseStyle, verbs: frozenset[str]) -> None:
+        self._style, self._language, self._verbs = style, LANGUAGES[style.language], verbs
+        self._indefinite = self._language.articles - self._language.definite
+        self.ones = frozenset(["1", *self._language.numbers[1:2]])
+        """Wherever one of these stands, it changes the words round it."""
+        self.fit = lru_cache(maxsize=1 << 13)(self._fit)
+
+    def _fit(
+        self, setting: Setting, before: str, name: str, after: str, core: str, whole: str
+    ) -> tuple[str, str, str]:
+        """The text before a name, the name and the text after. `core` has no article, and `whole` has."""
+        language, (agreeing, echo, owner, paraphrase, resource, first) = self._language, setting
+        indefinite = agreeing.lower() in self._indefinite
+        if agreeing and resource:
+            fitted = self._style.fit_name(before.rstrip().rpartition(" ")[2], agreeing, name, echo)
+            if fitted is None:
+                agreeing, fitted, after = "", whole, after.removeprefix(echo)
+            name = fitted
+        if name in self.ones:
+            opens = (first and not before) or before.endswith(f", {language.conjunction} ")
+            before, after = language.before_one(before), language.after_one(after, opens, verbs=self._verbs)
+        elif echo and f" {core}".lower().endswith(echo.lower()):
+            after = after.removeprefix(echo)
+        if agreeing and (echo or paraphrase or not indefinite or not language.names_many(name)):
+            agreeing, name = language.attach(agreeing, name)
+            before += agreeing
+        return before, name, language.possessive(name) + after if owner else after
