@@ -6,6 +6,7 @@ import keyword
 import re
 from collections.abc import Mapping
 from decimal import MAX_PREC, Context, Decimal
+from functools import lru_cache
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.facts.typed import Key
@@ -107,13 +108,21 @@ class Source:
 
 def renamed(text: str, renames: Mapping[str, str]) -> str:
     """An expression with other names."""
-    return Source(text).spelt(renames=renames)
+    return _renamed(text, tuple(renames.items()))
+
+
+@lru_cache(maxsize=1 << 14)
+def _renamed(text: str, renames: tuple[tuple[str, str], ...]) -> str:
+    return Source(text).spelt(renames=dict(renames))
 
 
 def conjuncts(text: str) -> list[str]:
     """The tests that must all hold for a condition to; none for the empty condition."""
-    if not text.strip():
-        return []
+    return list(_conjuncts(text)) if text.strip() else []
+
+
+@lru_cache(maxsize=1 << 14)
+def _conjuncts(text: str) -> list[str]:
     source = Source(text)
     joined = isinstance(source.tree, ast.BoolOp) and isinstance(source.tree.op, ast.And)
     return [source.spelt(part) for part in getattr(source.tree, "values", ())] if joined else [source.text]

@@ -65,8 +65,20 @@ class Domain:
     def _typed(self) -> Callable[[Value, str | None], Typed]:
         return lru_cache(_REMEMBERED_VALUES, typed=True)(self._read)
 
+    @cached_property
+    def _held(self) -> dict[int, Facts]:
+        return {}
+
+    def hold(self, records: Iterable[Record]) -> list[Facts]:
+        """The facts of records that many passes will read, which `facts` then knows at once."""
+        found = list(map(self.facts, records))
+        self._held.update({id(facts.record): facts for facts in found})
+        return found
+
     def facts(self, record: Record) -> Facts:
         """The entities and facts of a record."""
+        if held := self._held.get(id(record)):
+            return held
         messages, known = record.messages, self._structures
         names: dict[Value, int] = {}
         key = tuple(

@@ -10,6 +10,7 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.facts.domain import find_domain
 from plansmith.corpus.languages import LANGUAGES, Language, check_script, detect
 from plansmith.corpus.records import Record
+from plansmith.corpus.shards import map_items
 from plansmith.corpus.tagger.anaphora import Anaphora
 from plansmith.corpus.tagger.bands import tag_bands
 from plansmith.corpus.tagger.disambiguation import Contexts
@@ -49,13 +50,13 @@ def tag_corpus(
     domain = replace(domain, items={**domain.items, **(items or {})})
     if topic:
         check_topic(domain, topic)
-    drafts, marks = _read_texts([Mentionable(domain.facts(record)) for record in records])
+    drafts, marks = _read_texts(list(map(Mentionable, domain.hold(records))))
     sample = drafts[:: len(drafts) // _SAMPLE + 1]
     language = language or detect(token.lower() for draft in sample for token in draft.tokens)
     check_script(token for draft in sample for token in draft.tokens)
     tables = LANGUAGES[language]
     if tables.attaching - tables.agreeing:
-        drafts, marks = _read_texts([Mentionable(domain.facts(record)) for record in records], tables)
+        drafts, marks = _read_texts(list(map(Mentionable, domain.hold(records))), tables)
         sample = drafts[:: len(drafts) // _SAMPLE + 1]
     literals = Literals(Spellings(chain.from_iterable(draft.keys for draft in drafts), tables))
     parties = Parties(draft.facts.table for draft in sample)
@@ -65,11 +66,11 @@ def tag_corpus(
         topic = find_topic(sample, found, lambda kind: not (roles and parties.split(kind)[0]))
     if roles or (topic or None) != domain.topic:
         domain = replace(domain, topic=topic or None, roles=roles)
-        renumbered = {id(record): Mentionable(domain.facts(record)) for record in records}
+        renumbered = {id(facts.record): Mentionable(facts) for facts in domain.hold(records)}
         for draft in drafts:
             draft.facts = renumbered[id(draft.facts.record)]
 
-    matches = [literals.find(draft) for draft in drafts]
+    matches = map_items(literals.find, drafts)
     for number, marked in marks.items():
         matches[number] = apply_marks(drafts[number], marked, matches[number], tables)
     numbers = [_take_numbers(draft, found) for draft, found in zip(drafts, matches, strict=True)]

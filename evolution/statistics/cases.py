@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from plansmith.corpus.numbering import spread
 from plansmith.evolution.statistics.observation import Ints, Observations
 from plansmith.planner.cases import Case, Condition, EntityTraits, tree_for
 
@@ -95,27 +96,45 @@ class _Trial:
         keys, vote = np.unique(
             said.entity[first] * cells + 2 * pair + said.record[first] % 2, return_inverse=True
         )
-        self._entity, self._cell = np.divmod(keys, cells)
+        entities, cell = np.divmod(keys, cells)
         outcomes = (one < other, said.sentence[first] == said.sentence[second])
-        self._votes = [np.sign(np.bincount(vote, np.where(outcome, 1, -1))) for outcome in outcomes]
+        order, joining = (
+            np.sign(np.bincount(vote, np.where(way, 1, -1))).astype(np.int64) for way in outcomes
+        )
+        self._ballots = 9 * cell + 3 * (order + 1) + joining + 1
+        """Each entity's, one after another: a cell, with its two votes of -1, 0 or 1."""
+        self._starts = np.searchsorted(entities, np.arange(len(seen.entities) + 1))
         self._cells = cells
 
-    def gain(self, inside: Mask, among: Mask) -> float:
-        """How many more votes go right if the entities `inside` are apart from the rest of those `among`."""
-        gain = changed = 0.0
-        for votes in self._votes:
-            whole, part = (self._tally(votes, mask) for mask in (among, among & inside))
-            weight, own = (self._tally(np.abs(votes), mask) for mask in (among, among & inside))
-            for margins, counts in ((part, own), (whole - part, weight - own)):
-                turn = np.sign(margins + 2.5 * np.sign(whole))[:, ::-1] - np.sign(whole)[:, ::-1]
-                gain += float((turn * margins).sum()) / 2
-                changed += float((np.abs(turn) * counts).sum()) / 2
-        fewer = min(np.count_nonzero((among & side)[self._entity]) for side in (inside, ~inside))
-        return gain if gain > max(_SIGNIFICANT * changed**0.5, _WORTH_READING * fewer) else 0.0
+    def gains(self, masks: Sequence[Mask], among: Mask) -> list[float]:
+        """How many more votes go right if the entities in a mask are apart from the rest of those `among`."""
+        whole, known, gains = self._tally(among), dict[bytes, float](), []
+        for mask in masks:
+            # Either side tells the same, and the smaller is sooner counted.
+            side = min(among & mask, among & ~mask, key=np.count_nonzero)
+            if (key := side.tobytes()) not in known:
+                known[key] = _gain(self._tally(side), whole)
+            gains.append(known[key])
+        return gains
 
-    def _tally(self, votes: NDArray[np.float64], mask: Mask) -> NDArray[np.float64]:
-        sums = np.bincount(self._cell, votes * mask[self._entity], self._cells)
-        return np.asarray(sums, np.float64).reshape(-1, 2)
+    def _tally(self, mask: Mask) -> Ints:
+        """Axes: the pair of types, the half of the records, and the two votes."""
+        ballots = self._ballots[spread(self._starts[:-1][mask], np.diff(self._starts)[mask])]
+        return np.bincount(ballots, minlength=9 * self._cells).reshape(-1, 2, 3, 3)
+
+
+def _gain(inside: Ints, among: Ints) -> float:
+    gain = changed = 0.0
+    for votes in ("phvw->vph", "phvw->wph"):
+        against, _, towards = np.einsum(votes, among)
+        whole = np.sign(towards - against)
+        for side in (inside, among - inside):
+            against, _, towards = np.einsum(votes, side)
+            turn = np.sign(towards - against + 2.5 * whole)[:, ::-1] - whole[:, ::-1]
+            gain += float((turn * (towards - against)).sum()) / 2
+            changed += float((np.abs(turn) * (towards + against)).sum()) / 2
+    fewer = min(inside.sum(), (among - inside).sum())
+    return gain if gain > max(_SIGNIFICANT * changed**0.5, _WORTH_READING * fewer) else 0.0
 
 
 def choose_cases(seen: Observations, most: int) -> list[Case]:
@@ -140,7 +159,8 @@ def choose_cases(seen: Observations, most: int) -> list[Case]:
     while len(conditions) < most:
         tests = [(condition, mask) for condition, mask in tests if is_large(mask)]
         # Either side of a test may get the new tree. The smaller does, which leaves more to divide.
-        gains = [(trial.gain(mask, left), -(left & mask).sum()) for _, mask in tests]
+        masks = [mask for _, mask in tests]
+        gains = [(gain, -(left & m).sum()) for gain, m in zip(trial.gains(masks, left), masks, strict=True)]
         if max(gains, default=(0, 0))[0] <= 0:
             break
         condition, mask = tests[gains.index(max(gains))]

@@ -2,14 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from plansmith.corpus.annotations import Kind, Mention, TaggedCorpus, TaggedSentence
-from plansmith.corpus.conditions.columns import Place, Tables
+from plansmith.corpus.annotations import Kind, Mention, TaggedSentence
+from plansmith.corpus.conditions.columns import Place
 from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort
-from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import STOPS
 from plansmith.corpus.values import Count, Digits, is_ordinal, leaves_unit
 from plansmith.realizer.grammar.extraction import Unit, units_of
@@ -43,29 +44,40 @@ class Setting(NamedTuple):
 
     style: HouseStyle
     runs: RunFinder
-    tables: Tables
     tabled: Container[str]
     """The types whose codes have a table of words."""
     ends_name: Container[str]
+    language: Language
+    conjunction: str
+    inner: Counter[str]
+    """How often each token stands anywhere but first in a sentence."""
+
+
+Bare = tuple[Leaves, tuple[str, ...], tuple[int, ...]]
+"""An example's leaves and subjects, and the fact of each unit."""
+
+
+@lru_cache(maxsize=1 << 16)
+def _entry(token: str, left: bool, right: bool, language: Language) -> str:
+    """One form for the words that agree with their neighbours, which differ in the next record."""
+    return written(language.after(language.agree(token.replace("’", "'"), "b"), "n"), left, right)
 
 
 class Abstractor:
     """Makes examples whose tags are places in `varieties`, and notes the words in which each is said."""
 
-    def __init__(self, corpus: TaggedCorpus, lexicon: Lexicon, setting: Setting) -> None:
+    def __init__(self, setting: Setting) -> None:
         self.varieties: dict[Variety, int] = {}
         self.contexts: dict[Variety, Counter[Hashable]] = defaultdict(Counter)
         self.views = {"": 0, "value": 0}
         """The expression in a value's slot -> the slot of its symbol."""
-        self._lexicon, self._setting = lexicon, setting
+        self.lexicon, self._setting = Lexicon(setting.language.genitive, setting.conjunction), setting
         self._style, self._ends_name = setting.style, setting.ends_name
-        self._language = LANGUAGES[corpus.language]
+        self._language, self._inner = setting.language, setting.inner
         self._numbers: dict[tuple[str, bool, bool], int] = {}
-        self._inner = Counter(
-            token for _, texts in corpus.records for text in texts for s in text for token in s.tokens[1:]
-        )
+        self._units: dict[tuple[int, ...], Unit] = {}
 
-    def examples(self, number: int, facts: Facts, sentences: Sequence[TaggedSentence]) -> Iterator[Example]:
+    def examples(self, facts: Facts, sentences: Sequence[TaggedSentence]) -> Iterator[Bare]:
         """The examples in one record's sentences."""
         for sentence in sentences:
             placed = all(said.mentions[1] >= 0 for said in sentence.said)
@@ -76,8 +88,7 @@ class Abstractor:
                     str(s.raw) if s and r.variety.signature.triple else ""
                     for s, r in zip(subjects, runs, strict=True)
                 ]
-                places = [self._setting.tables.place(number, facts, run.fact) for run in runs]
-                yield Example(leaves, number, tuple(names), tuple(places))
+                yield leaves, tuple(names), tuple([run.fact for run in runs])
 
     def _is_common(self, tokens: Sequence[str], at: int) -> bool:
         """Whether a word has its capital only from opening the sentence, or by a slip."""
@@ -101,13 +112,11 @@ class Abstractor:
             right = at + 1 < len(tokens) and starts[at + 1] == starts[at] + len(token)
             right = right and tokens[at + 1][0].isalnum()
             if token == ":" and left and right and (tokens[at - 1][-1] + tokens[at + 1][0]).isdigit():
-                return self._lexicon.number(TIGHT + token + TIGHT)  # A score, as in "3:1".
+                return self.lexicon.number(TIGHT + token + TIGHT)  # A score, as in "3:1".
         number = self._numbers.get((token, left, right))
         if number is None:
-            # One form for the words that agree with their neighbours, which differ in the next record.
-            word = self._language.agree(token.replace("’", "'"), "b")
-            word = self._language.after(word, "n")
-            number = self._numbers[token, left, right] = self._lexicon.number(written(word, left, right))
+            number = self.lexicon.number(_entry(token, left, right, self._language))
+            self._numbers[token, left, right] = number
         return number
 
     def _is_slot(self, mention: Mention, run: Saying | None, kind: str) -> bool:
@@ -134,7 +143,8 @@ class Abstractor:
         for run in runs:
             fact = facts.facts[run.fact]
             ends = [variables.setdefault(entity, len(variables)) for entity in (fact.subject, fact.object)]
-            units.append(Unit(self.varieties.setdefault(run.variety, len(self.varieties)), *ends))
+            key = self.varieties.setdefault(run.variety, len(self.varieties)), *ends
+            units.append(self._units.get(key) or self._units.setdefault(key, Unit(*key)))
         self._put_mentions(sentence, facts, runs, variables, cells)
         for start, _ in sentence.foreign:
             cells[start].append(UNUSABLE)
@@ -179,11 +189,11 @@ class Abstractor:
             if at in phrased or self._stays_a_word(sentence, mention):
                 continue
             if mention.kind == Kind.DERIVED:
-                symbol = self._lexicon.number(SLOT_WORD + mention.expression)
+                symbol = self.lexicon.number(SLOT_WORD + mention.expression)
             elif at in members and self._is_slot(mention, run, kind):
                 name = kind.removeprefix(f"{members[at].variety.signature.type}.")
                 slot = str(viewed(name, mention.expression))[1:-1] if mention.expression else quote(name)
-                symbol = self._lexicon.number(SLOT_WORD + slot)
+                symbol = self.lexicon.number(SLOT_WORD + slot)
             elif self._drops_a_negation(sentence, mention, facts):
                 symbol = UNUSABLE
             elif mention.entity in variables and self._is_slot(mention, run, kind):
@@ -226,7 +236,7 @@ class Abstractor:
         if noun.isalpha() and noun not in self._language.function_words and len(cells[at]) == 1:
             plural = self._language.plural(noun, self._inner)
             if self._inner[plural] and self._language.singular(plural) == noun:
-                cells[at] = [self._lexicon.number(plural)]
+                cells[at] = [self.lexicon.number(plural)]
 
     def _put_slot(
         self, sentence: TaggedSentence, mention: Mention, cells: list[list[Unit | int]], symbol: int
@@ -247,7 +257,7 @@ class Abstractor:
     def _note_context(self, cells: list[list[Unit | int]], previous: int, run: Saying) -> None:
         def words(start: int, end: int) -> list[str]:
             found = [leaf for cell in cells[max(start, 0) : end] for leaf in cell if isinstance(leaf, int)]
-            return [self._lexicon.lower[leaf] if leaf > UNUSABLE else "" for leaf in found]
+            return [self.lexicon.lower[leaf] if leaf > UNUSABLE else "" for leaf in found]
 
         counts = self.contexts[run.variety]
         if run.variety.signature.triple:

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from plansmith.corpus.shards import map_items
 from plansmith.realizer.grammar.arrays import Floats, Longs
 from plansmith.realizer.grammar.extraction import Node, units_of
 from plansmith.realizer.induction.delexicalisation import Leaves
@@ -56,12 +57,20 @@ def gather(holders: Sequence[Sequence[K]], counts: Longs) -> tuple[dict[K, int],
     return first, np.array(sums, np.int64).reshape(len(counts), len(first))
 
 
+def judge_all(judge: Judge, phrases: Sequence[Node]) -> list[tuple[Verdict | None, list[int]]]:
+    """Each phrase's verdict and rejected words. Those with like tags share a shard, and its reasons."""
+    tags = [[unit.tag for unit in units_of(phrase.children)] for phrase in phrases]
+    order = sorted(range(len(phrases)), key=tags.__getitem__)
+    found = map_items(lambda one: (judge.verdict(one), judge.rejected(one)), [phrases[at] for at in order])
+    return [found[at] for at in np.argsort(order).tolist()]
+
+
 def find_phrases(
     sentences: Sequence[Leaves],
     counts: Longs,
     bracketer: Bracketer,
     judge: Judge,
-    prune: Callable[[Node], Node | None],
+    prune: Callable[[Node, list[int]], Node | None],
     types: Sequence[int],
 ) -> Found:
     """Cut the sentences into phrases, and keep those that are true under some condition."""
@@ -76,8 +85,9 @@ def find_phrases(
                 phrases += [part for part in cut if part not in phrases]
     first, sums = gather(found, counts)
     judge.compare(dict(zip(first, sums[-1].tolist(), strict=True)))
-    verdicts = {phrase: judge.verdict(phrase) for phrase in first}
-    usable = {phrase: phrase if verdict else prune(phrase) for phrase, verdict in verdicts.items()}
+    judged = list(zip(first, judge_all(judge, list(first)), strict=True))
+    verdicts = {phrase: verdict for phrase, (verdict, _) in judged}
+    usable = {phrase: phrase if verdict else prune(phrase, words) for phrase, (verdict, words) in judged}
     verdicts |= {phrase: judge.verdict(phrase) for phrase in set(usable.values()) - verdicts.keys() if phrase}
     kept = [
         dict.fromkeys(own for one in phrases if (own := usable[one]) and verdicts[own]) for phrases in found

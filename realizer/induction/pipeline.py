@@ -1,8 +1,10 @@
 """From a tagged corpus to a phrasebook, and to the other things that a realizer is compiled from."""
 
+from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +20,13 @@ from plansmith.realizer.grammar.extraction import SENTENCE, Node, Unit, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.symbols import UNUSABLE
 from plansmith.realizer.induction import backoff
-from plansmith.realizer.induction.delexicalisation import Abstractor, Example, Setting
+from plansmith.realizer.induction.delexicalisation import Example, Setting
 from plansmith.realizer.induction.entries import Entries, said_rates
+from plansmith.realizer.induction.examples import find_examples
 from plansmith.realizer.induction.fragments.adjuncts import Adjuncts
 from plansmith.realizer.induction.fragments.singles import with_singles
 from plansmith.realizer.induction.optional_parts import Variations
-from plansmith.realizer.induction.phrases import Costed, cheapest, find_phrases, gather
+from plansmith.realizer.induction.phrases import Costed, cheapest, find_phrases, gather, judge_all
 from plansmith.realizer.induction.proofreading import Proofreader
 from plansmith.realizer.induction.sayings import RunFinder, find_subject_lists
 from plansmith.realizer.induction.series.merging import Book, with_series
@@ -83,31 +86,16 @@ def _delexicalise(corpus: TaggedCorpus, tables: Tables) -> _Delexicalised:
         learn_kinds((r for r, _ in corpus.records), language),
     )
     values, subject_lists = learn_value_words(corpus, tables), find_subject_lists(corpus, verbs)
-    runs, lexicon = (
-        RunFinder(language, conjunction, values, kinds, subject_lists),
-        Lexicon(language.genitive, conjunction),
-    )
-    abstractor = Abstractor(corpus, lexicon, Setting(style, runs, tables, values.words, ends_name))
-    examples = [
-        example
-        for at, (facts, texts) in enumerate(corpus.with_facts())
-        for example in abstractor.examples(at, facts, [sentence for text in texts for sentence in text])
-    ]
-    classes = ValueClasses(abstractor.contexts)
-    tags = [classes.tags[variety] for variety in abstractor.varieties]
-    for at, example in enumerate(examples):
-        leaves = [
-            Unit(tags[leaf[0]], *leaf[1:]) if isinstance(leaf, Unit) else leaf for leaf in example.leaves
-        ]
-        examples[at] = example._replace(leaves=tuple(leaves))
+    runs = RunFinder(language, conjunction, values, kinds, subject_lists)
+    inner = Counter(chain.from_iterable(s.tokens[1:] for _, own in corpus.records for t in own for s in t))
+    setting = Setting(style, runs, values.words, ends_name, language, conjunction, inner)
+    lexicon, classes, views, examples = find_examples(corpus, tables, setting)
     # No sentence says more than all but one in fifty of the corpus's do.
     lengths = sorted(len(example.subjects) for example in examples)
     longest = min(MOST_UNITS, max([2, *lengths[len(lengths) * 49 // 50 :][:1]]))
     apart = kept_apart(examples, classes) if conjunction else {}
     habits = SentenceHabits(conjunction, tuple(sorted(verbs)), tuple(sorted(openers)), longest, apart)
-    views = {number: view for view, number in reversed(abstractor.views.items())}
-    by_number = [views.get(number, "") for number in range(len(abstractor.views))]
-    return _Delexicalised(habits, style, kinds, values, subject_lists, lexicon, classes, by_number, examples)
+    return _Delexicalised(habits, style, kinds, values, subject_lists, lexicon, classes, views, examples)
 
 
 class _Weighing:
@@ -138,10 +126,9 @@ class _Weighing:
             return False
         return noun > 0 and self.judge.reasons.of(self._words.tokens[noun], leaf.tag).named
 
-    def _prune(self, phrase: Node) -> Node | None:
+    def _prune(self, phrase: Node, rejected: list[int]) -> Node | None:
         if self._read.classes.signature(units_of(phrase.children)[0].tag).triple:
             return None
-        rejected = self.judge.rejected(phrase)
         shorter = (
             pruned(
                 phrase,
@@ -162,7 +149,8 @@ class _Weighing:
         found = find_phrases(sentences, counts, self.bracketer, self.judge, self._prune, classes.types)
         phrases, end = list(found.holders), len(found.holders)
         whole = {at: Node(SENTENCE, own, 0) for at, own in enumerate(sentences) if UNUSABLE not in own}
-        verdicts = {at: verdict for at, node in whole.items() if (verdict := self.judge.verdict(node))}
+        judgements = judge_all(self.judge, list(whole.values()))
+        verdicts = {at: verdict for at, (verdict, _) in zip(whole, judgements, strict=True) if verdict}
         judged = [*map(with_subject, phrases), *[sentences[at] for at in verdicts]]
         matches, sizes = expected_matches(sentences, counts, judged, self._read.lexicon.tokens())
         triples = [classes.signature(tag).triple for tag in range(len(classes.types))]
