@@ -20,13 +20,14 @@ import numpy as np
 from deap import base, creator, tools
 
 from benchmarks.alignment_peers import Batch, biopython_aligner
+from plansmith.corpus.forking import usable_cores
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.demo.briefings import TOPIC, simulate
 from plansmith.evolution.search import Search
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.start import Start, prepare
 from plansmith.fitness.alignment.batches import join
-from plansmith.fitness.backend import ThreadBackend, usable_cores
+from plansmith.fitness.backend import ThreadBackend
 from plansmith.fitness.information import Information
 from plansmith.fitness.problem import Problem, build_problem, corpus_information
 from plansmith.fitness.scores import PARAGRAPH, UNKNOWN

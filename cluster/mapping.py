@@ -6,7 +6,6 @@ import itertools
 import pickle
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 import numpy as np
@@ -100,9 +99,8 @@ class RayWorkers:
             for piece, result in zip(pieces, results, strict=False)
         }
 
-    def start(self, task: Callable[[], R]) -> AbstractContextManager[Callable[[], R]]:
+    def start(self, task: Callable[[], R]) -> None:
         """A task reads the whole corpus, which would take as long to send."""
-        return nullcontext(task)
 
     def started(self) -> tuple[RayFleet, Dispatcher]:
         """Ask for the actors, if that has not been done."""

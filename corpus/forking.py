@@ -32,8 +32,14 @@ _NOTICE = struct.Struct("4q")
 _SET_PARENT_DEATH_SIGNAL = 1
 
 
-def local_workers(count: int) -> "ForkedWorkers | None":
-    """None where the caller is all that there is. Only Linux forks safely."""
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def local_workers(count: int | None = None) -> "ForkedWorkers | None":
+    """So many, or one for each core. None where the caller is all that there is: only Linux forks safely."""
+    count = count or usable_cores()
     return ForkedWorkers(count) if count > 1 and sys.platform == "linux" else None
 
 

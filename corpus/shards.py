@@ -32,8 +32,8 @@ class Workers(Protocol):
     ) -> Mapping[int, R]:
         """The results of any of the numbered shards, each of which takes about `pace` seconds."""
 
-    def start(self, task: Callable[[], R]) -> AbstractContextManager[Callable[[], R]]:
-        """Begin a task beside the caller, or leave it until its result is asked for."""
+    def start(self, task: Callable[[], R]) -> AbstractContextManager[Callable[[], R]] | None:
+        """Begin a task beside the caller, if that can pay."""
 
 
 _workers: ContextVar[Workers | None] = ContextVar("workers", default=None)
@@ -92,6 +92,12 @@ def _each(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
 
 
 def meanwhile(task: Callable[[], R], seconds: float) -> AbstractContextManager[Callable[[], R]]:
-    """Have a task of about so many seconds done during a block. Yields what to call, once, for its result."""
+    """Have a task of about so many seconds done during a block, or else before it.
+
+    Yields what to call, once, for its result.
+    """
     workers = _workers.get()
-    return workers.start(task) if workers and seconds >= WORTH_SHARING else nullcontext(task)
+    if workers and seconds >= WORTH_SHARING and (begun := workers.start(task)):
+        return begun
+    result = task()
+    return nullcontext(lambda: result)

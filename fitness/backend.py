@@ -1,6 +1,5 @@
 """Where the evaluator runs: what any back end offers, and the one that uses this machine's threads."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from plansmith.corpus.forking import usable_cores
 from plansmith.fitness.evaluator import Evaluator
 from plansmith.fitness.problem import Problem
 from plansmith.planner.tree import Rows
@@ -34,11 +34,6 @@ class Backend(Protocol):
 
     def close(self) -> None:
         """Release the workers."""
-
-
-def usable_cores() -> int:
-    """The cores that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class ThreadBackend:

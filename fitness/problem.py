@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, groupby
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.facts.domain import Domain
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.records import Record
+from plansmith.corpus.shards import map_shards
 from plansmith.corpus.tokens import words
 from plansmith.fitness.constraints.violations import Constraint, constraint_table
 from plansmith.fitness.executions import group_by_profile
@@ -32,6 +34,7 @@ Part = Literal["training", "held_back"]
 # Enough shards for a few dozen workers. Each costs a call in every generation, so no more than that
 # unless the corpus is so large that the memory for one call would be too.
 _SHARDS = 32
+_RECORDS_A_SHARD = 25
 _MOST_MESSAGES = 4000
 _LEAST_MESSAGES_CHECKED = 1000
 _CHECK_COST = 0.05
@@ -140,6 +143,15 @@ def build_problem(
 
 def _encode(
     plan: Plan, records: Sequence[Facts], cover: Callable[[Facts, Sequence[int]], Cover] | None
+) -> tuple[list[Cover], Encoded]:
+    shards = map_shards(partial(_encode_shard, plan, cover), records, _RECORDS_A_SHARD)
+    starts = np.cumsum([0, *chain.from_iterable(np.diff(own.starts) for _, own in shards)], dtype=np.int32)
+    encoded = Encoded(starts, np.concatenate([own.messages for _, own in shards]))
+    return [one for covers, _ in shards for one in covers], encoded
+
+
+def _encode_shard(
+    plan: Plan, cover: Callable[[Facts, Sequence[int]], Cover] | None, records: Sequence[Facts]
 ) -> tuple[list[Cover], Encoded]:
     selected = [(facts, plan.select(facts).kept) for facts in records]
     covers = [cover(facts, kept) if cover else Cover(kept) for facts, kept in selected]

@@ -1,6 +1,8 @@
 """`evaluate`: a plan's texts against human ones, beside the planners that need no search."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,12 +13,15 @@ from sacrebleu.metrics.chrf import CHRF
 
 from plansmith.analysis.metrics import bootstrap, overlap_statistics, ratio_statistics
 from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.forking import local_workers
 from plansmith.corpus.readers.reading import Source, read_corpus
+from plansmith.corpus.records import Record
+from plansmith.corpus.shards import map_items, seldom_collected, shared_among
 from plansmith.corpus.tokens import words
 from plansmith.files import Location
 from plansmith.fitness.constraints.violations import Constraint, constraint_table, count_violations
 from plansmith.fitness.scores import score_texts
-from plansmith.model import load
+from plansmith.model import Model, load
 from plansmith.planner.execution import execute, workspace
 from plansmith.planner.plan import Plan, encode_records
 from plansmith.realizer.text import Text
@@ -78,24 +83,31 @@ def evaluate(
     """
     model = load(run, plan, plugin)
     records = read_corpus(corpus, model.run.reading(**reading), model.run.schema)
+    with seldom_collected(), shared_among(local_workers()):
+        return _evaluate(model, records, plugin is not None)
+
+
+def _evaluate(model: Model, records: Sequence[Record], plugged_in: bool) -> Evaluation:
     baselines = model.run.baselines()
     plans = [model.plan, *baselines.values()]
-    written = [[model.write(record, plan=planner) for record in records] for planner in plans]
-    systems = [[text.text for text in texts] for texts in written]
+    # A user's realizer may keep connections or state, so it is not run in copies of this process.
+    with shared_among(None) if plugged_in else nullcontext():
+        written = list(zip(*map_items(partial(_write, model, plans), records), strict=True))
+    systems = [[text for text, _, _ in own] for own in written]
     references = [record.texts for record in records]
 
     language, facts = model.realizer.language, list(map(model.realizer.domain.facts, records))
     training, constraints = model.run.tagged(), model.run.constraints()
     information = model.run.information(training)
     human = [[words(text, language) for text in own] for own in references]
-    alignments = [score_texts([words(text, language) for text in own], human, information) for own in systems]
+    alignments = [score_texts([tokens for _, tokens, _ in own], human, information) for own in written]
     violations = [_violations(planner, constraints, facts) for planner in plans]
     metrics = {"bleu": BLEU(force=True), "chrf": CHRF()}
     statistics = {name: overlap_statistics(metric, systems, references) for name, metric in metrics.items()}
     statistics |= {
         "alignment": ratio_statistics(alignments, [1] * len(records)),
         "coverage": ratio_statistics(
-            [list(map(_said, texts)) for texts in written],
+            [[said for _, _, said in own] for own in written],
             [sum(len(m.slots) - m.linked for m in record.messages) for record in records],
         ),
         "violations": ratio_statistics(violations, [1] * len(records)),
@@ -111,6 +123,12 @@ def evaluate(
         gains=dict(zip(baselines, map(_scores, samples[0] - samples[1:]), strict=True)),
         signatures={name: str(metric.get_signature()) for name, metric in metrics.items()},
     )
+
+
+def _write(model: Model, plans: Sequence[Plan], record: Record) -> list[tuple[str, list[str], int]]:
+    """Each plan's text, its words, and how many facts it says."""
+    texts = [model.write(record, plan=plan) for plan in plans]
+    return [(text.text, words(text.text, model.realizer.language), _said(text)) for text in texts]
 
 
 def _said(text: Text) -> int:

@@ -11,10 +11,12 @@ from rich.console import RenderableType
 from plansmith.corpus.annotations import SUBJECT, Kind, Mention, TaggedCorpus, TaggedRecord, TaggedSentence
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.forking import local_workers
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.reading import Source, read_corpus
 from plansmith.corpus.readers.rows import RecordParser
 from plansmith.corpus.records import Message, Record
+from plansmith.corpus.shards import seldom_collected, shared_among
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.corpus.values import plain
 from plansmith.files import Location
@@ -87,7 +89,8 @@ def inspect(corpus: Source, job: Job | Location | None = None, **settings: Any) 
     [('town', 3), ('people', 3)]
     """
     job = make_job(job, **settings)
-    return summarize(tag_corpus(read_corpus(corpus, job.reading), job.topic, job.language))
+    with seldom_collected(), shared_among(local_workers(job.workers)):
+        return summarize(tag_corpus(read_corpus(corpus, job.reading), job.topic, job.language))
 
 
 def spelt(message: Message) -> str:

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sacrebleu.metrics.base import Metric
 
+from plansmith.corpus.shards import map_items
+
 Statistics = NDArray[np.float64]
 """Axes: systems, records, counts. A corpus's statistics are the sum of its records'."""
 Aggregate = Callable[[Sequence[float]], float]
@@ -22,14 +24,17 @@ def overlap_statistics(
     Its public functions hide both, and hold the n-grams of every reference in memory at once.
     """
     inner: Any = metric
-    rows = []
-    for texts, own in zip(zip(*systems, strict=True), references, strict=True):
+
+    def count(record: tuple[tuple[str, ...], Sequence[str]]) -> list[list[int]]:
+        texts, own = record
         prepared = inner._extract_reference_info([inner._preprocess_segment(text) for text in own])
         counts = {
             text: inner._compute_segment_statistics(inner._preprocess_segment(text), prepared)
             for text in set(texts)
         }
-        rows.append([counts[text] for text in texts])
+        return [counts[text] for text in texts]
+
+    rows = map_items(count, list(zip(zip(*systems, strict=True), references, strict=True)))
     sizes = set(map(len, references))
     inner.num_refs = sizes.pop() if len(sizes) == 1 else -1
     return np.array(rows, np.float64).swapaxes(0, 1), lambda sums: inner._compute_score_from_stats(sums).score

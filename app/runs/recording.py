@@ -135,9 +135,7 @@ def discard(store: Store) -> None:
                 shutil.rmtree(store.folder / folder, ignore_errors=True)
 
 
-def save_model(
-    store: Store, tagged: TaggedCorpus, realizer: Realizer, folds: FoldCosts, start: Start
-) -> None:
+def save_model(store: Store, tagged: bytes, realizer: Realizer, folds: FoldCosts, start: Start) -> None:
     """Save all that is learned before the search. The realizer, written last, vouches for the rest."""
     save_wordings(store, tagged, realizer, folds)
     store.write(layout.CONSTRAINTS, to_bytes(start.constraints))
@@ -147,10 +145,14 @@ def save_model(
     store.write(layout.REALIZER, realizer.to_bytes())
 
 
-def save_wordings(store: Store, tagged: TaggedCorpus, realizer: Realizer, folds: FoldCosts) -> None:
-    """The tagged corpus, the phrasebook and its costs in each fold."""
-    corpus = TypeAdapter(TaggedCorpus).dump_json(_without_folders(tagged))
-    store.write(layout.TAGGED, gzip.compress(corpus, 1, mtime=0))
+def pack_tagged(tagged: TaggedCorpus) -> bytes:
+    """A tagged corpus as a run keeps it."""
+    return gzip.compress(TypeAdapter(TaggedCorpus).dump_json(_without_folders(tagged)), 1, mtime=0)
+
+
+def save_wordings(store: Store, tagged: bytes, realizer: Realizer, folds: FoldCosts) -> None:
+    """The packed corpus, the phrasebook and its costs in each fold."""
+    store.write(layout.TAGGED, tagged)
     weights = io.BytesIO()
     np.savez_compressed(weights, wordings=folds.wordings, instances=folds.instances)
     store.write(layout.FOLDS, weights.getvalue())

@@ -19,7 +19,7 @@ def upgrade(run: Run) -> Run:
         run.plan_in(best)  # A plan that cannot be read is refused before anything changes.
         store.write(layout.EARLIER, recording.to_bytes({"plan": run.text(best), "history": run.history()}))
         store.write(layout.MARKER, recording.to_bytes(manifest | {UPGRADING: True}))
-        recording.save_wordings(store, tagged, realizer, folds)
+        recording.save_wordings(store, recording.pack_tagged(tagged), realizer, folds)
         store.write(layout.REALIZER, realizer.to_bytes())
     checkpoints.remove_all(store)
     manifest.pop(UPGRADING, None)

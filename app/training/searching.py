@@ -9,7 +9,7 @@ from typing import Self
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.forking import local_workers
 from plansmith.corpus.shards import Workers, shared_among
-from plansmith.fitness.backend import Backend, ThreadBackend, usable_cores
+from plansmith.fitness.backend import Backend, ThreadBackend
 from plansmith.fitness.problem import Problem
 from plansmith.runs import checkpoints, layout, recording
 from plansmith.runs.changes import STOPPING, refuse_other_inputs, refuse_other_settings
@@ -144,7 +144,7 @@ def _reached(run: Run, state: State | None) -> int | None:
 
 def _workers(job: Job, listeners: Listeners) -> AbstractContextManager[Workers | None]:
     if job.cluster is None:
-        return nullcontext(local_workers(job.workers or usable_cores()))
+        return nullcontext(local_workers(job.workers))
     from plansmith.cluster.mapping import RayWorkers
 
     return closing(
