@@ -1,6 +1,6 @@
 """Times each command as a whole process, and one call of the Python API.
 
-python -m benchmarks.commands [PART...] [--keep FOLDER]
+python -m benchmarks.commands [PART...] [--keep FOLDER] [--other PYTHON]
 """
 
 import argparse
@@ -49,6 +49,23 @@ def timed(*arguments: object, repeats: int = 1, **environment: str) -> Figures:
     return {"s": round(seconds, 2), "mb": round(memory / 2 ** (20 if sys.platform == "darwin" else 10))}
 
 
+def until_first_population(python: str, corpus: Path, workers: int) -> float:
+    """The seconds from the start of `learn` until it reports generation 0."""
+    with tempfile.TemporaryDirectory() as scratch:
+        flags = "--out", "run", "--generations", "0", "--workers", str(workers)
+        command = [python, "-m", "plansmith", "learn", str(corpus.absolute()), *flags]
+        begun, lines = time.perf_counter(), []
+        with subprocess.Popen(
+            command, cwd=scratch, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        ) as learning:
+            for line in learning.stderr or ():
+                lines.append(line)
+                if line.startswith("Generation 0"):
+                    learning.kill()
+                    return time.perf_counter() - begun
+    sys.exit("".join(lines))
+
+
 def write_rows(file: Path, rows: Iterable[Mapping[str, Any]]) -> Path:
     with file.open("w", encoding="utf-8") as lines:
         lines.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
@@ -87,14 +104,20 @@ def synthetic(records: int, types: int, facts: int) -> Iterator[dict[str, Any]]:
 class Bench:
     """The parts of the benchmark. They share one folder of corpora and runs, made when first needed."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, other: str | None = None) -> None:
+        self.folder, self._other = folder, other
         self._learned: dict[str, Figures] = {}
 
     def corpus(self, name: str, split: str) -> Path:
         file = self.folder / f"{name}-{split}.jsonl"
         if file.exists():
             return file
+        if name in ("weather", "basketball", "shirts"):
+            return public.data_folder() / name / f"{split}.jsonl"
+        if name == "long-briefings":
+            return write_rows(file, simulate_rows(0, 3000))
+        if name == "long-figures":
+            return write_rows(file, synthetic(3000, 120, 40))
         if name == "briefings":
             return write_rows(file, simulate_rows(seed=int(split == "dev")))
         return write_rows(file, map(to_row, getattr(public, name)(split)))
@@ -107,9 +130,32 @@ class Bench:
 
     def learn(self) -> Figures:
         """With default settings. A run that `--keep` has already is not timed again."""
-        for name in ("webnlg", "e2e"):
+        for name in ("weather", "basketball", "shirts", "webnlg", "e2e"):
             self.run(name)
         return self._learned
+
+    def prepare(self) -> Figures:
+        """Up to the first population, on 3,000 forecasts and on 3,000 simulated long texts of two kinds."""
+        ways = {"one_core": (sys.executable, 1), "two_cores": (sys.executable, 2)}
+        ways |= {"other_two_cores": (self._other, 2)} if self._other else {}
+        few, figures = write_rows(self.folder / "few.jsonl", simulate_rows(0, 100)), {}
+        for python in {python for python, _ in ways.values()}:
+            until_first_population(python, few, 2)  # So that neither pays for compilation.
+        for name in ("weather", "long-figures", "long-briefings"):
+            corpus = self.corpus(name, "train")
+            seconds = {way: until_first_population(python, corpus, n) for way, (python, n) in ways.items()}
+            figures[name] = {f"s_{way}": round(s, 2) for way, s in seconds.items()} | {
+                f"speedup_over_{way}": round(s / seconds["two_cores"], 2)
+                for way, s in seconds.items()
+                if way != "two_cores"
+            }
+        return figures
+
+    def memory(self) -> Figures:
+        """Learning from 100,000 simulated records of ten numbers each, for one generation."""
+        with tempfile.TemporaryDirectory() as scratch:
+            corpus = write_rows(Path(scratch, "corpus.jsonl"), synthetic(100_000, 60, 10))
+            return timed("learn", corpus, "--out", Path(scratch, "run"), "--generations", 1)
 
     def startup(self) -> Figures:
         rows = list(webnlg_like(2001))
@@ -192,19 +238,22 @@ class Bench:
         return figures
 
 
-PARTS = ("learn", "startup", "generate", "others", "submit", "demo", "growth")
+PARTS = ("learn", "prepare", "startup", "generate", "others", "submit", "demo", "growth", "memory")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times each command as a whole process.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; default: all")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep and reuse corpora and runs")
+    parser.add_argument(
+        "--other", metavar="PYTHON", help="of another installation, for `prepare` to time too"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.parts).difference(PARTS):
         parser.error(f"unknown part: {', '.join(sorted(unknown))}")
     figures = {}
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.keep or Path(scratch))
+        bench = Bench(arguments.keep or Path(scratch), arguments.other)
         bench.folder.mkdir(parents=True, exist_ok=True)
         timed("demo", "--out", Path(scratch, "warm"))  # So that no part pays for compilation.
         for part in arguments.parts or PARTS:
