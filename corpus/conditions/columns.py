@@ -224,6 +224,11 @@ class Table:
                 columns[name] = _coded(f"minutes({quote(name)})", (name,), Scale.CLOCK, self.size, keys)
         return columns
 
+    def own(self, name: str) -> Column | None:
+        """A field's column, or that of its times of day. Timestamps only ever move on, so have no range."""
+        clock = self.clocks.get(name)
+        return clock if clock and _amount(clock.keys[-1]) <= 2 * _HALF_A_DAY else self.fields.get(name)
+
     @cached_property
     def constants(self) -> list[Column]:
         """The fields that every row has, with the same words or the same answer."""
@@ -255,13 +260,11 @@ class Table:
         """From the greatest and from the least."""
         # Among three, the second from the top is also the second from the bottom.
         for name, column in (self.fields | self.clocks).items():
-            if (
-                column.scale in (Scale.AMOUNT, Scale.CLOCK)
-                and self.lists
-                and name.startswith(f"{self.kind}.")
-            ):
+            if column.scale is not Scale.CATEGORY and self.lists and name.startswith(f"{self.kind}."):
                 member = quote(name.rpartition(".")[2])
-                member = f"minutes({member})" if column.scale is Scale.CLOCK else member
+                member = {Scale.CLOCK: "minutes({})", Scale.DATE: "days({})"}.get(column.scale, "{}").format(
+                    member
+                )
                 for way in (1, -1):
                     ranks: dict[int, Key] = {}
                     for _, rows in self.lists:
@@ -312,12 +315,12 @@ class Table:
             if _amount(one.keys[0]) >= 0 < _amount(other.keys[0]):
                 rows = np.flatnonzero(difference.codes >= 0).tolist()
                 keys: dict[int, Key] = {
-                    row: (_amount(one.keys[one.codes[row]]) / _amount(other.keys[other.codes[row]]) * 100)
+                    row: (_amount(one.keys[one.codes[row]]) / _amount(other.keys[other.codes[row]]) * 1000)
                     .to_integral_value(ROUND_HALF_UP)
-                    .scaleb(-2)
+                    .scaleb(-3)
                     for row in rows
                 }
-                text = f"round({one.text} / {other.text}, 2)"
+                text = f"round({one.text} / {other.text}, 3)"
                 found[difference.fields] = _coded(
                     text,
                     difference.fields,

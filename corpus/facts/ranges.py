@@ -38,7 +38,8 @@ class Seen(NamedTuple):
         return span
 
 
-def _span(amounts: set[float]) -> Bounds:
+def bounds(amounts: set[float]) -> Bounds:
+    """Of some different numbers."""
     low, high = min(amounts), max(amounts)
     return Bounds(low, high, ((high - low) or abs(high) or 1) * max(1, _FEW / len(amounts)))
 
@@ -56,6 +57,6 @@ def find_ranges(records: Iterable[Facts]) -> dict[str, Seen]:
         for value in own:
             if value.amount is not None and abs(value.amount) < 1e100:
                 amounts.setdefault(value.unit, set()).add(float(value.amount))
-        spans = {unit: _span(numbers) for unit, numbers in sorted(amounts.items())}
+        spans = {unit: bounds(numbers) for unit, numbers in sorted(amounts.items())}
         ranges[kind] = Seen(tuple(sorted({value.sort for value in own})), spans)
     return ranges

@@ -78,16 +78,18 @@ def _amounts(facts: Facts) -> dict[str, tuple[int, Decimal]]:
     }
 
 
-def _replaced(uses: list[int], amounts: Mapping[int, Decimal], spelt: Container[int]) -> bool:
-    """Whether the texts with some sentence are those of a range in which a number, else spelt, is not."""
+def _replaced(uses: list[int], amounts: Mapping[int, Decimal], spelt: Container[int]) -> float:
+    """Of the texts in a range where a number, else spelt, is not, the share that has some sentence; or 0."""
     if sum(text not in amounts or text in spelt for text in uses) > _SLIPS * len(uses):
-        return False
+        return 0.0
     own = [amounts[text] for text in uses if text in amounts]
     low, high = min(own), max(own)
     inside = [text in spelt for text, amount in amounts.items() if low <= amount <= high]
     outside = [text in spelt for text, amount in amounts.items() if not low <= amount <= high]
     fits = sum(inside) <= _SLIPS * len(inside) and len(uses) >= _USUAL * len(inside)
-    return fits and sum(outside) >= max(_LEAST_TEXTS, _USUAL * len(outside))
+    return (
+        len(uses) / len(inside) if fits and sum(outside) >= max(_LEAST_TEXTS, _USUAL * len(outside)) else 0.0
+    )
 
 
 def _tag_stand_ins(corpus: TaggedCorpus) -> TaggedCorpus:
@@ -110,15 +112,12 @@ def _tag_stand_ins(corpus: TaggedCorpus) -> TaggedCorpus:
             amounts[kind][number] = amount
             spelt[kind].update([number] * (fact in said))
     for uses in common:
-        kinds = [kind for kind in amounts if _replaced(list(uses), amounts[kind], spelt[kind])]
-        for number, (at, start, end) in uses.items() if len(kinds) == 1 else ():
+        shares = {kind: _replaced(list(uses), amounts[kind], spelt[kind]) for kind in amounts}
+        kind = max(shares, key=shares.__getitem__, default="")
+        for number, (at, start, end) in uses.items() if shares.get(kind) else ():
             facts, text = texts[number]
-            if (
-                number in amounts[kinds[0]]
-                and number not in spelt[kinds[0]]
-                and _only_names(text[at], kinds[0])
-            ):
-                fact, _ = _amounts(facts)[kinds[0]]
+            if number in amounts[kind] and number not in spelt[kind] and _only_names(text[at], kind):
+                fact, _ = _amounts(facts)[kind]
                 text[at] = with_saying(
                     text[at]._replace(foreign=()),
                     fact,

@@ -19,6 +19,19 @@ _OWNED = 0.85
 """The share of a word's sentences that say one field, from which the word belongs to that field."""
 _EVERYWHERE = 0.3
 """A name in this share of the records, and in none of their values, is the domain's own."""
+_LEAST_RECORDS = 3
+"""Those that show a name to be the domain's own, or with different values, to be part of a slot's frame."""
+_NAMED = 0.5
+"""The share from which a word that resembles a field's name belongs to that field."""
+_SHORTEST_PART = 4
+"""In letters."""
+# Each of these is "one in so many".
+_SOMETIMES_A_VALUE = 4
+"""Of a word's other uses, for it to contradict a record that has another value."""
+_SURER = 5
+"""Of the sentences that chance would leave without a word's field; or of another's, to share the word."""
+_FRAME_VALUES, _FRAME_MENTIONS = 4, 6
+"""Of a slot's values and of its mentions, that a word of its frame stands beside."""
 
 
 def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
@@ -26,7 +39,6 @@ def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
     fields = [draft for draft in drafts if not any(draft.facts.resources)]
     _other_values(fields, language)
     _missing_items(fields)
-    _negated_values(fields, language)
     _other_fields(fields, language)
     _names_and_numbers(drafts, language)
     for draft in drafts:
@@ -36,7 +48,9 @@ def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
 @lru_cache(maxsize=1 << 14)
 def _value_words(spelt: str, slot: Slot, language: Language) -> frozenset[str]:
     words = [fold(token) for token in tokenize(spelt)]
-    return frozenset(w for w in words if len(words) > 1 and len(w) > 3 and not names_slot(w, slot, language))
+    return frozenset(
+        w for w in words if len(words) > 1 and len(w) >= _SHORTEST_PART and not names_slot(w, slot, language)
+    )
 
 
 def _parts_of_values(draft: Draft, language: Language) -> None:
@@ -79,7 +93,7 @@ def _other_values(drafts: Sequence[Draft], language: Language) -> None:
     for draft, i, words in places:
         # A word that is mostly no value, like "left" in "left the room", is just a word.
         # One that is used about as often without its field is the domain's own noun, until the field differs.
-        differs = holder[words] in draft.facts.slots and 4 * literal[words] >= stray[words]
+        differs = holder[words] in draft.facts.slots and _SOMETIMES_A_VALUE * literal[words] >= stray[words]
         if (differs or literal[words] >= stray[words]) and draft.is_free(i, i + len(words)):
             draft.reject(i, i + len(words))
 
@@ -102,26 +116,6 @@ def _missing_items(drafts: Sequence[Draft]) -> None:
             if words != own and (slot, words) in items and words not in map(fold, draft.facts.spelt):
                 draft.withdraw(mention)
                 draft.reject(mention.start, mention.end)
-
-
-def _negated_values(drafts: Sequence[Draft], language: Language) -> None:
-    """Values that a writer denies, "not cheap", unless that is how the field is always put."""
-    denied = [
-        (draft, mention)
-        for draft in drafts
-        if not language.negations.isdisjoint(draft.keys)
-        for mention in draft.mentions
-        if mention.kind == Kind.LITERAL and mention.entity and mention.start
-        if draft.keys[mention.start - 1] in language.negations and not draft.taken[mention.start - 1]
-    ]
-    if denied:
-        said = Counter([draft.facts.slots[mention.entity] for draft in drafts for mention in draft.mentions])
-        times = Counter([draft.facts.slots[mention.entity] for draft, mention in denied])
-        for draft, mention in denied:
-            slot = draft.facts.slots[mention.entity]
-            if 5 * times[slot] < said[slot]:
-                draft.withdraw(mention)
-                draft.reject(mention.start - 1, mention.end)
 
 
 def _sentences(draft: Draft) -> list[tuple[int, int, set[str]]]:
@@ -161,8 +155,10 @@ def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
         for word, count in counts.items():
             if word.isalpha() and word not in language.function_words:
                 share, usual = count / words[word], kinds[kind] / total
-                named = share >= 0.5 and names_slot(word, (kind, "value"), language)
-                if named or (count >= ENOUGH_TO_JUDGE and share >= _OWNED and 1 - share < (1 - usual) / 5):
+                named = share >= _NAMED and names_slot(word, (kind, "value"), language)
+                if named or (
+                    count >= ENOUGH_TO_JUDGE and share >= _OWNED and 1 - share < (1 - usual) / _SURER
+                ):
                     owners[word].add(kind)
     places = [
         (draft, i, said)
@@ -178,7 +174,7 @@ def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
         for word, kind in beside
     }
     for draft, i, said in places:
-        if not any(5 * beside[draft.keys[i], kind] >= apart[draft.keys[i], kind] for kind in said):
+        if not any(_SURER * beside[draft.keys[i], kind] >= apart[draft.keys[i], kind] for kind in said):
             draft.reject(i, i + 1)
 
 
@@ -220,7 +216,11 @@ def _names_and_numbers(drafts: Sequence[Draft], language: Language) -> None:
     spread = Counter([key for key, _ in {(draft.keys[i], id(draft.facts)) for draft, i in places}])
     for draft, i in places:
         key = draft.keys[i]
-        everywhere = key.isalpha() and key not in in_values and spread[key] >= max(3, _EVERYWHERE * records)
+        everywhere = (
+            key.isalpha()
+            and key not in in_values
+            and spread[key] >= max(_LEAST_RECORDS, _EVERYWHERE * records)
+        )
         in_frame = any((key, slot) in frames for slot, _ in _beside(draft, i))
         if not (everywhere or in_frame or any(names_slot(key, slot, language) for slot in draft.facts.slots)):
             end = i + 1
@@ -257,5 +257,7 @@ def _frames(drafts: Sequence[Draft], places: list[tuple[Draft, int]]) -> set[tup
     return {
         (key, slot)
         for (key, slot), seen in beside.items()
-        if len(seen) >= 3 and 4 * len(seen) >= len(values[slot]) and 6 * times[key, slot] >= said[slot]
+        if len(seen) >= _LEAST_RECORDS
+        and _FRAME_VALUES * len(seen) >= len(values[slot])
+        and _FRAME_MENTIONS * times[key, slot] >= said[slot]
     }

@@ -415,3 +415,81 @@ def test_writers_who_always_round_one_way_are_followed(writer, way, expected):
 
     write = writer(example)
     assert [write(hours=17.2), write(hours=17.8)] == [f"Xanby is billed for {n} hours." for n in expected]
+
+
+def test_a_word_of_degree_is_not_used_far_from_its_sizes(writer):
+    def example(random, name):
+        rival, change = random.randint(1000, 5000), random.randint(1, 20) / 10
+        votes = rival + random.randint(10, 200)
+        text = f"{name} won narrowly, with {votes} votes to {rival}. Turnout rose slightly, by {change}%."
+        return {"votes": votes, "rival": rival, "turnout": change}, text
+
+    write = writer(example)
+    assert re.search("narrowly.*slightly", write(votes=3100, rival=3000, turnout=1.1))
+    assert not re.search("narrowly|slightly", write(votes=5000, rival=1000, turnout=45))
+
+
+def test_a_word_that_sign_and_size_explain_equally_needs_both(writer):
+    def example(random, name):
+        change = random.choice((random.randint(1, 9), -random.randint(100, 300))) / 10
+        return {"change": change}, f"{name} {'inched' if change > 0 else 'plunged'} {abs(change)}%."
+
+    write = writer(example)
+    assert write(change=-20.5) == "Xanby plunged 20.5%."
+    assert not re.search("inched|plunged", write(change=45) + write(change=-0.2))
+
+
+def test_a_name_keeps_to_the_few_values_that_it_came_with(writer):
+    def example(random, name):
+        city = random.choice(("Paris", "Lyon", "Nice", "Lille"))
+        return {"city": city}, f"{name} is a hotel in {city}, France."
+
+    write = writer(example)
+    assert "Nice, France" in write(city="Nice") and "France" not in write(city="Berlin")
+
+
+def test_a_word_for_the_one_item_that_writers_name_is_not_said_of_the_others(writer):
+    def example(random, name):
+        days = [str(date(2000, 1, 1) + timedelta(day)) for day in random.sample(range(5000), 3)]
+        children = [
+            {"name": f"{one}ley", "born": day} for one, day in zip(random.sample(NAMES, 3), days, strict=True)
+        ]
+        eldest = children[days.index(min(days))]["name"]
+        return {"children": children}, f"{name} has a family. The eldest is {eldest}."
+
+    text = writer(example)(
+        children=[{"name": "Al", "born": "2005-01-01"}, {"name": "Bo", "born": "2001-01-01"}]
+    )
+    assert "eldest is Bo" in text and "Al" not in text
+
+
+def test_a_step_on_a_scale_of_words_keeps_its_direction(writer):
+    def example(random, name):
+        new, old = sorted(random.sample("BCDE", 2))
+        return {"old": old, "new": new}, f"{name} was upgraded from {old} to {new}."
+
+    write = writer(example)
+    assert "upgraded" in write(old="D", new="C") and "upgraded" not in write(old="C", new="D")
+
+
+def test_the_unit_of_a_scaled_number_is_not_that_of_its_field(writer):
+    def example(random, name):
+        cents = random.randint(101, 90000)
+        return {"cents": cents}, f"{name} was paid ${cents / 100:.2f}."
+
+    write = writer(example)
+    assert write(cents=1250) == "Xanby was paid $12.50."
+    assert "$" not in write(cents=-1250)
+
+
+def test_words_for_a_zero_keep_to_the_other_zeros_that_they_came_with(writer):
+    def example(random, name):
+        hurt, depth = random.choice((0, 1)) * random.randint(2, 60), random.randint(100, 300)
+        dead = random.randint(2, 90) if hurt and random.random() < 0.3 else 0
+        harm = f"It hurt {hurt} people." if hurt else "There were no casualties."
+        text = f"{name} was {depth} km deep. {harm}" + f" It killed {dead} people." * bool(dead)
+        return {"depth": depth, "hurt": hurt, "dead": dead}, text
+
+    write = writer(example)
+    assert "no casualties" in write(depth=200, hurt=0, dead=0)
+    assert "no casualties" not in write(depth=200, hurt=0, dead=5)

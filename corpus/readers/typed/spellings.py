@@ -6,7 +6,7 @@ Each is brought to a plain spelling, of which `corpus.values` is the judge.
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -42,6 +42,7 @@ _NAMED_MONTH = re.compile(r"(\d\d?)[-/ ]([^\W\d]+)\.?[-/ ](\d{4}|\d\d)")
 _DECORATION = re.compile(r"^[^\W\d]+\.?, |(?<=\d)(?:st|nd|rd|th)\b|(?<=[^\W\d])\.")
 """A weekday, an ordinal's ending and an abbreviation's full stop."""
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d)(?:\.0+)?)? ?(?:([ap])\.? ?m\.?)?", re.ASCII | re.IGNORECASE)
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
 _SPAN = re.compile(r"(\d{1,4}):([0-5]\d(?:\.\d+)?)", re.ASCII)
 _SHORT_YEAR = "short year"
 
@@ -212,7 +213,14 @@ def read_time(text: str) -> time | None:
 
 
 def read_minutes(text: str) -> Decimal | None:
-    """The minutes since midnight of a time of day, or those of a longer span such as 36:15."""
+    """The minutes since midnight of a time of day, those of a span such as 36:15, or of a timestamp."""
+    if _TIMESTAMP.match(text):
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            return None
+        since = moment.replace(tzinfo=None) - datetime.min - (moment.utcoffset() or timedelta())
+        return Decimal(since // timedelta(seconds=1)) / 60
     if clock := read_time(text):
         return clock.hour * 60 + clock.minute + Decimal(clock.second) / 60
     match = _SPAN.fullmatch(text)

@@ -25,6 +25,24 @@ _TEXTS_LEARNED_FROM = 9000
 SURE_SHARE = 0.85
 LEAST_SHARE = 0.6
 """Of a cue's occurrences, the share that must agree with the record: writers also contradict it."""
+_LEAST_IF_NAMED = 0.5
+"""The same for words that resemble the field's name or its value."""
+_LEAST_FOR_A_VALUE = 1 / 8
+"""The same for each of the values that one cue stands for."""
+_MOST_VALUES = 3
+_LEAST_TEXTS, _FEW_TEXTS = 3, 5
+"""Those that must have a cue which resembles nothing; and below which counts cannot refute a resemblance."""
+_STEM = 3
+"""The letters that two related words begin with."""
+# Evidence, in nats.
+_LEAST_EVIDENCE, _FOR_A_FURTHER_VALUE, _FOR_A_NAME = 6.0, 8.0, 4.0
+_NAME_BONUS = 3.0
+_WEAKER = 6
+"""A further value of a cue has at most so many times less evidence than its first."""
+_NAME_VOTES = 1.5
+"""The texts that a field's own name counts for, towards meaning yes."""
+_PADDING = 0.15
+"""A longer cue must be wrong less than half as often as its part, by this margin."""
 
 
 class Gram(NamedTuple):
@@ -137,7 +155,7 @@ class _Counts:
             texts.append(found)
         self.beginning: defaultdict[str, list[str]] = defaultdict(list)
         for words in sorted(words for words in self.words if " " not in words):
-            self.beginning[words[:3]].append(words)
+            self.beginning[words[:_STEM]].append(words)
         for draft, found in zip(drafts, texts, strict=True):
             kept = [words for words in found if self.words[words] > 1 or " " not in words]
             for one in {
@@ -160,10 +178,13 @@ def learn_cues(drafts: Sequence[Draft], closed: set[str], clauses: Clauses) -> d
     sample = drafts[:: len(drafts) // _TEXTS_LEARNED_FROM + 1]
     counts = _Counts(sample, clauses)
     # Of all the pairs that are tried, about one would reach this by chance.
-    tried = sum(n > 2 for n in counts.words.values()) * sum(n > 2 for n in counts.facts.values())
+    tried = sum(n >= _LEAST_TEXTS for n in counts.words.values()) * sum(
+        n >= _LEAST_TEXTS for n in counts.facts.values()
+    )
     # Texts about one record are not independent witnesses.
     threshold = (
-        max(6.0, log(1 + tried) - 1) * (len(sample) / len({id(draft.facts) for draft in sample})) ** 0.5
+        max(_LEAST_EVIDENCE, log(1 + tried) - 1)
+        * (len(sample) / len({id(draft.facts) for draft in sample})) ** 0.5
     )
     by_slot: defaultdict[Slot, list[Sense]] = defaultdict(list)
     for one in sorted(counts.facts, key=str):
@@ -200,7 +221,7 @@ def _taught(drafts: Sequence[Draft], clauses: Clauses) -> Iterator[tuple[str, Cu
 
 
 def _rank(cue: Cue) -> float:
-    return (cue.evidence + 3 * cue.named) * (1 + cue.named)
+    return (cue.evidence + _NAME_BONUS * cue.named) * (1 + cue.named)
 
 
 def _answers(slot: Slot, counts: _Counts, clauses: Clauses, counted: bool) -> Iterator[tuple[str, Cue]]:
@@ -218,12 +239,14 @@ def _answers(slot: Slot, counts: _Counts, clauses: Clauses, counted: bool) -> It
         )
         # The name itself says yes, whatever a careless writer's record holds; a compound may say either.
         itself = named and any(clauses.language.related(word, parts[0]) for word in slot_words(slot))
-        answer = not counted or for_yes + 1.5 * itself > for_no
+        answer = not counted or for_yes + _NAME_VOTES * itself > for_no
         share = (for_yes if answer else for_no) / total
-        if share >= (0.5 if named and total < 5 else LEAST_SHARE) and (named or total > 2):
+        if share >= (_LEAST_IF_NAMED if named and total < _FEW_TEXTS else LEAST_SHARE) and (
+            named or total >= _LEAST_TEXTS
+        ):
             weight = counts.evidence((slot, answer), words) + counts.evidence((slot, not answer), negated)
             # A name that is often used without telling the answer is the field's frame, not a cue.
-            named = named and (total < 5 or share >= SURE_SHARE or weight >= 4)
+            named = named and (total < _FEW_TEXTS or share >= SURE_SHARE or weight >= _FOR_A_NAME)
             yield words, Cue(slot, frozenset([answer]), share, weight, named)
 
 
@@ -237,30 +260,37 @@ def _categories(
 ) -> Iterator[tuple[str, Cue]]:
     slot = facts[0][0]
     holders: defaultdict[str, list[Sense]] = defaultdict(list)
-    spelling = {one: [fold(token) for token in tokenize(str(one[1])) if len(token) > 3] for one in facts}
+    spelling = {one: [fold(token) for token in tokenize(str(one[1])) if len(token) > _STEM] for one in facts}
     for one in facts:
         both, times = counts.both[one], counts.facts[one]
         tried: Iterable[str] = both
         denies = str(one[1]).lower() in language.negations
         if evidence(times, times, times, counts.texts) < threshold and not denies:
             # Most facts are unsaid too seldom for any count to convince; only a resemblance can.
-            tried = [words for own in spelling[one][:1] for words in counts.beginning[own[:3]]]
+            tried = [words for own in spelling[one][:1] for words in counts.beginning[own[:_STEM]]]
         for words in tried:
-            if 8 * both[words] >= counts.words[words]:
+            if both[words] >= _LEAST_FOR_A_VALUE * counts.words[words]:
                 holders[words].append(one)
-    most = min(3, max(1, len(counts.values[slot]) // 2))
+    most = min(_MOST_VALUES, max(1, len(counts.values[slot]) // 2))
     for words, found in holders.items():
         total = counts.words[words]
-        if sum(counts.both[one][words] for one in found) < 0.5 * total:
+        if sum(counts.both[one][words] for one in found) < _LEAST_IF_NAMED * total:
             continue
         named = [one for one in found if _resembles(words, one, spelling[one], language)]
-        if not named and total < 3:
+        if not named and total < _LEAST_TEXTS:
             continue
         weights = {one: counts.evidence(one, words) for one in found}
         found.sort(key=lambda one: (one not in named, -weights[one]))
-        kept = [found[0], *[one for one in found[1:] if weights[one] >= max(8.0, weights[found[0]] / 6)]]
+        kept = [
+            found[0],
+            *[
+                one
+                for one in found[1:]
+                if weights[one] >= max(_FOR_A_FURTHER_VALUE, weights[found[0]] / _WEAKER)
+            ],
+        ]
         share = sum(counts.both[one][words] for one in kept) / total
-        if len(kept) <= most and share >= (0.5 if named else LEAST_SHARE):
+        if len(kept) <= most and share >= (_LEAST_IF_NAMED if named else LEAST_SHARE):
             values = frozenset(value for _, value in kept)
             yield words, Cue(slot, values, min(share, 1.0), sum(weights[one] for one in kept), bool(named))
 
@@ -280,7 +310,7 @@ def _is_padded(words: str, cue: Cue, cues: dict[str, Cue]) -> bool:
         for start in range(len(parts) - length + 1):
             part = cues.get(mark + " ".join(parts[start : start + length]))
             if part and part.slot == cue.slot and part.values <= cue.values:
-                if 1 - part.share < 2 * (1 - cue.share) + 0.15:
+                if 1 - part.share < 2 * (1 - cue.share) + _PADDING:
                     return True
             elif part and part.slot != cue.slot and part.share >= cue.share and not cue.named:
                 return True

@@ -8,6 +8,7 @@
 | is an addition, a number, a name or one of several units | never |
 """
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache
@@ -42,7 +43,9 @@ _PLAINER = 0.05
 """A word is an addition if the phrase is this common without it."""
 _PROVEN = 6
 """A word seen less often may well depend on the value, without its showing."""
+_FEW_SUBJECTS = 3
 _MOST_CLAIMS = 7
+_SCALED = re.compile(r"\bvalue\)? [*/]|^clock\(value")
 
 
 class Verdict(NamedTuple):
@@ -130,7 +133,7 @@ class Judge:
             allowed = [tag for tag in owners if self._allows(word, tag, stands, tags, claims)]
             triple = self._classes.signature(owners[0]).triple
             if not (allowed if triple else owners[0] in allowed) or (
-                self._describes(word, stands)
+                self._positions.describes(word, stands)
                 and self._contested(word, owners[0], self._counts.around(children, at))
             ):
                 rejected.append(at)
@@ -141,14 +144,16 @@ class Judge:
             if Stands.PARAPHRASE in stands and not reason.named and self._is_number_in_words(allowed[0]):
                 band = self.precedents.band(word, allowed[0])
                 told, tests = told + band, tests + band
-            if not (triple or reason.named) and self._describes(word, stands):
+            if not (triple or reason.named) and self._positions.describes(word, stands):
                 tests += self._unqualified(word, allowed[0], tags, claims)
-                if not (reason.firm or stands & (Stands.UNIT | Stands.MEASURED) or word in self._small):
-                    tests += [test for tag in tags for test in self.precedents.of_comment(tag)]
+                tests += self._as_a_comment(children[at], stands, tags) if not reason.firm else ()
             tests += [*reason.tests, *self._limited(word, allowed[0], stands)]
             reach = min(reach, reason.reach)
             doubts += not (
-                triple or Stands.PARAPHRASE in stands or self._is_sure(reason) or self._is_verb(word, stands)
+                triple
+                or Stands.PARAPHRASE in stands
+                or self._is_sure(reason)
+                or self._positions.is_verb(word, stands)
             )
         whole = (
             [] if rejected or self._classes.signature(tags[0]).triple else self._as_a_whole(phrase, claims)
@@ -165,6 +170,17 @@ class Judge:
         if rejected or not self._keeps_relations(children, tags, worded):
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
+
+    def _as_a_comment(self, leaf: object, stands: Stands, tags: tuple[int, ...]) -> Iterator[str]:
+        """The tests for a word that nothing explains, and that may be about any value of its phrase."""
+        assert isinstance(leaf, int)
+        if leaf in self._small or stands & (Stands.UNIT | Stands.MEASURED):
+            return
+        name = self._lexicon.words[leaf].istitle() and not self._language.capital_nouns
+        for tag in tags:
+            yield from self.precedents.of_comment(tag)
+            yield from self.precedents.of_degree(tag) if Stands.HEADING not in stands else ()
+            yield from self.precedents.of_name(tag) if name else ()
 
     def _as_a_whole(self, phrase: Node, claims: frozenset[int]) -> list[tuple[str, ...] | None]:
         """The tests for what no single word shows: who does it to whom, and that no "not" is missing."""
@@ -189,17 +205,6 @@ class Judge:
                 yield from self.reasons.without(word, tag)
                 yield from self.precedents.of_word(own, tag, True, word)
 
-    def _describes(self, word: int, stands: Stands) -> bool:
-        joins = word in self._small and Stands.MODIFYING not in stands
-        joins &= self._lexicon.lower[word] not in self._language.hedges
-        acts = (
-            self._language.is_participle(self._lexicon.lower[word])
-            and stands in Stands.EARLY | Stands.MEASURED
-        )
-        return not (
-            joins or acts or stands & (Stands.PARAPHRASE | Stands.NAMING) or self._is_verb(word, stands)
-        )
-
     def _find_contested(self, word: int, tag: int, around: tuple[object, object]) -> bool:
         """ "Two flap pockets", where others with the same record have two patch pockets."""
         reason, text = self.reasons.of(word, tag), self._lexicon.lower[word]
@@ -223,52 +228,52 @@ class Judge:
     def _is_sure(reason: Reason) -> bool:
         return reason.named or reason.firm or reason.share >= _MAJORITY
 
-    def _is_verb(self, word: int, stands: Stands) -> bool:
-        participle = (
-            self._language.is_participle(self._lexicon.lower[word]) and Stands.MODIFYING not in stands
-        )
-        return word in self._verbs or (participle and Stands.EARLY in stands)
-
     def _allows(
         self, word: int, tag: int, stands: Stands, tags: tuple[int, ...], claims: frozenset[int]
     ) -> bool:
-        language, text = self._language, self._lexicon.lower[word]
-        reason, signature = self.reasons.of(word, tag), self._classes.signature(tag)
+        language, text, reason = self._language, self._lexicon.lower[word], self.reasons.of(word, tag)
         if reason.named:
             return True
         if Stands.PARAPHRASE in stands:
             return reason.times > 1 and reason.share >= USUAL_PARAPHRASE or text in language.negations
-        if reason.times < 2 or reason.share < _SOME or reason.personal or text in language.pointing:
+        if reason.times < 2 or reason.personal or text in language.pointing:
             return False
-        if text in language.gendered or self._has_twin(text, tag):
-            return reason.firm and reason.share >= _CERTAIN
-        if reason.share >= _CERTAIN or text in language.opinions:
-            return reason.share >= _CERTAIN
-        specific = not text.isalpha() or text in language.numbers or text in self._values
-        if specific and text != "%" and not reason.firm and not (signature.triple and text[0] in "'.&"):
+        if (text in language.gendered or self._has_twin(text, tag)) and not reason.firm:
             return False
-        if Stands.UNIT in stands and not signature.triple and not reason.firm and self._has_rival(word, tag):
+        if reason.share < self._least_share(word, tag, stands):
             return False
-        if Stands.UNIT in stands and reason.share >= _MAJORITY and not language.is_participle(text):
+        if reason.share >= _CERTAIN or self._classes.signature(tag).triple or word in self._verbs:
             return True
-        if signature.triple:
-            few = len(self._counts.subjects[tag]) < 3
-            careful = (
-                few or Stands.CLASSIFYING in stands or text in language.hedges or text in language.negations
-            )
-            return reason.share >= _HALF or not careful
-        if not reason.firm:
-            if text in language.hedges and reason.share < _HALF or text in language.negations:
-                return False
-            noun = stands & (Stands.CLASSIFYING | Stands.MODIFYING) or (
-                self._describes(word, stands) and Stands.EARLY not in stands
-            )
-            if noun and reason.share < _MAJORITY:
-                return False
-        verb = word in self._verbs or (
-            self._is_verb(word, stands) and not self._positions.is_number(Unit(tag, 0, 0))
-        )
+        if self._is_usual_unit(word, stands, reason):
+            return True
+        verb = self._positions.is_verb(word, stands) and not self._positions.is_number(Unit(tag, 0, 0))
         return verb or not self._is_addition(word, tag, tags, claims, reason)
+
+    def _is_usual_unit(self, word: int, stands: Stands, reason: Reason) -> bool:
+        usual = Stands.UNIT in stands and reason.share >= _MAJORITY
+        return usual and not self._language.is_participle(self._lexicon.lower[word])
+
+    def _least_share(self, word: int, tag: int, stands: Stands) -> float:
+        """The more a word claims, the more of its tag's sentences must have it."""
+        language, text = self._language, self._lexicon.lower[word]
+        reason, triple = self.reasons.of(word, tag), self._classes.signature(tag).triple
+        if text in language.gendered or text in language.opinions or self._has_twin(text, tag):
+            return _CERTAIN
+        if reason.firm:
+            return _SOME
+        sign = not text.isalpha() and text != "%" and not (triple and text[0] in "'.&")
+        if sign or text in language.numbers or text in self._values:
+            return _CERTAIN
+        if triple:
+            few = len(self._counts.subjects[tag]) < _FEW_SUBJECTS
+            careful = Stands.CLASSIFYING in stands or text in language.hedges or text in language.negations
+            return _HALF if few or careful else _SOME
+        if text in language.negations or (Stands.UNIT in stands and self._has_rival(word, tag)):
+            return _CERTAIN
+        late = self._positions.describes(word, stands) and Stands.EARLY not in stands
+        if late or stands & (Stands.CLASSIFYING | Stands.MODIFYING):
+            return _MAJORITY
+        return _HALF if text in language.hedges else _SOME
 
     def _is_addition(
         self, word: int, tag: int, tags: tuple[int, ...], claims: frozenset[int], reason: Reason
@@ -321,7 +326,7 @@ class Judge:
             if value is not None and not (reason.named or self._language.related(text, str(value))):
                 yield from self.precedents.of_paraphrase(tag)
             return
-        describes = self._describes(word, stands) and not reason.named
+        describes = self._positions.describes(word, stands) and not reason.named
         if describes:
             yield from self.reasons.lengths(word, tag)
         if reason.firm or not (reason.named or word in self._small or Stands.UNIT in stands):
@@ -381,6 +386,12 @@ class Judge:
     def usual_unit(self, tag: int) -> UsualUnit | None:
         """The sign and the word that a tag's number always has, for when its type is said by its name."""
         found, tests, times = ["", ""], [], len(self._counts.places[tag])
+        # The $ of `cents / 100` is not that of the cents.
+        scaled = (
+            own for (one, text), own in self._counts.computed.items() if one == tag and _SCALED.search(text)
+        )
+        if sum(map(len, scaled)) > (1 - _CERTAIN) * times:
+            return None
         for side, counts in enumerate((self._counts.before[tag], self._counts.after[tag])):
             for word, count in counts.most_common(1) if self._positions.is_number(Unit(tag, 0, 0)) else ():
                 text, reason = self._lexicon.lower[word], self.reasons.of(word, tag)

@@ -31,6 +31,8 @@ class Stands(Flag):
     """Before the first value."""
     MEASURED = auto()
     """What a value is the measure of: "a high near 46", "180 cm tall"."""
+    HEADING = auto()
+    """A noun by itself, after an article or a preposition: "on the day"."""
 
 
 class Positions:
@@ -48,7 +50,7 @@ class Positions:
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
         self._indefinite = lexicon.among(language.articles - language.definite)
         self._small, self._pauses = counts.small, lexicon.among(",;:")
-        self._is_participle = language.is_participle
+        self._language = language
 
     def of(self, children: Sequence[Node | Unit | int]) -> Iterator[tuple[int, int, Stands]]:
         """The place of each word that claims something, its token, and how it stands."""
@@ -85,6 +87,13 @@ class Positions:
                         else Stands.ANYWHERE
                     )
                 stands |= Stands.MEASURED if self._is_measured(children, at) else Stands.ANYWHERE
+                alone = (
+                    at > 0
+                    and before in self._small
+                    and before not in self._pauses
+                    and not stands & (Stands.MODIFYING | Stands.PREDICATIVE)
+                )
+                stands |= Stands.HEADING if alone else Stands.ANYWHERE
                 yield at, self._counts.tokens[leaf], stands
             previous = leaf if isinstance(leaf, int) and leaf != OPENING else previous
 
@@ -96,10 +105,28 @@ class Positions:
             return True
         # After a verb, the word tells how it was done: "arrived safely on".
         last = before[-1] if before and isinstance(before[-1], int) else -1
-        if last >= 0 and (last in self._verbs or self._is_participle(self._lexicon.lower[last])):
+        if last >= 0 and (last in self._verbs or self._language.is_participle(self._lexicon.lower[last])):
             return False
         rest = (one for one in children[at + 1 :] if one not in self._small or one in self._pauses)
         return mentioned(next(rest, 0)) >= 0
+
+    def is_verb(self, word: int, stands: Stands) -> bool:
+        """Whether a word is a finite verb, or a participle that leads up to the values."""
+        participle = (
+            self._language.is_participle(self._lexicon.lower[word]) and Stands.MODIFYING not in stands
+        )
+        return word in self._verbs or (participle and Stands.EARLY in stands)
+
+    def describes(self, word: int, stands: Stands) -> bool:
+        """Whether a word is no verb, joint, paraphrase or name of a value."""
+        text = self._lexicon.lower[word]
+        joins = word in self._small and Stands.MODIFYING not in stands and text not in self._language.hedges
+        acts = (
+            self._language.is_participle(text) and stands in Stands.EARLY | Stands.MEASURED | Stands.HEADING
+        )
+        return not (
+            joins or acts or stands & (Stands.PARAPHRASE | Stands.NAMING) or self.is_verb(word, stands)
+        )
 
     def is_number(self, leaf: object) -> bool:
         """Whether a leaf is the tag of a number that is spelt out."""

@@ -7,12 +7,16 @@ record that fails one, and such a record gets a plainer wording.
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from plansmith.corpus.conditions.columns import Column, Rows, Scale, Table
+from plansmith.corpus.conditions.search import FIRM, best_split, excludes
 from plansmith.corpus.expressions.evaluation import parse_expression
-from plansmith.corpus.expressions.syntax import VALUE, conjunction, literal, renamed
+from plansmith.corpus.expressions.syntax import VALUE, conjunction, literal, quote, renamed
+from plansmith.corpus.facts.ranges import bounds
 from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS, Rounding
 from plansmith.corpus.tagger.numbers.views import LARGEST
 from plansmith.realizer.induction.truth.reasons import Reasons
@@ -54,6 +58,50 @@ def _same_values(column: Column, rows: Rows, most: int) -> Iterator[str]:
         yield column.between(codes[0], codes[-1])
 
 
+def _amounts(column: Column, rows: Rows) -> list[Decimal]:
+    """The different numbers in some rows, in order; none unless each row has one."""
+    codes = np.unique(column.codes[rows]).tolist()
+    return [key for code in codes if codes[0] >= 0 and isinstance(key := column.keys[code], Decimal)]
+
+
+def _within(column: Column, low: Decimal, high: Decimal) -> str:
+    return conjunction([column.proviso, f"{literal(low)} <= {column.text} <= {literal(high)}"])
+
+
+def _credible(column: Column, rows: Rows) -> Iterator[str]:
+    if (amounts := _amounts(column, rows)) and max(map(abs, amounts)) <= LARGEST:
+        margin = Decimal(f"{bounds(set(map(float, amounts))).margin:.2g}")
+        yield _within(column, amounts[0] - margin, amounts[-1] + margin)
+
+
+def _same_size(column: Column, rows: Rows, others: Rows) -> Iterator[str]:
+    """Where all the rises were small and all the falls large, "edged up" may be about either."""
+    own, rest = _amounts(column, rows), _amounts(column, others)
+    if own and rest and own[0] * rest[0] < 0 < own[0] * own[-1] and rest[0] * rest[-1] > 0:
+        sizes = sorted([sorted(map(abs, own)), sorted(map(abs, rest))])
+        if sizes[0][-1] < sizes[1][0]:
+            yield _within(column, own[0], own[-1])
+
+
+def _same_order(one: Column | None, other: Column | None, rows: Rows) -> Iterator[str]:
+    """Two fields of the same few words may be steps on a scale: "upgraded" was never said both ways round."""
+    if not (one and other and one.scale is other.scale is Scale.CATEGORY) or set(one.keys).isdisjoint(
+        other.keys
+    ):
+        return
+    codes = sorted(set(zip(one.codes[rows].tolist(), other.codes[rows].tolist(), strict=True)))
+    pairs = {(one.keys[a], other.keys[b]) for a, b in codes}
+    if (
+        min(map(min, codes)) >= 0
+        and len(rows) >= _ROWS_A_VALUE * len(pairs)
+        and pairs.isdisjoint((b, a) for a, b in pairs)
+    ):
+        yield " or ".join(
+            f"{one.equals([first])} and {other.equals([b for _, b in own])}"
+            for first, own in groupby(codes, itemgetter(0))
+        )
+
+
 class Precedents:
     """Finds each one's tests once."""
 
@@ -61,6 +109,8 @@ class Precedents:
         self._counts, self._classes, self._reasons = counts, classes, reasons
         self.of_tag, self.of_word = cache(self._of_tag), cache(self._of_word)
         self.of_paraphrase, self.of_comment = cache(self._of_paraphrase), cache(self._of_comment)
+        self.of_degree, self.of_name = cache(self._of_degree), cache(self._of_name)
+        self._singled_out = cache(self._find_singled_out)
         self.of_slot, self.band = cache(self._of_slot), cache(self._band)
 
     def _rows(self, tag: int, sayings: Iterable[int] | None = None) -> Rows:
@@ -77,6 +127,7 @@ class Precedents:
         table, rows = self._reasons.table(tag), self._rows(tag)
         own, near = table.fields.get(signature.type), self._reasons.near(tag)
         found = list(_same_side(own, rows)) if own and own.scale is Scale.AMOUNT else []
+        found += self._left_to_words(tag, own, rows) if own and own.scale is Scale.AMOUNT else ()
         if len(rows) >= _ENOUGH_ROWS:
             for column in table.differences:
                 if signature.type == column.fields[0] and column.fields[1] in near:
@@ -86,6 +137,15 @@ class Precedents:
                 if signature.type in column.fields and len(codes) == 1 and -1 not in codes:
                     found.append(column.equals(list(codes)))
         return tuple(found)
+
+    def _left_to_words(self, tag: int, own: Column, rows: Rows) -> Iterator[str]:
+        """The one number that writers never spell, as they have words for it: "sold out"."""
+        classes = self._classes
+        for other in list(self._counts.places) if not classes.members[tag][0].phrased else ():
+            if classes.types[other] == classes.types[tag] and classes.members[other][0].phrased:
+                codes = np.unique(own.codes[self._rows(other)]).tolist()
+                if len(codes) == 1 and codes[0] >= 0 and codes[0] not in own.codes[rows]:
+                    yield f"{own.text} != {literal(own.keys[codes[0]])}"
 
     def _of_paraphrase(self, tag: int) -> list[str]:
         """The other categories that always came with a value, and only with it: its words may be theirs."""
@@ -108,7 +168,7 @@ class Precedents:
         """
         table, rows, kind = self._reasons.table(tag), self._rows(tag), self._classes.signature(tag).type
         found = [f"not has({c.text}) or {c.equals([0])}" for c in table.states if c.fields != (kind,)]
-        own = table.clocks.get(kind) or table.fields.get(kind)
+        own = table.own(kind)
         if own is None or len(rows) < _ENOUGH_ROWS or (codes := own.codes[rows]).min() < 0:
             return found
         low, high = own.keys[codes.min()], own.keys[codes.max()]
@@ -121,10 +181,46 @@ class Precedents:
         elif isinstance(low, Decimal) and isinstance(high, Decimal) and low > 0:
             narrow = high - low <= (_PART_OF_A_DAY if own.scale is Scale.CLOCK else low)
             if narrow and not all(value.is_year for value in values):
-                found.append(conjunction([own.proviso, f"{literal(low)} <= {own.text} <= {literal(high)}"]))
+                found.append(_within(own, low, high))
             elif own.scale is Scale.AMOUNT:
                 found.append(own.signed(">"))
         return found
+
+    def _of_degree(self, tag: int) -> list[str]:
+        """A modifier may be a "slightly" or a "narrowly", and so is not used far outside the sizes seen."""
+        table, rows, kind = self._reasons.table(tag), self._rows(tag), self._classes.signature(tag).type
+        own, near = table.fields.get(kind), set(self._reasons.near(tag))
+        if own is None or own.scale is not Scale.AMOUNT:
+            return []
+        pairs = [one for one in table.differences if one.fields[0] == kind and near.issuperset(one.fields)]
+        return [test for column in (own, *pairs) for test in _credible(column, rows)]
+
+    def _of_name(self, tag: int) -> list[str]:
+        """A name may belong to the few values that it was seen with: "in Lyon, France"."""
+        column, rows = self._reasons.table(tag).fields.get(self._classes.signature(tag).type), self._rows(tag)
+        if column is None or column.scale is not Scale.CATEGORY:
+            return []
+        codes, times = np.unique(column.codes[rows], return_counts=True)
+        return [column.equals(codes.tolist())] if codes[0] >= 0 and times.min() > 1 else []
+
+    def _find_singled_out(self, tag: int) -> list[str]:
+        """Where writers name just one item of each list, a word may say which: "the eldest"."""
+        table = self._reasons.table(tag)
+        said = {
+            place.row for places in self._counts.places.values() for place in places if place.table is table
+        }
+        named = [len(said.intersection(rows)) for _, rows in table.lists if len(rows) > 1]
+        if sum(named) < _ENOUGH_ROWS or max(named) > 1:
+            return []
+        rows = np.array([row for _, own in table.lists if not said.isdisjoint(own) for row in own], np.int64)
+        chosen = np.isin(rows, list(said))
+        split = best_split(table, rows, chosen.astype(np.float64), excludes, FIRM)
+        if split is None:
+            return [f"count({quote(table.kind)}) == 1"]
+        ranked = (
+            self._of_rank(split.column, table, rows[chosen], tag) if split.column.scale is Scale.RANK else ()
+        )
+        return [split.text(rows[chosen], closed=False), *ranked]
 
     def _of_word(self, word: int, tag: int, describes: bool, unless: int = -1) -> list[str]:
         """The few values that a word was seen with, in the sentences that lack the word `unless`.
@@ -143,6 +239,11 @@ class Precedents:
             found += _same_values(column, rows, 1 if column.scale is Scale.RATIO else most)
             if column.scale is Scale.RANK:
                 found += self._of_rank(column, table, rows, tag)
+            elif column.scale in (Scale.AMOUNT, Scale.DIFFERENCE) and not reason.named:
+                found += _same_size(column, rows, np.setdiff1d(self._rows(tag), rows))
+        found += self._singled_out(tag) if describes and table.kind else ()
+        for name in sorted(near - {kind}) if not reason.named else ():
+            found += _same_order(table.fields.get(kind), table.fields.get(name), rows)
         for column in table.differences if not reason.named else ():
             if near.issuperset(column.fields) or any(column.fields == other.fields for other in tested):
                 found += _same_values(column, rows, most)
@@ -170,7 +271,13 @@ class Precedents:
         rows = self._rows(tag, self._counts.sayings.get((tag, word), ()))
         if column is None or not len(rows) or (codes := column.codes[rows]).min() < 0:
             return []
-        return [column.between(int(codes.min()), int(codes.max()))]
+        # "No casualties" may be about the dead as much as the injured.
+        zeros = [
+            other.equals([0])
+            for other in self._reasons.table(tag).fields.values()
+            if other.scale is Scale.AMOUNT and other.keys[0] == 0 and not other.codes[rows].any()
+        ]
+        return [column.between(int(codes.min()), int(codes.max())), *zeros * (len(rows) >= _ROWS_A_VALUE)]
 
     def _of_slot(self, tag: int, expression: str, hedges: Sequence[int]) -> list[str]:
         """The way that a rounding always went, or the sign that a difference always had."""
@@ -189,6 +296,8 @@ class Precedents:
             one, other = map(table.fields.get, names)
             if one and other and one.scale is other.scale is Scale.AMOUNT:
                 return list(_same_side(table.difference(one, other), rows))
+            return []
+        if len(names) != 1:
             return []
         (name,) = names
         rounding = ROUNDINGS.get(expression if name == VALUE else renamed(expression, {name: VALUE}))

@@ -182,18 +182,12 @@ class Reasons:
         table, rows, which, times = self._population(tag)
         hits = np.bincount(which[sayings], minlength=len(rows))
         shares, inside = hits / times, np.ones(len(rows), np.bool_)
-        own = table.clocks.get(kind := self._classes.signature(tag).type) or table.fields.get(kind)
+        own = table.own(self._classes.signature(tag).type)
         tests, by_size, banded = [], True, False
         for depth in range(_TESTS_A_WORD):
-            least = (
-                2 * FIRM
-                if depth
-                else FIRM
-                if reason.named
-                else _FAINT
-                if np.count_nonzero(hits) < _RARE
-                else _SUGGESTIVE
-            )
+            rare = np.count_nonzero(hits) < _RARE
+            first = FIRM if reason.named else _FAINT if rare else _SUGGESTIVE
+            least = 2 * FIRM if depth else first
             # What is nearly always so must not be said of the few records where it mostly is not.
             accept = excludes if shares[inside].mean() < _USUALLY else _purifies if banded else _halves
             split = best_split(table, rows[inside], shares[inside], accept, least, self.near(tag))
@@ -205,8 +199,17 @@ class Reasons:
                 and (split.holds(rows) == (hits > 0)).mean() < _EXACT
             ):
                 break
+            # A few uses of a rare word may fall together by chance, so its test must hold for most.
+            if rare and not depth and hits[split.holds(rows)].sum() < _ALIKE * hits.sum():
+                break
             # A further range that leaves out many of the word's own uses only parts it from a synonym.
-            if depth and split.is_range and hits[inside & ~split.holds(rows)].sum() > _CONTESTED * hits.sum():
+            edge = accept is _purifies and split.column is own
+            if (
+                depth
+                and split.is_range
+                and not edge
+                and hits[inside & ~split.holds(rows)].sum() > _CONTESTED * hits.sum()
+            ):
                 break
             # Beyond the values seen, the corpus may have another word that it never had cause to use.
             tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))

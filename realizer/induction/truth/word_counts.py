@@ -2,20 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from plansmith.corpus.conditions.columns import Place
+from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import SLOT_WORD, TIGHT, Lexicon
 from plansmith.realizer.grammar.symbols import CONJUNCTION, MENTION, pack, unpack
 from plansmith.realizer.induction.delexicalisation import Example, Leaves
 from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.phrasebook.notation import Placeholder, read_text
 
 _LEAD, _REPEATED = 5, 0.1
 _SAMPLE = 5000
 _MARKS = frozenset(",-–—:;()\"'/")
 _WIDESPREAD, _SHORT = 0.1, 4
 """In an unknown language, a word in this share of the sentences, with fewer letters, claims nothing."""
+
+
+@lru_cache(maxsize=1 << 10)
+def _computation(slot: str) -> str:
+    """A slot's expression, without its format; nothing for a value as it stands."""
+    pieces = read_text(f"{{{slot}}}") if slot else ()
+    expressions = [piece.expression for piece in pieces if isinstance(piece, Placeholder)]
+    return next((text for text in expressions if not parse_expression(text).bare), "")
 
 
 class WordCounts:
@@ -84,7 +95,7 @@ class WordCounts:
             for leaf in leaves
             if type(leaf) is int and (leaf in self.slots or (leaf < 0 and mentioned(leaf) == unit.object))
         ]
-        return [text.partition(":")[0] for text in found if "(" in text]
+        return [expression for text in found if (expression := _computation(text))]
 
     def side(self, leaves: Sequence[object], unit: Unit) -> tuple[int, bool] | None:
         """The one word between a value and its subject ("A paid B"), and whether A is the value."""

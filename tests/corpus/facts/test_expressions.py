@@ -123,6 +123,24 @@ def test_names_are_looked_up_from_the_fact_outwards():
     assert result("points / sum(points)", "players", 1) == Decimal("0.6")
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "minutes"),
+    [
+        ("10:05", "9:50", 15),
+        ("2:30 pm", "02:30", 720),
+        ("36:15", "23:00:00", 795),
+        ("2024-03-01 00:10", "2024-02-29T23:55:00", 15),
+        ("2024-03-01T10:00+01:00", "2024-03-01T09:00Z", 0),
+        ("2024-13-01 00:10", "9:50", None),
+        ("9:75", "9:50", None),
+    ],
+)
+def test_times_are_subtracted_as_minutes(one, other, minutes):
+    record = to_record({"data": {"a": one, "b": other}})
+    scope = Scope(find_domain([record]).facts(record), 0)
+    assert parse_expression("round(minutes(a) - minutes(b))").evaluate(scope) == minutes
+
+
 def test_items_that_tie_share_a_rank():
     assert [result("rank(by=points)", "players", nth) for nth in range(4)] == [2, 1, 2, None]
     assert [result("top(1, by=-points)", "players.points", nth) for nth in range(3)] == [True, False, True]
