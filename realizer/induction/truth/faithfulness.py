@@ -43,6 +43,8 @@ _PLAINER = 0.05
 """A word is an addition if the phrase is this common without it."""
 _PROVEN = 6
 """A word seen less often may well depend on the value, without its showing."""
+_OUTNUMBERED = 0.2
+"""A number this much rarer after some word than another member of its object is a slip for that one."""
 _FEW_SUBJECTS = 3
 _MOST_CLAIMS = 7
 _SCALED = re.compile(r"\bvalue\)? [*/]|^clock\(value")
@@ -158,7 +160,7 @@ class Judge:
         whole = (
             [] if rejected or self._classes.signature(tags[0]).triple else self._as_a_whole(phrase, claims)
         )
-        if None in whole:
+        if None in whole or self._takes_another_s_place(children, claims):
             return None, []
         tests += [test for own in whole for test in own or ()]
         hedges = tuple(sorted(word for word in claims if self._lexicon.lower[word] in self._language.hedges))
@@ -170,6 +172,25 @@ class Judge:
         if rejected or not self._keeps_relations(children, tags, worded):
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
+
+    def _takes_another_s_place(self, children: Sequence[object], claims: frozenset[int]) -> bool:
+        """A writer's "between 5 and", for a least of 2, is a slip, though the mean happens to be 5."""
+        signature = self._classes.signature
+        for at, leaf in enumerate(children):
+            if not (isinstance(leaf, Unit) and self._positions.is_number(leaf)):
+                continue
+            parent, _, member = signature(leaf.tag).type.rpartition(".")
+            words = [self._lexicon.lower[word] for word in claims if parent]
+            if not parent or any(
+                self._language.related(w, term) for w in words for term in name_terms(member)
+            ):
+                continue
+            word = self._counts.neighbour(children, at - 2)
+            times = self._counts.preceded[word] if isinstance(word, int) else Counter[int]()
+            siblings = [n for tag, n in times.items() if signature(tag).type.rpartition(".")[0] == parent]
+            if 0 < times.get(leaf.tag, 0) < _OUTNUMBERED * max(siblings, default=0):
+                return True
+        return False
 
     def _as_a_comment(self, leaf: object, stands: Stands, tags: tuple[int, ...]) -> Iterator[str]:
         """The tests for a word that nothing explains, and that may be about any value of its phrase."""

@@ -66,6 +66,8 @@ class WordCounts:
         self.before: dict[int, Counter[int]] = defaultdict(Counter)
         self.after: dict[int, Counter[int]] = defaultdict(Counter)
         """For each tag, the words on either side of its value."""
+        self.preceded: dict[object, Counter[int]] = defaultdict(Counter)
+        """Any word, also one that claims nothing -> the tags of the values straight after it."""
         self.units: dict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)
         """For each tag, the word after its value, with those that no space parts from it: "°C", "km/h"."""
         self._words = lexicon.words
@@ -145,6 +147,7 @@ class WordCounts:
                 if type(leaf) is int and leaf >= 0 and leaf not in self.free:
                     self.between[self.around(leaves, at)][self.tokens[leaf]] += 1
                 if isinstance(leaf, Unit) and mentioned(leaves[at - 1]) >= 0:
+                    self.preceded[self.neighbour(leaves, at - 2)][leaf.tag] += 1
                     self.before[leaf.tag].update(self.claims(leaves[max(0, at - 2) : at - 1]))
                     self.after[leaf.tag].update(self.claims(leaves[at + 1 : at + 2]))
                     self.units[leaf.tag][self._unspaced(leaves[at + 1 :])] += 1
@@ -160,9 +163,10 @@ class WordCounts:
 
     def around(self, leaves: Sequence[object], at: int) -> tuple[object, object]:
         """A word's neighbours, in a form that is equal across sentences."""
-        return self._neighbour(leaves, at - 1), self._neighbour(leaves, at + 1)
+        return self.neighbour(leaves, at - 1), self.neighbour(leaves, at + 1)
 
-    def _neighbour(self, leaves: Sequence[object], at: int) -> object:
+    def neighbour(self, leaves: Sequence[object], at: int) -> object:
+        """The word or the tag at some place, in a form that is equal across sentences."""
         leaf = leaves[at] if 0 <= at < len(leaves) else None
         if isinstance(leaf, int):
             following = leaves[at + 1] if at + 1 < len(leaves) else None
