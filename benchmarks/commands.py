@@ -72,14 +72,23 @@ def write_rows(file: Path, rows: Iterable[Mapping[str, Any]]) -> Path:
     return file
 
 
-def webnlg_like(count: int) -> Iterator[dict[str, Any]]:
-    """The triples of the dev and training records over and over, each time about other entities."""
+def webnlg_like(count: int, all_new: bool = True) -> Iterator[dict[str, Any]]:
+    """The triples of the dev and training records over and over, each time about other entities.
+
+    Without `all_new`, what is only an object keeps its name, as a country or a language would.
+    """
     records = public.webnlg("dev") + public.webnlg("train")
     Random(0).shuffle(records)
     for number, record in enumerate(islice(cycle(records), count)):
+        ends = [(m.slots[0][1], m.type, m.slots[1][1]) for m in record.messages]
+        subjects = {subject for subject, _, _ in ends}
         triples = [
-            [_renamed(m.slots[0][1], number), m.type, _renamed(m.slots[1][1], number)]
-            for m in record.messages
+            [
+                _renamed(subject, number),
+                kind,
+                _renamed(value, number) if all_new or value in subjects else value,
+            ]
+            for subject, kind, value in ends
         ]
         yield {"id": number, "triples": triples}
 

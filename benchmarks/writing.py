@@ -139,6 +139,10 @@ def measure(
         yield name, interfaces(sys.executable, bench.run(name), *files)
         if other:
             yield f"{name}_other", interfaces(other[0], Path(other[1 + at]), *files)
+    subjects = write_rows(folder / "webnlg-subjects.jsonl", webnlg_like(_API_RECORDS, all_new=False))
+    yield "webnlg_new_subjects", {"api": api(sys.executable, bench.run("webnlg"), subjects)}
+    if other:
+        yield "webnlg_new_subjects_other", {"api": api(other[0], Path(other[1]), subjects)}
     yield "same_text", peers(bench.run("e2e"), folder)
     for name, size in _REPORTS.items() if reports else ():
         corpus = public.data_folder() / name / "train.jsonl"

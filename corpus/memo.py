@@ -2,6 +2,9 @@
 
 from typing import TypeVar
 
+REMEMBERED_VALUES = 1 << 12
+"""Enough for the values that recur. More would only give the garbage collector names that never do."""
+
 K = TypeVar("K")
 V = TypeVar("V")
 

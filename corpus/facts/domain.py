@@ -11,14 +11,13 @@ from plansmith.corpus.facts.pools import pooled
 from plansmith.corpus.facts.roles import Role, assign_roles
 from plansmith.corpus.facts.table import RECORD, WHOLE, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed, parse_value, read_value
-from plansmith.corpus.memo import Memo
+from plansmith.corpus.memo import REMEMBERED_VALUES, Memo
 from plansmith.corpus.readers.field_names import name_key
 from plansmith.corpus.records import Message, Record, Value
 from plansmith.corpus.values import truth
 
 _NAMING_MEMBERS = ("name", "title", "label")
 _REMEMBERED_FACTS = 200_000
-_REMEMBERED_VALUES = 1 << 12
 _UNMISTAKABLE = {"true": True, "false": False, "yes": True, "no": False, "Yes": True, "No": False}
 """In a field that training never had, "NO" and "Si" are more likely codes than answers."""
 
@@ -63,7 +62,7 @@ class Domain:
 
     @cached_property
     def _typed(self) -> Callable[[Value, str | None], Typed]:
-        return lru_cache(_REMEMBERED_VALUES, typed=True)(self._read)
+        return lru_cache(REMEMBERED_VALUES, typed=True)(self._read)
 
     @cached_property
     def _held(self) -> dict[int, Facts]:

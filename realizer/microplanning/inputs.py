@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Struct
 from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.languages.labels import Form, Label
+from plansmith.corpus.memo import REMEMBERED_VALUES
 from plansmith.realizer.grammar.arrays import CHOICES, MASK
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED, Tag, split_mask
 from plansmith.realizer.microplanning.addresses import Addresses, within
@@ -137,11 +138,11 @@ class Stage:
         """The words that are surely no nouns."""
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
-        self._name = lru_cache(maxsize=1 << 14)(self.speller.name)
+        self._name = lru_cache(REMEMBERED_VALUES)(self.speller.name)
         self._namer = Namer(self._style, self.speller)
         self._kinds, self.topic_gender = realizer.background.kinds, self._style.topic_gender
-        self.traits = lru_cache(maxsize=1 << 14)(self._find_traits)
-        self.known_kind = lru_cache(maxsize=1 << 14)(self._kinds.known)
+        self.traits = lru_cache(REMEMBERED_VALUES)(self._find_traits)
+        self.known_kind = lru_cache(REMEMBERED_VALUES)(self._kinds.known)
         self.asked = lru_cache(maxsize=1 << 14)(self._find_asked)
         self.agreement = Agreement(self._style, self.verbs)
         self._implied = frozenset(self.tagset.implied)
@@ -153,18 +154,18 @@ class Stage:
         )
         self._addresses = Addresses(self._style)
         self._with_inner = lru_cache(maxsize=1 << 12)(self._make_address)
-        self._namesakes = {
-            self.language.gist(kind): kind
-            for kind in sorted(self._kinds.of_type)
-            if Tag(kind) in self.tagset.numbers
-        }
         self._mask_words = self.tagset.mask_words
         self._columns, self._flags = lru_cache(1 << 14)(self._split_variant), lru_cache(256)(self._find_flags)
         self._own_tags = lru_cache(maxsize=1 << 14)(self._find_tags)
 
+    @cached_property
+    def _namesakes(self) -> dict[str, str]:
+        worded = (kind for kind in sorted(self._kinds.of_type) if Tag(kind) in self.tagset.numbers)
+        return {self.language.gist(kind): kind for kind in worded}
+
     def _worded_as(self, kind: str) -> str:
         """A type that has no wordings takes those of a predicate whose name means the same."""
-        if not self._namesakes or Tag(kind) in self.tagset.numbers:
+        if Tag(kind) in self.tagset.numbers or not self._namesakes:
             return kind
         return self._namesakes.get(self.language.gist(kind), kind)
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Typed
 from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.memo import REMEMBERED_VALUES
 from plansmith.realizer.style.house_style import PERSON, HouseStyle, Position
 from plansmith.realizer.style.short_names import group_of, split_qualifier
 from plansmith.realizer.surface.spelling import Speller
@@ -20,8 +21,8 @@ class Namer:
 
     def __init__(self, style: HouseStyle, speller: Speller) -> None:
         self._style, self._speller, self._language = style, speller, LANGUAGES[style.language]
-        self._short_names = lru_cache(maxsize=1 << 14)(style.short_names)
-        self._resource = lru_cache(maxsize=1 << 14)(self._name_resource)
+        self._short_names = lru_cache(REMEMBERED_VALUES)(style.short_names)
+        self._resource = lru_cache(REMEMBERED_VALUES)(self._name_resource)
         self._place = lru_cache(maxsize=1 << 14)(lambda roles: (Position(*roles[0]), style.role_signs(roles)))
 
     def _name_resource(self, value: Typed, roles: Roles) -> tuple[tuple[str, str], str]:
