@@ -154,10 +154,6 @@ class _Weighing:
         judged = [*map(with_subject, phrases), *[sentences[at] for at in verdicts]]
         matches, sizes = expected_matches(sentences, counts, judged, self._read.lexicon.tokens())
         triples = [classes.signature(tag).triple for tag in range(len(classes.types))]
-        parents = [
-            own[0].signature.type.rpartition(".")[0] if own and own[0].sort is Sort.NUMBER else ""
-            for own in classes.members
-        ]
         costs = phrase_costs(
             phrases,
             found.counts,
@@ -166,7 +162,6 @@ class _Weighing:
             found.rarity,
             found.verdicts,
             triples,
-            parents,
         )
         own = []
         for phrase, cost, verdict, count in zip(

@@ -4,12 +4,11 @@ A cost is minus the logarithm of a weight. Many candidates equal some instance a
 the weights prefer the wording that is typical of the corpus to an arbitrary one.
 """
 
-from collections import Counter
 from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from plansmith.realizer.grammar.arrays import Flags, Floats, Longs
+from plansmith.realizer.grammar.arrays import Floats, Longs
 from plansmith.realizer.grammar.extraction import SENTENCE, Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.symbols import VALUE, pack
 from plansmith.realizer.induction.truth.faithfulness import Verdict
@@ -27,7 +26,6 @@ _TELLING, _DOUBTFUL = 0.6, 0.3
 """What it is worth that the record explains a phrase's words, and what each word costs that nothing does."""
 _SLIP = 0.03
 """Beside the usual way to say one fact, one this much rarer is more likely a slip than a variant."""
-_MISREAD = 0.1
 _WITNESSES = 2
 """How often writers must have joined facts so; once more for triples, whose roles they confuse."""
 ATYPICAL = 0.2
@@ -57,26 +55,6 @@ def _turned_round(phrase: Node) -> tuple[Node | Unit | int, ...]:
     return tuple(pack(VALUE, phrase.head) if mentioned(leaf) >= 0 else leaf for leaf in phrase.children)
 
 
-def _misread(phrases: Sequence[Node], counts: Longs, parents: Sequence[str]) -> Flags:
-    """The phrases that are a far commoner one with a sibling number in some slot: `wind.mean` for `wind.min`.
-
-    Such numbers lie close together, so an inexact writer now and then seems to mean the wrong one.
-    """
-    keys = [
-        [
-            (one.label, at, *one.children[:at], parents[leaf.tag], *one.children[at + 1 :])
-            for at, leaf in enumerate(one.children)
-            if isinstance(leaf, Unit) and parents[leaf.tag]
-        ]
-        for one in phrases
-    ]
-    most = Counter[Hashable]()
-    for own, count in zip(keys, counts.tolist(), strict=True):
-        for key in own:
-            most[key] = max(most[key], count)
-    return np.asarray(counts < _MISREAD * np.array([max([0, *map(most.__getitem__, own)]) for own in keys]))
-
-
 def phrase_costs(
     phrases: Sequence[Node],
     counts: Longs,
@@ -85,12 +63,8 @@ def phrase_costs(
     rarity: Floats,
     verdicts: Sequence[Verdict],
     triples: Sequence[bool],
-    parents: Sequence[str],
 ) -> Floats:
-    """What each phrase costs in each fold: it costs nothing if it is the best way to say its tags.
-
-    `parents` has, for each tag of a number, the object that it is a member of, if any.
-    """
+    """What each phrase costs in each fold: it costs nothing if it is the best way to say its tags."""
     units = [units_of(phrase.children) for phrase in phrases]
     owner, tag = (
         np.array([(at, u.tag) for at, own in enumerate(units) for u in own], np.int64).reshape(-1, 2).T
@@ -115,7 +89,7 @@ def phrase_costs(
     # A phrase with a condition has its chance only where that holds.
     reach = np.array([verdict.reach for verdict in verdicts])
     gains += _TELLING * ((reach < 1) - np.log(reach)) - _DOUBTFUL * np.array([one.doubts for one in verdicts])
-    costs, sound = np.empty(counts.shape), ~_misread(phrases, counts[-1], parents)
+    costs = np.empty(counts.shape)
     for fold, (count, gain) in enumerate(zip(counts, gains, strict=True)):
         most = np.ones(len(numbers))
         np.maximum.at(most, group, count)
@@ -129,5 +103,5 @@ def phrase_costs(
         usable = np.where(alone, usual, count >= witnesses) & (
             (opposite == np.arange(len(phrases))) | (count > 4 * count[opposite])
         )
-        costs[fold] = np.where(usable & sound, np.bincount(owner, best[tag], len(phrases)) - worth, np.inf)
+        costs[fold] = np.where(usable, np.bincount(owner, best[tag], len(phrases)) - worth, np.inf)
     return costs

@@ -45,6 +45,7 @@ _PROVEN = 6
 """A word seen less often may well depend on the value, without its showing."""
 _OUTNUMBERED = 0.2
 """A number this much rarer after some word than another member of its object is a slip for that one."""
+_CLEARLY = 1.25
 _FEW_SUBJECTS = 3
 _MOST_CLAIMS = 7
 _SCALED = re.compile(r"\bvalue\)? [*/]|^clock\(value")
@@ -108,7 +109,18 @@ class Judge:
             named = any(self._language.related(text, term) for term in terms(tag))
             return not named, -round(len(sayings.get((tag, word), ())) / len(places[tag]), 6)
 
-        return sorted(dict.fromkeys(tags), key=likeness)
+        def explained(tag: int) -> float:
+            reason = self.reasons.of(word, tag)
+            return round(reason.share * reason.times, 6)
+
+        owners = sorted(dict.fromkeys(tags), key=likeness)
+        first = self.reasons.of(word, owners[0])
+        if first.named or self._classes.signature(tags[0]).triple:
+            return owners
+        # A word for high values is common beside any field that is said only with those.
+        best = max(owners, key=lambda tag: explained(tag) * self.reasons.of(word, tag).firm)
+        clear = self.reasons.of(word, best).firm and explained(best) > _CLEARLY * explained(owners[0])
+        return sorted(owners, key=lambda tag: tag != best) if clear else owners
 
     def rejected(self, phrase: Node) -> list[int]:
         """The places of the words that have no reason."""
@@ -378,6 +390,8 @@ class Judge:
         tags = [
             own for own, other in enumerate(self._classes.types) if other == kind and own in counts.places
         ]
+        # A value's own words need not name its type, though those of other values do.
+        tags = [tag] if self._classes.members[tag][0].phrased and tag in tags else tags
         total = sum(len(counts.places[own]) for own in tags)
         held = {
             term: sum(len(counts.sayings.get((own, self._numbers.get(term, -1)), ())) for own in tags)
