@@ -24,7 +24,10 @@ PATH_SETTINGS = ("start_plan", "background", "textless", "keep")
 """Settings that name local files. A run keeps its own copy of each."""
 MACHINE_SETTINGS = ("cluster", "workers", "min_workers")
 """Settings that say where a search runs. They cannot change its result, and a run does not keep them."""
-PAPER_PRESET: dict[str, dict[str, Any]] = {"search": PAPER, "scoring": {"break_cost": 0.0, "same_order": 0.0}}
+PAPER_PRESET: dict[str, dict[str, Any]] = {
+    "search": PAPER,
+    "scoring": {"break_cost": 0.0, "same_order": 0.0, "fallback": 0.0},
+}
 """The paper's search, with an F_A that is alignment alone."""
 _SHORTCUTS = {"generations": "search", "population": "search"} | dict.fromkeys(
     ReadOptions.model_fields, "reading"

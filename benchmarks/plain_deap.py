@@ -184,7 +184,7 @@ class PlainFitness:
         if groups:
             records, focus, messages = zip(*groups, strict=True)
             said = join(messages)
-            words, starts = self._speaker.say(
+            words, starts, _ = self._speaker.say(
                 np.array(records, np.int32), np.array(focus, np.int32), said.starts, said.words
             )
             self._said.update(zip(groups, (words[a:b].tolist() for a, b in pairwise(starts)), strict=True))
@@ -248,7 +248,7 @@ def main() -> None:
     parser.add_argument("--plain-population", type=int, default=PAPER.population)
     parser.add_argument("--plain-generations", type=int, default=1)
     options = parser.parse_args()
-    corpus, scoring = tag_corpus(simulate(), TOPIC), Scoring(align_violators=True, same_order=0)
+    corpus, scoring = tag_corpus(simulate(), TOPIC), Scoring(align_violators=True, same_order=0, fallback=0)
     start = prepare(corpus, PAPER)
     problem = build_problem(corpus, start.plan, start.constraints, realizers(corpus)[1], scoring)
 

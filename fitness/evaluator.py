@@ -21,7 +21,7 @@ from plansmith.fitness.groups import Asked, Groups, Members, cut_groups, to_requ
 from plansmith.fitness.memo import Memo
 from plansmith.fitness.orders import OrderTable
 from plansmith.fitness.problem import Problem, Shard
-from plansmith.fitness.scores import UNKNOWN, Regenerations, score_regenerations
+from plansmith.fitness.scores import BITS, UNKNOWN, Regenerations, score_regenerations
 from plansmith.fitness.sites import SiteFinder, text_keys
 from plansmith.planner.execution import MESSAGE, Encoded
 from plansmith.planner.tree import Rows
@@ -118,12 +118,15 @@ class _Caches:
         self.scores = np.empty(0, np.int64)
         self.pieces = join([])
         """Its `words` have room to spare at the end, or each generation would copy them all."""
+        self.by_name = np.empty(0, np.int64)
+        """For each piece, the facts that it says by their type's name."""
 
     @property
     def nbytes(self) -> int:
-        return sum(part.nbytes for part in (self.texts, self.groups, self.scores, *self.pieces))
+        return sum(part.nbytes for part in (self.texts, self.groups, self.scores, self.by_name, *self.pieces))
 
-    def add_pieces(self, pieces: Texts) -> None:
+    def add_pieces(self, pieces: Texts, by_name: NDArray[np.int64]) -> None:
+        self.by_name = np.concatenate([self.by_name, by_name])
         stored, starts = self.pieces
         used, needed = starts[-1], starts[-1] + len(pieces.words)
         if needed > len(stored):
@@ -202,16 +205,20 @@ class _Regenerator:
         pieces, unsaid = caches.groups.number(groups.keys)
         if len(unsaid):
             width = self._speaker.width if self._speaker else 0
-            caches.add_pieces(self._say(to_requests(groups, unsaid, genes, self._members, width)))
+            caches.add_pieces(*self._say(to_requests(groups, unsaid, genes, self._members, width)))
         runs = Texts(2 * pieces + groups.opens, groups.starts)
         regenerations = Regenerations(caches.pieces, runs, self._numbers[asked.records])
-        return score_regenerations(regenerations, self._problem.references)
+        by_name = np.diff(np.r_[0, caches.by_name[pieces].cumsum()][groups.starts])
+        cost = round(self._problem.scoring.fallback / BITS)
+        return np.asarray(score_regenerations(regenerations, self._problem.references) - cost * by_name)
 
-    def _say(self, requests: Requests) -> Texts:
+    def _say(self, requests: Requests) -> tuple[Texts, NDArray[np.int64]]:
         if self._speaker:
-            return Texts(*self._speaker.say(*requests))
+            said, starts, by_name = self._speaker.say(*requests)
+            return Texts(said, starts), by_name
         texts = (words(self._realize(key), self._problem.language) for key in self._keys(requests))
-        return join([self._word_number(word) for word in text] for text in texts)
+        numbered = join([self._word_number(word) for word in text] for text in texts)
+        return numbered, np.zeros(len(requests.records), np.int64)
 
     def _keys(self, requests: Requests) -> list[str]:
         records, focus, offsets, messages = (array.tolist() for array in requests[:4])

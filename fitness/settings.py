@@ -29,6 +29,8 @@ class Scoring(BaseModel):
     """How a record with several texts is scored."""
     same_order: float = Field(default=150.0, ge=0, le=1000)
     """What a record gains if its messages come in just the order of its texts; a share for some of them."""
+    fallback: float = Field(default=40.0, ge=0, le=1000)
+    """What it costs to say a fact by its type's name, for want of a true wording."""
     rule_cost: float = Field(default=150.0, ge=0, le=100_000)
     """What the training records must gain in all, for each test or preference that the search changes."""
     align_violators: bool = False

@@ -413,6 +413,11 @@ class Tables:
             return places[RECORD]
         return places.get(fact.object) or places.get(fact.subject) or places[RECORD]
 
+    @property
+    def of_records(self) -> Table:
+        """The table with a row for each record."""
+        return self._tables[""]
+
     def listed(self) -> set[str]:
         """The types of which some entity has several facts."""
         return {

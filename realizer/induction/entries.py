@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
+from plansmith.corpus.conditions.columns import Scale, Tables
 from plansmith.corpus.conditions.merging import merged
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts, quote
 from plansmith.corpus.languages import LANGUAGES
@@ -88,6 +89,17 @@ class Entries:
             {self._classes.signature(tag).type for tag in tags} for tags in (self._together, self._alone)
         ]
         return types[0] - types[1]
+
+    def bystanders(self, tables: Tables) -> set[str]:
+        """The numbers that vary and have no wording, in an object of which another member has one."""
+        worded = {self._classes.signature(tag).type for tag in self._together | self._alone}
+        objects = {kind.rpartition(".")[0] for kind in worded} - {""}
+        return {
+            kind
+            for kind, column in tables.of_records.fields.items()
+            if kind not in worded and kind.rpartition(".")[0] in objects
+            if column.scale is Scale.AMOUNT and len(column.keys) > 1
+        }
 
     def _is_set_piece(self, phrase: Node) -> bool:
         """Whether a long sentence is the only way to say its fields, and yet too rare to shape the plan.

@@ -236,7 +236,7 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
         read.classes.signature(tag).type: unit for tag in numbers if (unit := weighing.judge.usual_unit(tag))
     }
     rates = said_rates(corpus)
-    dependent = entries.dependent() | _members(corpus)
+    dependent = entries.dependent() | entries.bystanders(tables) | _members(corpus)
     optional = tuple(sorted(kind for kind in dependent if rates.get(kind, 1) < _OFTEN_SKIPPED))
     background = Background(
         corpus.domain, replace(read.style, units=units), corpus.types(), read.kinds, optional

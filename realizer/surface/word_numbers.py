@@ -33,10 +33,10 @@ def _spell(
     slots: Ints,
     texts: Longs,
     words: Ints,
-) -> tuple[Ints, Longs]:
+) -> tuple[Ints, Longs, Longs]:
     """Put words for symbols. `places` has the symbols of each group, and `texts` the words of each text."""
     ends = np.zeros(len(places) + 1, np.int64)
-    out = np.empty(0, np.int32)
+    out, by_name = np.empty(0, np.int32), np.zeros(len(places), np.int64)
     named = np.empty(len(names), np.int64)
     for writing in range(2):
         size = 0
@@ -56,6 +56,7 @@ def _spell(
                 elif role == STOP:
                     text = 0
                 elif role == LABEL:
+                    by_name[group] += writing
                     text = labels[starts[group, 0] + index, min(slot, 1)]
                 elif role == SLOT:
                     text = slots[labels[starts[group, 0] + index, 2] + slot]
@@ -73,7 +74,7 @@ def _spell(
             ends[group + 1] = size
         if not writing:
             out = np.empty(size, np.int32)
-    return out, ends
+    return out, ends, by_name
 
 
 def _with_unit(scene: Scene, number: int) -> list[str]:
@@ -169,8 +170,8 @@ class Speaker:
 
     def say(
         self, records: Ints, focus: Ints, offsets: Longs, facts: Ints, preferences: Ints | int = 0
-    ) -> tuple[Ints, Longs]:
-        """The words of each group of some `Requests`, and where each group's begin."""
+    ) -> tuple[Ints, Longs, Longs]:
+        """The words of some `Requests`, where each group's begin, and how many facts each says by name."""
         lengths, folds = np.diff(offsets), self._fold_of[records]
         # Each group gets a copy of its facts, as if it were a record, since it has its own preferences.
         starts = self._scenes.starts[records]

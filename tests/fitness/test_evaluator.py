@@ -87,7 +87,7 @@ def test_fitness_equals_the_twin(corpus, rows, paragraphs, references, part):
 
 def test_each_record_is_said_by_the_fold_that_never_saw_it():
     corpus = tag_corpus(simulate(n=6), TOPIC)
-    folds, plan, scoring = realizers(corpus)[1], gold_plan(), Scoring(same_order=0)
+    folds, plan, scoring = realizers(corpus)[1], gold_plan(), Scoring(same_order=0, fallback=0)
     texts = []
     for number, (facts, _) in enumerate(corpus.with_facts()):
         numbers, cover = defaultdict(count().__next__), Stage(folds[0]).cover(facts, plan.select(facts).kept)

@@ -54,7 +54,7 @@ def test_the_fitness_sees_the_words_that_generate_writes(cabin_realizers):
     groups, vocabulary = [cover.planned for _, cover in records], {}
     fold_of = [at % len(folds) for at in range(len(records))]
     speaker = Speaker(folds, records, fold_of, lambda word: vocabulary.setdefault(word, len(vocabulary)))
-    tokens, ends = speaker.say(
+    tokens, ends, _ = speaker.say(
         np.arange(len(records), dtype=np.int32),
         np.full(len(records), -1, np.int32),
         np.array([0, *accumulate(map(len, groups))]),

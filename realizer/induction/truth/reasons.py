@@ -194,7 +194,7 @@ class Reasons:
             if split is None or (split.evidence < FIRM and self._is_far_fetched(split, tag)):
                 break
             if (
-                split.is_range
+                split.column.scale not in (Scale.CATEGORY, Scale.PRESENCE)
                 and self._paraphrases(tag, reason)
                 and (split.holds(rows) == (hits > 0)).mean() < _EXACT
             ):
