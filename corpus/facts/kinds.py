@@ -7,12 +7,14 @@ from functools import lru_cache
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.facts.typed import Typed
 from plansmith.corpus.languages import LANGUAGES, Language
+from plansmith.corpus.memo import REMEMBERED_VALUES
 
 AREA, SITE, SEVERAL = "area", "site", "several"
 """The kinds that names show: a town or a country, something that stands in one, and a list or a plural."""
 _QUALIFIED = re.compile(r"(?:[A-Z][^\s,]+ ){0,3}[A-Z][^\s,]+(?:,(?: [A-Z][a-z]{2,}){1,2}){1,2}")
 
 
+@lru_cache(REMEMBERED_VALUES)
 def _kind_by_name(name: str, language: Language) -> str:
     if language.names_site(name):
         return SITE
