@@ -118,7 +118,7 @@ class Breeder:
 
     def _first_trees(self) -> Rows:
         start, settings = self._start, self._settings
-        size = settings.planners(start.plan.starts[-1])
+        size = start.planners(settings)
         if settings.first_population == "random":
             rows = random_rows(start.plan, size, settings.first_mutations, self._random)
             if start.given:

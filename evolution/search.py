@@ -108,7 +108,7 @@ class Search:
         """Its F_A on the training records, where another planner may do better."""
         self._tally = {"gained": 0, "evaluated": 0, "regenerations": 0, "saved": 0}
         self._breeder = Breeder(start, settings, self._random)
-        self._size = settings.planners(start.plan.starts[-1])
+        self._size = start.planners(settings)
         self._survivors: list[Planner] = []
         self._brood: Brood | None = None
         """With the survivors, what `_generate` leaves for `_update`."""

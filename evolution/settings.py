@@ -28,7 +28,7 @@ class SearchSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     population: int | None = Field(default=None, ge=2, le=100_000)
-    """The number of planners. If unset, 80 and one more for each leaf, up to 600."""
+    """The number of planners. If unset, 80 and one for each leaf and two for each choice, up to 600."""
     generations: int | None = Field(default=None, ge=0)
     """Run exactly this many generations. If unset, stop when the held-back records stop gaining."""
     patience: int = Field(default=5, ge=1)
@@ -70,6 +70,6 @@ class SearchSettings(BaseModel):
     significance: float = Field(default=0.01, ge=0, le=1)
     """The level of the sign test that a constraint must also pass. At 0, none is mined."""
 
-    def planners(self, leaves: int) -> int:
+    def planners(self, decisions: int) -> int:
         """The size of the population."""
-        return self.population or min(80 + leaves, 600)
+        return self.population or min(80 + decisions, 600)

@@ -19,7 +19,7 @@ from plansmith.fitness.constraints.hard import HardConstraints
 from plansmith.fitness.constraints.mining import precedences, satisfiable_constraints
 from plansmith.fitness.constraints.violations import Constraint
 from plansmith.planner.cases import Case
-from plansmith.planner.choices import NO_CHOICES, Choices
+from plansmith.planner.choices import CONSTANTS, NO_CHOICES, Choices
 from plansmith.planner.editing import relisted
 from plansmith.planner.plan import Plan, encode_records
 from plansmith.planner.rules import Rules, spell_role
@@ -45,6 +45,11 @@ class Start:
     """Whether the plan is the user's own."""
     choices: Choices = NO_CHOICES
     """They are known only once the wordings are."""
+
+    def planners(self, settings: SearchSettings) -> int:
+        """The size of a population."""
+        tested = sum(len(one.tests) > len(CONSTANTS) for one in self.choices.all)
+        return settings.planners(self.plan.starts[-1] + 2 * tested)
 
 
 def _hold_back(corpus: TaggedCorpus, share: float) -> tuple[int, ...]:

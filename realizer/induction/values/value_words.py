@@ -1,7 +1,7 @@
 """How writers put each value of a field: as it stands, by a word of its own, or in a phrase of its own."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -66,6 +66,19 @@ class _Uses:
         free = [words for words in common if all(other.counts[words] <= common[words] for other in others)]
         return max(free or common, key=common.__getitem__)
 
+    def distinct(self, others: Collection["_Uses"]) -> str:
+        """Its usual words or, if another value has those too, a longer form that is its own."""
+        usual = self.usual(others)
+        if all(other is self or not other.counts or other.usual(others) != usual for other in others):
+            return usual
+        longer = (
+            words
+            for words, count in self.counts.most_common()
+            if count >= _COMMON and set(usual.split()) < set(words.split())
+            if all(other.counts[words] <= count for other in others)
+        )
+        return next(longer, usual)
+
     def times(self, word: str) -> int:
         return sum(count for words, count in self.counts.items() if word in words.split())
 
@@ -120,7 +133,7 @@ def learn_value_words(corpus: TaggedCorpus, tables: Tables) -> ValueWords:
             alike
         ):
             tabled[kind] = {
-                word_key(values[key].value): values[key].usual(values.values())
+                word_key(values[key].value): values[key].distinct(values.values())
                 for key in sorted(alike, key=str)
             }
             own_words = {key: one for key, one in own_words.items() if key not in alike}
