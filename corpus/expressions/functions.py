@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from plansmith.corpus.expressions.scope import Result, Scope
 from plansmith.corpus.facts.pools import role_of
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.readers.typed.spellings import read_minutes
+
+_ONE = Decimal(1)
 
 
 class Numeric(NamedTuple):
@@ -21,11 +24,16 @@ class Numeric(NamedTuple):
 
 
 def _nearest(amount: Decimal, step: Decimal, way: str = ROUND_HALF_UP) -> Decimal:
-    return (amount / step).quantize(Decimal(1), way) * step + 0
+    return (amount / step).quantize(_ONE, way) * step + 0
+
+
+@lru_cache(maxsize=64)
+def _step(digits: Decimal | int) -> Decimal:
+    return _ONE.scaleb(-int(digits))
 
 
 def _rounding(way: str) -> Numeric:
-    return Numeric(1, 2, lambda amount, digits=0: _nearest(amount, Decimal(1).scaleb(-int(digits)), way))
+    return Numeric(1, 2, lambda amount, digits=0: _nearest(amount, _step(digits), way))
 
 
 def _clock(seconds: Decimal) -> Result:

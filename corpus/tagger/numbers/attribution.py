@@ -15,16 +15,18 @@ from plansmith.corpus.tagger.draft import Draft, Match
 from plansmith.corpus.tagger.matchers.quantities import read_written
 from plansmith.corpus.tagger.mixture import Context, Mixture
 from plansmith.corpus.tagger.numbers.habits import NO_ACCIDENT, Habits, Observed
-from plansmith.corpus.tagger.numbers.options import NEARBY, NOTHING, Numbers, Options, find_numbers
+from plansmith.corpus.tagger.numbers.options import NEARBY, NOTHING, Numbers, Options, Text, find_numbers
 from plansmith.corpus.tagger.numbers.sites import Site
 from plansmith.corpus.tagger.numbers.sources import EXACT, NEAR, Reading, Readings
-from plansmith.corpus.tagger.numbers.views import views
+from plansmith.corpus.tagger.numbers.views import view
 from plansmith.corpus.tagger.parties import Parties
 
 T = TypeVar("T")
 
 _LIKELY, _SURE = 0.3, 0.7
 """The probabilities from which a reading counts towards a habit, and from which it is taken."""
+_MOST_NUMBERS = 150_000
+"""So many written numbers are fitted together. Each has dozens of readings."""
 _AGAIN = 0.05
 """What multiplies the odds of a value that the text has already said."""
 
@@ -38,8 +40,27 @@ def tag_numbers(
         for draft, found in zip(drafts, matches, strict=True)
         if (entities := _open_numbers(draft)) or found
     ]
-    if not open_texts:
-        return
+    found = [_attribute(block, parties, language) for block in _blocks(open_texts)]
+    _record([pair for chosen, _ in found for pair in chosen], language)
+    for draft, start, end, _, _ in [site for _, slots in found for site in slots]:
+        if draft.is_free(start, end):
+            draft.reject(start, end)
+
+
+def _blocks(texts: list[Text]) -> list[list[Text]]:
+    """The texts; or, of very many, even samples of the records. Memory goes by the numbers in one."""
+    written = sum([key[-1:].isdigit() for draft, _, _ in texts for key in draft.keys])
+    records = Numbering[int]()
+    blocks: list[list[Text]] = [[] for _ in range(written // _MOST_NUMBERS + 1)]
+    for text in texts:
+        blocks[records[id(text[0].facts)] % len(blocks)].append(text)
+    return list(filter(None, blocks))
+
+
+def _attribute(
+    open_texts: list[Text], parties: Parties, language: Language
+) -> tuple[list[tuple[Site, Reading]], list[Site]]:
+    """The numbers that have a source, and those that stand where some field does as a rule."""
     numbers = find_numbers(open_texts, parties, language)
     sites, contexts = numbers.sites, [numbers.contexts[place] for place in numbers.places.tolist()]
     records = Numbering[int]().of(id(draft.facts) for draft, _, _ in open_texts)[numbers.texts]
@@ -54,10 +75,9 @@ def tag_numbers(
     ):
         if number not in chosen and habits.expects(contexts[number], reading):
             chosen[number] = reading
-    _record(_as_usual(sites, contexts, chosen, habits), language)
-    for (draft, start, end, _, _), context in zip(sites, contexts, strict=True):
-        if draft.is_free(start, end) and habits.is_slot(context):
-            draft.reject(start, end)
+    is_slot = list(map(habits.is_slot, numbers.contexts))
+    slots = [site for site, place in zip(sites, numbers.places.tolist(), strict=True) if is_slot[place]]
+    return list(_as_usual(sites, contexts, chosen, habits)), slots
 
 
 def _learn_habits(numbers: Numbers, contexts: list[Context], rows: Indices) -> Habits:
@@ -170,7 +190,7 @@ def _as_usual(
         if reading.expression not in (EXACT, NEAR):
             yield site, reading
         elif exact:
-            alike = value and views(value).get(usual, "") == site.amount
+            alike = value and (view(value, usual) or "") == site.amount
             yield site, reading._replace(expression=usual if alike else EXACT)
         elif times[id(site.draft), reading.entity] == 1:
             # Beside the value itself, a number that is only close to it is something else.

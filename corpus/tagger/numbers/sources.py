@@ -17,7 +17,7 @@ from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE
 from plansmith.corpus.tagger.draft import Mentionable
 from plansmith.corpus.tagger.mixture import Reals
 from plansmith.corpus.tagger.numbers.sites import Site
-from plansmith.corpus.tagger.numbers.views import LARGEST, Amount, views
+from plansmith.corpus.tagger.numbers.views import LARGEST, Amount, view, views
 from plansmith.corpus.tagger.parties import Parties
 from plansmith.corpus.words import name_terms
 
@@ -36,6 +36,7 @@ _REACH = 3
 _OTHER_SCALE = 30
 """A number so many times smaller than a value is in another unit, however widely the values spread."""
 _QUANTILES = 100
+_REMEMBERED = 1 << 14
 
 
 class Reading(NamedTuple):
@@ -74,8 +75,7 @@ class Sources:
         self._results: dict[tuple[str, str], Counter[Amount]] = {}
         self._totals: dict[tuple[str, str], int] = {}
         self._scales: dict[str, tuple[float, np.ndarray]] = {}
-        self._usual: dict[tuple[str, float, float], float] = {}
-        self._ratios: dict[tuple[str, str, Amount], float] = {}
+        self._computing = lru_cache(_REMEMBERED)(self._find_computing)
         self._fields: dict[str, str] = {}
         self._pairs: dict[tuple[str, ...], list[tuple[int, int, str]]] = {}
         tables = list(records)
@@ -134,30 +134,29 @@ class Sources:
 
     def _ratio(self, field: str, expression: str, amount: Amount) -> float:
         """One over the chance that another record's value gives this amount too (Witten-Bell smoothing)."""
-        ratio = self._ratios.get((field, expression, amount))
-        if ratio is None:
-            ratio = self._ratios[field, expression, amount] = self._find_ratio(field, expression, amount)
-        return ratio
-
-    def _find_ratio(self, field: str, expression: str, amount: Amount) -> float:
         source = field, expression
         if source not in self._results:
-            self._results[source] = Counter()
+            counts: dict[Amount, int] = {}
             for value, times in self._values[field].items():
-                if (result := views(value).get(expression) if expression else value.amount) is not None:
-                    self._results[source][result] += times
+                if (result := view(value, expression) if expression else value.amount) is not None:
+                    # Most views leave most values as they are, and need no copy of them.
+                    result = value.key if result == value.key else result
+                    counts[result] = counts.get(result, 0) + times
+            self._results[source] = Counter(counts)
         results = self._results[source]
         total = self._totals.get(source) or self._totals.setdefault(source, results.total())
         chance = (results[amount] - 1 + len(results) * _rarity(amount)) / (total - 1 + len(results))
         return 1 / (chance if expression else min(chance, _LIKELIEST))
 
-    def _usual_closeness(self, field: str, written: float, width: float) -> float:
-        """How close the field's values are to a number, on the whole."""
-        if (field, written, width) not in self._usual:
-            points = self._scales[field][1]
-            others = _closeness(points - written, width).sum()
-            self._usual[field, written, width] = float(others + 1) / (len(points) + 1)
-        return self._usual[field, written, width]
+    def _find_computing(self, field: str, value: Typed, amount: Amount) -> list[tuple[str, float]]:
+        """The expressions of a value that give an amount, each with its ratio."""
+        return [(own, self._ratio(field, own, amount)) for own in _by_result(value)[amount]]
+
+    def _usual_closeness(self, field: str, written: Reals, widths: Reals) -> Reals:
+        """How close the field's values are to each number, on the whole."""
+        points = self._scales[field][1]
+        others = _closeness(points - written[:, None], widths[:, None]).sum(axis=1)
+        return np.asarray((others + 1) / (len(points) + 1))
 
     def readings(
         self, texts: Iterable[tuple[Sequence[Site], Iterable[int]]], names: Numbering[str]
@@ -190,9 +189,8 @@ class Sources:
     ) -> dict[Amount | None, list[tuple[int, str, str, float]]]:
         found: defaultdict[Amount | None, list[tuple[int, str, str, float]]] = defaultdict(list)
         for entity, field, value in numbers:
-            results = _by_result(value)
-            for amount in results.keys() & written:
-                found[amount] += [(entity, field, v, self._ratio(field, v, amount)) for v in results[amount]]
+            for amount in _by_result(value).keys() & written:
+                found[amount] += [(entity, field, *one) for one in self._computing(field, value, amount)]
         for expression, amount in self._differences(self._plain(facts)):
             if amount in written:
                 found[amount].append((RECORD, "", expression, self._ratio("", expression, amount)))
@@ -220,7 +218,7 @@ class Sources:
         known, values = list(names), amounts[:, 2]
         fields = amounts[:, 1].astype(np.intp)
         spreads = once_each(lambda field: self._scales[known[field]][0], np.float64, fields)
-        numbers, which = np.unique(written[:, 1], return_inverse=True)
+        _, which = np.unique(written[:, 1], return_inverse=True)
         with np.errstate(all="ignore"):  # A number may be too large for a float.
             errors, sizes = values[had] - written[said, 1], np.abs(written[said, 1])
             other_scale = (sizes > 0) & (_OTHER_SCALE * sizes < np.abs(values[had]))
@@ -228,8 +226,10 @@ class Sources:
             pairs, kinds = np.nonzero((np.abs(errors)[:, None] < _REACH * widths) & ~other_scale[:, None])
         said, had, errors, widths = said[pairs], had[pairs], errors[pairs], widths[pairs, kinds]
         cases, case_of = distinct(fields[had], which[said], kinds)
-        arguments = fields[had[cases]].tolist(), numbers[which[said[cases]]].tolist(), widths[cases].tolist()
-        usual = np.array([self._usual_closeness(known[f], n, w) for f, n, w in zip(*arguments, strict=True)])
+        usual, of_case = np.empty(len(cases)), fields[had[cases]]
+        for field in np.unique(of_case).tolist():
+            own = cases[of_case == field]
+            usual[of_case == field] = self._usual_closeness(known[field], written[said[own], 1], widths[own])
         ratios = _closeness(errors, widths) / usual[case_of]
         expressions = np.full(len(had), names[NEAR])
         return np.column_stack([written[said, 0], amounts[had, :2], expressions, kinds + 1, ratios])
@@ -252,8 +252,8 @@ def _difference(one: str, other: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def _by_result(value: Typed) -> dict[Amount, list[str]]:
     found: dict[Amount, list[str]] = {}
-    for view, result in views(value).items():
-        found.setdefault(result, []).append(view)
+    for expression, result in views(value).items():
+        found.setdefault(result, []).append(expression)
     return found
 
 

@@ -1,11 +1,12 @@
 """What writers may make of one value: its size, a rounding, another scale, a time, a year."""
 
+from collections.abc import Callable, Mapping
 from decimal import Decimal
-from functools import lru_cache
+from typing import Any
 
 from plansmith.corpus.expressions.functions import NUMERIC
 from plansmith.corpus.facts.typed import Typed
-from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS, SCALES, SIZE
+from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS, SCALES, SIZE, Rounding
 
 Amount = Decimal | str
 """A number, or a time as a clock shows it."""
@@ -13,17 +14,38 @@ Amount = Decimal | str
 LARGEST = Decimal(10) ** 18
 
 
-@lru_cache(maxsize=1 << 14)
+def _rounded(rounding: Rounding) -> Callable[[Decimal], object]:
+    scale, compute, argument = (
+        SCALES[rounding.scale],
+        NUMERIC[rounding.function].compute,
+        Decimal(rounding.argument),
+    )
+    return lambda amount: compute(scale(amount), argument)
+
+
+_YEAR = "year(value)"
+_VIEWS: dict[str, Callable[[Decimal], object]] = {
+    **{name: scale for name, scale in SCALES.items() if name != "value"},
+    **{text: _rounded(rounding) for text, rounding in ROUNDINGS.items()},
+    "clock(value)": NUMERIC["clock"].compute,
+}
+_UNSIGNED = {name: compute for name, compute in _VIEWS.items() if SIZE not in name}
+
+
+def _views_of(value: Typed) -> Mapping[str, Callable[[Any], Any]]:
+    if value.day:
+        return {_YEAR: lambda iso: Decimal(iso[:4])}
+    amount = value.amount
+    return {} if amount is None or abs(amount) > LARGEST else _VIEWS if amount < 0 else _UNSIGNED
+
+
 def views(value: Typed) -> dict[str, Amount]:
     """Each expression that may be written for a value, the simplest first, with its result."""
-    if value.day:
-        return {"year(value)": Decimal(value.day.year)}
-    amount = value.amount
-    if amount is None or abs(amount) > LARGEST:
-        return {}
-    scaled = {name: scale(amount) for name, scale in SCALES.items() if amount < 0 or SIZE not in name}
-    found: dict[str, object] = {name: result for name, result in scaled.items() if name != "value"}
-    found |= {text: one.of(amount)[1] for text, one in ROUNDINGS.items() if one.scale in scaled}
-    found["clock(value)"] = NUMERIC["clock"].compute(amount)
     # Any small value rounds to nothing, so a zero is no sign of this one.
-    return {name: result for name, result in found.items() if result and isinstance(result, Decimal | str)}
+    return {name: result for name, compute in _views_of(value).items() if (result := compute(value.key))}
+
+
+def view(value: Typed, expression: str) -> Amount | None:
+    """One of `views`."""
+    compute = _views_of(value).get(expression)
+    return (compute and compute(value.key)) or None
