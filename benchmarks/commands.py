@@ -161,9 +161,9 @@ class Bench:
         return figures
 
     def memory(self) -> Figures:
-        """Learning from 100,000 simulated records of ten numbers each, for one generation."""
+        """Learning from 100,000 simulated records of six numbers that seldom repeat, for one generation."""
         with tempfile.TemporaryDirectory() as scratch:
-            corpus = write_rows(Path(scratch, "corpus.jsonl"), synthetic(100_000, 60, 10))
+            corpus = write_rows(Path(scratch, "corpus.jsonl"), synthetic(100_000, 60, 6))
             return timed("learn", corpus, "--out", Path(scratch, "run"), "--generations", 1)
 
     def startup(self) -> Figures:

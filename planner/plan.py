@@ -47,6 +47,10 @@ class Plan:
     open_fields: bool = False
     """Whether a field that it does not name is said."""
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without what it remembers, which holds compiled tests."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     @property
     def types(self) -> tuple[str, ...]:
         """Every type that the plan knows, said or not."""

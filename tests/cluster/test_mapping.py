@@ -1,9 +1,11 @@
 """Tagging and learning give one run in one process, in several and on actors, even if some are lost."""
 
 import os
+import pickle
 import signal
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, nullcontext
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,7 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.forking import ForkedWorkers
 from plansmith.corpus.shards import map_items, shared_among
 from plansmith.demo.briefings import simulate_rows
+from plansmith.training import preparation
 from tests.cluster.rigs import wait_for
 
 MAPS = 6
@@ -47,6 +50,22 @@ def shared(monkeypatch):
 
         monkeypatch.setattr(kind, "run", run)
     return done
+
+
+def test_the_survey_comes_back_from_its_process(tmp_path, monkeypatch):
+    """If it could not, the driver would do it again in silence."""
+    copies = []
+
+    def meanwhile(task, _):
+        copies.append(pickle.loads(pickle.dumps(task())))
+        return nullcontext(copies.pop)
+
+    monkeypatch.setattr(preparation, "meanwhile", meanwhile)
+    rows = [
+        {"site": name, "gust": n, "text": f"{name} is open." + f" Gusts reach {n} knots." * (n > 30)}
+        for n, name in enumerate(map("".join, product("BDGKMPT", "aeiou", ("rby", "lton"))))
+    ]
+    assert "gust >=" in plansmith.learn(rows, tmp_path, generations=0).plan_yaml
 
 
 def learned(out, **settings):

@@ -9,7 +9,8 @@ from plansmith.corpus.annotations import Kind
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.roles import Role
-from plansmith.corpus.tagger.numbers.views import views
+from plansmith.corpus.tagger.numbers import attribution
+from plansmith.corpus.tagger.numbers.views import view, views
 from tests.corpus.tagging_cases import Tagged, fields, made_up, readings
 
 
@@ -76,7 +77,20 @@ def test_each_view_is_what_its_expression_gives(value):
     facts = Tagged(fields("It is.", x=value)).facts
     found = views(facts.value(0))
     assert found
-    assert found == {view: parse_expression(view).evaluate(Scope(facts, 0)) for view in found}
+    assert found == {name: parse_expression(name).evaluate(Scope(facts, 0)) for name in found}
+    assert found == {name: view(facts.value(0), name) for name in found}
+
+
+def test_very_many_numbers_are_fitted_in_samples_to_the_same_end(monkeypatch):
+    def sale(random):
+        cents, count = random.randint(101, 9000), random.randint(2, 99)
+        return fields(f"We sold {count} at {cents / 100:.2f} each.", cents=cents, count=count)
+
+    records = simulated(sale, 90)
+    whole = readings(Tagged(*records))
+    assert {len(text) for text in whole} == {2}
+    monkeypatch.setattr(attribution, "_MOST_NUMBERS", 70)
+    assert readings(Tagged(*records)) == whole
 
 
 def test_random_numbers_are_given_to_no_field_or_view():

@@ -140,7 +140,7 @@ class Sources:
             for value, times in self._values[field].items():
                 if (result := view(value, expression) if expression else value.amount) is not None:
                     # Most views leave most values as they are, and need no copy of them.
-                    result = value.key if result == value.key else result
+                    result = same if (same := value.amount) is not None and same == result else result
                     counts[result] = counts.get(result, 0) + times
             self._results[source] = Counter(counts)
         results = self._results[source]
