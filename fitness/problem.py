@@ -106,9 +106,10 @@ def build_problem(
     records = tuple(record._replace(texts=()) for record, _ in corpus.records)
     texts = [[text_words(text) for text in texts] for _, texts in corpus.records]
     references, numbers = encode_references(texts, corpus_information(corpus, scoring, background))
-    domain = corpus.domain if plugin else folds[0].domain
+    # The corpus's own holds its facts already.
+    domain = corpus.domain if plugin or folds[0].domain == corpus.domain else folds[0].domain
     cover = None if plugin else Stage(folds[0]).cover
-    facts = list(map(domain.facts, records))
+    facts = [domain.facts(record) for record, _ in corpus.records]
     covers, encoded = _encode(plan, facts, cover)
     planned, widest = [own.planned for own in covers], encoded
     if (wider := choices.widest(plan)).rules.say != plan.rules.say:

@@ -111,4 +111,4 @@ class Mixture:
                 # The two sides often tell the same twice, so what was seen between both has the last word.
                 odds = between.seen(shares) + _BACKOFF * odds / np.bincount(spans, odds).take(spans)
             odds /= odds[-count:].take(spans)
-        return odds[:-count].astype(np.float32).astype(np.float64)
+        return np.minimum(odds[:-count], np.finfo(np.float32).max).astype(np.float32).astype(np.float64)

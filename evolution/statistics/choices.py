@@ -48,9 +48,10 @@ class _Chance(NamedTuple):
     types: frozenset[str]
     """Those of the record."""
     effort: float
+    row: int
 
 
-def _chances(corpus: TaggedCorpus, plan: Plan) -> dict[str, list[_Chance]]:
+def _chances(corpus: TaggedCorpus, tables: Tables, plan: Plan) -> dict[str, list[_Chance]]:
     found, step = defaultdict[str, list[_Chance]](list), -(-len(corpus.records) // _RECORDS)
     for at in range(0, len(corpus.records), step):
         record, texts = corpus.records[at]
@@ -63,7 +64,8 @@ def _chances(corpus: TaggedCorpus, plan: Plan) -> dict[str, list[_Chance]]:
             if fact.type in types and sentences:
                 # The chart's work grows faster than a sentence.
                 effort = max([len(one.said) for one in sentences if one], default=1) ** 2
-                found[fact.type].append(_Chance(at, facts, number, sentences, types, effort * step))
+                row = tables.place(at, facts, number).row
+                found[fact.type].append(_Chance(at, facts, number, sentences, types, effort * step, row))
     return found
 
 
@@ -81,7 +83,7 @@ class _Finder:
     def __init__(self, corpus: TaggedCorpus, tables: Tables, plan: Plan, realizer: Realizer) -> None:
         self._tables, self._plan, self._realizer = tables, plan, realizer
         self._facts = [facts for facts, _ in corpus.with_facts()]
-        self.chances = _chances(corpus, plan)
+        self.chances = _chances(corpus, tables, plan)
         self._conditions = Conditions(realizer)
         self._thresholds: dict[str, Thresholds] = {}
         self._words = cache(lambda text: frozenset(tokenize(text.lower())))
@@ -96,7 +98,7 @@ class _Finder:
         return self._thresholds[table.kind]
 
     def _rows(self, chances: Sequence[_Chance]) -> np.ndarray:
-        return np.array([self._place(one)[1] for one in chances], np.int64)
+        return np.array([one.row for one in chances], np.int64)
 
     def say(self, kind: str) -> Iterator[Choice]:
         """The choice of where to say a type, if writers sometimes do and sometimes do not."""
@@ -151,9 +153,9 @@ class _Finder:
         first = chances[0]
         if first.facts.structure.is_triple(first.facts.facts[first.number]):
             return []
-        words = self._words(words_of(wording))
+        words, of_text = self._words(words_of(wording)), self._words
         shares = [
-            sum(words <= self._words(s.text) for s in one.sentences if s) / len(one.sentences)
+            sum([words <= of_text(s.text) for s in one.sentences if s]) / len(one.sentences)
             for one in chances
         ]
         return self._of(first).aimed(self._rows(chances), np.array(shares), _any)

@@ -111,11 +111,13 @@ def find_numbers(texts: Sequence[Text], parties: Parties, language: Language) ->
         )
         parts.append((*own, named[proposed], named[relations], *odds))
         count += len(shard.places)
+    fields = [own for shard in shards for own in shard.fields]
+    shards.clear()
     columns, width = list(map(np.concatenate, zip(*parts, strict=True))), len(Readings._fields)
     return Numbers(
         sites,
         np.repeat(np.arange(len(texts)), list(map(len, found))),
-        [fields for shard in shards for fields in shard.fields],
+        fields,
         list(contexts),
         np.concatenate(places),
         list(names),

@@ -75,7 +75,7 @@ class Sources:
         self._results: dict[tuple[str, str], Counter[Amount]] = {}
         self._totals: dict[tuple[str, str], int] = {}
         self._scales: dict[str, tuple[float, np.ndarray]] = {}
-        self._computing = lru_cache(_REMEMBERED)(self._find_computing)
+        self._ways: dict[tuple[str, Typed, Amount], list[tuple[str, float]]] = {}
         self._fields: dict[str, str] = {}
         self._pairs: dict[tuple[str, ...], list[tuple[int, int, str]]] = {}
         tables = list(records)
@@ -148,9 +148,15 @@ class Sources:
         chance = (results[amount] - 1 + len(results) * _rarity(amount)) / (total - 1 + len(results))
         return 1 / (chance if expression else min(chance, _LIKELIEST))
 
-    def _find_computing(self, field: str, value: Typed, amount: Amount) -> list[tuple[str, float]]:
+    def _computing(self, field: str, value: Typed, amount: Amount) -> list[tuple[str, float]]:
         """The expressions of a value that give an amount, each with its ratio."""
-        return [(own, self._ratio(field, own, amount)) for own in _by_result(value)[amount]]
+        ways = self._ways.get((field, value, amount))
+        if ways is None:
+            if len(self._ways) > _REMEMBERED:
+                self._ways.clear()
+            ways = [(own, self._ratio(field, own, amount)) for own in _by_result(value)[amount]]
+            self._ways[field, value, amount] = ways
+        return ways
 
     def _usual_closeness(self, field: str, written: Reals, widths: Reals) -> Reals:
         """How close the field's values are to each number, on the whole."""
