@@ -11,7 +11,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, pairwise
 from os.path import commonprefix
 from typing import NamedTuple
@@ -87,7 +87,8 @@ class Judge:
         self._limited = cache(
             lambda word, tag, stands: [*self._limits(word, tag, stands, self.reasons.of(word, tag))]
         )
-        self._judged = cache(self._judge)
+        self._judged, self._admitted = cache(self._judge), cache(self._admits)
+        self._said_with_some, self._describes = cache(self._count_with_some), cache(self._positions.describes)
         self._contested = cache(self._find_contested)
         self._essential, self._owner = cache(self._find_essential), cache(self._find_owner)
 
@@ -144,10 +145,12 @@ class Judge:
                 )
                 if unit and (Stands.PARAPHRASE in stands or word in self._counts.leading(children, end)):
                     owners = [unit.tag]
-            allowed = [tag for tag in owners if self._allows(word, tag, stands, tags, claims)]
+            allows = partial(self._allows, word, stands, tags, claims)
             triple = self._classes.signature(owners[0]).triple
-            if not (allowed if triple else owners[0] in allowed) or (
-                self._positions.describes(word, stands)
+            first = owners[:1] if allows(owners[0]) else []
+            allowed = [*first, *filter(allows, owners[1:])] if first or triple else []
+            if not allowed or (
+                self._describes(word, stands)
                 and self._contested(word, owners[0], self._counts.around(children, at))
             ):
                 rejected.append(at)
@@ -158,7 +161,7 @@ class Judge:
             if Stands.PARAPHRASE in stands and not reason.named and self._is_number_in_words(allowed[0]):
                 band = self.precedents.band(word, allowed[0])
                 told, tests = told + band, tests + band
-            if not (triple or reason.named) and self._positions.describes(word, stands):
+            if not (triple or reason.named) and self._describes(word, stands):
                 tests += self._unqualified(word, allowed[0], tags, claims)
                 tests += self._as_a_comment(children[at], stands, tags) if not reason.firm else ()
             tests += [*reason.tests, *self._limited(word, allowed[0], stands)]
@@ -262,8 +265,13 @@ class Judge:
         return reason.named or reason.firm or reason.share >= _MAJORITY
 
     def _allows(
-        self, word: int, tag: int, stands: Stands, tags: tuple[int, ...], claims: frozenset[int]
+        self, word: int, stands: Stands, tags: tuple[int, ...], claims: frozenset[int], tag: int
     ) -> bool:
+        admitted = self._admitted(word, tag, stands)
+        return not self._is_addition(word, tag, tags, claims) if admitted is None else admitted
+
+    def _admits(self, word: int, tag: int, stands: Stands) -> bool | None:
+        """None if that depends on whether the word is an addition to its phrase."""
         language, text, reason = self._language, self._lexicon.lower[word], self.reasons.of(word, tag)
         if reason.named:
             return True
@@ -280,7 +288,7 @@ class Judge:
         if self._is_usual_unit(word, stands, reason):
             return True
         verb = self._positions.is_verb(word, stands) and not self._positions.is_number(Unit(tag, 0, 0))
-        return verb or not self._is_addition(word, tag, tags, claims, reason)
+        return verb or None
 
     def _is_usual_unit(self, word: int, stands: Stands, reason: Reason) -> bool:
         usual = Stands.UNIT in stands and reason.share >= _MAJORITY
@@ -303,25 +311,23 @@ class Judge:
             return _HALF if few or careful else _SOME
         if text in language.negations or (Stands.UNIT in stands and self._has_rival(word, tag)):
             return _CERTAIN
-        late = self._positions.describes(word, stands) and Stands.EARLY not in stands
+        late = self._describes(word, stands) and Stands.EARLY not in stands
         if late or stands & (Stands.CLASSIFYING | Stands.MODIFYING):
             return _MAJORITY
         return _HALF if text in language.hedges else _SOME
 
-    def _is_addition(
-        self, word: int, tag: int, tags: tuple[int, ...], claims: frozenset[int], reason: Reason
-    ) -> bool:
+    def _count_with_some(self, tags: tuple[int, ...], words: tuple[int, ...], rest: frozenset[int]) -> int:
+        """How often writers say these tags with the `rest` and any of the `words`."""
+        subsets = (some for size in range(len(words) + 1) for some in combinations(words, size))
+        return sum([self._plainer.get((tags, rest.union(some)), 0) for some in subsets])
+
+    def _is_addition(self, word: int, tag: int, tags: tuple[int, ...], claims: frozenset[int]) -> bool:
         """Whether writers also say the same with some of the phrase's other words alone."""
-        others = sorted(other for other in claims if other != word and self._owner(other, tags)[0] == tag)
-        subsets = [
-            frozenset(some)
-            for size in range(len(others[:_MOST_CLAIMS]) + 1)
-            for some in combinations(others[:_MOST_CLAIMS], size)
-        ]
-        plainer = sum(self._plainer[(tag,), subset] for subset in subsets)
+        others = sorted([other for other in claims if other != word and self._owner(other, tags)[0] == tag])
+        some, reason = tuple(others[:_MOST_CLAIMS]), self.reasons.of(word, tag)
+        plainer = self._said_with_some((tag,), some, frozenset())
         if len(tags) > 1:
-            rest = claims.difference(others, [word])
-            plainer += sum(self._plainer[tuple(sorted(tags)), rest | subset] for subset in subsets)
+            plainer += self._count_with_some(tuple(sorted(tags)), some, claims.difference(others, [word]))
         # Under a firm condition, the plain form may be what writers use where it fails.
         predicted = reason.firm and self.reasons.share_with_synonyms(word, tag) >= _MAJORITY
         least = (1 - _CERTAIN + 1 - reason.reach) * len(self._counts.places[tag]) if predicted else 0
@@ -359,7 +365,7 @@ class Judge:
             if value is not None and not (reason.named or self._language.related(text, str(value))):
                 yield from self.precedents.of_paraphrase(tag)
             return
-        describes = self._positions.describes(word, stands) and not reason.named
+        describes = self._describes(word, stands) and not reason.named
         if describes:
             yield from self.reasons.lengths(word, tag)
         if reason.firm or not (reason.named or word in self._small or Stands.UNIT in stands):

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from enum import Flag, auto
+from functools import cache
 
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
@@ -33,6 +34,12 @@ class Stands(Flag):
     """What a value is the measure of: "a high near 46", "180 cm tall"."""
     HEADING = auto()
     """A noun by itself, after an article or a preposition: "on the day"."""
+
+
+@cache
+def _stands(**holds: bool) -> Stands:
+    """Combining flags is slow, and there are few combinations."""
+    return Stands(sum(Stands[name].value for name, so in holds.items() if so))
 
 
 class Positions:
@@ -68,32 +75,25 @@ class Positions:
                 classifying = leaf in self._indefinite and previous in self._copulas
             elif leaf >= 0:
                 before, after = children[max(0, at - 1)], children[min(at + 1, len(children) - 1)]
-                stands = Stands.PARAPHRASE if opened >= 0 else Stands.ANYWHERE
-                stands |= Stands.PREDICATIVE if previous in self._copulas else Stands.ANYWHERE
-                stands |= Stands.CLASSIFYING if classifying else Stands.ANYWHERE
-                stands |= Stands.EARLY if at < ends[0] else Stands.ANYWHERE
-                if previous in self._articles and after is not leaf and after not in self._small:
-                    stands |= Stands.MODIFYING
+                article, small = previous in self._articles, after in self._small
                 equated = at < ends[0] and children[max(0, ends[0] - 2)] in self._copulas
-                if equated and previous in self._articles - self._indefinite and after in self._small:
-                    stands |= Stands.NAMING
                 number = children[at + 2] if mentioned(after) >= 0 and at + 2 < len(children) else None
-                if self.is_number(before) or (
+                counted = self.is_number(before) or (
                     self.is_number(number) and not self._lexicon.lower[leaf].isalpha()
-                ):
-                    stands |= (
-                        Stands.UNIT
-                        if leaf not in self._small and leaf not in self._verbs
-                        else Stands.ANYWHERE
-                    )
-                stands |= Stands.MEASURED if self._is_measured(children, at) else Stands.ANYWHERE
-                alone = (
-                    at > 0
-                    and before in self._small
-                    and before not in self._pauses
-                    and not stands & (Stands.MODIFYING | Stands.PREDICATIVE)
                 )
-                stands |= Stands.HEADING if alone else Stands.ANYWHERE
+                modifying, predicative = article and after != leaf and not small, previous in self._copulas
+                alone = at > 0 and before in self._small and before not in self._pauses
+                stands = _stands(
+                    PARAPHRASE=opened >= 0,
+                    PREDICATIVE=predicative,
+                    CLASSIFYING=classifying,
+                    MODIFYING=modifying,
+                    UNIT=counted and leaf not in self._small and leaf not in self._verbs,
+                    NAMING=equated and article and previous not in self._indefinite and small,
+                    EARLY=at < ends[0],
+                    MEASURED=self._is_measured(children, at),
+                    HEADING=alone and not (modifying or predicative),
+                )
                 yield at, self._counts.tokens[leaf], stands
             previous = leaf if isinstance(leaf, int) and leaf != OPENING else previous
 

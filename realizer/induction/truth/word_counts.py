@@ -1,7 +1,7 @@
 """In which sentences about each tag each word stands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from plansmith.corpus.conditions.columns import Place
@@ -19,6 +19,14 @@ _SAMPLE = 5000
 _MARKS = frozenset(",-–—:;()\"'/")
 _WIDESPREAD, _SHORT = 0.1, 4
 """In an unknown language, a word in this share of the sentences, with fewer letters, claims nothing."""
+
+_Notes = tuple[int, list[list[int]]]
+"""A tag, and the lists in which a sentence notes each time that it says it."""
+
+
+def _add(counts: Counter[int], keys: Iterable[int], times: int) -> None:
+    for key in keys:
+        counts[key] = counts.get(key, 0) + times
 
 
 @lru_cache(maxsize=1 << 10)
@@ -49,6 +57,7 @@ class WordCounts:
             if word.startswith(SLOT_WORD)
         }
         """The words that stand for a slot, each with its expression."""
+        self._computes = any(map(_computation, (*views, *self.slots.values())))
         self.free = lexicon.among([*language.neutral, *_MARKS]) | {CONJUNCTION, *self.slots}
         """The words that claim nothing."""
         if not language.neutral:
@@ -82,8 +91,10 @@ class WordCounts:
         """The sentences about a triple's subject that have a type and a word; -1 stands for any."""
         self.local = self._leading_to_several(examples)
         """The words that lead up to two values of one sentence: "a loss of 2, after a loss of 3"."""
+        alike = Counter([(example.leaves, any(example.subjects)) for example in examples])
+        sentences = {key: self._read(*key, times) for key, times in alike.items()}
         for example in examples:
-            self._count(example)
+            self._count(example, *sentences[example.leaves, any(example.subjects)])
 
     def claims(self, leaves: Sequence[object]) -> set[int]:
         """The tokens of the words among some leaves that claim something."""
@@ -92,6 +103,8 @@ class WordCounts:
 
     def expressions(self, leaves: Sequence[object], unit: Unit) -> list[str]:
         """Those of the slots that compute something: of a tag's `value`, or of fields by their names."""
+        if not self._computes:
+            return []
         found = [
             self._views[unpack(leaf)[2]] if leaf < 0 else self.slots[leaf]
             for leaf in leaves
@@ -126,33 +139,43 @@ class WordCounts:
             twice.update([word for word, count in leads.items() if count > 1])
         return {word for word, count in twice.items() if count >= _REPEATED * once[word]}
 
-    def _count(self, example: Example) -> None:
-        leaves, units = example.leaves, units_of(example.leaves)
-        words, types = self.claims(leaves), {self._types[unit.tag] for unit in units}
-        local = words & self.local
-        self.wordless.update(self._without_words(leaves))
-        for unit, place in zip(units, example.places, strict=True):
-            near = self.leading(leaves, leaves.index(unit)) if local else set()
-            for word in words - (local - near):
-                self.sayings[unit.tag, word].append(len(self.places[unit.tag]))
-            if not any(example.subjects) and (side := self.side(leaves, unit)):
-                self.sides[unit.tag, *side].append(len(self.places[unit.tag]))
-            self.words[unit.tag].update(dict.fromkeys(sorted(words - (local - near))))
-            for expression in self.expressions(leaves, unit):
-                self.computed[unit.tag, expression].append(len(self.places[unit.tag]))
-            self.places[unit.tag].append(place)
-            self.companions[unit.tag].update(types)
+    def _read(self, leaves: Leaves, triples: bool, times: int) -> tuple[set[int], list[_Notes]]:
+        """Count what does not depend on a sentence's record. Gives its words, and where to note each tag."""
+        units, words = units_of(leaves), self.claims(leaves)
+        local, types = words & self.local, {self._types[unit.tag] for unit in units}
+        for tag in self._without_words(leaves):
+            self.wordless[tag] += times
+        notes = []
+        for unit in units:
+            tag, own = unit.tag, words
+            if local:
+                own = words - (local - self.leading(leaves, leaves.index(unit)))
+            lists = [self.sayings[tag, word] for word in own]
+            if not triples and (side := self.side(leaves, unit)):
+                lists.append(self.sides[tag, *side])
+            lists += [self.computed[tag, expression] for expression in self.expressions(leaves, unit)]
+            notes.append((tag, lists))
+            self.words[tag].update(dict.fromkeys(sorted(own)))
+            _add(self.companions[tag], types, times)
+        for at, leaf in enumerate(leaves) if not triples else ():
+            if type(leaf) is int and leaf >= 0 and leaf not in self.free:
+                self.between[self.around(leaves, at)][self.tokens[leaf]] += times
+            if isinstance(leaf, Unit) and mentioned(leaves[at - 1]) >= 0:
+                self.preceded[self.neighbour(leaves, at - 2)][leaf.tag] += times
+                _add(self.before[leaf.tag], self.claims(leaves[max(0, at - 2) : at - 1]), times)
+                _add(self.after[leaf.tag], self.claims(leaves[at + 1 : at + 2]), times)
+                self.units[leaf.tag][self._unspaced(leaves[at + 1 :])] += times
+        return words, notes
+
+    def _count(self, example: Example, words: set[int], notes: list[_Notes]) -> None:
+        for (tag, lists), place in zip(notes, example.places, strict=True):
+            time = len(self.places[tag])
+            for times in lists:
+                times.append(time)
+            self.places[tag].append(place)
         if not any(example.subjects):
-            for at, leaf in enumerate(leaves):
-                if type(leaf) is int and leaf >= 0 and leaf not in self.free:
-                    self.between[self.around(leaves, at)][self.tokens[leaf]] += 1
-                if isinstance(leaf, Unit) and mentioned(leaves[at - 1]) >= 0:
-                    self.preceded[self.neighbour(leaves, at - 2)][leaf.tag] += 1
-                    self.before[leaf.tag].update(self.claims(leaves[max(0, at - 2) : at - 1]))
-                    self.after[leaf.tag].update(self.claims(leaves[at + 1 : at + 2]))
-                    self.units[leaf.tag][self._unspaced(leaves[at + 1 :])] += 1
             return
-        said = {(subject, unit.tag) for subject, unit in zip(example.subjects, units, strict=True)}
+        said = {(subject, tag) for subject, (tag, _) in zip(example.subjects, notes, strict=True)}
         for subject, tag in said:
             self.subjects[tag][subject] += 1
         kinds = [
