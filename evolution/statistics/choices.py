@@ -19,6 +19,7 @@ from plansmith.corpus.expressions.evaluation import derived_context, parse_expre
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts
 from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.shards import map_items
 from plansmith.corpus.tokens import tokenize
 from plansmith.evolution.statistics.thresholds import Aimed, Thresholds
 from plansmith.planner.choices import ALWAYS, CONSTANTS, NEVER, TESTS, Choice, Choices, Test
@@ -163,7 +164,9 @@ class _Finder:
     def choices(self, found: Collection[Choice]) -> Choices:
         """The choices, with the bins that their tests look at."""
         whole = sum(one.effort for own in self.chances.values() for one in own) or 1
-        tables = {kind: np.array(own.bins, np.int8).T for kind, own in self._thresholds.items() if own.bins}
+        tested = {one.kind for one in found if len(one.tests) > len(CONSTANTS)}
+        used = {self._place(one)[0].kind: one for kind in sorted(tested) for one in self.chances[kind][:1]}
+        tables = {kind: np.array(self._of(one).bins, np.int8).T for kind, one in used.items()}
         bins = np.zeros(
             (1 + sum(map(len, tables.values())), max([1, *[t.shape[1] for t in tables.values()]]))
         )
@@ -171,7 +174,6 @@ class _Finder:
         for kind, table in tables.items():
             bins[size : size + len(table), : table.shape[1]] = table
             firsts[kind], size = size, size + len(table)
-        tested = {one.kind for one in found if len(one.tests) > len(CONSTANTS)}
         places = [
             {
                 number: firsts[table.kind] + row
@@ -208,6 +210,6 @@ def find_choices(
     wordings = {one.text: one for one in realizer.learned.phrasebook.wordings if one.support[0] >= _FEWEST}
     found = [
         *[one for kind in sorted(free) for one in finder.say(kind)],
-        *[one for tag in tagset.preferable for one in finder.prefer(tag, wordings)],
+        *chain.from_iterable(map_items(lambda tag: [*finder.prefer(tag, wordings)], list(tagset.preferable))),
     ]
     return finder.choices({(one.kind, one.wording): one for one in found}.values())

@@ -22,8 +22,8 @@ from plansmith.demo.briefings import simulate_rows
 from plansmith.training import preparation
 from tests.cluster.rigs import wait_for
 
-MAPS = 6
-"""Literals, numbers, examples, phrases, sentences and the problem."""
+MAPS = 7
+"""Literals, numbers, examples, phrases, sentences, choices and the problem."""
 
 
 @pytest.fixture(scope="module")
