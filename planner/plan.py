@@ -10,7 +10,7 @@ import numpy as np
 
 from plansmith.corpus.facts.table import Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort
-from plansmith.corpus.memo import Memo
+from plansmith.corpus.memo import BoundedDict, memo_of_shapes
 from plansmith.planner.cases import Case, describe_entities, tree_for, value_of
 from plansmith.planner.entities import find_links
 from plansmith.planner.execution import (
@@ -27,8 +27,6 @@ from plansmith.planner.rules import Rules
 from plansmith.planner.selection import Selection, Selector
 from plansmith.planner.tree import RANK, Rows, table
 from plansmith.realizer.writer import Paragraphs
-
-_REMEMBERED_FACTS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,8 +138,8 @@ class Plan:
         return lines
 
     @cached_property
-    def _arranged(self) -> Memo[Hashable, Any]:
-        return Memo(_REMEMBERED_FACTS)
+    def _arranged(self) -> BoundedDict[Hashable, Any]:
+        return memo_of_shapes()
 
     @cached_property
     def ranks(self) -> list[int]:

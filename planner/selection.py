@@ -1,14 +1,14 @@
 """Content selection: which of a record's facts a plan says, and why it leaves out the others."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plansmith.corpus.expressions.checks import Check, Checker, Checks, Outcomes
 from plansmith.corpus.expressions.evaluation import derived_context, parse_expression
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.table import Facts, Structure
-from plansmith.corpus.memo import Memo
+from plansmith.corpus.memo import memo_of_shapes
 from plansmith.planner.entities import find_links, shorten
 from plansmith.planner.rules import Rules
 
@@ -16,7 +16,6 @@ UNSAID = "the plan leaves this type unsaid"
 UNKNOWN = "the training data had no such field"
 SHORTENED = "a shorter text was asked for"
 WITH_ITS_ITEM = "its item is not said"
-_REMEMBERED_FACTS = 200_000
 
 
 class Selection(NamedTuple):
@@ -45,7 +44,7 @@ class Selector:
             derived_context(rules.derived()),
             {kind: at for at, kind in enumerate(priority)},
         )
-        self._checker, self._known = Checker(self._context), Memo[Hashable, Any](_REMEMBERED_FACTS)
+        self._checker, self._known = Checker(self._context), memo_of_shapes()
 
     def is_unknown(self, kind: str) -> bool:
         """Whether a field of this name is left out because neither the corpus nor the user has named it."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.facts.table import RECORD, Facts
-from plansmith.corpus.memo import Memo
+from plansmith.corpus.memo import BoundedDict, memo_of_shapes
 from plansmith.realizer.grammar.symbols import STOP, unpack
 from plansmith.realizer.microplanning.aggregation import CARRY_ON, say_groups
 from plansmith.realizer.microplanning.casting import Caster
@@ -62,7 +62,7 @@ class Writer:
     def __init__(self, realizer: Realizer) -> None:
         self._realizer, self._stage = realizer, Stage(realizer)
         self.cast = Caster(self._stage).cast
-        self._scripts = Memo[Hashable, _Script](_REMEMBERED_FACTS)
+        self._scripts: BoundedDict[Hashable, _Script] = memo_of_shapes(_REMEMBERED_FACTS)
 
     def write(self, facts: Facts, casting: Casting, paragraphs: Paragraphs, omitted: Omissions = ()) -> Text:
         """Say the planned facts of a casting in this order. The topic is listed where it is first said."""

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from plansmith.corpus.expressions.evaluation import Expression
 from plansmith.corpus.expressions.scope import Context, Scope, entities_named
 from plansmith.corpus.facts.table import Facts, Structure
-from plansmith.corpus.memo import Memo
+from plansmith.corpus.memo import BoundedDict
 
 Check = tuple[int, Expression]
 """A fact, and a test that is made from there."""
@@ -49,7 +49,7 @@ class Checker:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._identity: Callable[[Hashable], object] = lru_cache(_REMEMBERED // 8)(lambda tests: object())
-        self._known = Memo[Hashable, int](_REMEMBERED)
+        self._known = BoundedDict[Hashable, int](_REMEMBERED)
 
     def bind(self, structure: Structure, checks: Iterable[Check]) -> Checks:
         """Sort tests by the entities that they read. A test that several facts ask for is made once."""

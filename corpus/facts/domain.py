@@ -11,13 +11,12 @@ from plansmith.corpus.facts.pools import pooled
 from plansmith.corpus.facts.roles import Role, assign_roles
 from plansmith.corpus.facts.table import RECORD, WHOLE, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed, parse_value, read_value
-from plansmith.corpus.memo import REMEMBERED_VALUES, Memo
+from plansmith.corpus.memo import REMEMBERED_VALUES, BoundedDict, memo_of_shapes
 from plansmith.corpus.readers.field_names import name_key
 from plansmith.corpus.records import Message, Record, Value
 from plansmith.corpus.values import truth
 
 _NAMING_MEMBERS = ("name", "title", "label")
-_REMEMBERED_FACTS = 200_000
 _UNMISTAKABLE = {"true": True, "false": False, "yes": True, "no": False, "Yes": True, "No": False}
 """In a field that training never had, "NO" and "Si" are more likely codes than answers."""
 
@@ -57,8 +56,8 @@ class Domain:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     @cached_property
-    def _structures(self) -> Memo[Hashable, Any]:
-        return Memo(_REMEMBERED_FACTS)
+    def _structures(self) -> BoundedDict[Hashable, Any]:
+        return memo_of_shapes()
 
     @cached_property
     def _typed(self) -> Callable[[Value, str | None], Typed]:

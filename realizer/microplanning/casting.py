@@ -1,15 +1,12 @@
 """One casting for all the records that differ in nothing that it could depend on."""
 
-from collections.abc import Hashable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plansmith.corpus.expressions.checks import Check, Checker, Checks
 from plansmith.corpus.expressions.syntax import SUBJECT
 from plansmith.corpus.facts.table import Facts, Structure
-from plansmith.corpus.memo import Memo
+from plansmith.corpus.memo import memo_of_shapes
 from plansmith.realizer.microplanning.inputs import Casting, Stage
-
-_REMEMBERED_FACTS = 200_000
 
 
 class _Questions(NamedTuple):
@@ -28,7 +25,7 @@ class Caster:
 
     def __init__(self, stage: Stage) -> None:
         self._stage, self._checker = stage, Checker(stage.conditions.context)
-        self._known = Memo[Hashable, Any](_REMEMBERED_FACTS)
+        self._known = memo_of_shapes()
 
     def cast(self, facts: Facts, selected: tuple[int, ...], everything: bool = False) -> Casting:
         """With `everything`, a fact that has no true wording is said by its name even if it is optional."""

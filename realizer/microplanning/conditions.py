@@ -8,7 +8,7 @@ from plansmith.corpus.expressions.evaluation import Expression, derived_context,
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.expressions.syntax import SUBJECT, VALUE
 from plansmith.corpus.facts.table import Facts
-from plansmith.corpus.memo import Memo
+from plansmith.corpus.memo import BoundedDict
 from plansmith.realizer.realizer import Realizer
 
 _REMEMBERED = 1 << 15
@@ -41,7 +41,7 @@ class Conditions:
         self.context = derived_context(realizer.edits.derived)._replace(kind=realizer.background.kinds.kind)
         self._tagset, self._prefer = realizer.tagset, realizer.edits.prefer
         self._tests = lru_cache(maxsize=None)(self._sort)
-        self._known = Memo[Hashable, int](_REMEMBERED)
+        self._known = BoundedDict[Hashable, int](_REMEMBERED)
         self._tags: dict[str, list[int]] = {}
         for number in self._tagset.tests:
             tag = self._tagset.tags[number]

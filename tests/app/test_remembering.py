@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import plansmith
-from plansmith.corpus.memo import Memo
+from plansmith.corpus.memo import BoundedDict
 from plansmith.realizer.surface.templates import Template
 from tests.quality.corpora import CORPORA
 
@@ -37,7 +37,7 @@ def test_a_model_that_remembers_nothing_writes_the_same(corpus, monkeypatch):
     options = [{}, {"everything": True}, {"max_messages": 2}]
     model = plansmith.load(run, plan)
     texts = [model.generate(row, **own) for row in rows for own in options]
-    monkeypatch.setattr(Memo, "keep", lambda memo, key, value, weight=1: value)
+    monkeypatch.setattr(BoundedDict, "keep", lambda memo, key, value, weight=1: value)
     forgetful = plansmith.load(run, plan)
     assert [forgetful.generate(row, **own) for row in rows for own in options] == texts
 

@@ -6,7 +6,7 @@ from plansmith.corpus.expressions.checks import Checker
 from plansmith.corpus.expressions.evaluation import derived_context, parse_expression
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.domain import Domain
-from plansmith.corpus.memo import Memo
+from plansmith.corpus.memo import BoundedDict
 from plansmith.corpus.readers.reading import to_record
 
 TESTS = [
@@ -64,6 +64,6 @@ def test_a_rank_counts_the_siblings_that_have_more():
 
 
 def test_a_memo_empties_when_it_is_too_heavy():
-    memo = Memo(10)
-    assert [memo.keep(key, -key, 4) for key in range(3)] == [0, -1, -2]
+    memo = BoundedDict(10, overhead=1)
+    assert [memo.keep(key, -key, 3) for key in range(3)] == [0, -1, -2]
     assert memo == {2: -2}
