@@ -29,6 +29,8 @@ class Entry(NamedTuple):
     source: str
     """The id of a record whose text has it."""
     rejected: bool = False
+    preferred: bool = False
+    """Whether the plan puts it before the others, everywhere or under a condition."""
 
 
 def entry_of(wording: Wording, rejected: bool = False) -> Entry:
@@ -51,9 +53,11 @@ def wordings(run: Location, field: str | None = None, plan: Location | None = No
     '{subject} is a town in {county}'
     """
     opened = Run(run)
-    reject = opened.plan(plan).rules.reject
+    rules = opened.plan(plan).rules
     book = [one for one in opened.phrasebook().wordings if one.phrase != Phrase.IMPLIED]
-    entries = list(dict.fromkeys(entry_of(one, is_rejected(one, reject)) for one in book))
+    entries = list(dict.fromkeys(entry_of(one, is_rejected(one, rules.reject)) for one in book))
+    preferred = {(kind, one.text) for kind, own in rules.prefer.items() for one in own}
+    entries = [one._replace(preferred=(*one.fields[:1], one.text) in preferred) for one in entries]
     if field is not None:
         types = opened.vocabulary.types
         meant = {kind for kind in types if f"{name_key(kind)}.".startswith(f"{name_key(field)}.")}

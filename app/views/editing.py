@@ -94,7 +94,7 @@ def entry_line(entry: Entry) -> str:
         "{:,} of {:,}".format(*entry.support) if any(entry.support) else "-" if entry.fields else "fallback"
     )
     notes = [f"when {entry.when}" * bool(entry.when), f"from {entry.source}" * bool(entry.source)]
-    notes = [note for note in ("REJECTED" * entry.rejected, *notes) if note]
+    notes = [note for note in ("REJECTED" * entry.rejected, "preferred" * entry.preferred, *notes) if note]
     return f"{entry.id}  {support:>14}  {entry.text}" + f"  ({'; '.join(notes)})" * bool(notes)
 
 

@@ -128,3 +128,5 @@ def test_a_preference_never_makes_a_false_wording_true(tmp_path):
     edited = plansmith.load(tmp_path / "run", tmp_path / "plan.yaml")
     assert edited.generate({"fund": "Fund 7", "change": -4}).text == "Fund 7 fell 4%."
     assert plansmith.review(edited).idle == ("it soared",)
+    listed = plansmith.wordings(tmp_path / "run", plan=tmp_path / "plan.yaml")
+    assert {one.text for one in listed if one.preferred} == {rose}
