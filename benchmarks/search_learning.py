@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.records import Record
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.evolution.search import Search

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.evolution.enforcement import Enforcer
 from plansmith.evolution.proposals import Aims, find_aims
 from plansmith.evolution.settings import SearchSettings

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
 from plansmith.corpus.compiled import is_compiled
-from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.facts.ranges import Seen, find_ranges
 from plansmith.corpus.shards import meanwhile
 from plansmith.corpus.tagger.pipeline import tag_corpus

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind, Mention, TaggedSentence
-from plansmith.corpus.conditions.columns import Place
+from plansmith.corpus.conditions.tables import Place
 from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort

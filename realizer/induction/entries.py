@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.conditions.columns import Scale, Tables
+from plansmith.corpus.conditions.columns import Scale
 from plansmith.corpus.conditions.merging import merged
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts, quote
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.realizer.grammar.arrays import ANY_TYPE, Floats

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import TaggedCorpus, TaggedSentence
-from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.shards import map_shards
 from plansmith.realizer.grammar.extraction import Unit

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.facts.kinds import Kinds
 from plansmith.corpus.facts.pools import party_of
 from plansmith.corpus.facts.table import RECORD
@@ -233,7 +233,9 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
     sentences, instance_costs = adjuncts.added(*entries.instances(instances, folds))
     numbers = [tag for one, tag in read.classes.tags.items() if one.sort is Sort.NUMBER and not one.many]
     units = {
-        read.classes.signature(tag).type: unit for tag in numbers if (unit := weighing.judge.usual_unit(tag))
+        read.classes.signature(tag).type: unit
+        for tag in numbers
+        if (unit := weighing.judge.presumptions.usual_unit(tag))
     }
     rates = said_rates(corpus)
     dependent = entries.dependent() | entries.bystanders(tables) | _members(corpus)

@@ -4,7 +4,7 @@ import random
 
 import yaml
 
-from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.readers.reading import to_record
 from plansmith.corpus.tagger.pipeline import tag_corpus

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.realizer.grammar.arrays import Floats
 from plansmith.realizer.grammar.rules import words_of
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS

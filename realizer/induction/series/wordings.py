@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.conditions.columns import Tables
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.expressions.syntax import SUBJECT, conjunction
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.words import name_terms

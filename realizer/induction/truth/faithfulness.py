@@ -8,32 +8,27 @@
 | is an addition, a number, a name or one of several units | never |
 """
 
-import re
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations, pairwise
-from os.path import commonprefix
 from typing import NamedTuple
 
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
-from plansmith.corpus.languages.currencies import is_currency_code
 from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
-from plansmith.realizer.grammar.lexicon import Lexicon, join
+from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.induction.syntax.brackets import with_subject
 from plansmith.realizer.induction.truth.positions import Positions, Stands
 from plansmith.realizer.induction.truth.precedents import Precedents
-from plansmith.realizer.induction.truth.reasons import USUAL_PARAPHRASE, Reason, Reasons
+from plansmith.realizer.induction.truth.presumptions import Presumptions, differ
+from plansmith.realizer.induction.truth.reasons import CERTAIN, MAJORITY, USUAL_PARAPHRASE, Reason, Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
-from plansmith.realizer.style.house_style import UsualUnit
 
 # Shares of a tag's sentences.
-_CERTAIN = 0.9
-_MAJORITY = 0.7
 _HALF = 0.5
 _SOME = 0.04
 """A rarer word is a slip."""
@@ -41,14 +36,11 @@ _WORDLESS = 0.15
 """So many must say a tag with no word of its own, if a phrase is to."""
 _PLAINER = 0.05
 """A word is an addition if the phrase is this common without it."""
-_PROVEN = 6
-"""A word seen less often may well depend on the value, without its showing."""
 _OUTNUMBERED = 0.2
 """A number this much rarer after some word than another member of its object is a slip for that one."""
 _CLEARLY = 1.25
 _FEW_SUBJECTS = 3
 _MOST_CLAIMS = 7
-_SCALED = re.compile(r"\bvalue\)? [*/]|^clock\(value")
 
 
 class Verdict(NamedTuple):
@@ -79,13 +71,16 @@ class Judge:
         self.precedents = Precedents(counts, classes, self.reasons)
         self._copulas = lexicon.among(language.copulas)
         self._positions = Positions(counts, classes, lexicon, language, verbs)
+        self.presumptions = Presumptions(
+            counts, classes, lexicon, language, verbs, self.reasons, self.precedents, self._positions
+        )
         self._small = counts.small
         self._numbers = dict(zip(lexicon.lower, counts.tokens, strict=True))
         self._plainer = Counter[tuple[tuple[int, ...], frozenset[int]]]()
         self._fuller: dict[tuple[tuple[int, ...], frozenset[int]], set[int]] = {}
         """A phrase's tags and words -> each word that another phrase has as well."""
         self._limited = cache(
-            lambda word, tag, stands: [*self._limits(word, tag, stands, self.reasons.of(word, tag))]
+            lambda word, tag, stands: [*self.presumptions.of(word, tag, stands, self.reasons.of(word, tag))]
         )
         self._judged, self._admitted = cache(self._judge), cache(self._admits)
         self._said_with_some, self._describes = cache(self._count_with_some), cache(self._positions.describes)
@@ -169,7 +164,7 @@ class Judge:
             doubts += not (
                 triple
                 or Stands.PARAPHRASE in stands
-                or self._is_sure(reason)
+                or reason.is_sure
                 or self._positions.is_verb(word, stands)
             )
         whole = (
@@ -227,7 +222,7 @@ class Judge:
         for word in sorted(self._fuller.get((tags, claims), ())):
             if self._lexicon.lower[word] in self._language.negations:
                 reason = self.reasons.of(word, tag := self._owner(word, tags)[0])
-                if reason.firm or reason.share > 1 - _CERTAIN:
+                if reason.firm or reason.share > 1 - CERTAIN:
                     found.append(self.reasons.without(word, tag) if reason.firm else None)
         return found
 
@@ -237,7 +232,7 @@ class Judge:
         """Where the record tells when writers qualify a judgement, it also tells when they do not."""
         for word in sorted(self._fuller.get((tuple(sorted(tags)), claims), ())):
             reason = self.reasons.of(word, tag)
-            if reason.firm and reason.share >= _CERTAIN and self._owner(word, tags)[0] == tag:
+            if reason.firm and reason.share >= CERTAIN and self._owner(word, tags)[0] == tag:
                 yield from self.reasons.without(word, tag)
                 yield from self.precedents.of_word(own, tag, True, word)
 
@@ -246,7 +241,7 @@ class Judge:
         reason, text = self.reasons.of(word, tag), self._lexicon.lower[word]
         if reason.named:
             return False
-        rivals = [w for w in self._counts.between.get(around, ()) if _differ(text, self._lexicon.lower[w])]
+        rivals = [w for w in self._counts.between.get(around, ()) if differ(text, self._lexicon.lower[w])]
         return self.reasons.is_contested(word, tag, rivals)
 
     def _is_told(self, tag: int, tests: Sequence[str]) -> bool:
@@ -259,10 +254,6 @@ class Judge:
     def _is_number_in_words(self, tag: int) -> bool:
         first = self._classes.members[tag][0]
         return first.phrased and first.sort is Sort.NUMBER
-
-    @staticmethod
-    def _is_sure(reason: Reason) -> bool:
-        return reason.named or reason.firm or reason.share >= _MAJORITY
 
     def _allows(
         self, word: int, stands: Stands, tags: tuple[int, ...], claims: frozenset[int], tag: int
@@ -283,7 +274,7 @@ class Judge:
             return False
         if reason.share < self._least_share(word, tag, stands):
             return False
-        if reason.share >= _CERTAIN or self._classes.signature(tag).triple or word in self._verbs:
+        if reason.share >= CERTAIN or self._classes.signature(tag).triple or word in self._verbs:
             return True
         if self._is_usual_unit(word, stands, reason):
             return True
@@ -291,7 +282,7 @@ class Judge:
         return verb or None
 
     def _is_usual_unit(self, word: int, stands: Stands, reason: Reason) -> bool:
-        usual = Stands.UNIT in stands and reason.share >= _MAJORITY
+        usual = Stands.UNIT in stands and reason.share >= MAJORITY
         return usual and not self._language.is_participle(self._lexicon.lower[word])
 
     def _least_share(self, word: int, tag: int, stands: Stands) -> float:
@@ -299,21 +290,21 @@ class Judge:
         language, text = self._language, self._lexicon.lower[word]
         reason, triple = self.reasons.of(word, tag), self._classes.signature(tag).triple
         if text in language.gendered or text in language.opinions or self._has_twin(text, tag):
-            return _CERTAIN
+            return CERTAIN
         if reason.firm:
             return _SOME
         sign = not text.isalpha() and text != "%" and not (triple and text[0] in "'.&")
         if sign or text in language.numbers or text in self._values:
-            return _CERTAIN
+            return CERTAIN
         if triple:
             few = len(self._counts.subjects[tag]) < _FEW_SUBJECTS
             careful = Stands.CLASSIFYING in stands or text in language.hedges or text in language.negations
             return _HALF if few or careful else _SOME
         if text in language.negations or (Stands.UNIT in stands and self._has_rival(word, tag)):
-            return _CERTAIN
+            return CERTAIN
         late = self._describes(word, stands) and Stands.EARLY not in stands
         if late or stands & (Stands.CLASSIFYING | Stands.MODIFYING):
-            return _MAJORITY
+            return MAJORITY
         return _HALF if text in language.hedges else _SOME
 
     def _count_with_some(self, tags: tuple[int, ...], words: tuple[int, ...], rest: frozenset[int]) -> int:
@@ -329,8 +320,8 @@ class Judge:
         if len(tags) > 1:
             plainer += self._count_with_some(tuple(sorted(tags)), some, claims.difference(others, [word]))
         # Under a firm condition, the plain form may be what writers use where it fails.
-        predicted = reason.firm and self.reasons.share_with_synonyms(word, tag) >= _MAJORITY
-        least = (1 - _CERTAIN + 1 - reason.reach) * len(self._counts.places[tag]) if predicted else 0
+        predicted = reason.firm and self.reasons.share_with_synonyms(word, tag) >= MAJORITY
+        least = (1 - CERTAIN + 1 - reason.reach) * len(self._counts.places[tag]) if predicted else 0
         return plainer > max(least, _PLAINER * reason.times)
 
     def _has_twin(self, text: str, tag: int) -> bool:
@@ -351,44 +342,7 @@ class Judge:
             for w, n in counts.items()
             if n > 1 and w not in self._small and w not in self._verbs
         ]
-        return any(_differ(text, rival) for rival in rivals)
-
-    def _limits(self, word: int, tag: int, stands: Stands, reason: Reason) -> Iterator[str]:
-        """What must be as it always was for a word to hold, though nothing ever showed that it matters."""
-        text, signature = self._lexicon.lower[word], self._classes.signature(tag)
-        if signature.triple:
-            return
-        if Stands.PARAPHRASE in stands:
-            if reason.firm:
-                yield from self.precedents.of_word(word, tag, False)
-            value = self._classes.members[tag][0].value
-            if value is not None and not (reason.named or self._language.related(text, str(value))):
-                yield from self.precedents.of_paraphrase(tag)
-            return
-        describes = self._describes(word, stands) and not reason.named
-        if describes:
-            yield from self.reasons.lengths(word, tag)
-        if reason.firm or not (reason.named or word in self._small or Stands.UNIT in stands):
-            yield from self.precedents.of_word(word, tag, describes and Stands.UNIT not in stands)
-        judges = bool(stands & (Stands.PREDICATIVE | Stands.MODIFYING)) and not reason.named
-        judges &= text not in self._language.hedges and word not in self._small
-        judges &= not (self._language.is_participle(text) and reason.share >= _CERTAIN)
-        if (
-            (judges and Stands.PREDICATIVE in stands)
-            or text in self._language.opinions
-            or not (self._is_sure(reason) or reason.times >= _PROVEN)
-        ):
-            yield from [reason.within] * bool(reason.within)
-        for column in self.reasons.table(tag).constants if judges or Stands.UNIT in stands else ():
-            name, key = column.fields[0], column.keys[0]
-            unit = isinstance(key, str) and (
-                (is_currency_code(key.upper()) and bool(self._language.currency_of(text)))
-                or _same_unit(text, key)
-                or not set(name_terms(name)).isdisjoint(name_terms(signature.type))
-                or (len(key) <= 4 and not text.isalpha())
-            )
-            if name != signature.type and (unit if Stands.UNIT in stands else Stands.PREDICATIVE in stands):
-                yield column.equals([0])
+        return any(differ(text, rival) for rival in rivals)
 
     def _find_essential(self, tag: int) -> list[str]:
         """ "Runway" in `runwayName`: without it, "is named" would be said of the subject."""
@@ -403,7 +357,7 @@ class Judge:
             term: sum(len(counts.sayings.get((own, self._numbers.get(term, -1)), ())) for own in tags)
             for term in name_terms(self._classes.signature(tag).type)
         }
-        return [term for term, count in held.items() if count >= max(5, _MAJORITY * total)]
+        return [term for term, count in held.items() if count >= max(5, MAJORITY * total)]
 
     def _keeps_relations(self, children: Sequence[object], tags: tuple[int, ...], worded: set[int]) -> bool:
         # "X is Y" says that they are the same, so it needs more writers behind it than "X is in Y".
@@ -423,42 +377,3 @@ class Judge:
             if not self._is_number_in_words(tag)
             for term in self._essential(tag)
         )
-
-    def usual_unit(self, tag: int) -> UsualUnit | None:
-        """The sign and the word that a tag's number always has, for when its type is said by its name."""
-        found, tests, times = ["", ""], [], len(self._counts.places[tag])
-        # The $ of `cents / 100` is not that of the cents.
-        scaled = (
-            own for (one, text), own in self._counts.computed.items() if one == tag and _SCALED.search(text)
-        )
-        if sum(map(len, scaled)) > (1 - _CERTAIN) * times:
-            return None
-        for side, counts in enumerate((self._counts.before[tag], self._counts.after[tag])):
-            for word, count in counts.most_common(1) if self._positions.is_number(Unit(tag, 0, 0)) else ():
-                text, reason = self._lexicon.lower[word], self.reasons.of(word, tag)
-                fits = (
-                    word not in self._small and word not in self._verbs
-                    if side
-                    else self._language.currency_of(text) and not text.isalpha()
-                )
-                if fits and count >= max(3, _CERTAIN * times):
-                    whole, often = (self._counts.units[tag].most_common(1) or [((), 0)])[0]
-                    words = whole if side else (word,)
-                    if not side or often >= _CERTAIN * times:
-                        found[side] = join(self._lexicon.words[one] for one in words)
-                        tests += [*reason.tests, *self._limits(word, tag, Stands.UNIT, reason)]
-        return UsualUnit(found[0], found[1], " and ".join(dict.fromkeys(tests))) if any(found) else None
-
-
-def _differ(one: str, other: str) -> bool:
-    """A sign and a word, as "%" and "percent", are taken for two spellings."""
-    return one.isalpha() == other.isalpha() and not _same_unit(one, other)
-
-
-def _same_unit(one: str, other: str) -> bool:
-    """Whether two words may name one unit: "kg", "kilos" and "kilograms"."""
-    shorter, longer = sorted((one, other), key=len)
-    letters = iter(longer)
-    return one[:1] == other[:1] and (
-        all(letter in letters for letter in shorter) or len(commonprefix([one, other])) > 3
-    )

@@ -16,6 +16,8 @@ from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
+CERTAIN, MAJORITY = 0.9, 0.7
+"""Shares of a tag's sentences."""
 _SUGGESTIVE, _FAINT = -1.0, -2.5
 """The evidence from which a test restricts a word, and a rare one. A needless test costs only fluency."""
 _RARE = 10
@@ -51,6 +53,11 @@ class Reason(NamedTuple):
     """Whether it goes with some subjects of triples, whatever is said of them."""
     columns: tuple[Column, ...] = ()
     """Those that its firm tests are on."""
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is the type's name, is explained, or is what most writers say."""
+        return self.named or self.firm or self.share >= MAJORITY
 
 
 class _Population(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from plansmith.corpus.conditions.columns import Place
+from plansmith.corpus.conditions.tables import Place
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Unit, mentioned, units_of

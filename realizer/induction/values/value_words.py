@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.annotations import Kind, TaggedCorpus
-from plansmith.corpus.conditions.columns import Place, Tables
 from plansmith.corpus.conditions.search import FIRM, best_split, excludes
+from plansmith.corpus.conditions.tables import Place, Tables
 from plansmith.corpus.facts.typed import Key, Sort, Typed
 from plansmith.realizer.induction.values.clustering import cluster
 from plansmith.realizer.style.mention_counts import mention_text

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from plansmith.corpus.conditions import scanning
-from plansmith.corpus.conditions.columns import Scale, Tables
+from plansmith.corpus.conditions.columns import Scale
 from plansmith.corpus.conditions.search import FIRM, Split, best_split, excludes
+from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.domain import find_domain
