@@ -37,6 +37,8 @@ _PARTING = 0.03
 """One sentence must be this much worse than two to lose."""
 _PHRASE_AS_INSTANCE = 0.12
 """What an instance costs that is only a phrase of a training sentence."""
+_PARTING_TRIPLES, _PHRASE_OF_TRIPLES = 0.1, 0.4
+"""The same two for triples, whose sentences pass from one subject to another. Set on WebNLG's dev split."""
 _REORDERED = 1.5
 """What it costs to say facts in a wording's own order where the plan has another."""
 _PREFERRED = 4.0
@@ -175,6 +177,7 @@ def compile_grammar(
         parents = {kind.rpartition(".")[0] for kind in own}
         if len(parents) == 1 and "" not in parents and len(set(own)) == len(own) <= _FEW_MEMBERS:
             orders[frozenset(own)].update(dict.fromkeys(permutations(own)))
+    triples = bool(background.kinds.of_subject)
     glue = glue_rules(lexicon, language, bool(habits.conjunction), background.domain.topic is not None)
     rules = [_Weighed(extract(tree)[0], np.full(len(costs), cost)) for tree, cost in glue]
     sentences = [_instance(one, _read(reader, one)) for one in learned.instances]
@@ -197,7 +200,9 @@ def compile_grammar(
             ]
         if phrase.node.label in STANDING and (len(units) == 1 or wordings[at].movable):
             tagset.note([unit.tag for unit in units], phrase.masks, wordings[at].support[0])
-            usable = np.where(np.isfinite(costs[:, at]), _PHRASE_AS_INSTANCE, np.inf)
+            usable = np.where(
+                np.isfinite(costs[:, at]), _PHRASE_OF_TRIPLES if triples else _PHRASE_AS_INSTANCE, np.inf
+            )
             instances.append((_instance(wordings[at], phrase), usable))
     instances += zip(sentences, _costs(learned.instances, folds and folds.instances).T, strict=True)
 
@@ -222,7 +227,7 @@ def compile_grammar(
         [habits.longest, *[len(own.tags) for own in tagset.combinations if len(own.tags) <= MOST_UNITS]]
     )
     prose = build_prose(grammar, base, lexicon, language, learned.settings, habits)
-    prose = prose._replace(apart=apart, longest=longest)
+    prose = prose._replace(apart=apart, parting=_PARTING_TRIPLES if triples else _PARTING, longest=longest)
     ids, nearest = [wording.id for wording in wordings], [instance.text for instance in ranked]
     return Compiled(prose, lexicon.words, tagset, ids, nearest, list(zip(*weights, strict=True))[:-1])
 

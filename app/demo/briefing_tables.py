@@ -68,7 +68,7 @@ _OVERVIEW: Outline = [
         _line(
             "the patient {}|{he} {}",
             Item("weight", Span(54, 118), "weighs {} kilograms|weighs {} kilos|comes in at {} kilos", 0.95),
-            Item("height", Span(152, 194), "is {} centimeters tall|stands {} centimeters", 0.9),
+            Item("height", Span(152, 194), "is {} centimeters tall|stands {} centimeters tall", 0.9),
         ),
     ],
     [
@@ -137,7 +137,7 @@ _ANESTHESIA: Outline = [
             "we induced with {}|induction was with {}|{he} went to sleep with {}",
             Item("hypnotic", {"drug": "etomidate|propofol|ketamine", "dose_mg": Span(20, 140, 10)},
                  "{}", 0.95, item=_DOSE),
-            Item("fentanyl", Span(250, 1000, 50), "{} micrograms of fentanyl|{} mics of fentanyl", 0.85),
+            Item("fentanyl", Span(250, 1000, 50), "{} micrograms of fentanyl", 0.85),
             Item("relaxant", "rocuronium|vecuronium|cisatracurium", "{} for relaxation|{} for paralysis"),
         ),
         _line(
@@ -162,7 +162,8 @@ _ANESTHESIA: Outline = [
         ),
         _line(
             "during the operation we {}|throughout we {}",
-            Item("volatile", "isoflurane|sevoflurane|desflurane", "maintained with {}|kept {} running"),
+            Item("volatile", "isoflurane|sevoflurane|desflurane",
+                 "maintained anesthesia with {}|kept {} running"),
             Item("antifibrinolytic", "tranexamic acid|aminocaproic acid", "infused {}|ran {}", 0.7),
         ),
     ],
@@ -171,7 +172,7 @@ _ANESTHESIA: Outline = [
 _OPERATION: Outline = [
     [
         _line(
-            "the surgeons {}|they {}",
+            "the surgeons {}",
             Item("grafts", Span(2, 5), "placed {} grafts|did {} grafts", 1),
             Item("conduits", "saphenous vein|mammary artery|radial artery", "harvested {}|used {}", 1, 2),
             Item("implant", {"kind": "porcine|bovine|mechanical", "size": Span(21, 31, 2)},
@@ -181,7 +182,8 @@ _OPERATION: Outline = [
         _line(
             "{}|on the pump, {}",
             Item("bypass_time", Span(70, 210), "bypass time was {} minutes|bypass ran {} minutes", 1),
-            Item("clamp_time", Span(40, 160), "cross clamp time was {} minutes|the clamp was on {} minutes",
+            Item("clamp_time", Span(40, 160),
+                 "cross clamp time was {} minutes|the clamp was on for {} minutes",
                  0.95),
         ),
         _line(
@@ -235,7 +237,7 @@ _FLUIDS: Outline = [
     _line(
         "for clotting, {}|{}",
         Item("heparin", Span(21000, 42000, 1000), "we gave {} units of heparin|heparin was {} units"),
-        Item("protamine", Span(210, 420, 10), "we reversed with {} of protamine|protamine was {}"),
+        Item("protamine", Span(210, 420, 10), "the protamine dose was {} milligrams"),
         Item("clotting_time", Span(105, 139), "the last clotting time was {} seconds", 0.7),
     ),
 ]
@@ -250,7 +252,7 @@ _PRESENT: Outline = [
             Item("rhythm", "sinus|junctional|paced", "the rhythm is {}|we have a {} rhythm", 0.85),
         ),
         _line(
-            "the catheter shows {}|the last numbers were {}",
+            "the catheter shows {}",
             Item("cardiac_output", Span(3.3, 6.9, 0.1), "a cardiac output of {}|an output of {}", 0.85),
             Item("venous_pressure", Span(6, 17), "a venous pressure of {}|a CVP of {}", 0.75),
             Item("pulmonary_pressure", Span(18, 36), "a mean pulmonary pressure of {}", 0.6),
@@ -286,8 +288,8 @@ _PRESENT: Outline = [
 
 _PLAN: Outline = [
     _line(
-        "the plan is to {}|overnight please {}|we would like you to {}",
-        Item("pressure_goal", Span(65, 80, 5), "keep the mean pressure above {}|hold the mean above {}"),
+        "the plan is to {}|overnight the plan is to {}",
+        Item("pressure_goal", Span(65, 80, 5), "keep the mean pressure above {}"),
         Item("hours_to_extubation", Span(4, 12, 2),
              "extubate within {} hours|aim to extubate in {} hours"),
         Item("tests_due", "a chest film|an electrocardiogram|a coagulation panel|a lactate",
@@ -297,7 +299,7 @@ _PLAN: Outline = [
         "{}|lastly, {}",
         Item("family_told", bool, "the family has been updated / the family has not been updated", 0.75),
         Item("interpreter_language", "Spanish|Russian|Cantonese|Polish",
-             "they need a {} interpreter", 0.45),
+             "the family needs a {} interpreter", 0.45),
     ),
 ]
 # fmt: on

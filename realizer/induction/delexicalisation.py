@@ -210,8 +210,19 @@ class Abstractor:
                 continue
             self._put_slot(sentence, mention, cells, symbol)
             value = facts.values[mention.entity]
+            if value and self._lacks_article(sentence, mention, value.text) and not facts.structure.roles:
+                cells[mention.start].insert(0, UNUSABLE)
             if value and value.is_one and mention.kind == Kind.LITERAL:
                 self._count_many(sentence, mention.end, cells)
+
+    def _lacks_article(self, sentence: TaggedSentence, mention: Mention, name: str) -> bool:
+        """Whether a name that will get its article has none: "in town" is no reason for "in the town"."""
+        return (
+            self._style.articles.get(name, False)
+            and mention.kind == Kind.LITERAL
+            and sentence.tokens[mention.start - 1].lower() in self._language.locating
+            and owns_article(sentence, mention, self._ends_name)
+        )
 
     def _drops_a_negation(self, sentence: TaggedSentence, mention: Mention, facts: Facts) -> bool:
         """Whether the rest of the sentence must be saying a part of the value: "Pets", for "no pets"."""
@@ -237,6 +248,9 @@ class Abstractor:
             plural = self._language.plural(noun, self._inner)
             if self._inner[plural] and self._language.singular(plural) == noun:
                 cells[at] = [self.lexicon.number(plural)]
+                verb = self._language.verb_plurals.get((*sentence.tokens, "")[at + 1])
+                if verb and at == 1 and len(cells[2]) == 1:
+                    cells[2] = [self.lexicon.number(verb)]
 
     def _put_slot(
         self, sentence: TaggedSentence, mention: Mention, cells: list[list[Unit | int]], symbol: int

@@ -1,4 +1,4 @@
-"""The phrases about triples without their writers' slips, and kept to the values whose grammar they fit."""
+"""Phrases without their writers' slips, and kept to the values whose grammar they fit."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,6 +13,7 @@ from plansmith.realizer.induction.phrases import Costed
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 from plansmith.realizer.phrasebook.wording import STANDING
 
+_CURT = 0.5
 _BRACKETS = ("()", "[]")
 
 
@@ -46,6 +47,11 @@ class Proofreader:
             if one.isalpha() and other.isalpha()
         )
 
+    def _lacks_noun(self, phrase: Node) -> bool:
+        """Whether cutting a word has left an article before the verb: "the shows a rate of"."""
+        words, articles = self._words(phrase), self._language.articles
+        return len(words) > 2 and articles.issuperset(words[:3:2]) and self._language.may_be_finite(words[1])
+
     def _recased(self, phrase: Node) -> Node:
         """With the words of the type's name in their usual letter case: "Latin name", "patron saint"."""
         lexicon, own = self._lexicon, {word.lower(): word for word in self._name(phrase)}
@@ -54,22 +60,53 @@ class Proofreader:
             word = own.get(lexicon.lower[leaf]) if isinstance(leaf, int) and leaf >= 0 else None
             return lexicon.number(word) if word and self._language.is_in_dictionary(word) else leaf
 
-        return phrase._replace(children=tuple(map(recased, phrase.children)))
+        children = list(map(recased, phrase.children))
+        # "Is in the league, Serie A" would need a second comma, which no phrase after it brings.
+        before = self._words(phrase)[-3:]
+        if before[1:] == (",", "") and before[0] in own and isinstance(children[-1], Unit):
+            del children[-3]
+        return phrase._replace(children=tuple(children))
 
     def read(self, wordings: Sequence[Costed]) -> list[Costed]:
-        """Those about fields are left as they are."""
+        """The phrases as an editor would pass them."""
         kept: list[Costed] = []
         triples: dict[int, list[Costed]] = defaultdict(list)
         for one in wordings:
             units = units_of(one.phrase.children)
             if not self._classes.signature(units[0].tag).triple:
-                kept.append(one)
+                kept += [] if self._lacks_noun(one.phrase) else [one]
             elif not self._has_slip(one.phrase):
                 one = one._replace(phrase=self._recased(one.phrase))
                 ends_in_value = len(units) == 1 and mentioned(one.phrase.children[-2]) == units[0].object
                 single = ends_in_value and not self._classes.members[units[0].tag][0].many
                 (triples[units[0].tag] if single else kept).append(one)
+        kept = self._with_their_nouns(kept)
         return self._told_apart([*kept, *(one for own in triples.values() for one in self._fitted(own))])
+
+    def _with_their_nouns(self, wordings: Sequence[Costed]) -> list[Costed]:
+        """Where more writers put a field's name after its value, a phrase is not cheaper for lacking it.
+
+        "In the riverside area" is then preferred to "in the riverside".
+        """
+        articles, fuller = self._lexicon.among(self._language.definite), {}
+        for one in wordings:
+            *start, last = one.phrase.children
+            framed = len(start) > 2 and start[-3] in articles and len(units_of(start)) == 1
+            if (
+                framed
+                and isinstance(last, int)
+                and last >= 0
+                and [self._lexicon.lower[last]] == self._name(one.phrase)
+            ):
+                fuller[one.phrase.label, one.phrase.follows, *start[:-3], *start[-2:]] = one
+
+        def costed(one: Costed) -> Costed:
+            other = fuller.get((one.phrase.label, one.phrase.follows, *one.phrase.children))
+            if other is None or other.support[0] <= one.support[0]:
+                return one
+            return one._replace(costs=one.costs + _CURT)
+
+        return list(map(costed, wordings))
 
     def _told_apart(self, wordings: Sequence[Costed]) -> list[Costed]:
         """Beside a type that writers word alike, one whose name adds a noun needs all of that name.

@@ -103,7 +103,10 @@ def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> N
         for name, count in names.most_common(1):
             if resource:
                 naming.names[text] = name
-            elif name != text and count > 1:
+            # Some writers give any word a capital: "white and Black".
+            elif (
+                name != text and count > 1 and not (text.islower() and language.is_common_phrase(name, True))
+            ):
                 naming.spellings[text] = name
     lower: dict[Position, Counter[bool]] = defaultdict(Counter)
     dropped = Counter[bool]()

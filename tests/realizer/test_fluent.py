@@ -173,3 +173,17 @@ def test_an_impersonal_pronoun_is_not_the_topic(said):
         rows.append({"data": data, "texts": [text]})
     row = {"data": {"nom": "Plim", "ville": "Tolvy", "nombre": 9}}
     assert write(learn(rows)[0], row, [[1], [2]]).text.endswith(f"Tolvy. {said.format(9)}")
+
+
+def test_a_verb_agrees_with_the_number_that_opens_its_sentence():
+    name, words = names(5), {1: "One bag is", 2: "Two bags are", 3: "Three bags are"}
+    rows = [
+        {"data": {"name": who, "seats": 40 + at, "bags": bags}, "texts": [text]}
+        for at, bags in enumerate([1, 1, 1, 2, 3] * 8)
+        for who in [next(name)]
+        for text in [f"{who} has {40 + at} seats. {words[bags]} included."]
+    ]
+    realizer = learn(rows)[0]
+    for bags in words:
+        text = write(realizer, {"data": {"name": "Zed", "seats": 50, "bags": bags}}, [[1], [2]]).text
+        assert text == f"Zed has 50 seats. {words[bags]} included."

@@ -154,3 +154,49 @@ def test_a_group_is_named_without_the_whole_that_it_is_said_to_be_in(gazetteer):
 def test_a_name_is_plural_only_by_a_word_that_the_lexicon_has(gazetteer):
     assert said(gazetteer, ("Holt people", "town", "Ub")) == "Holt people are located in Ub."
     assert said(gazetteer, ("Holt pedas", "town", "Ub")) == "Holt pedas is located in Ub."
+
+
+def test_a_common_word_gets_no_capital_from_careless_writers():
+    name, rows = names(6), []
+    for at in range(24):
+        data = {"name": next(name), "paint": ["black", "red", "green"][at % 3]}
+        paint = data["paint"].title() if at % 3 == 0 and at else data["paint"]
+        rows.append({"data": data, "texts": [f"{data['name']} is painted {paint}."]})
+    assert write(learn(rows)[0], {"data": {"name": "Zed", "paint": "black"}}).text == "Zed is painted black."
+
+
+def test_a_value_keeps_the_noun_that_most_writers_give_it():
+    name, rows = names(7), []
+    ways = ["in the {} area"] * 5 + ["in the {}"] * 4 + ["in {}"] * 3
+    for at in range(72):
+        data = {"name": next(name), "area": ["riverside", "waterfront", "seafront"][at // 24]}
+        rows.append({"data": data, "texts": [f"{data['name']} is {ways[at % 12].format(data['area'])}."]})
+    row = {"data": {"name": "Zed", "area": "riverside"}}
+    assert write(learn(rows)[0], row).text == "Zed is in the riverside area."
+
+
+def test_a_verb_is_found_after_a_noun():
+    name, rows = names(8), []
+    for at in range(24):
+        data = {"name": next(name), "age": 30 + at, "pulse": 60 + at, "glucose": 100 + at}
+        text = (
+            f"{data['name']} is {30 + at}. The scan showed a pulse of {60 + at} and a glucose of {100 + at}."
+        )
+        rows.append({"data": data, "texts": [text]})
+    row = {"data": {"name": "Zed", "age": 40, "glucose": 110}}
+    assert write(learn(rows)[0], row, [[1], [2]]).text == "Zed is 40. The scan showed a glucose of 110."
+
+
+def test_the_topic_is_a_heading_only_once():
+    name, rows = names(9), []
+    for at in range(24):
+        items = [{"item": next(name), "sold": 20 + at}]
+        data = {"shop": next(name), "staff": 2 + at, "best": items, "returns": 50 + at}
+        text = (
+            f"{data['shop']} has {2 + at} staff. {items[0]['item']} sold {20 + at}. Returns were {50 + at}."
+        )
+        rows.append({"data": data, "texts": [text]})
+    row = {"data": {"shop": "Zed", "staff": 3, "best": [{"item": "Ub", "sold": 25}], "returns": 55}}
+    assert (
+        write(learn(rows)[0], row, [[1], [2, 3], [4]]).text == "Zed has 3 staff. Ub sold 25. Returns were 55."
+    )

@@ -23,7 +23,8 @@ def gazette():
         add([head], *[f"{land} is led by {chef}."] * 4)
         add([(land, "leaderTitle", other)], f"{land} is led by {other}.")
         add([place, seat], f"{hall} is located in {land}, where the capital is {town}.")
-        add([place, head], f"{hall} is located in {land} where the leader is {chef}.")
+        add([money := (land, "currency", other)], f"The currency of {land} is {other}.")
+        add([place, money], f"{hall} is located in {land} where the currency is {other}.")
         sizes = [(field, "length", 90), (field, "width", 50), (field, "slope", 2)]
         add(sizes, f"{field} has a length of 90, a width of 50 and a slope of 2.")
         add([(town, "isPartOf", land)], f"{town} is part of {land}.")
@@ -76,8 +77,8 @@ def test_no_address_where_the_record_leaves_it_open(realizer, others):
 
 
 def test_relative_clauses_share_their_pronoun(realizer):
-    assert said(realizer, "Ub Hall|country|Peru", "Peru|capital|Lima", "Peru|leader|Al Bo") == (
-        "Ub Hall is located in Peru, where the capital is Lima and the leader is Al Bo."
+    assert said(realizer, "Ub Hall|country|Peru", "Peru|capital|Lima", "Peru|currency|Oa") == (
+        "Ub Hall is located in Peru, where the capital is Lima and the currency is Oa."
     )
     assert said(realizer, "Ub Hall|city|Oa", "Oa|isPartOf|Ica", "Oa|twin|Ely") == (
         "Ub Hall is located in Oa, which is part of Ica and is twinned with Ely."
@@ -122,6 +123,7 @@ def test_two_types_that_read_alike_are_told_apart(realizer):
     [
         (["Oa|has to its north|Ub"], "Oa has Ub to its north."),
         (["Oa|member|Ub", "Oa|member|Ely"], "Oa has Ub and Ely as members."),
+        (["Al Bo|given|Ub"], "Al Bo was given Ub."),
         (["Oa|starring|Al Bo"], "Oa stars Al Bo."),
         (["Oa|broadcastedBy|Ub"], "Oa was broadcast by Ub."),
         (["Al Bo|died|1901-02-03"], "Al Bo died on 1901-02-03."),
@@ -129,7 +131,7 @@ def test_two_types_that_read_alike_are_told_apart(realizer):
         (["Oa|homeport|Ub"], "The home port of Oa is Ub."),
         (["Oa|2nd_deck|Ub"], "The second deck of Oa is Ub."),
         (["Oa|founder|Al Bo", "Al Bo|birthPlace|Ub"], "Oa was founded by Al Bo, who was born in Ub."),
-        (["Oa|capacity|9", "Oa|motto|Ub"], "The capacity of Oa is 9 and its motto is Ub."),
+        (["Oa|material|oak", "Oa|motto|Ub"], "The material of Oa is oak and its motto is Ub."),
     ],
 )
 def test_a_predicate_never_seen_reads_as_english(realizer, triples, text):

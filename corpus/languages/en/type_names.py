@@ -181,7 +181,7 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
         if verb in _VERBS:
             return [verb, "the", first, "of"] if first in PLACE_SIZES else [verb]
     if len(words) == 1 and is_participle(first) and shape == "text" and first not in _PREDICATIVE:
-        return words
+        return ["was", first] if first.endswith(("en", "wn")) else words
     return ["is", first] if words == ["near"] else None
 
 

@@ -37,9 +37,21 @@ def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
         for word, count in after_subject.items()
         if word.isalpha() and word.islower() and count >= _SHARE * everywhere[word]
     }
-    return language.verbs | (
-        found - language.function_words - language.hedges - language.pointing - language.neutral
-    )
+    small = language.function_words | language.hedges | language.pointing | language.neutral
+    verbs = language.verbs | (found - small)
+    lone = _lone_verbs(corpus, verbs)
+    return verbs | {word for word, count in lone.items() if count >= max(2, everywhere[word] / 2)} - small
+
+
+def _lone_verbs(corpus: TaggedCorpus, known: frozenset[str]) -> Counter[str]:
+    """How often a word is all that can be a sentence's verb, and an article follows: "the scan showed a"."""
+    language, votes = LANGUAGES[corpus.language], Counter[str]()
+    for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
+        if known.isdisjoint(tokens := sentence.tokens) and sentence.mentions:
+            first = sentence.mentions[0].start
+            ends = [at for at in range(1, first) if at + 1 == first or tokens[at + 1] in language.articles]
+            votes.update([tokens[at] for at in ends if at > 1 and language.may_be_finite(tokens[at])][:1])
+    return votes
 
 
 def find_openers(corpus: TaggedCorpus) -> frozenset[str]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from typing import TypeVar
 
 from plansmith.corpus.facts.kinds import Kinds
@@ -16,8 +16,13 @@ _SAME_KIND = 0.45
 """The cosine from which two subjects' predicates count as alike."""
 
 
-def cluster(vectors: Mapping[K, Mapping[Hashable, float]], alike: float) -> list[list[K]]:
-    """Put each vector, in the order given, with the nearest cluster if that is `alike` enough."""
+def cluster(
+    vectors: Mapping[K, Mapping[Hashable, float]], alike: float, sure: Container[K] = ()
+) -> list[list[K]]:
+    """Put each vector, in the order given, with the nearest cluster if that is `alike` enough.
+
+    One that rests on enough evidence to be `sure` must be halfway from that to equal.
+    """
     members: list[list[K]] = []
     squares: list[float] = []
     centres: dict[Hashable, dict[int, float]] = defaultdict(dict)
@@ -28,7 +33,8 @@ def cluster(vectors: Mapping[K, Mapping[Hashable, float]], alike: float) -> list
                 dots[cluster] += weight * theirs
         square = sum(weight * weight for weight in vector.values())
         best = max(dots, key=lambda cluster: dots[cluster] / math.sqrt(squares[cluster]), default=-1)
-        if best < 0 or dots[best] < alike * math.sqrt(square * squares[best]):
+        least = (alike + 1) / 2 if key in sure else alike
+        if best < 0 or dots[best] < least * math.sqrt(square * squares[best]):
             best = len(members)
             members.append([])
             squares.append(0.0)

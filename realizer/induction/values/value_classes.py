@@ -18,6 +18,8 @@ from plansmith.realizer.phrasebook.from_trees import Meaning
 
 _SAME_WORDING, _SAME_CONTEXT = 0.85, 0.55
 """The cosines from which triples' wordings, and values' contexts, count as alike."""
+_WELL_KNOWN = 1000
+"""A value that is said so often shows even a slight difference: "in the centre", "in the riverside area"."""
 
 
 class Signature(NamedTuple):
@@ -69,7 +71,10 @@ class ValueClasses:
         for one, counts in varieties.items():
             families[one if one.phrased else (one.sort, one.many)][one] = counts
         alike = _SAME_WORDING if signature.triple else _SAME_CONTEXT
-        groups = [group for family in families.values() for group in cluster(family, alike)]
+        sure = {
+            one for one, counts in varieties.items() if not signature.triple and counts.total() >= _WELL_KNOWN
+        }
+        groups = [group for family in families.values() for group in cluster(family, alike, sure)]
         unseen = Variety(signature, Sort.TEXT)
         if not signature.triple and unseen not in varieties:
             literals = [g for g in groups if g[0].value is not None and not g[0].phrased]
