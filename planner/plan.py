@@ -84,6 +84,8 @@ class Plan:
         key: tuple[object, ...] = structure, kept
         for number in unplaced:
             key += (_is_figure(facts, number),)
+        if len(unplaced) > 1:
+            key += (*sorted(unplaced, key=lambda number: _moment(facts, number)),)
         for fact in tested:
             pair = fact.type, value_of(facts.values[fact.object])
             key += (pair in self._tested_values and pair,)
@@ -125,11 +127,12 @@ class Plan:
             leaves, other = self.leaves[tree], self.starts[tree + 1] - 1
             start, opens = first[entity], int(self.paragraphs and entity in roots)
             # Messages at one leaf keep this order: a list's own, with links that lead on last.
-            places: dict[str, tuple[int, int, bool, int]] = {}
+            places: dict[str, tuple[int, int, bool, tuple[int, ...], int]] = {}
             for m in own:
                 if (kind := facts.facts[m].type) not in places:
                     leaf, figure = leaves.get(kind, other), kind not in main and _is_figure(facts, m)
-                    places[kind] = ranks[leaf], ranks[main.get(kind, self.starts[1] - 1)], figure, m
+                    moment = _moment(facts, m) if figure else ()
+                    places[kind] = ranks[leaf], ranks[main.get(kind, self.starts[1] - 1)], figure, moment, m
             for m in sorted(own, key=lambda m: (places[facts.facts[m].type], m in target)):
                 kind, leads_to = facts.facts[m].type, first[target[m]] if m in target else -1
                 lines.append(
@@ -163,6 +166,14 @@ class Plan:
 def _is_figure(facts: Facts, number: int) -> bool:
     """Whether a triple gives a number or a date. Triples have no order of their own, and names come first."""
     return facts.structure.is_triple(facts.facts[number]) and facts.value(number).sort is not Sort.TEXT
+
+
+def _moment(facts: Facts, number: int) -> tuple[int, ...]:
+    """Dates and years come after other figures, the earliest first."""
+    value = facts.value(number)
+    if value.day:
+        return value.day.year, value.day.month, value.day.day
+    return (int(value.amount or 0),) if value.is_year else ()
 
 
 def _pack(records: Iterable[list[tuple[int, ...]]]) -> Encoded:

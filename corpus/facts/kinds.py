@@ -65,10 +65,9 @@ class Kinds:
         by_role = min(filter(None, (_kind_by_role(*role, language) for role in roles)), default="")
         by_name = self._by_name(value)
         shown = by_role if by_role and by_name in ("", SEVERAL) else by_name
-        # One predicate says less than a place's name or role does, and nothing if it only gives a place.
-        telling = len(known) > 1 or not (
-            shown in (AREA, SITE) or all(language.gives_area(facts.facts[n].type) for n in about)
-        )
+        # One predicate says less than a place's name or role does, and those that give places say nothing.
+        placed = all(language.gives_area(facts.facts[number].type) for number in about)
+        telling = not placed and (len(known) > 1 or shown not in (AREA, SITE))
         return possible.pop() if len(possible) == 1 and telling else shown
 
     def area_kinds(self) -> list[str]:

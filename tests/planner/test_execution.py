@@ -87,6 +87,12 @@ def test_unseen_predicates_give_names_before_numbers():
     assert outline(plan, triples("A x Rome", "A y 12")) == "x y"
 
 
+def test_unseen_predicates_give_dates_in_their_order():
+    plan = plan_of("plan: [a]")
+    assert outline(plan, triples("A end 1999-01-02", "A start 1990", "A size 12")) == "size start end"
+    assert outline(plan, triples("A end 1980-01-02", "A start 1990", "A size 12")) == "size end start"
+
+
 def test_the_topic_has_no_place_and_unsaid_types_are_listed():
     plan = plan_of("plan: [a]\nunsaid: [id]")
     record = fields(name="Ann", id=7, a=1)
