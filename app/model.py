@@ -117,7 +117,8 @@ class Model:
             raise PlansmithError(f"max_messages must be at least 1, not {max_messages}")
         facts, plan = self._domain.facts(record), plan or self.plan
         selection = plan.select(facts, max_messages, everything)
-        casting = self._writer.cast(facts, selection.kept, everything)
+        # The variants prefer nothing, and are cast alike.
+        casting = (self._varied[0] if vary else self._writer).cast(facts, selection.kept, everything)
         cover = casting.cover
         writer = self._varied[variant_for(facts, cover.planned)] if vary else self._writer
         omitted = partial(_omitted, facts, selection, cover) if selection.omitted or cover.omitted else ()

@@ -27,7 +27,7 @@ class Learner:
         start = prepare(self.corpus, job.search)
         if job.search.choices:
             tables = Tables(facts for facts, _ in self.corpus.with_facts())
-            start = with_choices(start, self.corpus, tables, self.realizer)
+            start = with_choices(start, self.corpus, tables, self.realizer, self.realizer.learned.phrasebook)
         given = self.corpus, start.plan, start.constraints, self._folds, job.scoring, start.held_back
         problem = build_problem(*given, choices=start.choices)
         with closing(ThreadBackend(problem)) as backend:

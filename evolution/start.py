@@ -23,6 +23,7 @@ from plansmith.planner.choices import CONSTANTS, NO_CHOICES, Choices
 from plansmith.planner.editing import relisted
 from plansmith.planner.plan import Plan, encode_records
 from plansmith.planner.rules import Rules, spell_role
+from plansmith.realizer.phrasebook.wording import Phrasebook
 from plansmith.realizer.realizer import Realizer
 
 _FEWEST_HELD_BACK = 3
@@ -128,7 +129,9 @@ def prepare(
     )
 
 
-def with_choices(start: Start, corpus: TaggedCorpus, tables: Tables, realizer: Realizer) -> Start:
+def with_choices(
+    start: Start, corpus: TaggedCorpus, tables: Tables, realizer: Realizer, book: Phrasebook
+) -> Start:
     """The start with genes for content and wording. The `say` rules of a user's plan are left alone."""
     fixed = start.plan.types if start.given else start.hard.said()
-    return replace(start, choices=find_choices(corpus, tables, start.plan, realizer, fixed))
+    return replace(start, choices=find_choices(corpus, tables, start.plan, realizer, book, fixed))

@@ -44,6 +44,9 @@ class SiteFinder:
         numbers = [number for one in choices.all for test in one.tests for number in test[1:]]
         sizes = accumulate((4 * len(one.tests) for one in choices.all), initial=0)
         self._tests = Texts(np.array(numbers, np.int32), np.fromiter(sizes, np.int64))
+        # Always read-only, as Ray delivers them, so that the kernels are compiled for one type.
+        self._bins = choices.bins.view()
+        self._bins.flags.writeable = False
 
     def sites(self, records: Sequence[tuple[int, Facts, list[int]]], speaker: Speaker | None) -> Sites:
         """Each record comes with its number in the corpus and its messages. A plug-in has no speaker."""
@@ -72,13 +75,6 @@ class SiteFinder:
             self._tests,
             self._bins,
         )
-
-    @property
-    def _bins(self) -> NDArray[np.int8]:
-        # Always read-only, as Ray delivers them, so that the kernels are compiled for one type.
-        bins = self._choices.bins.view()
-        bins.flags.writeable = False
-        return bins
 
 
 @subroutine

@@ -366,11 +366,14 @@ def read_rules(
         reader.text(key): _read_patterns(reader, reader.text(key), value, names, vocabulary)
         for key, value in reader.pairs(sections.get("patterns"))
     }
-    prefer = {}
+    prefer: dict[str, tuple[UserPattern, ...]] = {}
     for key, value in reader.pairs(sections.get("prefer")):
         text = reader.text(key)
         with reader.at(key):
             names.check_own_type(kind := names.resolve("", text))
-        prefer[kind] = tuple(one for one, _ in _conditional_texts(reader, kind, value, names))
+        for one, place in _conditional_texts(reader, kind, value, names):
+            with reader.at(place):
+                read_text(one.text)
+            prefer[kind] = (*prefer.get(kind, ()), one)
     reject = tuple(map(reader.text, reader.items(sections.get("reject"))))
     return Rules(derive, say, words, patterns, reject, prefer)

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from plansmith.corpus.languages import LANGUAGES
+from plansmith.editing.listing import entry_of
 from plansmith.files import Location
 from plansmith.model import Model, load
 from plansmith.realizer.compiling import has_word, is_rejected
@@ -81,8 +82,8 @@ def _pattern_ids(model: Model) -> dict[str, set[str]]:
 
 
 def _unknown_preferences(model: Model) -> list[str]:
-    tagset = model.realizer.tagset
-    known = {(tagset.tags[tag].type, text) for tag, own in tagset.preferable.items() for text in own}
+    book = [entry_of(one) for one in model.realizer.learned.phrasebook.wordings]
+    known = {(*one.fields[:1], one.text) for one in book}
     return [text for kind, text in model.realizer.edits.prefer if (kind, text) not in known]
 
 

@@ -79,7 +79,7 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
         recording.save_model(run.store, packed, realizer, costs, start)
         folds = run.folds(start.plan) if start.given else folds
     if job.search.choices and not job.plugin:
-        start = with_choices(start, corpus, tables, run.realizer(start.plan))
+        start = with_choices(start, corpus, tables, folds[0], run.learned_phrasebook())
     problem = build_problem(
         whole,
         start.plan,

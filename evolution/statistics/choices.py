@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus, TaggedSentence
-from plansmith.corpus.conditions.columns import Flags, Table
+from plansmith.corpus.conditions.columns import Flags, Rows, Table
 from plansmith.corpus.conditions.search import Shares
 from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.expressions.evaluation import derived_context, parse_expression
@@ -22,19 +22,22 @@ from plansmith.corpus.expressions.syntax import conjunction, conjuncts
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.shards import map_items
 from plansmith.corpus.tokens import tokenize
-from plansmith.evolution.statistics.thresholds import Aimed, Thresholds
+from plansmith.evolution.statistics.extremes import sparing_extremes
+from plansmith.evolution.statistics.thresholds import Accept, Aimed, Thresholds
 from plansmith.planner.choices import ALWAYS, CONSTANTS, NEVER, TESTS, Choice, Choices, Test
 from plansmith.planner.plan import Plan
 from plansmith.realizer.grammar.rules import words_of
 from plansmith.realizer.microplanning.conditions import Conditions
-from plansmith.realizer.phrasebook.wording import Wording
+from plansmith.realizer.phrasebook.wording import Phrasebook, Wording
 from plansmith.realizer.realizer import Realizer
 
 _RECORDS, _TEXTS = 1000, 3
 """So many records aim the search, each with so many of its texts."""
 _SELDOM, _NEARLY_ALWAYS = 0.1, 0.98
 """A type that is said in a share of the texts between these can have its `say` rule changed."""
-_MOSTLY_SKIPPED = 0.5
+_MOSTLY_SKIPPED = 0.35
+_CHECKED, _AGREEING = 40, 0.95
+"""On so many facts a test's text is compared with its column, and must agree in this share of them."""
 _FEWEST = 3
 """The sentences that must have a wording, and the facts that it must fit, for it to be tried."""
 
@@ -86,7 +89,7 @@ class _Finder:
         self._tables, self._plan, self._realizer = tables, plan, realizer
         self._facts = [facts for facts, _ in corpus.with_facts()]
         self.chances = _chances(corpus, tables, plan)
-        self._conditions = Conditions(realizer)
+        self._conditions, self._context = Conditions(realizer), derived_context(plan.rules.derived())
         self._thresholds: dict[str, Thresholds] = {}
         self._words = cache(lambda text: frozenset(tokenize(text.lower())))
 
@@ -99,7 +102,7 @@ class _Finder:
             self._thresholds[table.kind] = Thresholds(table)
         return self._thresholds[table.kind]
 
-    def _rows(self, chances: Sequence[_Chance]) -> np.ndarray:
+    def _rows(self, chances: Sequence[_Chance]) -> Rows:
         return np.array([one.row for one in chances], np.int64)
 
     def say(self, kind: str) -> Iterator[Choice]:
@@ -111,20 +114,52 @@ class _Finder:
         # A test of rank also orders its list, which no gene may undo or bring about.
         parts = [part for part in conjuncts(rule) if not parse_expression(part).ranking][:TESTS]
         named = [name for part in parts for name in parse_expression(part).names]
-        aimed = self._of(chances[0]).aimed(self._rows(chances), shares, _is_skipped, named)
+        aimed = self._aimed(chances, shares, _is_skipped, named)
         # Silence about some values says nothing of a new one.
         aimed = [one for one in aimed if not parse_expression(one.test.text).ranking]
         aimed = [one for one in aimed if one.test.negated or " == " not in one.test.text]
+        aimed = list(self._harmless(aimed, chances, shares, rule))
         if aimed:
             start = [len(CONSTANTS) + self._placed(part, kind, aimed) for part in parts]
             fixed = conjunction([part for part in conjuncts(rule) if part not in parts])
             yield _choice(kind, "", aimed, start, chances)._replace(fixed=fixed)
 
+    def _holds(self, text: str, chances: Sequence[_Chance]) -> Flags:
+        test = parse_expression(text)
+        return np.array(
+            [test.holds(Scope(one.facts, one.number, self._context)) for one in chances], np.bool_
+        )
+
+    def _aimed(
+        self, chances: list[_Chance], shares: Shares, accept: Accept, named: Collection[str] = ()
+    ) -> list[Aimed]:
+        """Without the tests on a column whose name means something else from these facts."""
+        thresholds, some = self._of(chances[0]), chances[:: -(-len(chances) // _CHECKED)]
+        aimed = thresholds.aimed(self._rows(chances), shares, accept, named)
+        best = {one.test.column: one.test for one in sorted(aimed, key=lambda one: one.aim)}
+        sound = {
+            column
+            for column, test in best.items()
+            if (self._holds(test.text, some) == thresholds.holds(test, self._rows(some))).mean() >= _AGREEING
+        }
+        return [one for one in aimed if one.test.column in sound]
+
+    def _harmless(
+        self, aimed: list[Aimed], chances: list[_Chance], shares: Shares, rule: str
+    ) -> Iterator[Aimed]:
+        """The tests that take from the starting rule only what writers mostly skip. They spare extremes."""
+        rows, said = self._rows(chances), self._holds(rule or "true", chances)
+        column = self._place(chances[0])[0].fields.get(chances[0].facts.facts[chances[0].number].type)
+        for test, aim in aimed:
+            fails = ~self._of(chances[0]).holds(test, rows)
+            if shares[fails & said].sum() <= _MOSTLY_SKIPPED * np.count_nonzero(fails & said):
+                yield Aimed(test._replace(text=sparing_extremes(test.text, column, rows, shares, fails)), aim)
+
     def _placed(self, text: str, kind: str, aimed: list[Aimed]) -> int:
         """Put a test of the starting plan among others: in the place of its equal, or else last."""
-        test, context = parse_expression(text), derived_context(self._plan.rules.derived())
+        test = parse_expression(text)
         found = [
-            (self._tables.place(at, facts, number).row, test.holds(Scope(facts, number, context)))
+            (self._tables.place(at, facts, number).row, test.holds(Scope(facts, number, self._context)))
             for at, facts in enumerate(self._facts)
             for number in _of_type(facts, kind)
         ]
@@ -160,7 +195,7 @@ class _Finder:
             sum([words <= of_text(s.text) for s in one.sentences if s]) / len(one.sentences)
             for one in chances
         ]
-        return self._of(first).aimed(self._rows(chances), np.array(shares), _any)
+        return self._aimed(chances, np.array(shares), _any)
 
     def choices(self, found: Collection[Choice]) -> Choices:
         """The choices, with the bins that their tests look at."""
@@ -200,7 +235,12 @@ def _choice(kind: str, text: str, aimed: list[Aimed], start: list[int], chances:
 
 
 def find_choices(
-    corpus: TaggedCorpus, tables: Tables, plan: Plan, realizer: Realizer, fixed: Collection[str]
+    corpus: TaggedCorpus,
+    tables: Tables,
+    plan: Plan,
+    realizer: Realizer,
+    book: Phrasebook,
+    fixed: Collection[str],
 ) -> Choices:
     """The choices of a search from this plan. The `say` rules of the `fixed` types are not among them."""
     finder, tagset = _Finder(corpus, tables, plan, realizer), realizer.tagset
@@ -208,7 +248,7 @@ def find_choices(
     selective = bool(plan.rules.say)
     bound = {name for tag in tagset.tags for name in tag.covers}
     free = [kind for kind in finder.chances if selective and kind not in bound and kind not in fixed]
-    wordings = {one.text: one for one in realizer.learned.phrasebook.wordings if one.support[0] >= _FEWEST}
+    wordings = {one.text: one for one in book.wordings if one.support[0] >= _FEWEST}
     found = [
         *[one for kind in sorted(free) for one in finder.say(kind)],
         *chain.from_iterable(map_items(lambda tag: [*finder.prefer(tag, wordings)], list(tagset.preferable))),

@@ -1,7 +1,8 @@
 """Which facts writers say: by type, by value and by rank."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection
+from functools import partial
 from itertools import pairwise
 from math import log
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.tagger.chance import evidence
 from plansmith.corpus.tagger.items import subject_lists
 from plansmith.corpus.words import name_terms
+from plansmith.evolution.statistics.extremes import sparing_extremes
 
 _ENOUGH = 8
 """From so many records on, silence about a type is evidence."""
@@ -32,6 +34,7 @@ _PRACTICALLY_NEVER = 0.02
 _EVIDENCE = 3.0
 """In nats beyond chance, for a test to enter a rule."""
 _TESTS, _ALTERNATIVES = 3, 2
+_SAMPLE = 1000
 _FEW_VALUES = 3
 """Silence about a field with no more values than this says nothing about another value."""
 _OPEN = 0.1
@@ -60,6 +63,8 @@ class _Chances:
         """Whether it is a member of items that have sentences of their own."""
         self.orders: list[list[int]] = []
         """For a list, the rows of the items that each text names, in its order."""
+        self.is_named: Callable[[Rows], bool] = lambda rows: False
+        """Whether most texts of some rows have the type's name, and so may say it in a form not found."""
 
     @property
     def rate(self) -> float:
@@ -138,7 +143,9 @@ def _rule(kind: str, chances: _Chances, least: float = 0.0) -> str:
             break
         alternatives.append(conjunction(tests))
         left &= ~inside
-    return " or ".join(alternatives) if shares[~left].sum() >= least * shares.sum() else ""
+    if not alternatives or shares[~left].sum() < least * shares.sum() or chances.is_named(rows[left]):
+        return ""
+    return sparing_extremes(" or ".join(alternatives), chances.table.fields.get(kind), rows, shares, left)
 
 
 def _by_value(column: Column, chances: _Chances) -> list[Shares]:
@@ -157,7 +164,8 @@ def _unless_nothing(kind: str, chances: _Chances) -> str:
     if column is None:
         return ""
     could, said = _by_value(column, chances)
-    silent = np.flatnonzero((could >= _ENOUGH) & (said <= _HARDLY * could))
+    silent = np.flatnonzero((could >= _ENOUGH) & (said <= _HARDLY * could)).tolist()
+    silent = [code for code in silent if not chances.is_named(np.flatnonzero(column.codes == code))]
     return conjunction([f"{column.text} != {literal(column.keys[code])}" for code in silent[:_FEW_VALUES]])
 
 
@@ -215,26 +223,23 @@ def _once_it_differs(kind: str, table: Table) -> str:
     return f"{quote(kind)} != {keys[0]}" if len(keys) == 1 else f"{quote(kind)} not in [{', '.join(keys)}]"
 
 
-def _named_but_missed(corpus: TaggedCorpus, types: Sequence[str]) -> set[str]:
-    """The types whose own name is in many texts: a sign that their values are too, in a form not found."""
-    terms = {kind: set(name_terms(kind.rpartition(".")[2])) for kind in types}
-    owners = Counter(term for kind in types for term in set(name_terms(kind)))
-    texts = [
-        {t.lower() for s in text for t in s.tokens} for _, own in corpus.records[:1000] for text in own[:1]
-    ]
-    return {
-        kind
-        for kind, own in terms.items()
-        if any(owners[term] == 1 for term in own) and 2 * sum(own <= words for words in texts) > len(texts)
-    }
+def _is_named(corpus: TaggedCorpus, table: Table, terms: Collection[str], rows: Rows) -> bool:
+    texts = [text for at in table.records[rows[:_SAMPLE]].tolist() for text in corpus.records[at].texts[:1]]
+    words = ({token.lower() for sentence in text for token in sentence.tokens} for text in texts)
+    return 2 * sum(own.issuperset(terms) for own in words) > len(texts)
 
 
 def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
     """Where writers say nearly everything, so does the plan."""
     chances = _count(corpus, tables)
-    named, unsaid, say = _named_but_missed(corpus, list(chances)), set[str](), dict[str, str]()
+    unsaid, say = set[str](), dict[str, str]()
+    # An object's members repeat its name, and are no other owners of it.
+    names = [kind.rpartition(".")[2] if kind.rpartition(".")[0] in chances else kind for kind in chances]
+    owners = Counter(term for name in names for term in set(name_terms(name)))
     for kind, own in sorted(chances.items()):
-        rule = ""
+        rule, terms = "", {term for term in name_terms(kind.rpartition(".")[2]) if owners[term] == 1}
+        if terms and not own.described:
+            own.is_named = partial(_is_named, corpus, own.table, terms)
         if own.triple:
             unsaid |= {kind} if len(own.could) >= _ENOUGH and own.rate <= _PRACTICALLY_NEVER else set()
         elif len(own.could) >= _ENOUGH and own.rate < _NEARLY_ALL:
@@ -244,7 +249,7 @@ def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
             else:
                 # One party's few texts must not part a figure from its like.
                 rule = _rule(kind, own, _NEARLY_ALL * (rate > own.rate))
-            if not rule and rate < _WORTH_SAYING and kind not in named:
+            if not rule and rate < _WORTH_SAYING and not own.is_named(np.array(list(own.could), np.int64)):
                 rule = _once_it_differs(kind, own.table)
                 unsaid |= set() if rule else {kind}
         elif len(own.could) >= _ENOUGH:

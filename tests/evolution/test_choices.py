@@ -1,5 +1,6 @@
 """`say` rules and preferred wordings in the genome, on simulated reports from a harbour."""
 
+import shutil
 from contextlib import closing
 from dataclasses import replace
 from random import Random
@@ -13,7 +14,6 @@ from plansmith.fitness.backend import ThreadBackend
 from plansmith.fitness.evaluator import Evaluator
 from plansmith.fitness.problem import build_problem
 from plansmith.fitness.stages import Stages
-from plansmith.planner.choices import NEVER
 from plansmith.planner.dumping import dump_plan
 from plansmith.planner.loading import load_plan
 from plansmith.runs.run import Run
@@ -105,11 +105,71 @@ def test_each_changed_gene_has_its_cost(prepared):
     assert costs[0] == 0 < costs[1]
 
 
-def test_no_gene_can_silence_what_writers_mostly_say(run, prepared):
-    for choice in prepared.start.choices.all:
-        assert choice.wording or choice.kind != "tide"
-        for test in choice.tests[NEVER + 1 :] if choice.kind == "swell" and not choice.wording else ():
-            assert "swell <=" not in test.text
+def gales(random, number, said):
+    tide, gust = random.randint(100, 399), random.randint(10, 99)
+    data = {"port": f"Port {number}", "tide": tide, "gust": gust, "swell": random.randint(400, 799)}
+    text = f"The tide at Port {number} was {tide} cm." + f" The swell ran to {data['swell']} mm." * (
+        data["swell"] > 600
+    )
+    return {"data": data, "texts": [f"{text} {said(data, random)}"]}
+
+
+def in_free_words(data, random):
+    words = random.sample(
+        [
+            "howling",
+            "brutal",
+            "savage",
+            "tore",
+            "ripped",
+            "swept",
+            "quay",
+            "pier",
+            "roofs",
+            "masts",
+            "sheds",
+            "nets",
+        ],
+        6,
+    )
+    return f"{' '.join(words[:3]).capitalize()} {data['gust']} {' '.join(words[3:])}." * (data["gust"] >= 60)
+
+
+def if_steady(data, random):
+    """Only light gusts ever lack a bearing."""
+    if data["gust"] < 30 and random.random() < 0.5:
+        return ""
+    data["bearing"] = random.choice(["north", "south", "east"])
+    return f"Gusts from the {data['bearing']} hit {data['gust']} knots."
+
+
+def at_either_end(data, random):
+    data["gust"] = random.randint(85, 95) if random.random() < 0.02 else random.randint(10, 59)
+    return f"Gusts hit {data['gust']} knots." * (not 25 < data["gust"] < 85 or random.random() < 0.2)
+
+
+@pytest.mark.parametrize("said", [in_free_words, if_steady, at_either_end])
+def test_no_rule_silences_values_that_writers_always_give(tmp_path, said):
+    random = Random(1)
+    model = plansmith.learn(
+        [gales(random, at, said) for at in range(1000, 1400)], tmp_path / "run", workers=1
+    )
+    assert "90" in model.generate({"port": "Port 7", "tide": 200, "gust": 90}).text
+
+
+def test_varied_texts_set_the_preferences_aside(run):
+    model, records = (
+        plansmith.load(run.store.folder),
+        [{"port": "Port 7", "tide": tide} for tide in range(340, 390)],
+    )
+    assert {"reached" in text.text for text in model.generate_all(records)} == {True}
+    assert {"reached" in text.text for text in model.generate_all(records, vary=True)} == {True, False}
+
+
+def test_a_search_goes_on_after_its_phrasebook_is_edited(run, tmp_path):
+    book = shutil.copytree(run.store.folder, tmp_path / "run") / "phrasebook.yaml"
+    book.write_text(book.read_text().replace("reached", "rose to"))
+    assert plansmith.resume(tmp_path / "run", generations=13).run.status()["generation"] == 13
 
 
 def test_a_preference_never_makes_a_false_wording_true(tmp_path):

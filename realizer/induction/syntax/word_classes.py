@@ -4,16 +4,32 @@ from collections import Counter
 from itertools import pairwise
 
 from plansmith.corpus.annotations import Kind, TaggedCorpus
+from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import LANGUAGES
 
 _SHARE = 0.2
 """A participle or a noun also follows a subject now and then, by a slip; a verb does so often."""
 
 
+def _about_parties(corpus: TaggedCorpus) -> set[int]:
+    """The identities of the sentences whose first mention is the name of a party in a role."""
+    roles = {role.name for role in corpus.domain.roles}
+    return {
+        id(sentence)
+        for facts, texts in (corpus.with_facts() if roles else ())
+        for text in texts
+        for sentence in text
+        for fact, mentions in sentence.said
+        if mentions[1] == 0 and facts.value(fact).sort is Sort.TEXT
+        if facts.facts[fact].type.partition(".")[0] in roles
+    }
+
+
 def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
     """The words that often come straight after a subject pronoun, or the subject that opens a sentence."""
     language = LANGUAGES[corpus.language]
     everywhere, after_subject = Counter[str](), Counter[str]()
+    of_parties = _about_parties(corpus)
     for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
         tokens, mentions = sentence.tokens, sentence.mentions
         # After a conjunction any kind of word may stand, so that place is no evidence either way.
@@ -29,7 +45,8 @@ def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
         if mentions and mentions[0].kind not in (Kind.POSSESSIVE, Kind.PARAPHRASE):
             first = mentions[0]
             opens = first.start == 0 or (first.start == 1 and tokens[0].lower() in language.definite)
-            if opens and first.end not in ends and any(said.mentions[0] == 0 for said in sentence.said):
+            subject = id(sentence) in of_parties or any(said.mentions[0] == 0 for said in sentence.said)
+            if opens and subject and first.end not in ends:
                 ends.append(first.end)
         after_subject.update([tokens[end] for end in ends if end < len(tokens) and end not in inside])
     found = {
