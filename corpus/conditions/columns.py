@@ -235,6 +235,11 @@ class Table:
         return [c for c in found if c.scale is Scale.CATEGORY and len(c.keys) == 1 and c.codes.min() >= 0]
 
     @cached_property
+    def thresholds(self) -> list[Column]:
+        """The numbers that never vary, other than zero. What seems a fixed range may end at one of them."""
+        return [c for c in self.fields.values() if c.scale is Scale.AMOUNT and len(c.keys) == 1 and c.keys[0]]
+
+    @cached_property
     def states(self) -> list[Column]:
         """The fields that never vary and yet name nothing: an answer, a zero, or words without a capital."""
         return [

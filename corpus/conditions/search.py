@@ -58,6 +58,17 @@ class Split(NamedTuple):
         """Whether its ends were fitted to the rows."""
         return not self.sign and self.column.scale not in (Scale.CATEGORY, Scale.PRESENCE)
 
+    @property
+    def is_set(self) -> bool:
+        """Whether it holds for several categories."""
+        return self.column.scale is Scale.CATEGORY and int(self.codes.sum()) > 1
+
+    def doubt(self, seen: Rows) -> str:
+        """The test as a rival's. A category that the corpus never had is no reason to doubt the best test."""
+        if not self.is_set or self.codes.all():
+            return self.text(seen, closed=True)
+        return f"not ({self.column.equals(np.flatnonzero(~self.codes).tolist())})"
+
     def holds(self, rows: Rows) -> Flags:
         """Whether it holds in each of these rows."""
         return np.append(self.codes, False)[self.column.codes[rows]]
@@ -106,7 +117,7 @@ def rival_splits(
         for at in hopeful.tolist()
         if not set(best.column.fields) <= set(table.columns[at].fields)
         if (split := _split(table, found, found.lines[columns == at])).gain >= best.gain - _AS_GOOD
-        if split.holds(borne_out).all()
+        if split.holds(borne_out).all() and not _refines(split, best, rows)
     ]
     kept: list[Split] = []
     for split in sorted(rivals, key=lambda split: (len(split.column.fields), -split.evidence)):
@@ -114,6 +125,14 @@ def rival_splits(
         if not any(set(one.column.fields) <= set(split.column.fields) for one in kept):
             kept.append(split)
     return kept[:_MOST_RIVALS]
+
+
+def _refines(rival: Split, best: Split, rows: Rows) -> bool:
+    """Whether some categories are only finer names for the best test's, as Monday and Tuesday for "day"."""
+    if not (rival.is_set and best.column.scale is Scale.CATEGORY):
+        return False
+    fine, coarse = rival.column.codes[rows].tolist(), best.column.codes[rows].tolist()
+    return len(set(zip(fine, coarse, strict=True))) == len(set(fine)) > len(set(coarse))
 
 
 def _scanner(table: Table) -> Scanner:

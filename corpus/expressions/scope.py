@@ -6,12 +6,16 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE
-from plansmith.corpus.facts.table import Facts, Structure
+from plansmith.corpus.facts.table import Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Key, Typed
 from plansmith.corpus.readers.field_names import name_key
 
 Result = Key | tuple[Key, ...] | None
 """None where the record cannot tell. A condition holds only if its result is true."""
+
+
+_WHOLE_LIST = "\0"
+"""No field has this name, so a structure can remember an item's list under it."""
 
 
 class Context(NamedTuple):
@@ -87,6 +91,21 @@ class Scope(NamedTuple):
         return derived(self) if derived else None
 
 
+def _whole_list(structure: Structure, item: int) -> tuple[int, ...]:
+    """An item's siblings, and those that lack the naming member and so are listed by another."""
+    found = structure.entities.get((item, _WHOLE_LIST))
+    if found is None:
+        lists = {number: _list_key(structure.facts[number]) for number in structure.links.values()}
+        nameless = [number for number, key in lists.items() if key == lists.get(item)]
+        found = tuple(sorted({*structure.siblings(item), *nameless}))
+        structure.entities.update(dict.fromkeys([(one, _WHOLE_LIST) for one in (item, *nameless)], found))
+    return found
+
+
+def _list_key(link: Fact) -> tuple[int, str]:
+    return link.subject, (link.field or link.type).removesuffix(f".{link.member}")
+
+
 class Rank:
     """One more than the number of an item's siblings that have more. A member has its item's rank."""
 
@@ -112,7 +131,7 @@ class Rank:
         own = self._by(Scope(facts, item, context))
         if not isinstance(own, Decimal):
             return None
-        siblings = facts.structure.siblings(item)
+        siblings = _whole_list(facts.structure, item)
         record, known, listed, amounts = self._last
         if record is not facts or known is not context or listed != siblings:
             results = [self._by(Scope(facts, sibling, context)) for sibling in siblings]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from plansmith.corpus.facts.table import Facts
-from plansmith.corpus.facts.typed import Sort, Typed
+from plansmith.corpus.facts.typed import YEARS, Sort, Typed
 
 _FEW = 10
 """Fewer different values than this say little about a range, so the margin round them is wider."""
@@ -29,6 +29,12 @@ class Seen(NamedTuple):
     def numeric(self) -> bool:
         """Whether every value is an amount."""
         return set(self.sorts) <= {Sort.NUMBER, Sort.MEASURE}
+
+    @property
+    def has_other_than_years(self) -> bool:
+        """Whether its plain numbers go beyond those that could be years, so that 1470 is none either."""
+        span = self.spans.get("")
+        return span is not None and not YEARS.start <= span.low <= span.high < YEARS.stop
 
     def exceeded(self, value: Typed) -> Bounds | None:
         """The span that a value lies far outside, if it does."""

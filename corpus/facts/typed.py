@@ -13,6 +13,8 @@ from plansmith.corpus.values import Number, plain, read_date, read_number
 Key = Decimal | str | bool
 """A number's amount, a date in ISO form, a text without case, or an answer."""
 
+YEARS = range(1000, 2100)
+"""The numbers that can be taken for a year."""
 _DIGIT = re.compile(r"\d")
 
 
@@ -65,8 +67,8 @@ class Typed(NamedTuple):
         return (
             self.sort is Sort.NUMBER
             and len(self.text) == 4
-            and self.text.isdigit()
-            and "1" <= self.text < "21"
+            and self.text.isdecimal()
+            and int(self.text) in YEARS
         )
 
 

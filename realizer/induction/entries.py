@@ -21,6 +21,7 @@ from plansmith.realizer.induction.syntax.brackets import Bracketer
 from plansmith.realizer.induction.truth.faithfulness import Judge
 from plansmith.realizer.induction.values.value_classes import Signature, ValueClasses
 from plansmith.realizer.phrasebook.from_trees import Meaning, by_name_wording, to_wording
+from plansmith.realizer.phrasebook.patterns import names_in
 from plansmith.realizer.phrasebook.wording import ANYTHING, STANDING, Phrase, Wording
 
 _SET_PIECE, _USUAL = 5, 0.25
@@ -140,6 +141,10 @@ class Entries:
         own, tests = conjuncts(wording.when), merged(part for test in one.tests for part in conjuncts(test))
         if tests is None or merged([*own, *tests]) is None:
             return None
+        said = [quote(name) for name in names_in(wording.text)]
+        if any(f"not has({name})" in tests for name in said):
+            return None
+        tests = [test for test in tests if not any(test == f"has({name})" for name in said)]
         if self._is_set_piece(phrase):
             wording, units = (
                 wording._replace(label=quote(self._classes.signature(units[0].tag).type)),

@@ -148,6 +148,9 @@ class Stage:
         self._implied = frozenset(self.tagset.implied)
         self._silent = Variant(_padded() * 2, (0, 0), Label(Form.NOUN, "", ""), None)
         self._variant = lru_cache(maxsize=1 << 15)(self._make_variant)
+        self._no_years = {
+            kind for kind, seen in realizer.background.seen.items() if seen.has_other_than_years
+        }
         self._turns = Turns(self.tagset)
         self._narrowed = lru_cache(maxsize=1 << 12)(
             lambda one, mask: replace(one, masks=(mask, one.masks[1]))
@@ -189,9 +192,8 @@ class Stage:
         if label.form == Form.COUNT and (unit[0] or unit[1][:1] in tuple("%°")):
             label = self.language.label(name, answer, Sort.MEASURE)
         if label.form != Form.COUNT and not label.unit:
-            label = label._replace(
-                sign=unit[0], unit="" if unit[1].lower() in label.plural.lower().split() else unit[1]
-            )
+            repeated = unit[1].lower() in f"{label.text} {label.plural}".lower().split()
+            label = label._replace(sign=unit[0], unit="" if repeated else unit[1])
         if bound >= 0:
             listed = listed if self.conditions.stands_alone(listed, masks[1]) else -1
             return Variant((*_padded(own), *_padded(listed)), masks, label, (bound, masks[1]))
@@ -218,6 +220,7 @@ class Stage:
         if traits is None:
             return self._variant((fact.type, name, bound), masks, ("text", None), unit, False)
         sort, hint, answer = traits
+        hint = sort if hint == "year" and name in self._no_years else hint
         if fact.subject in facts.structure.links:
             name = name.rpartition(".")[2]
         usual = sort is Sort.NUMBER and self._style.units.get(fact.type)

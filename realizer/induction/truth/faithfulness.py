@@ -173,15 +173,25 @@ class Judge:
         if None in whole or self._takes_another_s_place(children, claims):
             return None, []
         tests += [test for own in whole for test in own or ()]
+        if not (self._classes.signature(tags[0]).triple or self._plainer[tuple(sorted(tags)), claims]):
+            tests += [test for tag in tags for test in self.precedents.of_remainder(tag)]
         hedges = tuple(sorted(word for word in claims if self._lexicon.lower[word] in self._language.hedges))
         for unit in units_of(children):
             for expression in self._counts.expressions(children, unit):
-                tests += self.precedents.of_slot(unit.tag, expression, hedges)
+                tests += self.precedents.of_slot(unit.tag, expression, hedges, self._is_led(children, unit))
         if not all(self._is_told(tag, told) for tag in tags):
             return None, []
         if rejected or not self._keeps_relations(children, tags, worded):
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
+
+    def _is_led(self, children: Sequence[object], unit: Unit) -> bool:
+        """Whether a word just before a value is neither a verb, a sign nor the field's name."""
+        return any(
+            self._lexicon.lower[word].isalpha()
+            and not (word in self._verbs or self.reasons.of(word, unit.tag).named)
+            for word in self._counts.leading(children, children.index(unit))
+        )
 
     def _takes_another_s_place(self, children: Sequence[object], claims: frozenset[int]) -> bool:
         """A writer's "between 5 and", for a least of 2, is a slip, though the mean happens to be 5."""

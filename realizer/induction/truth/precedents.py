@@ -4,7 +4,8 @@ No text speaks against these tests, so no count can show that they matter. But t
 record that fails one, and such a record gets a plainer wording.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 from itertools import groupby
@@ -19,6 +20,7 @@ from plansmith.corpus.expressions.syntax import VALUE, conjunction, literal, quo
 from plansmith.corpus.facts.ranges import bounds
 from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS, Rounding
 from plansmith.corpus.tagger.numbers.views import LARGEST
+from plansmith.corpus.words import name_terms
 from plansmith.realizer.induction.truth.reasons import Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
@@ -29,6 +31,8 @@ _FEW_VALUES, _ROWS_A_VALUE = 3, 4
 """A word that keeps to so few values, each seen so often, may be a name for just those."""
 _FEW_PAIRS = 15
 """Among more pairs of like fields, a word is not taken to compare its own with one of another sentence."""
+_OF_A_SIZE = 10
+"""The greatest ratio between two numbers that a word may be comparing, though their names differ."""
 _FEW_DAYS = 2
 """Of the week."""
 _PART_OF_A_DAY = 360
@@ -102,6 +106,36 @@ def _same_order(one: Column | None, other: Column | None, rows: Rows) -> Iterato
         )
 
 
+def _are_comparable(table: Table, difference: Column) -> bool:
+    """Whether two numbers have like names, or are usually of a size."""
+    one, other = (set(name_terms(name)) for name in difference.fields)
+    columns = [table.fields[name] for name in difference.fields]
+    small, large = sorted(abs(Decimal(column.keys[len(column.keys) // 2])) for column in columns)
+    return bool(one & other) or large <= _OF_A_SIZE * max(small, Decimal(1))
+
+
+def same_thresholds(table: Table, tested: Sequence[Column], near: Container[str]) -> Iterator[str]:
+    """The minimum was always 80, so "meets the minimum" seems to be a word for 80 and more."""
+    ranges = [column.keys for column in tested if column.scale in (Scale.AMOUNT, Scale.DIFFERENCE)]
+    for column in table.thresholds if ranges else ():
+        (key,) = column.keys
+        if column.fields[0] in near:
+            yield column.equals([0])
+        elif any(Decimal(keys[0]) <= Decimal(key) <= Decimal(keys[-1]) for keys in ranges):
+            yield f"not has({column.text}) or {column.equals([0])}"
+
+
+def _beside_thresholds(table: Table, own: Column, rows: Rows, near: Container[str]) -> Iterator[str]:
+    """A number that was always on one side of a fixed one with a like name, or of like size."""
+    amounts = _amounts(own, rows)
+    for column in table.thresholds if len(amounts) > 1 else ():
+        akin = not set(name_terms(own.fields[0])).isdisjoint(name_terms(column.fields[0]))
+        span = amounts[-1] - amounts[0]
+        close = amounts[0] - span <= Decimal(column.keys[0]) <= amounts[-1] + span
+        if column.fields[0] in near and (akin or close):
+            yield from _same_side(table.difference(own, column), rows)
+
+
 class Precedents:
     """Finds each one's tests once."""
 
@@ -110,6 +144,7 @@ class Precedents:
         self.of_tag, self.of_word = cache(self._of_tag), cache(self._of_word)
         self.of_paraphrase, self.of_comment = cache(self._of_paraphrase), cache(self._of_comment)
         self.of_degree, self.of_name = cache(self._of_degree), cache(self._of_name)
+        self.of_remainder = cache(self._of_remainder)
         self._singled_out = cache(self._find_singled_out)
         self.of_slot, self.band = cache(self._of_slot), cache(self._band)
 
@@ -129,6 +164,7 @@ class Precedents:
         found = list(_same_side(own, rows)) if own and own.scale is Scale.AMOUNT else []
         found += self._left_to_words(tag, own, rows) if own and own.scale is Scale.AMOUNT else ()
         if len(rows) >= _ENOUGH_ROWS:
+            found += _beside_thresholds(table, own, rows, near) if own and own.scale is Scale.AMOUNT else ()
             for column in table.differences:
                 if signature.type == column.fields[0] and column.fields[1] in near:
                     found += _same_side(column, rows)
@@ -137,6 +173,18 @@ class Precedents:
                 if signature.type in column.fields and len(codes) == 1 and -1 not in codes:
                     found.append(column.equals(list(codes)))
         return tuple(found)
+
+    def _of_remainder(self, tag: int) -> list[str]:
+        """What its neighbours' tags take for granted about it: "[86%,] above the minimum of 80%"."""
+        kind, near = (
+            self._classes.signature(tag).type,
+            self._reasons.near(tag) if self._counts.places.get(tag) else (),
+        )
+        others = [own for own in list(self._counts.places) if self._classes.signature(own).type in near]
+        tests = [
+            test for own in others if self._classes.signature(own).type != kind for test in self.of_tag(own)
+        ]
+        return [test for test in tests if kind in parse_expression(test).names and re.search("[<>]", test)]
 
     def _left_to_words(self, tag: int, own: Column, rows: Rows) -> Iterator[str]:
         """The one number that writers never spell, as they have words for it: "sold out"."""
@@ -206,9 +254,10 @@ class Precedents:
     def _find_singled_out(self, tag: int) -> list[str]:
         """Where writers name just one item of each list, a word may say which: "the eldest"."""
         table = self._reasons.table(tag)
-        said = {
-            place.row for places in self._counts.places.values() for place in places if place.table is table
-        }
+        tags = [own for own, places in self._counts.places.items() if places and places[0].table is table]
+        if any(self._classes.members[own][0].many for own in tags):
+            return []
+        said = {place.row for own in tags for place in self._counts.places[own]}
         named = [len(said.intersection(rows)) for _, rows in table.lists if len(rows) > 1]
         if sum(named) < _ENOUGH_ROWS or max(named) > 1:
             return []
@@ -241,6 +290,7 @@ class Precedents:
                 found += self._of_rank(column, table, rows, tag)
             elif column.scale in (Scale.AMOUNT, Scale.DIFFERENCE) and not reason.named:
                 found += _same_size(column, rows, np.setdiff1d(self._rows(tag), rows))
+        found += same_thresholds(table, tested, near) if not reason.named else ()
         found += self._singled_out(tag) if describes and table.kind else ()
         for name in sorted(near - {kind}) if not reason.named else ():
             found += _same_order(table.fields.get(kind), table.fields.get(name), rows)
@@ -249,7 +299,8 @@ class Precedents:
                 found += _same_values(column, rows, most)
                 found += _same_values(ratio, rows, 1) if (ratio := table.ratios.get(column.fields)) else ()
             compares = describes and kind in column.fields and len(rows) >= _ENOUGH_ROWS
-            if compares and (column.scale is Scale.ORDER or len(table.differences) <= _FEW_PAIRS):
+            few = len(table.differences) <= _FEW_PAIRS
+            if compares and (column.scale is Scale.ORDER or (few and _are_comparable(table, column))):
                 found += _same_side(column, rows)
         return found
 
@@ -279,8 +330,11 @@ class Precedents:
         ]
         return [column.between(int(codes.min()), int(codes.max())), *zeros * (len(rows) >= _ROWS_A_VALUE)]
 
-    def _of_slot(self, tag: int, expression: str, hedges: Sequence[int]) -> list[str]:
-        """The way that a rounding always went, or the sign that a difference always had."""
+    def _of_slot(self, tag: int, expression: str, hedges: Sequence[int], led: bool) -> list[str]:
+        """The way that a rounding always went, or the sign that a difference always had.
+
+        A slot is `led` by words that may make it a bound, as "more than" does.
+        """
         sayings = set(self._counts.computed.get((tag, expression), ()))
         for word in hedges:
             sayings = sayings.intersection(self._counts.sayings.get((tag, word), ())) or sayings
@@ -304,7 +358,8 @@ class Precedents:
         values = table.values.get(kind if name == VALUE else f"{kind}.{name}", {})
         amounts = [values[row].amount for row in rows.tolist() if row in values]
         known = [amount for amount in amounts if amount is not None and abs(amount) <= LARGEST]
-        tests = _of_rounding(rounding, known, bool(hedges)) if rounding and known else ()
+        hedged = bool(hedges) or (led and rounding is not None and rounding.function in ("floor", "ceiling"))
+        tests = _of_rounding(rounding, known, hedged) if rounding and known else ()
         return [renamed(test, {VALUE: kind if name == VALUE else name}) for test in tests]
 
 

@@ -222,7 +222,7 @@ class Reasons:
             tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))
             if split.evidence >= FIRM and not reason.named:
                 rivals = rival_splits(split, table, rows[inside], shares[inside], accept, self.near(tag))
-                tests += [rival.text(rows[inside & (hits > 0)], closed=True) for rival in rivals]
+                tests += [rival.doubt(rows[inside & (hits > 0)]) for rival in rivals]
             inside &= split.holds(rows)
             banded |= split.is_range and split.column is own
             ratio = table.ratios.get(split.column.fields) if split.column.scale is Scale.DIFFERENCE else None

@@ -1,0 +1,73 @@
+"""What never varied in a simulated corpus, and so must not be taken for granted of a new record."""
+
+import re
+
+
+def test_a_word_that_ends_at_a_constant_keeps_to_that_constant(writer):
+    def example(random, name):
+        cover = random.randint(700, 950) / 10
+        verdict = "below" if cover < 80 else "which meets"
+        return {"cover": cover, "least": 80}, f"{name} covers {cover}%, {verdict} the minimum of 80%."
+
+    write = writer(example)
+    assert "which meets the minimum of 80%" in write(cover=86.5, least=80)
+    assert "meets" not in write(cover=86.5, least=90) and "below" not in write(cover=74.5, least=70)
+
+
+def test_a_number_that_always_passed_a_constant_must_pass_the_new_one(writer):
+    def example(random, name):
+        cover = random.randint(810, 950) / 10
+        return {"cover": cover, "minimum": 80}, f"{name} covers {cover}%, above the minimum of 80%."
+
+    write = writer(example)
+    assert "above the minimum of 80%" in write(cover=86.5, minimum=80)
+    assert "above" not in write(cover=70.5, minimum=80)
+    assert "above" not in write(cover=86.5, minimum=90)
+
+
+def test_more_than_is_not_said_of_the_round_number_itself(writer):
+    def example(random, name):
+        homes = 1000 * random.randint(1, 4) + random.randint(1, 999)
+        return {"homes": homes}, f"{name} supplies more than {homes // 1000 * 1000:,} homes."
+
+    write = writer(example)
+    assert write(homes=2400) == "Xanby supplies more than 2,000 homes."
+    assert "more than" not in write(homes=2000)
+
+
+def test_an_item_without_a_name_still_has_its_rank(writer):
+    def example(random, name):
+        givers, amounts = (
+            random.sample(["Ito", "Fox", "Hall", "Diaz", "Khan"], 3),
+            random.sample(range(30, 99), 3),
+        )
+        gifts = [{"name": giver, "amount": amount} for giver, amount in zip(givers, amounts, strict=True)]
+        top = max(gifts, key=lambda gift: gift["amount"])
+        return {"gifts": gifts}, f"{name} is open. The largest gift was £{top['amount']} from {top['name']}."
+
+    write, named = writer(example), [{"name": "Fox", "amount": 50}, {"name": "Ito", "amount": 40}]
+    assert "largest gift was £50 from Fox" in write(gifts=[{"amount": 35}, *named])
+    assert "largest gift was £50" not in write(gifts=[{"amount": 90}, *named])
+
+
+def test_an_amount_said_by_its_name_is_no_year_and_has_its_name_once(writer):
+    def example(random, name):
+        raised, goal = random.randint(300, 9000), random.choice((2000, 5000))
+        text = f"{name} has raised £{raised:,}, {random.randint(11, 99)}% of its £{goal:,} goal."
+        return {"raised": raised, "goal": goal}, text
+
+    text = writer(example)(raised=1401, goal=5000)
+    assert "1,401" in text and "£5,000" in text
+    assert not re.search("in £?1,401", text) and text.count("goal") == 1
+
+
+def test_a_new_name_for_a_known_part_of_the_day_keeps_its_wording(writer):
+    def example(random, name):
+        night, heat = random.random() < 0.5, random.randint(10, 80)
+        period = random.choice(("monday", "tuesday", "friday")) + " night" * night
+        data = {"period": period, "hours": "late" if night else "early", "heat": heat}
+        return data, f"{name} has a {'low' if night else 'high'} near {heat}."
+
+    write = writer(example)
+    assert "high near 50" in write(period="thursday", hours="early", heat=50)
+    assert "low near 50" in write(period="thursday night", hours="late", heat=50)
