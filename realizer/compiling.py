@@ -30,7 +30,7 @@ from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tagset
 from plansmith.realizer.learned import MOST_UNITS, Background, Edits, FoldCosts, Learned, SentenceHabits
 from plansmith.realizer.microplanning.aggregation import Prose
 from plansmith.realizer.microplanning.referring import BINDING, DETERMINER, NEGATION, OPENER, RELATIVE, VERB
-from plansmith.realizer.phrasebook.wording import PREDICATES, STANDING, Phrase, Wording
+from plansmith.realizer.phrasebook.wording import OUTSIDE_THE_CHART, PREDICATES, STANDING, Phrase, Wording
 from plansmith.realizer.settings import RealizerSettings
 
 _PARTING = 0.03
@@ -167,7 +167,8 @@ def compile_grammar(
         if wordings[at].label in PATTERN_TAGS or not is_rejected(wordings[at], edits.reject)
     ]
     tagset.implied = [wordings[at].label.strip("`") for at in kept if wordings[at].phrase == Phrase.IMPLIED]
-    phrases = {at: _read(reader, wordings[at]) for at in kept if wordings[at].phrase != Phrase.IMPLIED}
+    tagset.remarks = [wordings[at] for at in kept if wordings[at].phrase == Phrase.REMARK]
+    phrases = {at: _read(reader, wordings[at]) for at in kept if wordings[at].phrase not in OUTSIDE_THE_CHART}
 
     types = {at: [tagset.tags[u.tag].type for u in units_of(p.node.children)] for at, p in phrases.items()}
     orders: dict[frozenset[str], dict[tuple[str, ...], None]] = {}

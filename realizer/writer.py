@@ -13,6 +13,7 @@ from plansmith.realizer.grammar.symbols import STOP, unpack
 from plansmith.realizer.microplanning.aggregation import CARRY_ON, say_groups
 from plansmith.realizer.microplanning.casting import Caster
 from plansmith.realizer.microplanning.inputs import Casting, Scene, Stage
+from plansmith.realizer.microplanning.remarking import Remarks
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.surface.rendering import Outline, make_outline, mark_repeats, with_also, with_heading
 from plansmith.realizer.surface.templates import Filled, Template
@@ -62,14 +63,17 @@ class Writer:
     def __init__(self, realizer: Realizer) -> None:
         self._realizer, self._stage = realizer, Stage(realizer)
         self.cast = Caster(self._stage).cast
+        remarks = realizer.tagset.remarks
+        self._remarks = Remarks(remarks, self._stage.conditions.context) if remarks else None
         self._scripts: BoundedDict[Hashable, _Script] = memo_of_shapes(_REMEMBERED_FACTS)
 
     def write(self, facts: Facts, casting: Casting, paragraphs: Paragraphs, omitted: Omissions = ()) -> Text:
         """Say the planned facts of a casting in this order. The topic is listed where it is first said."""
         scene = self._stage.named(facts, casting)
-        key = casting, scene.genders, scene.commas, paragraphs, casting.places and scene.variants
+        remarks = self._remarks.true_of(facts) if self._remarks else ()
+        key = casting, scene.genders, scene.commas, paragraphs, casting.places and scene.variants, remarks
         templates, numbers, may_repeat, drops_stop = self._scripts.get(key) or self._scripts.keep(
-            key, self._script(scene, paragraphs), len(facts.facts) + 1
+            key, self._script(scene, paragraphs, remarks), len(facts.facts) + 1
         )
         filled, texts = [], []
         for template in templates:
@@ -83,8 +87,9 @@ class Writer:
         trace = partial(_trace, templates, filled, texts, scene)
         return Text(facts.record.id, join_sentences(texts, numbers), trace, omitted)
 
-    def _script(self, scene: Scene, paragraphs: Paragraphs) -> _Script:
+    def _script(self, scene: Scene, paragraphs: Paragraphs, remarks: Sequence[int]) -> _Script:
         outlines, structure = self._make_outlines(scene, paragraphs), scene.facts.structure
+        outlines = self._remarks.placed(remarks, outlines, structure) if self._remarks else outlines
         return _Script(
             [Template(outline, structure, self._stage) for outline in outlines],
             [outline.paragraph for outline in outlines],

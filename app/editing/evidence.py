@@ -20,7 +20,8 @@ from plansmith.realizer.grammar.extraction import units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.rules import RuleReader, words_of
 from plansmith.realizer.grammar.tagset import Tagset
-from plansmith.realizer.phrasebook.wording import Wording
+from plansmith.realizer.phrasebook.notation import read_label
+from plansmith.realizer.phrasebook.wording import Phrase, Wording
 from plansmith.realizer.surface.spelling import word_key
 
 _UNLIKELY = 0.03
@@ -64,6 +65,7 @@ class Evidence:
                     own = self._sayings.setdefault(facts.facts[number].type, [])
                     own.append(_Saying(at, facts, number, words))
         self._size = len(texts)
+        self._remarks = [{one.text for one in text if not one.said} for _, text in texts]
         self._passing, self._texts = cache(self._find_passing), cache(self._find_texts)
 
     def nowhere(self) -> Flags:
@@ -74,13 +76,17 @@ class Evidence:
         return np.asarray(np.logical_and.reduce([self._flags(*part) for part in self._parts(wording)]))
 
     def using(self, wording: Wording) -> Flags:
-        """Those that have all of its telling words in the sentence of its first fact."""
+        """Those that have all of its telling words in the sentence of its first fact; a remark, whole."""
+        if wording.phrase == Phrase.REMARK:
+            return np.array([words_of(wording) in own for own in self._remarks], np.bool_)
         (kind, passing), words = next(self._parts(wording)), _words(words_of(wording)) - self._neutral
         having = np.array([words <= one.words for one in self._sayings.get(kind, ())], np.bool_)
         return self._flags(kind, passing & having)
 
     def types(self, wording: Wording) -> list[str]:
         """The types that a wording says, those of its computed slots too."""
+        if wording.phrase == Phrase.REMARK:
+            return [read_label(wording.label)[0].type]
         tags = [self._tagset.tags[unit.tag] for unit in units_of(self._reader.read(wording).node.children)]
         return [kind for tag in tags for kind in (tag.type, *tag.covers)]
 
@@ -91,6 +97,9 @@ class Evidence:
 
     def _parts(self, wording: Wording) -> Iterator[tuple[str, Flags]]:
         """Each type of a wording, and which of its sayings pass the wording's tests."""
+        if wording.phrase == Phrase.REMARK:
+            yield from [(kind, self._passing(kind, wording.when or "true")) for kind in self.types(wording)]
+            return
         phrase = self._reader.read(wording)
         for unit, mask in zip(units_of(phrase.node.children), phrase.masks, strict=True):
             kind = self._tagset.tags[unit.tag].type

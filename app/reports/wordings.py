@@ -147,7 +147,7 @@ class _SourceFinder:
                 words = _words(sentence.text)
                 rest = iter(words)
                 said = {facts[said.fact].type for said in sentence.said}.intersection(fields)
-                if said and all(word in rest for word in wanted):
+                if (said or wording.phrase == Phrase.REMARK) and all(word in rest for word in wanted):
                     found.append(
                         (-len(said), len(frame.difference(words)), len(sentence.text), sentence.text)
                     )

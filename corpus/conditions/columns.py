@@ -31,6 +31,7 @@ _FEW_NUMBERS = 12
 _MOST_PAIRS, _MOST_RATIOS = 80, 30
 _MARGIN = Decimal("0.08")
 """A share of a column's span."""
+_TWIN_ROWS = 12
 _MOST_COLUMNS = 300
 _HALF_A_DAY = 720
 """In minutes."""
@@ -157,6 +158,8 @@ class Table:
     """The rows of each list of items, after its type."""
     roles: dict[int, Key] = field(default_factory=dict)
     """In a pool of two parties' lists, whose each row is."""
+    below: list["Table"] = field(default_factory=list)
+    """For the records, the tables of their lists."""
     scanner: "Scanner | None" = None
     """The columns as the search for tests has packed them."""
 
@@ -355,6 +358,16 @@ class Table:
                     _coded(f"{quote(one)} == {quote(other)}", (one, other), Scale.PRESENCE, self.size, same)
                 )
         return [column for column in found if len(column.keys) > 1]
+
+    def twins(self, name: str) -> list[str]:
+        """The other fields that vary with one, and are equal to it in every row that has both."""
+        own, found = self.values.get(name, {}), []
+        for other, values in self.values.items() if own else ():
+            pairs = ((value.key, own[row].key) for row, value in values.items() if row in own)
+            if other != name and all(a == b for a, b in pairs):
+                keys = [value.key for row, value in values.items() if row in own]
+                found += [other] * (len(keys) >= _TWIN_ROWS and len(set(keys)) > 1)
+        return found
 
     def difference(self, one: Column, other: Column) -> Column:
         """Of two columns of one scale."""

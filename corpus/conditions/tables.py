@@ -40,6 +40,8 @@ class Tables:
         records = list(records)
         self._scattered = _scattered({facts.structure for facts in records})
         self._places = [self._add(at, facts) for at, facts in enumerate(records)]
+        if records:
+            self.of_records.below += [table for kind, table in self._tables.items() if kind]
 
     def place(self, record: int, facts: Facts, number: int) -> Place:
         """Where a fact of the record with this index is: in its item's row, or else in its subject's."""

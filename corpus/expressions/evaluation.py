@@ -222,7 +222,7 @@ class _Builder:
         if function in OF_A_NAME:
             if name is None:
                 raise error(f"{function}() takes the name of one field")
-            self.local &= function not in ("count", "kind", "role")
+            self.local &= function not in ("count", "every", "kind", "role")
             self.reads.add(
                 "sort" if function.startswith("is_") else "kind" if function == "kind" else "value"
             )

@@ -88,7 +88,13 @@ def _kind(scope: Scope, name: str) -> Result:
     return next((scope.context.kind(scope.facts, entity).casefold() for entity in scope.entities(name)), None)
 
 
+def _every(scope: Scope, name: str) -> Result:
+    keys = {value.key for value in scope.all_values(name)}
+    return keys.pop() if len(keys) == 1 else None
+
+
 OF_A_NAME: dict[str, Callable[[Scope, str], Result]] = {
+    "every": _every,
     "count": lambda scope, name: Decimal(len(scope.all_values(name))),
     "unit": _unit,
     "kind": _kind,

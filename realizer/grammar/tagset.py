@@ -9,6 +9,7 @@ from typing import NamedTuple
 from plansmith.corpus.languages.labels import Form
 from plansmith.realizer.grammar.arrays import TESTS_A_WORD
 from plansmith.realizer.phrasebook.notation import Placeholder
+from plansmith.realizer.phrasebook.wording import Wording
 
 UNNAMED = {form: f"({form}, with no subject)" for form in (Form.NOUN, Form.NOUNS, Form.BARE)}
 BY_NAME: dict[Form, str] = {form: f"({form})" for form in Form if form != Form.BARE}
@@ -66,6 +67,8 @@ class Tagset:
     """A tag for one value -> the computed slots of its wordings, and of those for a list."""
     implied: list[str] = field(default_factory=list)
     """The lists whose items need no introduction."""
+    remarks: list[Wording] = field(default_factory=list)
+    """The sentences that say no fact, and so have no tag."""
     preferable: dict[int, dict[str, Preferable]] = field(default_factory=dict)
     """A tag -> by their texts, the learned wordings that begin with it. Their bits follow its tests'."""
 

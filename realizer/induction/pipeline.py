@@ -37,6 +37,7 @@ from plansmith.realizer.induction.syntax.word_classes import find_conjunction, f
 from plansmith.realizer.induction.truth.faithfulness import Judge
 from plansmith.realizer.induction.truth.nesting import nested_types
 from plansmith.realizer.induction.truth.pruning import pruned
+from plansmith.realizer.induction.truth.remarks import find_remarks
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.typicality import expected_matches
 from plansmith.realizer.induction.values.clustering import learn_kinds
@@ -230,6 +231,8 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
     )
     book = Book(*adjuncts.added(*entries.wordings(read.subject_lists, folds)), read.habits)
     wordings, wording_costs, habits = with_series(book, corpus, tables, read.subject_lists)
+    remarks = tuple(find_remarks(corpus, tables.of_records))
+    wordings, wording_costs = (*wordings, *remarks), np.pad(wording_costs, ((0, 0), (0, len(remarks))))
     sentences, instance_costs = adjuncts.added(*entries.instances(instances, folds))
     numbers = [tag for one, tag in read.classes.tags.items() if one.sort is Sort.NUMBER and not one.many]
     units = {

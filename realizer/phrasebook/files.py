@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import yaml
 
+from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.syntax import OBJECT, conjunction, conjuncts
 from plansmith.corpus.yaml_files import NodeReader, compose, entry, expression, scalar
@@ -12,7 +13,7 @@ from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.rules import RuleReader
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Tagset
 from plansmith.realizer.phrasebook.notation import Placeholder, read_label, read_text
-from plansmith.realizer.phrasebook.wording import Phrase, Phrasebook, Wording
+from plansmith.realizer.phrasebook.wording import OUTSIDE_THE_CHART, Phrase, Phrasebook, Wording
 from plansmith.realizer.surface.spelling import check_format
 
 _EXPECTS, _WORDS = "(expects)", "(words)"
@@ -25,7 +26,11 @@ _HEADING = f"""\
 
 def _own_types(wording: Wording) -> list[str]:
     """The fields that a wording says. The entities of triples have other names than their types."""
-    if wording.label in PATTERN_TAGS or wording.phrase == Phrase.IMPLIED or f"{{{OBJECT[1:]}" in wording.text:
+    if (
+        wording.label in PATTERN_TAGS
+        or wording.phrase in OUTSIDE_THE_CHART
+        or f"{{{OBJECT[1:]}" in wording.text
+    ):
         return []
     return [fact.type for fact in read_label(wording.label) if fact.object == fact.type]
 
@@ -115,6 +120,14 @@ def _read_wording(reader: NodeReader, label: str, node: yaml.Node) -> Wording:
     )
 
 
+def _check_remark(wording: Wording) -> None:
+    parse_expression(wording.when or "true")
+    if len(read_label(wording.label)) != 1 or not all(
+        isinstance(one, str) for one in read_text(wording.text)
+    ):
+        raise PlansmithError("a remark stands under one type, and has no slots")
+
+
 def load_phrasebook(text: str, place: str) -> Phrasebook:
     """Read a phrasebook, naming the line of any mistake."""
     reader, rules = NodeReader(place), RuleReader(Lexicon("", ""), Tagset(), lambda _: ())
@@ -136,7 +149,9 @@ def load_phrasebook(text: str, place: str) -> Phrasebook:
             with reader.at(node):
                 tests = [test for kind in _own_types(wording) for test in common.get(kind, ())]
                 wordings.append(wording._replace(when=conjunction([*tests, *conjuncts(wording.when)])))
-                if wording.phrase != Phrase.IMPLIED:
+                if wording.phrase == Phrase.REMARK:
+                    _check_remark(wording)
+                elif wording.phrase != Phrase.IMPLIED:
                     rules.read(wordings[-1])
                 for piece in read_text(wording.text):
                     if isinstance(piece, Placeholder) and piece.format:

@@ -39,8 +39,11 @@ class Phrase(StrEnum):
     """What may follow any figure in a series: "in 30 minutes"."""
     IMPLIED = "implied"
     """No words: that an item is in its list goes without saying, once something is said about it."""
+    REMARK = "remark"
+    """A sentence without a value, after the one that says its type: "The goal has been reached."."""
 
 
+OUTSIDE_THE_CHART = (Phrase.IMPLIED, Phrase.REMARK)
 PREDICATES = (Phrase.PREDICATE, Phrase.CLOSED_PREDICATE)
 CLAUSES = (Phrase.CLAUSE, Phrase.CLOSED_CLAUSE)
 STANDING = (*PREDICATES, *CLAUSES, Phrase.SENTENCE)

@@ -71,3 +71,48 @@ def test_a_new_name_for_a_known_part_of_the_day_keeps_its_wording(writer):
     write = writer(example)
     assert "high near 50" in write(period="thursday", hours="early", heat=50)
     assert "low near 50" in write(period="thursday night", hours="late", heat=50)
+
+
+def test_a_century_keeps_to_its_years(writer):
+    def example(random, name):
+        year = random.randint(1901, 1999)
+        return {"built": year}, f"{name} is a twentieth-century house from {year}."
+
+    write = writer(example)
+    assert "twentieth" in write(built=1950) and "twentieth" not in write(built=1850)
+
+
+def test_a_word_that_sorts_a_value_keeps_to_the_values_seen(writer):
+    def example(random, name):
+        taste = random.choice(("lemon", "lime", "orange"))
+        return {"taste": taste}, f"{name} has a citrus taste of {taste}."
+
+    write = writer(example)
+    assert "citrus" in write(taste="lime") and "citrus" not in write(taste="chocolate")
+
+
+def test_one_value_stands_for_two_fields_only_while_they_are_equal(writer):
+    def example(random, name):
+        span = random.choice(("Monday", "Friday", "Sunday"))
+        return {"delays": span, "queues": span}, f"{name} expects trouble and crowds on {span}."
+
+    write = writer(example)
+    assert "trouble and crowds on Friday" in write(delays="Friday", queues="Friday")
+    assert "trouble and crowds" not in write(delays="Friday", queues="Sunday")
+
+
+def test_a_claim_about_all_items_needs_what_was_so_of_them_all(writer):
+    def checks(*results):
+        return [
+            {"name": part, "result": one}
+            for part, one in zip(("pump", "valve", "seal"), results, strict=False)
+        ]
+
+    def example(random, name):
+        depth = random.randint(10, 900)
+        data = {"depth": depth, "checks": checks(*["ok"] * random.randint(2, 3))}
+        return data, f"{name} passed every check at a depth of {depth} m."
+
+    write = writer(example)
+    assert "passed every check" in write(depth=300, checks=checks("ok", "ok"))
+    assert "passed" not in write(depth=300, checks=checks("ok", "leaking", "ok"))

@@ -116,6 +116,9 @@ class Judge:
         # A word for high values is common beside any field that is said only with those.
         best = max(owners, key=lambda tag: explained(tag) * self.reasons.of(word, tag).firm)
         clear = self.reasons.of(word, best).firm and explained(best) > _CLEARLY * explained(owners[0])
+        # A test that only shows another field to be there explains no more than that field does.
+        plain = max(owners, key=lambda tag: explained(tag) * (not self.reasons.of(word, tag).firm))
+        best = plain if _CLEARLY * explained(plain) >= explained(best) else best
         return sorted(owners, key=lambda tag: tag != best) if clear else owners
 
     def rejected(self, phrase: Node) -> list[int]:
@@ -158,7 +161,7 @@ class Judge:
                 told, tests = told + band, tests + band
             if not (triple or reason.named) and self._describes(word, stands):
                 tests += self._unqualified(word, allowed[0], tags, claims)
-                tests += self._as_a_comment(children[at], stands, tags) if not reason.firm else ()
+                tests += self.presumptions.as_a_comment(children, at, stands, tags) if not reason.firm else ()
             tests += [*reason.tests, *self._limited(word, allowed[0], stands)]
             reach = min(reach, reason.reach)
             doubts += not (
@@ -211,17 +214,6 @@ class Judge:
             if 0 < times.get(leaf.tag, 0) < _OUTNUMBERED * max(siblings, default=0):
                 return True
         return False
-
-    def _as_a_comment(self, leaf: object, stands: Stands, tags: tuple[int, ...]) -> Iterator[str]:
-        """The tests for a word that nothing explains, and that may be about any value of its phrase."""
-        assert isinstance(leaf, int)
-        if leaf in self._small or stands & (Stands.UNIT | Stands.MEASURED):
-            return
-        name = self._lexicon.words[leaf].istitle() and not self._language.capital_nouns
-        for tag in tags:
-            yield from self.precedents.of_comment(tag)
-            yield from self.precedents.of_degree(tag) if Stands.HEADING not in stands else ()
-            yield from self.precedents.of_name(tag) if name else ()
 
     def _as_a_whole(self, phrase: Node, claims: frozenset[int]) -> list[tuple[str, ...] | None]:
         """The tests for what no single word shows: who does it to whom, and that no "not" is missing."""
@@ -281,6 +273,12 @@ class Judge:
         if reason.times < 2 or reason.personal or text in language.pointing:
             return False
         if (text in language.gendered or self._has_twin(text, tag)) and not reason.firm:
+            return False
+        # "Welt pockets" in boys' shirts with a mandarin collar are one maker's batch, and no rule.
+        others = [
+            column for column in reason.columns if self._classes.signature(tag).type not in column.fields
+        ]
+        if len(others) > 1 and reason.reach < _SOME and Stands.UNIT in stands and self._has_rival(word, tag):
             return False
         if reason.share < self._least_share(word, tag, stands):
             return False

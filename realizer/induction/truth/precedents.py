@@ -5,135 +5,47 @@ record that fails one, and such a record gets a plainer wording.
 """
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
-from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 
 from plansmith.corpus.conditions.columns import Column, Rows, Scale, Table
 from plansmith.corpus.conditions.search import FIRM, best_split, excludes
 from plansmith.corpus.expressions.evaluation import parse_expression
-from plansmith.corpus.expressions.syntax import VALUE, conjunction, literal, quote, renamed
-from plansmith.corpus.facts.ranges import bounds
-from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS, Rounding
+from plansmith.corpus.expressions.syntax import VALUE, literal, quote, renamed
+from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS
 from plansmith.corpus.tagger.numbers.views import LARGEST
-from plansmith.corpus.words import name_terms
 from plansmith.realizer.induction.truth.reasons import Reasons
+from plansmith.realizer.induction.truth.regularities import (
+    ROWS_A_VALUE,
+    amounts_in,
+    are_comparable,
+    beside_thresholds,
+    credible,
+    of_all_items,
+    of_rounding,
+    same_order,
+    same_side,
+    same_size,
+    same_thresholds,
+    same_values,
+    within,
+)
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
 _ENOUGH_ROWS = 8
 """From so many rows on, it is no accident that one field is always the greater."""
-_FEW_VALUES, _ROWS_A_VALUE = 3, 4
-"""A word that keeps to so few values, each seen so often, may be a name for just those."""
+_FEW_VALUES = 3
+"""A word that keeps to so few values may be a name for just those."""
 _FEW_PAIRS = 15
 """Among more pairs of like fields, a word is not taken to compare its own with one of another sentence."""
-_OF_A_SIZE = 10
-"""The greatest ratio between two numbers that a word may be comparing, though their names differ."""
 _FEW_DAYS = 2
 """Of the week."""
 _PART_OF_A_DAY = 360
 """In minutes."""
-_OPERATORS = {(1,): ">", (-1,): "<", (0,): "==", (0, 1): ">=", (-1, 0): "<="}
-
-
-def _operator(signs: Iterable[int]) -> str:
-    """The comparison with zero that all of some signs pass; nothing if they are on both sides."""
-    return _OPERATORS.get(tuple(sorted(set(signs))), "")
-
-
-def _same_side(column: Column, rows: Rows) -> Iterator[str]:
-    codes = column.codes[rows]
-    if codes.min() >= 0 and (operator := _operator(column.signs[codes].tolist())):
-        if len(column.fields) > 1:
-            yield column.signed(operator)
-        elif operator != "==":
-            # Zero goes with either side.
-            yield column.signed(f"{operator[0]}=")
-
-
-def _same_values(column: Column, rows: Rows, most: int) -> Iterator[str]:
-    """ "Birdie" was only ever one under par, "doubled" twice as much, and "the next day" one day later."""
-    codes = np.unique(column.codes[rows]).tolist()
-    if codes[0] >= 0 and len(codes) <= min(most, len(rows) / _ROWS_A_VALUE):
-        yield column.between(codes[0], codes[-1])
-
-
-def _amounts(column: Column, rows: Rows) -> list[Decimal]:
-    """The different numbers in some rows, in order; none unless each row has one."""
-    codes = np.unique(column.codes[rows]).tolist()
-    return [key for code in codes if codes[0] >= 0 and isinstance(key := column.keys[code], Decimal)]
-
-
-def _within(column: Column, low: Decimal, high: Decimal) -> str:
-    return conjunction([column.proviso, f"{literal(low)} <= {column.text} <= {literal(high)}"])
-
-
-def _credible(column: Column, rows: Rows) -> Iterator[str]:
-    if (amounts := _amounts(column, rows)) and max(map(abs, amounts)) <= LARGEST:
-        margin = Decimal(f"{bounds(set(map(float, amounts))).margin:.2g}")
-        yield _within(column, amounts[0] - margin, amounts[-1] + margin)
-
-
-def _same_size(column: Column, rows: Rows, others: Rows) -> Iterator[str]:
-    """Where all the rises were small and all the falls large, "edged up" may be about either."""
-    own, rest = _amounts(column, rows), _amounts(column, others)
-    if own and rest and own[0] * rest[0] < 0 < own[0] * own[-1] and rest[0] * rest[-1] > 0:
-        sizes = sorted([sorted(map(abs, own)), sorted(map(abs, rest))])
-        if sizes[0][-1] < sizes[1][0]:
-            yield _within(column, own[0], own[-1])
-
-
-def _same_order(one: Column | None, other: Column | None, rows: Rows) -> Iterator[str]:
-    """Two fields of the same few words may be steps on a scale: "upgraded" was never said both ways round."""
-    if not (one and other and one.scale is other.scale is Scale.CATEGORY) or set(one.keys).isdisjoint(
-        other.keys
-    ):
-        return
-    codes = sorted(set(zip(one.codes[rows].tolist(), other.codes[rows].tolist(), strict=True)))
-    pairs = {(one.keys[a], other.keys[b]) for a, b in codes}
-    if (
-        min(map(min, codes)) >= 0
-        and len(rows) >= _ROWS_A_VALUE * len(pairs)
-        and pairs.isdisjoint((b, a) for a, b in pairs)
-    ):
-        yield " or ".join(
-            f"{one.equals([first])} and {other.equals([b for _, b in own])}"
-            for first, own in groupby(codes, itemgetter(0))
-        )
-
-
-def _are_comparable(table: Table, difference: Column) -> bool:
-    """Whether two numbers have like names, or are usually of a size."""
-    one, other = (set(name_terms(name)) for name in difference.fields)
-    columns = [table.fields[name] for name in difference.fields]
-    small, large = sorted(abs(Decimal(column.keys[len(column.keys) // 2])) for column in columns)
-    return bool(one & other) or large <= _OF_A_SIZE * max(small, Decimal(1))
-
-
-def same_thresholds(table: Table, tested: Sequence[Column], near: Container[str]) -> Iterator[str]:
-    """The minimum was always 80, so "meets the minimum" seems to be a word for 80 and more."""
-    ranges = [column.keys for column in tested if column.scale in (Scale.AMOUNT, Scale.DIFFERENCE)]
-    for column in table.thresholds if ranges else ():
-        (key,) = column.keys
-        if column.fields[0] in near:
-            yield column.equals([0])
-        elif any(Decimal(keys[0]) <= Decimal(key) <= Decimal(keys[-1]) for keys in ranges):
-            yield f"not has({column.text}) or {column.equals([0])}"
-
-
-def _beside_thresholds(table: Table, own: Column, rows: Rows, near: Container[str]) -> Iterator[str]:
-    """A number that was always on one side of a fixed one with a like name, or of like size."""
-    amounts = _amounts(own, rows)
-    for column in table.thresholds if len(amounts) > 1 else ():
-        akin = not set(name_terms(own.fields[0])).isdisjoint(name_terms(column.fields[0]))
-        span = amounts[-1] - amounts[0]
-        close = amounts[0] - span <= Decimal(column.keys[0]) <= amounts[-1] + span
-        if column.fields[0] in near and (akin or close):
-            yield from _same_side(table.difference(own, column), rows)
 
 
 class Precedents:
@@ -161,13 +73,15 @@ class Precedents:
             return ()
         table, rows = self._reasons.table(tag), self._rows(tag)
         own, near = table.fields.get(signature.type), self._reasons.near(tag)
-        found = list(_same_side(own, rows)) if own and own.scale is Scale.AMOUNT else []
+        found = list(same_side(own, rows)) if own and own.scale is Scale.AMOUNT else []
         found += self._left_to_words(tag, own, rows) if own and own.scale is Scale.AMOUNT else ()
         if len(rows) >= _ENOUGH_ROWS:
-            found += _beside_thresholds(table, own, rows, near) if own and own.scale is Scale.AMOUNT else ()
+            found += beside_thresholds(table, own, rows, near) if own and own.scale is Scale.AMOUNT else ()
             for column in table.differences:
                 if signature.type == column.fields[0] and column.fields[1] in near:
-                    found += _same_side(column, rows)
+                    found += same_side(column, rows)
+            for twin in map(quote, table.twins(signature.type)):
+                found.append(f"not has({twin}) or {twin} == {quote(signature.type)}")
             for column in table.samenesses:
                 codes = set(column.codes[rows].tolist())
                 if signature.type in column.fields and len(codes) == 1 and -1 not in codes:
@@ -216,6 +130,7 @@ class Precedents:
         """
         table, rows, kind = self._reasons.table(tag), self._rows(tag), self._classes.signature(tag).type
         found = [f"not has({c.text}) or {c.equals([0])}" for c in table.states if c.fields != (kind,)]
+        found += of_all_items(table)
         own = table.own(kind)
         if own is None or len(rows) < _ENOUGH_ROWS or (codes := own.codes[rows]).min() < 0:
             return found
@@ -224,12 +139,12 @@ class Precedents:
         if own.scale is Scale.DATE:
             days = sorted({value.day.isoweekday() for value in values if value.day})
             found += [f"weekday({own.text}) in {days}"] * (
-                len(days) <= _FEW_DAYS <= len(set(codes)) / _ROWS_A_VALUE
+                len(days) <= _FEW_DAYS <= len(set(codes)) / ROWS_A_VALUE
             )
         elif isinstance(low, Decimal) and isinstance(high, Decimal) and low > 0:
             narrow = high - low <= (_PART_OF_A_DAY if own.scale is Scale.CLOCK else low)
             if narrow and not all(value.is_year for value in values):
-                found.append(_within(own, low, high))
+                found.append(within(own, low, high))
             elif own.scale is Scale.AMOUNT:
                 found.append(own.signed(">"))
         return found
@@ -241,7 +156,7 @@ class Precedents:
         if own is None or own.scale is not Scale.AMOUNT:
             return []
         pairs = [one for one in table.differences if one.fields[0] == kind and near.issuperset(one.fields)]
-        return [test for column in (own, *pairs) for test in _credible(column, rows)]
+        return [test for column in (own, *pairs) for test in credible(column, rows)]
 
     def _of_name(self, tag: int) -> list[str]:
         """A name may belong to the few values that it was seen with: "in Lyon, France"."""
@@ -250,6 +165,15 @@ class Precedents:
             return []
         codes, times = np.unique(column.codes[rows], return_counts=True)
         return [column.equals(codes.tolist())] if codes[0] >= 0 and times.min() > 1 else []
+
+    def of_era(self, tag: int) -> list[str]:
+        """A modifier may tell the age of a thing, so it keeps to the centuries seen: "a Victorian house"."""
+        table, kind = self._reasons.table(tag), self._classes.signature(tag).type
+        own = table.fields.get(kind)
+        if own is None or not all(value.is_year for value in table.values[kind].values()):
+            return []
+        centuries = [year // 100 * 100 for year in amounts_in(own, self._rows(tag))]
+        return [within(own, centuries[0], centuries[-1] + 99)] if centuries else []
 
     def _find_singled_out(self, tag: int) -> list[str]:
         """Where writers name just one item of each list, a word may say which: "the eldest"."""
@@ -285,23 +209,23 @@ class Precedents:
         most, found = _FEW_VALUES if describes else 1, list[str]()
         tested = [column for column in reason.columns if column.scale not in (Scale.CATEGORY, Scale.PRESENCE)]
         for column in tested:
-            found += _same_values(column, rows, 1 if column.scale is Scale.RATIO else most)
+            found += same_values(column, rows, 1 if column.scale is Scale.RATIO else most)
             if column.scale is Scale.RANK:
                 found += self._of_rank(column, table, rows, tag)
             elif column.scale in (Scale.AMOUNT, Scale.DIFFERENCE) and not reason.named:
-                found += _same_size(column, rows, np.setdiff1d(self._rows(tag), rows))
+                found += same_size(column, rows, np.setdiff1d(self._rows(tag), rows))
         found += same_thresholds(table, tested, near) if not reason.named else ()
         found += self._singled_out(tag) if describes and table.kind else ()
         for name in sorted(near - {kind}) if not reason.named else ():
-            found += _same_order(table.fields.get(kind), table.fields.get(name), rows)
+            found += same_order(table.fields.get(kind), table.fields.get(name), rows)
         for column in table.differences if not reason.named else ():
             if near.issuperset(column.fields) or any(column.fields == other.fields for other in tested):
-                found += _same_values(column, rows, most)
-                found += _same_values(ratio, rows, 1) if (ratio := table.ratios.get(column.fields)) else ()
+                found += same_values(column, rows, most)
+                found += same_values(ratio, rows, 1) if (ratio := table.ratios.get(column.fields)) else ()
             compares = describes and kind in column.fields and len(rows) >= _ENOUGH_ROWS
             few = len(table.differences) <= _FEW_PAIRS
-            if compares and (column.scale is Scale.ORDER or (few and _are_comparable(table, column))):
-                found += _same_side(column, rows)
+            if compares and (column.scale is Scale.ORDER or (few and are_comparable(table, column))):
+                found += same_side(column, rows)
         return found
 
     def _of_rank(self, column: Column, table: Table, rows: Rows, tag: int) -> Iterator[str]:
@@ -328,7 +252,7 @@ class Precedents:
             for other in self._reasons.table(tag).fields.values()
             if other.scale is Scale.AMOUNT and other.keys[0] == 0 and not other.codes[rows].any()
         ]
-        return [column.between(int(codes.min()), int(codes.max())), *zeros * (len(rows) >= _ROWS_A_VALUE)]
+        return [column.between(int(codes.min()), int(codes.max())), *zeros * (len(rows) >= ROWS_A_VALUE)]
 
     def _of_slot(self, tag: int, expression: str, hedges: Sequence[int], led: bool) -> list[str]:
         """The way that a rounding always went, or the sign that a difference always had.
@@ -349,7 +273,7 @@ class Precedents:
         if len(names) == 2:
             one, other = map(table.fields.get, names)
             if one and other and one.scale is other.scale is Scale.AMOUNT:
-                return list(_same_side(table.difference(one, other), rows))
+                return list(same_side(table.difference(one, other), rows))
             return []
         if len(names) != 1:
             return []
@@ -359,17 +283,5 @@ class Precedents:
         amounts = [values[row].amount for row in rows.tolist() if row in values]
         known = [amount for amount in amounts if amount is not None and abs(amount) <= LARGEST]
         hedged = bool(hedges) or (led and rounding is not None and rounding.function in ("floor", "ceiling"))
-        tests = _of_rounding(rounding, known, hedged) if rounding and known else ()
+        tests = of_rounding(rounding, known, hedged) if rounding and known else ()
         return [renamed(test, {VALUE: kind if name == VALUE else name}) for test in tests]
-
-
-def _of_rounding(rounding: Rounding, amounts: Sequence[Decimal], hedged: bool) -> Iterator[str]:
-    """Writers who never rounded up may be cutting digits off. "Over 4" is never said of 4, nor "0" of 0.4."""
-    pairs = [rounding.of(amount) for amount in amounts]
-    operator = _operator((exact > result) - (exact < result) for exact, result in pairs)
-    if operator and hedged:
-        yield f"{rounding.scale} {operator} {rounding.text}"
-    elif operator and rounding.function in ("round", "nearest"):
-        yield f"{rounding.scale} {operator[0]}= {rounding.text}"
-    if all(result for _, result in pairs):
-        yield f"{rounding.text} != 0 or value == 0"

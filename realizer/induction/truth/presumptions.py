@@ -1,7 +1,7 @@
 """What a word of a wording takes for granted, and the unit that a number always has."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from os.path import commonprefix
 
 from plansmith.corpus.languages import Language
@@ -36,7 +36,7 @@ class Presumptions:
         positions: Positions,
     ) -> None:
         self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
-        self._verbs, self._small = verbs, counts.small
+        self._verbs, self._small, self._hyphens = verbs, counts.small, lexicon.among("-")
         self._reasons, self._precedents, self._positions = reasons, precedents, positions
 
     def of(self, word: int, tag: int, stands: Stands, reason: Reason) -> Iterator[str]:
@@ -75,6 +75,25 @@ class Presumptions:
             )
             if name != signature.type and (unit if Stands.UNIT in stands else Stands.PREDICATIVE in stands):
                 yield column.equals([0])
+
+    def as_a_comment(
+        self, children: Sequence[object], at: int, stands: Stands, tags: tuple[int, ...]
+    ) -> Iterator[str]:
+        """The tests for a word that nothing explains, and that may be about any value of its phrase."""
+        leaf, language, precedents = children[at], self._language, self._precedents
+        assert isinstance(leaf, int)
+        if leaf in self._small or stands & (Stands.UNIT | Stands.MEASURED):
+            return
+        name = self._lexicon.words[leaf].istitle() and not language.capital_nouns
+        modifies = Stands.MODIFYING in stands or not self._hyphens.isdisjoint(children[at + 1 : at + 2])
+        heads = self._counts.claims(children[at + 1 : at + 2]) if Stands.MODIFYING in stands else set()
+        for tag in tags:
+            yield from precedents.of_comment(tag)
+            yield from precedents.of_degree(tag) if Stands.HEADING not in stands else ()
+            yield from precedents.of_era(tag) if modifies else ()
+            # "A citrus taste of lemon" sorts the value itself.
+            if name or any(self._reasons.of(head, tag).named for head in heads):
+                yield from precedents.of_name(tag)
 
     def usual_unit(self, tag: int) -> UsualUnit | None:
         """The sign and the word that a tag's number always has, for when its type is said by its name."""
