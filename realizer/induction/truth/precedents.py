@@ -17,7 +17,7 @@ from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.syntax import VALUE, literal, quote, renamed
 from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS
 from plansmith.corpus.tagger.numbers.views import LARGEST
-from plansmith.realizer.induction.truth.reasons import Reasons
+from plansmith.realizer.induction.truth.reasons import CERTAIN, Reasons
 from plansmith.realizer.induction.truth.regularities import (
     ROWS_A_VALUE,
     amounts_in,
@@ -224,9 +224,22 @@ class Precedents:
                 found += same_values(ratio, rows, 1) if (ratio := table.ratios.get(column.fields)) else ()
             compares = describes and kind in column.fields and len(rows) >= _ENOUGH_ROWS
             few = len(table.differences) <= _FEW_PAIRS
-            if compares and (column.scale is Scale.ORDER or (few and are_comparable(table, column))):
+            if compares and (
+                column.scale is Scale.ORDER
+                or (few and are_comparable(table, column, self._units(column.fields)))
+            ):
                 found += same_side(column, rows)
         return found
+
+    def _units(self, types: Sequence[str]) -> set[int]:
+        """The words that nearly always follow these types' numbers."""
+        return {
+            word
+            for tag, places in list(self._counts.places.items())
+            if self._classes.signature(tag).type in types
+            for word, times in self._counts.after[tag].most_common(1)
+            if times >= CERTAIN * len(places) and word not in self._counts.small
+        }
 
     def _of_rank(self, column: Column, table: Table, rows: Rows, tag: int) -> Iterator[str]:
         """A word for a place is not shared, unless writers share it. And the last of three is also third."""

@@ -1,6 +1,6 @@
 """The tests that all of some rows of a table pass: a sign, a few values, a size, a constant."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence, Set
 from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
@@ -87,12 +87,12 @@ def same_order(one: Column | None, other: Column | None, rows: Rows) -> Iterator
         )
 
 
-def are_comparable(table: Table, difference: Column) -> bool:
-    """Whether two numbers have like names, or are usually of a size."""
+def are_comparable(table: Table, difference: Column, units: Set[int]) -> bool:
+    """Whether two numbers have like names, or are usually of a size and have no different `units`."""
     one, other = (set(name_terms(name)) for name in difference.fields)
     columns = [table.fields[name] for name in difference.fields]
     small, large = sorted(abs(Decimal(column.keys[len(column.keys) // 2])) for column in columns)
-    return bool(one & other) or large <= _OF_A_SIZE * max(small, Decimal(1))
+    return bool(one & other) or (len(units) < 2 and large <= _OF_A_SIZE * max(small, Decimal(1)))
 
 
 def of_all_items(table: Table) -> Iterator[str]:
