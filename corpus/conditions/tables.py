@@ -7,6 +7,7 @@ from typing import NamedTuple
 from plansmith.corpus.conditions.columns import Table
 from plansmith.corpus.facts.pools import pool_of, role_of
 from plansmith.corpus.facts.table import RECORD, EntityKind, Facts, Structure
+from plansmith.corpus.readers.field_names import name_key
 
 
 class Place(NamedTuple):
@@ -30,6 +31,15 @@ def _scattered(structures: Iterable[Structure]) -> set[str]:
             link = structure.links.get(fact.object, structure.links.get(fact.subject))
             homes[fact.type].add("" if link is None else _list_of(structure, link))
     return {kind for kind, own in homes.items() if len(own) > 1}
+
+
+def _in_sight(structure: Structure, link: int) -> list[int]:
+    """The facts beside an item's list, less those whose name means a member of the item, seen from there."""
+    item = structure.facts[link]
+    members = [structure.facts[number].type for number in structure.about.get(item.object, ())]
+    hidden = {name_key(name) for name in (item.member, *[kind.rpartition(".")[2] for kind in members])}
+    own = structure.about.get(item.subject, ())
+    return [n for n in own if (kind := structure.facts[n].type) == item.type or name_key(kind) not in hidden]
 
 
 class Tables:
@@ -81,8 +91,8 @@ class Tables:
                 role = pool_of(structure, number) and role_of(structure, number)
                 table.roles |= {row: role} if role else {}
                 lists.setdefault((link.subject, role, kind), []).append(row)
-            for about in (entity, link.subject) if link else (entity,):
-                self._fill(table, row, facts, structure.about.get(about, ()))
+            self._fill(table, row, facts, structure.about.get(entity, ()))
+            self._fill(table, row, facts, _in_sight(structure, number) if link else ())
         for (*_, kind), rows in lists.items():
             self._tables[kind].lists.append((kind, rows))
         return places

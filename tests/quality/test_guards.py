@@ -116,3 +116,18 @@ def test_a_claim_about_all_items_needs_what_was_so_of_them_all(writer):
     write = writer(example)
     assert "passed every check" in write(depth=300, checks=checks("ok", "ok"))
     assert "passed" not in write(depth=300, checks=checks("ok", "leaking", "ok"))
+
+
+def test_no_condition_is_on_a_field_that_an_item_s_member_hides(writer):
+    def example(random, name):
+        catch, boat = (
+            random.randint(100, 500),
+            {"name": random.choice("ABCDEF") + "ora", "catch": random.randint(10, 90)},
+        )
+        boats = [boat, {"name": "Gull", "catch": random.randint(10, 90)}]
+        verb = "hauled" if catch > 300 else "landed"
+        lines = [f"{one['name']} {verb} {one['catch']} crates." for one in boats]
+        return {"catch": catch, "boats": boats}, " ".join([f"{name} took {catch} tons.", *lines])
+
+    text = writer(example)(catch=150, boats=[{"name": "Aora", "catch": 400}, {"name": "Gull", "catch": 20}])
+    assert "Aora" in text and ("hauled 400" in text) == ("hauled 20" in text)
