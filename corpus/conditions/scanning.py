@@ -66,7 +66,7 @@ class _Sample(NamedTuple):
     weight: float
 
 
-class Found(NamedTuple):
+class Scanned(NamedTuple):
     """Tests, in the order of their columns."""
 
     lines: Shares
@@ -112,12 +112,12 @@ class Scanner:
 
     def scan(
         self, rows: Rows, shares: Shares, independent: float, least: float, near: Collection[str]
-    ) -> Found:
+    ) -> Scanned:
         """The telling tests with about `least` evidence or more. `independent` weighs a record's fields."""
         layout, happened = self._layout, float(shares.sum())
         lines, ranks = np.empty((self._most_tests, EVIDENCE + 1)), np.empty(len(layout.signs), np.int64)
         if not (self.columns and 0 < happened < len(rows)):
-            return Found(lines[:0], ranks)
+            return Scanned(lines[:0], ranks)
         counts = np.zeros((2, len(ranks)))
         _tally(
             layout.cells,
@@ -134,11 +134,11 @@ class Scanner:
             counts,
             sums,
             np.empty_like(ranks),
-            Found(lines, ranks),
+            Scanned(lines, ranks),
         )
-        return Found(lines[:count], ranks)
+        return Scanned(lines[:count], ranks)
 
-    def keys(self, found: Found, line: Shares) -> Flags:
+    def keys(self, found: Scanned, line: Shares) -> Flags:
         """For each key of a test's column, whether the test holds."""
         column, sign, starts = int(line[COLUMN]), int(line[SIGN]), self._layout.starts
         cells = slice(starts[column] + 1, starts[column + 1])
@@ -178,7 +178,7 @@ def _scan(
     counts: Shares,
     sums: tuple[float, float, float],
     seen: Rows,
-    found: Found,
+    found: Scanned,
 ) -> int:
     """Fill `found`, and return the number of its lines. `seen` is room for the cells that have hits."""
     total, happened, least = sums
@@ -223,7 +223,7 @@ def _try_signs(sample: _Sample, layout: _Layout, counts: Shares, lines: Shares, 
 
 @subroutine
 def _try_sets(
-    sample: _Sample, layout: _Layout, counts: Shares, seen: Rows, present: int, found: Found, count: int
+    sample: _Sample, layout: _Layout, counts: Shares, seen: Rows, present: int, found: Scanned, count: int
 ) -> int:
     """The categories with the highest shares: one, two, and so on."""
     for cell in range(layout.starts[sample.column], layout.starts[sample.column + 1]):
@@ -249,7 +249,7 @@ def _try_sets(
 
 @subroutine
 def _try_ranges(
-    sample: _Sample, layout: _Layout, counts: Shares, seen: Rows, present: int, found: Found, count: int
+    sample: _Sample, layout: _Layout, counts: Shares, seen: Rows, present: int, found: Scanned, count: int
 ) -> int:
     """From one value at which the thing happens to another, or on to either end. It uses up the counts."""
     before, last = layout.starts[sample.column], layout.starts[sample.column + 1] - 1

@@ -19,7 +19,7 @@ from plansmith.corpus.conditions.scanning import (
     OUTSIDE,
     SIGN,
     SIGNS,
-    Found,
+    Scanned,
     Scanner,
     Shares,
 )
@@ -143,7 +143,7 @@ def _scanner(table: Table) -> Scanner:
 
 def _acceptable(
     table: Table, rows: Rows, shares: Shares, accept: Accept, least: float, near: Collection[str]
-) -> Found:
+) -> Scanned:
     # The items of one record all see the same in its fields, which is no new evidence each time.
     independent = len(np.unique(table.records[rows])) / max(len(rows), 1) if table.kind else 1.0
     lines, ranks = _scanner(table).scan(rows, shares, independent, least, near)
@@ -151,10 +151,10 @@ def _acceptable(
         # Rounded, so that no choice hangs on the last bit of a logarithm.
         lines[:, EVIDENCE] = lines[:, EVIDENCE].round(6)
         lines = lines[(lines[:, EVIDENCE] >= least) & accept(lines[:, INSIDE], lines[:, OUTSIDE])]
-    return Found(lines, ranks)
+    return Scanned(lines, ranks)
 
 
-def _split(table: Table, found: Found, lines: Shares) -> Split:
+def _split(table: Table, found: Scanned, lines: Shares) -> Split:
     """The first of some tests that has most evidence."""
     line = lines[lines[:, EVIDENCE].argmax()]
     column, sign = table.columns[int(line[COLUMN])], [*SIGNS, ""][int(line[SIGN])]

@@ -15,9 +15,16 @@ from plansmith.corpus.tagger.draft import Draft, Match
 from plansmith.corpus.tagger.matchers.quantities import read_written
 from plansmith.corpus.tagger.mixture import Context, Mixture
 from plansmith.corpus.tagger.numbers.habits import NO_ACCIDENT, Habits, Observed
-from plansmith.corpus.tagger.numbers.options import NEARBY, NOTHING, Numbers, Options, Text, find_numbers
+from plansmith.corpus.tagger.numbers.options import (
+    NEARBY,
+    NOTHING,
+    Options,
+    Text,
+    WrittenNumbers,
+    find_numbers,
+)
 from plansmith.corpus.tagger.numbers.sites import Site
-from plansmith.corpus.tagger.numbers.sources import EXACT, NEAR, Reading, Readings
+from plansmith.corpus.tagger.numbers.sources import EXACT, NEAR, ManyReadings, Reading
 from plansmith.corpus.tagger.numbers.views import view
 from plansmith.corpus.tagger.parties import Parties
 
@@ -80,7 +87,7 @@ def _attribute(
     return list(_as_usual(sites, contexts, chosen, habits)), slots
 
 
-def _learn_habits(numbers: Numbers, contexts: list[Context], rows: Indices) -> Habits:
+def _learn_habits(numbers: WrittenNumbers, contexts: list[Context], rows: Indices) -> Habits:
     """What a first fit, with every reading allowed, shows. It has chosen the options in `rows`."""
     own, names, count = numbers.options.readings, numbers.names, len(numbers.sites)
     chosen = dict(zip(own.sites[rows].tolist(), numbers.readings(numbers.options, rows), strict=True))
@@ -114,17 +121,17 @@ def _by_site(sites: Indices, values: Indices, count: int, collect: Callable[[tup
     return list(map(cache(collect), [flat[start:end] for start, end in pairwise(bounds)]))
 
 
-def _sources(readings: Readings) -> Indices:
+def _sources(readings: ManyReadings) -> Indices:
     """As `Reading.source`."""
     return np.where(readings.fields != NOTHING, readings.fields, readings.expressions)
 
 
-def _targets(readings: Readings) -> Indices:
+def _targets(readings: ManyReadings) -> Indices:
     """What is said, in whatever view: an entity, or an expression of two fields."""
     return np.where(readings.fields != NOTHING, 2 * readings.entities, 2 * readings.expressions + 1)
 
 
-def _allowed(numbers: Numbers, habits: Habits) -> Options:
+def _allowed(numbers: WrittenNumbers, habits: Habits) -> Options:
     """The options that agree with the habits."""
     options, own = numbers.options, numbers.options.readings
     places, hinted = numbers.places[own.sites], np.maximum(options.before, options.after) > 1
@@ -135,7 +142,7 @@ def _allowed(numbers: Numbers, habits: Habits) -> Options:
     return options.among(np.fromiter(allowed, np.bool_)[which])
 
 
-def _unrivalled(readings: Readings, rows: Indices) -> Indices:
+def _unrivalled(readings: ManyReadings, rows: Indices) -> Indices:
     """Of some rows, those whose source is that of one entity only at their site."""
     _, cases = distinct(readings.sites[rows], _sources(readings)[rows])
     firsts, _ = distinct(cases, readings.entities[rows])
@@ -147,7 +154,7 @@ def _open_numbers(draft: Draft) -> list[int]:
     return [e for e in draft.unmentioned() if (value := values[e]) and (value.number or value.day)]
 
 
-def _choose(numbers: Numbers, options: Options, mixture: Mixture, least: float) -> Indices:
+def _choose(numbers: WrittenNumbers, options: Options, mixture: Mixture, least: float) -> Indices:
     """The best option of each number that has a sure one. The surest numbers of a text choose first."""
     own = options.readings
     weights, targets = mixture.odds(options.proposals()) * own.ratios, _targets(own)

@@ -14,7 +14,7 @@ from plansmith.corpus.tagger.draft import Draft, Match
 from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tagger.mixture import Context, Proposals, Reals
 from plansmith.corpus.tagger.numbers.sites import NEXT, Focus, Site, find_contexts, find_sites
-from plansmith.corpus.tagger.numbers.sources import EXACT, NEAR, Reading, Readings, Sources
+from plansmith.corpus.tagger.numbers.sources import EXACT, NEAR, ManyReadings, Reading, Sources
 from plansmith.corpus.tagger.numbers.views import Amount
 from plansmith.corpus.tagger.parties import Parties
 
@@ -35,7 +35,7 @@ Text = tuple[Draft, Sequence[Match], list[int]]
 class Options(NamedTuple):
     """Readings, each with the source that it proposes: a field under an expression, in a relation."""
 
-    readings: Readings
+    readings: ManyReadings
     proposed: Indices
     """The name of the field that is proposed: the reading's, or that of one side."""
     relations: Indices
@@ -46,7 +46,7 @@ class Options(NamedTuple):
 
     def among(self, kept: Indices | NDArray[np.bool_]) -> "Options":
         """Some of them."""
-        readings = Readings._make(column[kept] for column in self.readings)
+        readings = ManyReadings._make(column[kept] for column in self.readings)
         return Options._make([readings, *[column[kept] for column in self[1:]]])
 
     def proposals(self) -> Proposals:
@@ -57,7 +57,7 @@ class Options(NamedTuple):
         return Proposals(own.sites, sources, own.ratios, self.priors, (self.before, self.after))
 
 
-class Numbers(NamedTuple):
+class WrittenNumbers(NamedTuple):
     """The written numbers of a corpus."""
 
     sites: list[Site]
@@ -91,7 +91,7 @@ class _Shard(NamedTuple):
     options: Options
 
 
-def find_numbers(texts: Sequence[Text], parties: Parties, language: Language) -> Numbers:
+def find_numbers(texts: Sequence[Text], parties: Parties, language: Language) -> WrittenNumbers:
     """There must be a text."""
     sources = Sources({id(draft.facts): draft.facts for draft, _, _ in texts}.values(), parties)
     shards = map_shards(partial(_read_shard, sources, parties, language), texts, _TEXTS_A_SHARD)
@@ -113,15 +113,15 @@ def find_numbers(texts: Sequence[Text], parties: Parties, language: Language) ->
         count += len(shard.places)
     fields = [own for shard in shards for own in shard.fields]
     shards.clear()
-    columns, width = list(map(np.concatenate, zip(*parts, strict=True))), len(Readings._fields)
-    return Numbers(
+    columns, width = list(map(np.concatenate, zip(*parts, strict=True))), len(ManyReadings._fields)
+    return WrittenNumbers(
         sites,
         np.repeat(np.arange(len(texts)), list(map(len, found))),
         fields,
         list(contexts),
         np.concatenate(places),
         list(names),
-        Options(Readings(*columns[:width]), *columns[width:]),
+        Options(ManyReadings(*columns[:width]), *columns[width:]),
     )
 
 
@@ -167,7 +167,7 @@ def _read_shard(sources: Sources, parties: Parties, language: Language, texts: S
 
 
 def _relations(
-    readings: Readings, sites: Sequence[Site], texts: Indices, parties: Parties, names: Numbering[str]
+    readings: ManyReadings, sites: Sequence[Site], texts: Indices, parties: Parties, names: Numbering[str]
 ) -> Indices:
     """How each value's owner stands to the number; -1 if the text is speaking of another item."""
     focuses: dict[int, Focus] = {}

@@ -54,7 +54,7 @@ class Reading(NamedTuple):
         return self.field or self.expression
 
 
-class Readings(NamedTuple):
+class ManyReadings(NamedTuple):
     """Many readings, in the order of their sites. Fields and expressions are numbers of names."""
 
     sites: Indices
@@ -166,7 +166,7 @@ class Sources:
 
     def readings(
         self, texts: Iterable[tuple[Sequence[Site], Iterable[int]]], names: Numbering[str]
-    ) -> Readings:
+    ) -> ManyReadings:
         """What the numbers of some texts may be, of the entities given with each text."""
         lines: list[float] = []
         written: list[float] = []
@@ -186,9 +186,9 @@ class Sources:
                     written += number, float(site.amount), first, len(amounts) // 3 - first
             count += len(sites)
         near = self._near(np.reshape(written, (-1, 4)), np.reshape(amounts, (-1, 3)), names)
-        table = np.r_[np.reshape(lines, (-1, len(Readings._fields))), near]
+        table = np.r_[np.reshape(lines, (-1, len(ManyReadings._fields))), near]
         *columns, ratios = table[np.argsort(table[:, 0], kind="stable")].T
-        return Readings._make([*[column.astype(np.intp) for column in columns], ratios.copy()])
+        return ManyReadings._make([*[column.astype(np.intp) for column in columns], ratios.copy()])
 
     def _computed(
         self, facts: Mentionable, numbers: list[tuple[int, str, Typed]], written: set[Amount | None]
@@ -214,7 +214,7 @@ class Sources:
             yield entity, field, EXACT, ratio
 
     def _near(self, written: Reals, amounts: Reals, names: Numbering[str]) -> Reals:
-        """Lines of `Readings`, with how much closer a record's value is to a number than others' are.
+        """Lines of `ManyReadings`, with how much closer a record's value is to a number than others' are.
 
         A line of `written` has a site, its number, and the first and the count of its text's `amounts`.
         A line of those has an entity, its field and its value.
