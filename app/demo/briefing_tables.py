@@ -35,18 +35,18 @@ class Item(NamedTuple):
     """How one value is said."""
 
 
-class Line(NamedTuple):
+class BriefingLine(NamedTuple):
     """One sentence of the gold planner, and the frames that speakers put its phrases in."""
 
     frames: str
     facts: tuple[Item, ...]
 
 
-def _line(frames: str, *facts: Item) -> Line:
-    return Line(frames, facts)
+def _line(frames: str, *facts: Item) -> BriefingLine:
+    return BriefingLine(frames, facts)
 
 
-Outline: TypeAlias = list["Line | Outline"]
+Outline: TypeAlias = list["BriefingLine | Outline"]
 
 GRAFTING = "coronary bypass grafting"
 _PROCEDURES = f"{GRAFTING}|aortic valve replacement|mitral valve repair|mitral valve replacement"

@@ -17,8 +17,8 @@ from plansmith.demo.briefing_tables import (
     HEDGES,
     NUMBER_WORDS,
     OUTLINE,
+    BriefingLine,
     Item,
-    Line,
     Outline,
     Span,
     Values,
@@ -45,16 +45,20 @@ HEDGE = 0.02
 SPELL_OUT = 0.4
 
 
-def _lines(node: Line | Outline) -> Iterator[Line]:
-    if isinstance(node, Line):
+def _lines(node: BriefingLine | Outline) -> Iterator[BriefingLine]:
+    if isinstance(node, BriefingLine):
         yield node
     else:
         for child in node:
             yield from _lines(child)
 
 
-def _tree(node: Line | Outline) -> Tree:
-    return [fact.type for fact in node.facts] if isinstance(node, Line) else [_tree(child) for child in node]
+def _tree(node: BriefingLine | Outline) -> Tree:
+    return (
+        [fact.type for fact in node.facts]
+        if isinstance(node, BriefingLine)
+        else [_tree(child) for child in node]
+    )
 
 
 FACTS = tuple(fact for line in _lines(OUTLINE) for fact in line.facts)
@@ -136,9 +140,9 @@ class _Speaker:
     def briefing(self) -> str:
         return "\n\n".join(filter(None, map(self._paragraph, OUTLINE)))
 
-    def _paragraph(self, section: Line | Outline) -> str:
+    def _paragraph(self, section: BriefingLine | Outline) -> str:
         clauses: list[str] = []
-        for topic in self._swapped([section] if isinstance(section, Line) else section, SWAP_TOPICS):
+        for topic in self._swapped([section] if isinstance(section, BriefingLine) else section, SWAP_TOPICS):
             for line in self._swapped(list(_lines(topic)), SWAP_SENTENCES):
                 clauses += self._clauses(line)
         sentences = []
@@ -153,7 +157,7 @@ class _Speaker:
                 sentences.append(self._random.choice(ASIDES))
         return " ".join(map(self._finished, sentences))
 
-    def _clauses(self, line: Line) -> list[str]:
+    def _clauses(self, line: BriefingLine) -> list[str]:
         present = [fact for fact in line.facts if fact.type in self._data]
         said = [fact for fact in present if fact.type == TOPIC or not self._happens(SKIP)]
         parts: list[list[str]] = []

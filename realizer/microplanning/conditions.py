@@ -26,7 +26,7 @@ class _Tests(NamedTuple):
     of_record: _Bits
 
 
-class Asked(NamedTuple):
+class Questions(NamedTuple):
     """What may be asked about a fact, besides what its record's structure and its value's sort decide."""
 
     tests: list[Expression]
@@ -48,11 +48,11 @@ class Conditions:
             for kind in (tag.type,) if tag.type else tag.covers:
                 self._tags.setdefault(kind, []).append(number)
 
-    def asked(self, types: Iterable[str]) -> Asked:
+    def asked(self, types: Iterable[str]) -> Questions:
         """What the tags of some types may ask about a fact."""
         own = [self._tests(tag) for kind in types for tag in self._tags.get(kind, ())]
         tests = {test.text: test for one in own for _, test in one.of_value + one.of_record}.values()
-        return Asked(
+        return Questions(
             [test for test in tests if test.reads - {"presence"} or self.context.derives(test.names)],
             frozenset().union(*[one.by_kind for one in own]),
         )

@@ -18,7 +18,7 @@ from plansmith.corpus.memo import REMEMBERED_VALUES
 from plansmith.realizer.grammar.arrays import CHOICES, MASK
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED, Tag, split_mask
 from plansmith.realizer.microplanning.addresses import Addresses, within
-from plansmith.realizer.microplanning.conditions import Asked, Conditions
+from plansmith.realizer.microplanning.conditions import Conditions, Questions
 from plansmith.realizer.microplanning.covering import Cover, Coverer
 from plansmith.realizer.microplanning.naming import Namer, Roles
 from plansmith.realizer.microplanning.referring import (
@@ -33,6 +33,7 @@ from plansmith.realizer.microplanning.referring import (
     Scenes,
 )
 from plansmith.realizer.microplanning.turns import Turns
+from plansmith.realizer.microplanning.variants import Traits, Variant, label_hint
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.style.house_style import Position
@@ -41,28 +42,6 @@ from plansmith.realizer.surface.spelling import Speller
 
 NO_NAME = "-"
 """Added to the gender of a topic that can be called nothing else than a pronoun."""
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Variant:
-    """All about a fact that can change its wording. Equal facts get the same object."""
-
-    tags: tuple[int, ...]
-    """Those that may say it, and then those that may say a list of its like. No tag: it needs no words."""
-    masks: tuple[int, int]
-    label: Label
-    group: object
-    """Equal for the facts that can be in one list."""
-    inner: tuple[int, ...] = ()
-    """The facts whose places lie within its own and are named before it, the smallest first."""
-
-
-class Traits(NamedTuple):
-    """All that a casting knows of a value, besides the tests that it passes."""
-
-    sort: Sort
-    hint: str
-    answer: bool | None
 
 
 @dataclass(eq=False, slots=True)
@@ -102,19 +81,6 @@ class Scene(NamedTuple):
     """Whether each entity's name holds a comma."""
     names: list[tuple[str, str]]
     """Each entity with its article and without; nothing for one that is not spoken of."""
-
-
-def label_hint(value: Typed) -> str:
-    """What `Language.label` is told about a value."""
-    return (
-        "one"
-        if value.is_one
-        else "year"
-        if value.is_year
-        else "text"
-        if value.sort is Sort.BOOLEAN
-        else value.sort
-    )
 
 
 _SINGLE, _TEXT = Traits(Sort.TEXT, "single", None), Traits(Sort.TEXT, Sort.TEXT, None)
@@ -242,7 +208,7 @@ class Stage:
             return _SINGLE if self._is_single(value.text) else _TEXT
         return Traits(value.sort, label_hint(value), value.answer)
 
-    def _find_asked(self, kind: str) -> Asked:
+    def _find_asked(self, kind: str) -> Questions:
         """What may be asked about a fact of a type. That and the traits settle its cover and variant."""
         asked, usual = self.conditions.asked((kind, self._worded_as(kind))), self._style.units.get(kind)
         return (

@@ -7,7 +7,7 @@ from plansmith.corpus.languages import LANGUAGES
 from plansmith.realizer.style.house_style import HouseStyle
 
 
-class Setting(NamedTuple):
+class Surroundings(NamedTuple):
     """What a sentence's outline says about the place of a value."""
 
     agreeing: str
@@ -32,10 +32,10 @@ class Agreement:
         self.fit = lru_cache(maxsize=1 << 13)(self._fit)
 
     def _fit(
-        self, setting: Setting, before: str, name: str, after: str, core: str, whole: str
+        self, around: Surroundings, before: str, name: str, after: str, core: str, whole: str
     ) -> tuple[str, str, str]:
         """The text before a name, the name and the text after. `core` has no article, and `whole` has."""
-        language, (agreeing, echo, owner, paraphrase, resource, first) = self._language, setting
+        language, (agreeing, echo, owner, paraphrase, resource, first) = self._language, around
         indefinite = agreeing.lower() in self._indefinite
         if agreeing and resource:
             fitted = self._style.fit_name(before.rstrip().rpartition(" ")[2], agreeing, name, echo)

@@ -23,7 +23,8 @@ from plansmith.realizer.grammar.symbols import (
     unpack,
 )
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
-from plansmith.realizer.microplanning.inputs import Scene, Stage, Variant
+from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.variants import Variant
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import PackedTexts
 from plansmith.realizer.style.house_style import PLURAL

@@ -8,7 +8,7 @@ from unicodedata import category
 from plansmith.corpus.facts.table import Structure
 from plansmith.corpus.tokens import STOPS
 from plansmith.realizer.microplanning.inputs import Scene, Stage
-from plansmith.realizer.surface.agreement import Setting
+from plansmith.realizer.surface.agreement import Surroundings
 from plansmith.realizer.surface.rendering import Hole, Outline
 from plansmith.realizer.surface.spelling import BoundSlot
 from plansmith.realizer.text import Sentence, Stated
@@ -20,7 +20,7 @@ _CURRENCY = re.compile(r"[A-Z]*.$")
 _MARKS = frozenset("@./_")
 _new = tuple.__new__
 """Makes a named tuple in half the time of its own constructor."""
-_setting = lru_cache(maxsize=1 << 12)(Setting)
+_shared_surroundings = lru_cache(maxsize=1 << 12)(Surroundings)
 
 
 def _capitalised(text: str) -> str:
@@ -41,7 +41,7 @@ class Template:
         "_named",
         "_parts",
         "_priced",
-        "_settings",
+        "_surroundings",
         "_stage",
         "_stops",
         "outline",
@@ -53,7 +53,7 @@ class Template:
         self._named: list[tuple[int, int, bool]] = []
         self._computed: list[tuple[int, Hole, BoundSlot | None]] = []
         self._agreeing: list[int] = []
-        self._settings: list[Setting] = []
+        self._surroundings: list[Surroundings] = []
         self._priced: list[int] = []
         """The holes after a currency's sign."""
         self._firsts: dict[int, int] = {}
@@ -68,8 +68,8 @@ class Template:
             elif not hole.words:
                 self._named.append((at, hole.entity, hole.bare))
             resource = hole.entity in structure.roles and not (hole.words or slot)
-            self._settings.append(
-                _setting(hole.agreeing, hole.echo, hole.owner, hole.fact >= 0, resource, at == 1)
+            self._surroundings.append(
+                _shared_surroundings(hole.agreeing, hole.echo, hole.owner, hole.fact >= 0, resource, at == 1)
             )
             if hole.agreeing or hole.owner or hole.echo:
                 self._agreeing.append(at)
@@ -100,10 +100,10 @@ class Template:
             parts[at], cores[at] = forms[hole.bare], forms[1]
         agreement = self._stage.agreement
         for at in self._agreeing if agreement.ones.isdisjoint(parts) else range(1, len(parts), 2):
-            setting = self._settings[at // 2]
-            whole = names[self.outline.pieces[at // 2][1].entity][0] if setting.resource else ""
+            around = self._surroundings[at // 2]
+            whole = names[self.outline.pieces[at // 2][1].entity][0] if around.resource else ""
             parts[at - 1], parts[at], parts[at + 1] = agreement.fit(
-                setting, parts[at - 1], parts[at], parts[at + 1], cores[at], whole
+                around, parts[at - 1], parts[at], parts[at + 1], cores[at], whole
             )
         for at in self._priced:
             if parts[at][:1] == "-":

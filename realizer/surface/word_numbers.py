@@ -16,7 +16,8 @@ from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, SLOT, ST
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.microplanning.aggregation import say_groups
 from plansmith.realizer.microplanning.covering import Cover
-from plansmith.realizer.microplanning.inputs import Scene, Stage, Variant
+from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.variants import Variant
 from plansmith.realizer.realizer import Realizer
 
 _SHORT = 4

@@ -18,7 +18,7 @@ TREES = {
 
 def test_no_folder_is_crowded():
     sizes = Counter(path.parent for path in FILES if path.name != "__init__.py")
-    assert [folder for folder, size in sizes.items() if size > 16] == []
+    assert [folder for folder, size in sizes.items() if size > 15] == []
 
 
 def test_no_two_classes_share_a_name():

@@ -53,7 +53,7 @@ def spelt(tokens: Sequence[Token]) -> str:
     return "".join(" " * token.spaced + token.text for token in tokens).lstrip()
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     """A term of a series ("four assists"), or what may follow one ("in 30 minutes")."""
 
     tokens: Tokens
@@ -83,14 +83,14 @@ class Line(NamedTuple):
     first: bool
     """Whether the subject opens the sentence, so that the next word is likely a verb."""
     opening: Tokens = ()
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[Segment, ...] = ()
 
-    def types(self, piece: Piece) -> tuple[str, ...]:
+    def types(self, piece: Segment) -> tuple[str, ...]:
         """Those of a piece's facts."""
         return tuple(self.facts.facts[number].type for number in piece.facts)
 
 
-Use = tuple[Line, Piece]
+Use = tuple[Line, Segment]
 
 
 class LineReader:
@@ -159,7 +159,7 @@ class LineReader:
             # A sign belongs to its number.
             first -= first > 0 and not tokens[first].spaced
             cut = list(self._cut(tokens[first:]))
-            pieces = [Piece(own, self._binds(own[0]), ends and own is cut[-1]) for own in cut]
+            pieces = [Segment(own, self._binds(own[0]), ends and own is cut[-1]) for own in cut]
             yield line._replace(opening=tokens[:first], pieces=tuple(pieces))
 
     def _binds(self, token: Token) -> bool:

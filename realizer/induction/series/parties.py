@@ -19,7 +19,7 @@ from plansmith.realizer.phrasebook.notation import Placeholder, read_text
 from plansmith.realizer.phrasebook.wording import Phrase, Wording
 
 
-class _Words(NamedTuple):
+class _FigureWords(NamedTuple):
     """Those before a figure, those after it, and as many of the latter as a second clause must repeat."""
 
     before: str
@@ -29,7 +29,7 @@ class _Words(NamedTuple):
 
 class _Clause(NamedTuple):
     type: str
-    words: _Words
+    words: _FigureWords
     use: Use
     support: tuple[int, int]
 
@@ -85,7 +85,9 @@ def _clauses(verb: str, lines: Sequence[Line], particles: Container[str]) -> Ite
         if spelt(piece.tokens[1:]) == end:
             unit = list(takewhile(lambda token: token.text not in particles, piece.tokens))
             after, short = (spelt(own).removeprefix(piece.tokens[0].text) for own in (piece.tokens, unit))
-            yield _Clause(kind, _Words(f"{subject} {verb}", after, short), (line, piece), (count, len(lines)))
+            yield _Clause(
+                kind, _FigureWords(f"{subject} {verb}", after, short), (line, piece), (count, len(lines))
+            )
 
 
 def party_clauses(corpus: TaggedCorpus, habits: SentenceHabits, worded: Container[str]) -> list[Wording]:

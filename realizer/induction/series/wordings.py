@@ -15,7 +15,7 @@ from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.expressions.syntax import SUBJECT, conjunction
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.words import name_terms
-from plansmith.realizer.induction.series.lines import Line, LineReader, Piece, Use, guards, lines_of, spelt
+from plansmith.realizer.induction.series.lines import Line, LineReader, Segment, Use, guards, lines_of, spelt
 from plansmith.realizer.induction.series.openings import WITNESSES, Sample, find_openings
 from plansmith.realizer.learned import SentenceHabits
 from plansmith.realizer.phrasebook.notation import Says, spell_label
@@ -59,7 +59,7 @@ class SeriesFinder:
                 groups[self._tables.place(line.record, line.facts, number).table.kind].append(line)
         return [found for kind, lines in groups.items() if kind and (found := self._series(lines))]
 
-    def _usable(self, piece: Piece) -> bool:
+    def _usable(self, piece: Segment) -> bool:
         unfit = self._verbs, self._language.opinions, self._language.hedges, self._language.gendered
         return piece.sound and not any(token.text in words for token in piece.tokens for words in unfit)
 
@@ -183,7 +183,7 @@ class SeriesFinder:
         return [*found, *[self._wording(types, words, Phrase.TAIL) for types, words in tails.items()]]
 
     @staticmethod
-    def _is(line: Line, piece: Piece, known: dict[_Types, _Words]) -> bool:
+    def _is(line: Line, piece: Segment, known: dict[_Types, _Words]) -> bool:
         """Whether a piece has its types' usual words, or as many others."""
         words = known.get(line.types(piece))
         return words is not None and len(spelt(piece.tokens).split()) == len(words.text.split())
@@ -203,7 +203,7 @@ class SeriesFinder:
         )
 
 
-def _may_end(piece: Piece, inner: Container[str]) -> bool:
+def _may_end(piece: Segment, inner: Container[str]) -> bool:
     """Whether a piece that ends its sentence holds no word that the sentence needs."""
     after = [token.fact >= 0 for token in reversed(piece.tokens)]
     return spelt(piece.tokens) in inner or True in after[:2]

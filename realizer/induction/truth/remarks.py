@@ -24,7 +24,7 @@ _MOST_USES = 0.8
 
 
 @dataclass
-class _Uses:
+class _RemarkUses:
     """Those of one sentence."""
 
     texts: Counter[int] = field(default_factory=Counter)
@@ -47,7 +47,11 @@ def _is_remark(sentence: TaggedSentence, language: Language) -> bool:
 
 
 def _note(
-    uses: defaultdict[str, _Uses], row: int, facts: Facts, text: Sequence[TaggedSentence], language: Language
+    uses: defaultdict[str, _RemarkUses],
+    row: int,
+    facts: Facts,
+    text: Sequence[TaggedSentence],
+    language: Language,
 ) -> None:
     hosts: list[str] = []
     found = {}
@@ -97,7 +101,7 @@ def _condition(table: Table, shares: Shares, near: Collection[str]) -> tuple[lis
 
 def find_remarks(corpus: TaggedCorpus, table: Table) -> Iterator[Wording]:
     """Each is filed under the type that it usually follows. `table` has a row for each record."""
-    language, uses = LANGUAGES[corpus.language], defaultdict[str, _Uses](_Uses)
+    language, uses = LANGUAGES[corpus.language], defaultdict[str, _RemarkUses](_RemarkUses)
     for row, (facts, texts) in enumerate(corpus.with_facts() if table.columns else ()):
         for text in texts:
             _note(uses, row, facts, text, language)

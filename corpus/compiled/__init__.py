@@ -18,7 +18,7 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime.nrt import rtsys
 from numba.extending import register_jitable
 
-from plansmith.corpus.fingerprints import fingerprint
+from plansmith.corpus.compiled.fingerprints import fingerprint
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -55,7 +55,7 @@ def cache_folders() -> list[Path]:
     if config.CACHE_DIR:
         return [Path(config.CACHE_DIR, "plansmith")]
     # An editable install links to this file, and its folder of links is made anew by each install.
-    folders = [Path(__file__).resolve().parent / "__pycache__" / "kernels"]
+    folders = [Path(__file__).resolve().parents[1] / "__pycache__" / "kernels"]
     with suppress(RuntimeError):  # A container's user may have no home.
         folders.append(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "plansmith/kernels"))
     return folders
