@@ -278,7 +278,7 @@ class Language(WordTables):
         # Only the last plural of "sports halls" is counted, but adjectives after a noun agree with it.
         for word in many if self.noun_first else many[-1:]:
             text = text.replace(f" {word}", f" {self.singular(word)}", 1)
-        verb = words[len(counted)] if opens and many and len(words) > len(counted) else ""
+        verb = words[len(counted)] if opens and (many or not counted) and len(words) > len(counted) else ""
         if verb in verbs or verb in self.verbs:
             text = re.sub(rf" {verb}\b", f" {self.singular_verb(verb, verbs)}", text, count=1)
         return text

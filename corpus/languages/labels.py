@@ -29,6 +29,8 @@ class Label(NamedTuple):
     unit: str = ""
     sign: str = ""
     """What follows the value, and what comes straight before it."""
+    quantity: str = ""
+    """For a count, the name as a noun, which needs no subject: "number of beds"."""
 
 
 class Pattern(NamedTuple):

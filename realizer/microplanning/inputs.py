@@ -164,7 +164,9 @@ class Stage:
             listed = listed if self.conditions.stands_alone(listed, masks[1]) else -1
             return Variant((*_padded(own), *_padded(listed)), masks, label, (bound, masks[1]))
         if unnamed:
-            if label.form not in (Form.NOUN, Form.AMOUNT, Form.NOUNS):
+            if label.quantity:
+                label = Label(Form.NOUN, label.quantity, label.plural)
+            elif label.form not in (Form.NOUN, Form.AMOUNT, Form.NOUNS):
                 label = Language().label(name, None, hint)._replace(form=Form.BARE)
             patterns = UNNAMED[Form.NOUN if label.form == Form.AMOUNT else label.form], UNNAMED[Form.NOUNS]
         else:

@@ -49,6 +49,8 @@ _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "
 _OCCASIONS = {"date": "on", "day": "on", "year": "in", "place": "in"}
 _EXTENTS = word_set("elevation altitude height depth distance")
 _STATISTICS = {"min": "minimum", "max": "maximum", "avg": "average", "mean": "mean", "total": "total"}
+_TIMES = word_set("milliseconds seconds minutes hours days weeks months years")
+_SPANS = word_set("time runtime duration length period term age delay wait")
 _MEASURED = re.compile(
     r"(?P<name>.+?) (?:\((?:in )?(?P<unit>[^()]+)\)"
     r"|(?:in )?(?P<bare>mm|cm|km|kg|mg|ml|kmh|mph|kwh|percent|feet|met(?:re|er)s?|(?<=in )\w+s))"
@@ -63,7 +65,18 @@ def _inflect(words: list[str], change: Callable[[str], str]) -> str:
 
 def _count(words: list[str], shape: str) -> Label:
     many = _inflect(words, plural)
-    return Label(Form.COUNT, _inflect(words, singular) if shape == "one" else many, f"numbers of {many}")
+    text = _inflect(words, singular) if shape == "one" else many
+    return Label(Form.COUNT, text, f"numbers of {many}", quantity=f"number of {many}")
+
+
+def _duration(words: list[str]) -> tuple[list[str], str] | None:
+    """The name and the unit, if a name ends in a unit of time and counts nothing, as "sick days" does."""
+    *name, unit = words
+    if unit not in _TIMES:
+        return None
+    if not name or name[-1] in _STATISTICS.values():
+        return [*name, "time"], unit
+    return (name, unit) if name[-1] in _SPANS else None
 
 
 def _with_article(words: list[str]) -> str:
@@ -212,6 +225,11 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
     if numeric and (measured := _MEASURED.fullmatch(spaced(words))):
         words, unit = name_words(measured["name"]), measured["unit"] or measured["bare"]
         unit = plural(unit) if unit in ("metre", "meter") else unit
+    elif numeric and (timed := _duration(words)):
+        words, unit = timed
+    if (numeric or shape == "measure") and len(words) == 1 and is_participle(words[0]):
+        # Nothing shows whether `raised` is a sum, a count or a rank.
+        words = [*words, "figure"]
     if unit and words[0] in _EXTENTS and words[1:2] in (["above"], ["below"], ["from"]):
         return Label(Form.VERB, "is", "is", spaced([unit, *words[1:]]).replace("the sea level", "sea level"))
     if numeric and len(words) > 2 and words[0] in ("number", "num", "no") and words[1] == "of":

@@ -113,6 +113,11 @@ def test_a_yes_or_no_is_said_by_its_name(name, yes, no):
         ("alias", "text", Form.NOUN, "alias"),
         ("numberOfMovies", "one", Form.COUNT, "movie"),
         ("bus_count", "number", Form.COUNT, "buses"),
+        ("sick_days", "number", Form.COUNT, "sick days"),
+        ("days_left", "number", Form.COUNT, "days left"),
+        ("total_hours", "number", Form.AMOUNT, "total time"),
+        ("raised", "measure", Form.AMOUNT, "raised figure"),
+        ("amount_raised", "number", Form.AMOUNT, "amount raised"),
     ],
 )
 def test_other_types_are_said_by_their_names(name, shape, form, text):
