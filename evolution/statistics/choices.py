@@ -38,6 +38,8 @@ _SELDOM, _NEARLY_ALWAYS = 0.1, 0.98
 _MOSTLY_SKIPPED = 0.35
 _CHECKED, _AGREEING = 40, 0.95
 """On so many facts a test's text is compared with its column, and must agree in this share of them."""
+_USUAL = 0.2
+"""The share of the writers who must use a wording, everywhere or under some test, for it to be tried."""
 _FEWEST = 3
 """The sentences that must have a wording, and the facts that it must fit, for it to be tried."""
 
@@ -78,8 +80,8 @@ def _is_skipped(_: Shares, outside: Shares) -> Flags:
     return outside < _MOSTLY_SKIPPED
 
 
-def _any(inside: Shares, _: Shares) -> Flags:
-    return inside > 0
+def _is_usual(inside: Shares, _: Shares) -> Flags:
+    return inside >= _USUAL
 
 
 class _Finder:
@@ -184,18 +186,16 @@ class _Finder:
         for text, own in self._realizer.tagset.preferable[tag].items():
             fitting = list(chain.from_iterable(some for case, some in cases.items() if own.fits(*case)))
             if text in wordings and text not in preferred and len(fitting) >= _FEWEST:
-                yield _choice(kind, text, self._aimed_at(wordings[text], fitting), [NEVER], fitting)
+                yield from self._if_usual(kind, wordings[text], fitting)
 
-    def _aimed_at(self, wording: Wording, chances: list[_Chance]) -> list[Aimed]:
-        first = chances[0]
-        if first.facts.structure.is_triple(first.facts.facts[first.number]):
-            return []
-        words, of_text = self._words(words_of(wording)), self._words
-        shares = [
-            sum([words <= of_text(s.text) for s in one.sentences if s]) / len(one.sentences)
-            for one in chances
-        ]
-        return self._aimed(chances, np.array(shares), _any)
+    def _if_usual(self, kind: str, wording: Wording, chances: list[_Chance]) -> Iterator[Choice]:
+        words, of_text, first = self._words(words_of(wording)), self._words, chances[0]
+        uses = [sum([words <= of_text(s.text) for s in one.sentences if s]) for one in chances]
+        shares = np.array(uses) / [len(one.sentences) for one in chances]
+        triple = first.facts.structure.is_triple(first.facts.facts[first.number])
+        aimed = [] if triple else self._aimed(chances, shares, _is_usual)
+        if aimed or shares.mean() >= _USUAL:
+            yield _choice(kind, wording.text, aimed, [NEVER], chances)
 
     def choices(self, found: Collection[Choice]) -> Choices:
         """The choices, with the bins that their tests look at."""

@@ -27,6 +27,7 @@ _UNLIKELY = 0.03
 _ALIKE, _CONTESTED = 0.8, 0.1
 _WIDE = 60
 _EXACT = 0.95
+_MANY_CATEGORIES, _OF_A_WIDE_SET = 6, 4 * FIRM
 USUAL_PARAPHRASE = 0.25
 """A rarer word in a paraphrase may say more than the value does, as "puffin" does for a bird."""
 _USUALLY, _ALWAYS = 0.88, 0.995
@@ -200,11 +201,7 @@ class Reasons:
             split = best_split(table, rows[inside], shares[inside], accept, least, self.near(tag))
             if split is None or (split.evidence < FIRM and self._is_far_fetched(split, tag)):
                 break
-            if (
-                split.column.scale not in (Scale.CATEGORY, Scale.PRESENCE)
-                and self._paraphrases(tag, reason)
-                and (split.holds(rows) == (hits > 0)).mean() < _EXACT
-            ):
+            if self._is_a_habit(split, word, tag, reason, rows, hits):
                 break
             # A few uses of a rare word may fall together by chance, so its test must hold for most.
             if rare and not depth and hits[split.holds(rows)].sum() < _ALIKE * hits.sum():
@@ -222,7 +219,7 @@ class Reasons:
             tests.append(split.text(rows[inside & (hits > 0)], closed=not reason.named))
             if split.evidence >= FIRM and not reason.named:
                 rivals = rival_splits(split, table, rows[inside], shares[inside], accept, self.near(tag))
-                tests += [rival.doubt(rows[inside & (hits > 0)]) for rival in rivals]
+                tests += [rival.doubt(rows[inside & (hits > 0)]) for rival in rivals if not _is_wide(rival)]
             inside &= split.holds(rows)
             banded |= split.is_range and split.column is own
             ratio = table.ratios.get(split.column.fields) if split.column.scale is Scale.DIFFERENCE else None
@@ -247,6 +244,15 @@ class Reasons:
                 reason = reason._replace(within=own.between(int(seen.min()), int(seen.max())) * by_size)
         return reason._replace(tests=tuple(tests))
 
+    def _is_a_habit(self, split: Split, word: int, tag: int, reason: Reason, rows: Rows, hits: Rows) -> bool:
+        """Whether a test that is not exact may only tell some writers from others."""
+        holds, usual = split.holds(rows), self._paraphrases(tag, reason)
+        if (holds == (hits > 0)).mean() >= _EXACT:
+            return False
+        if _is_wide(split) and (reason.named or word in self._counts.small):
+            return split.evidence < _OF_A_WIDE_SET
+        return usual and split.column.scale not in (Scale.CATEGORY, Scale.PRESENCE)
+
     def _paraphrases(self, tag: int, reason: Reason) -> bool:
         """Whether a word is usual for a category. Writers' tastes differ by region, and so by any number."""
         first = self._classes.members[tag][0]
@@ -259,6 +265,13 @@ class Reasons:
             return len(fields) > 1 and not split.sign and not set(fields) <= set(self.near(tag))
         narrow = len(self.table(tag).columns) <= _WIDE
         return not (narrow and (not split.is_range or set(fields) <= set(self.near(tag))))
+
+
+def _is_wide(split: Split) -> bool:
+    """Among many categories, some set fits any word."""
+    return (
+        split.column.scale is Scale.CATEGORY and len(split.codes) > _MANY_CATEGORIES and split.codes.sum() > 1
+    )
 
 
 def _halves(inside: Shares, outside: Shares) -> Flags:
