@@ -53,7 +53,9 @@ class Evidence:
     """Each result has a flag for each text. Conditions are read with the kinds of the generator to be."""
 
     def __init__(self, corpus: TaggedCorpus, kinds: Kinds) -> None:
-        self._context, self._neutral = Context(kind=kinds.kind), LANGUAGES[corpus.language].neutral
+        self._context = Context(kind=kinds.kind)
+        # Cut as the texts are: a sentence with "its" has the wording "{subject}'s", though it has no "s".
+        self._neutral = _words(" ".join(LANGUAGES[corpus.language].neutral))
         self._tagset = Tagset()
         self._reader = RuleReader(Lexicon("", ""), self._tagset, lambda _: ())
         self._sayings: dict[str, list[_Saying]] = {}

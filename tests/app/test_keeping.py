@@ -1,6 +1,7 @@
 """Learning again with `keep`: edits survive, and no text changes unless the run's report says why."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -59,6 +60,15 @@ def test_what_is_refuted_or_added_is_reported_with_the_texts_that_it_changes(old
     assert {change.after.id for change in plansmith.diff(old, model, rows)} == changed_ids(model)
     assert all(cause.split()[0] in ("refuted", "added", "new") for cause in review.revision.changed)
     assert "0 of 60 texts have it" in "\n".join(verdict(review, model.run.store))
+
+
+def test_a_possessive_pronoun_is_a_use_of_the_wording_with_the_name(tmp_path):
+    elements = Path(__file__).resolve().parents[2] / "docs" / "examples" / "elements.csv"
+    (tmp_path / "first.csv").write_bytes(b"".join(elements.read_bytes().splitlines(keepends=True)[:31]))
+    plansmith.learn(tmp_path / "first.csv", tmp_path / "old", **QUICK)
+    assert "{subject}'s discovery dates" in (tmp_path / "old" / "phrasebook.yaml").read_text(encoding="utf-8")
+    model = plansmith.learn(elements, tmp_path / "new", keep=tmp_path / "old", **QUICK)
+    assert plansmith.review(model).revision.refuted == ()
 
 
 def test_a_bad_run_to_keep_leaves_no_new_one(old, tmp_path):

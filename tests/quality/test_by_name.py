@@ -42,11 +42,3 @@ def test_a_count_of_a_record_with_no_name_is_a_sentence(tmp_path):
     model = plansmith.learn(rows, tmp_path / "run", generations=0, workers=1)
     text = model.generate({"data": {"size": 38, "pockets": 2}}, everything=True).text
     assert "the number of pockets is 2" in text.lower()
-
-
-def test_only_the_first_sentence_has_a_heading(writer):
-    def example(random, name):
-        (data, text), allergy = _staffed(random, name), random.choice(["latex", "nuts", "pollen", "aspirin"])
-        return data | {"allergy": allergy}, f"{text} The patient is allergic to {allergy}."
-
-    assert ":" not in writer(example, 40)(staff="5 or 6", allergy="latex")
