@@ -48,9 +48,11 @@ class Variations:
         self._counting = lexicon.among(language.articles) | lexicon.among(language.copulas)
 
     def of(self, own: Sequence[Costed], judge: Callable[[Node], Verdict | None]) -> list[Costed]:
-        """Wordings for the sequences of tags that have none."""
+        """Wordings for the sequences of tags that have none, or only under a narrower condition."""
         standing = [one for one in own if one.phrase.label in STANDING]
-        known = {_tags(one.phrase.children) for one in standing}
+        known: dict[tuple[int, ...], list[set[str]]] = {}
+        for one in standing:
+            known.setdefault(_tags(one.phrase.children), []).append(set(one.tests))
         models = [
             one
             for one in standing
@@ -66,15 +68,16 @@ class Variations:
             for one in longer:
                 for children in self._without_a_part(one.phrase.children):
                     phrase = one.phrase._replace(children=children)
-                    if _tags(children) not in known and (verdict := judge(phrase)):
+                    others = known.get(_tags(children), [])
+                    if not any(tests <= set(one.tests) for tests in others) and (verdict := judge(phrase)):
                         last.append(Costed(phrase, one.costs + _BORROWED, one.source, verdict.tests))
                         shorter.append(last[-1])
-                        known.add(_tags(children))
+                        known[_tags(children)] = [*others, set(verdict.tests), set(one.tests)]
         lists = [
             one._replace(phrase=one.phrase._replace(children=children), costs=one.costs + _BORROWED)
             for one in (*models, *shorter)
             for children in self._with_a_list(one.phrase.children)
-            if _tags(children) not in known
+            if not any(tests <= set(one.tests) for tests in known.get(_tags(children), ()))
         ]
         return [*shorter, *lists]
 

@@ -9,6 +9,12 @@ import plansmith
 DELAYS = {"L1": "Minor delays", "L2": "Severe delays", "L3": "Cancellations"}
 CROWDS = {"Q1": "short queues", "Q2": "heavy crowding"}
 SPANS = {"0-12": "before lunch", "12-24": "after lunch", "0-24": "", "18-24": None}
+RUGS = {
+    "colour": "red blue grey",
+    "weave": "flat looped braided",
+    "fibre": "wool jute silk",
+    "edge": "bound fringed",
+}
 
 
 def notice(random, number):
@@ -59,3 +65,20 @@ def test_a_slot_keeps_its_field_though_inexact_writers_seem_to_mean_its_neighbou
     assert [one.text for one in book.wordings if one.source] == [
         "depths run from {depth.least} to {depth.most} m"
     ]
+
+
+def test_a_missing_field_is_not_guessed_and_costs_no_other_its_wording(tmp_path):
+    random, rows = Random(6), []
+    for _ in range(200):
+        data = {name: random.choice(own.split()) for name, own in RUGS.items()} | {
+            "knots": random.randint(100, 400)
+        }
+        if random.random() < 0.1:
+            data.pop("weave")
+        weave = data.get("weave", random.choice(["tufted", ""]))
+        text = f"{data['colour'].title()} {weave} {data['fibre']} rug, has a {data['edge']} edge"
+        text += f", and {data['knots']} knots."
+        rows.append({"data": data, "texts": [" ".join(text.split())]})
+    model = plansmith.learn(rows, tmp_path / "run", generations=0, workers=1)
+    text = model.generate({"colour": "red", "fibre": "jute", "edge": "bound", "knots": 250}).text
+    assert text == "Red jute rug, has a bound edge, and 250 knots."

@@ -247,6 +247,8 @@ class Reasons:
     def _is_a_habit(self, split: Split, word: int, tag: int, reason: Reason, rows: Rows, hits: Rows) -> bool:
         """Whether a test that is not exact may only tell some writers from others."""
         holds, usual = split.holds(rows), self._paraphrases(tag, reason)
+        if usual and _is_wide(split) and holds.mean() > _USUALLY:
+            return True
         if (holds == (hits > 0)).mean() >= _EXACT:
             return False
         if _is_wide(split) and (reason.named or word in self._counts.small):
