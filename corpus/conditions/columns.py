@@ -90,7 +90,9 @@ class Column:
         width = last - first if other is None else abs(key - _amount(self.keys[other])) / 2
         margin = Decimal(int(min((last - first) * _MARGIN, width).scaleb(places))).scaleb(-places)
         moved = key + margin * side * (key == (last if side > 0 else first))
-        return moved if moved * key > 0 else key
+        # Beyond zero, or where two fields are equal, a word may turn false: "nearly full".
+        limits = (0, 1) if self.scale is Scale.RATIO else (0,)
+        return moved if all((moved - limit) * (key - limit) > 0 for limit in limits) else key
 
     def between(self, low: int | None, high: int | None) -> str:
         """The test for the keys from one to another. None leaves that side open."""

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 
 def test_a_word_that_ends_at_a_constant_keeps_to_that_constant(writer):
     def example(random, name):
@@ -131,3 +133,32 @@ def test_no_condition_is_on_a_field_that_an_item_s_member_hides(writer):
 
     text = writer(example)(catch=150, boats=[{"name": "Aora", "catch": 400}, {"name": "Gull", "catch": 20}])
     assert "Aora" in text and ("hauled 400" in text) == ("hauled 20" in text)
+
+
+@pytest.mark.parametrize("most", [0, 2])
+def test_words_in_place_of_a_member_keep_to_its_values(writer, most):
+    def example(random, name):
+        rooms = random.sample(["kitchen", "lobby", "gym", "laundry", "office"], 3)
+        faults = {room: random.choice([0, most, most // 2, 3, 4, 5, 6, 7]) for room in rooms}
+        told = [f"The {r} had {n} faults." if n > most else f"The {r} was clear." for r, n in faults.items()]
+        data = {"rooms": [{"room": room, "faults": count} for room, count in faults.items()]}
+        return data, " ".join([f"{name} was inspected.", *told])
+
+    text = writer(example)(rooms=[{"room": "gym", "faults": 4}, {"room": "lobby"}])
+    assert "had 4 faults" in text and "clear" not in text
+
+
+def test_the_margin_of_a_proportion_stops_short_of_equality(writer):
+    def example(random, name):
+        capacity = 10 * random.randint(10, 60)
+        volume = random.choice(
+            [random.randint(capacity // 8, capacity - 4), capacity - random.randint(4, 30)]
+        )
+        text = f"{name} holds {volume} litres of {capacity}." + " It is nearly full." * (
+            volume > 0.88 * capacity
+        )
+        return {"capacity": capacity, "volume": volume}, text
+
+    write = writer(example)
+    assert "nearly full" in write(capacity=200, volume=190)
+    assert "nearly" not in write(capacity=200, volume=200) + write(capacity=200, volume=206)

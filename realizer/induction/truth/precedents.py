@@ -31,6 +31,7 @@ from plansmith.realizer.induction.truth.regularities import (
     same_size,
     same_thresholds,
     same_values,
+    set_apart,
     within,
 )
 from plansmith.realizer.induction.truth.word_counts import WordCounts
@@ -69,8 +70,10 @@ class Precedents:
     def _of_tag(self, tag: int) -> tuple[str, ...]:
         """The sign of its number, and which is greater of two like fields in its sentences."""
         signature, times = self._classes.signature(tag), len(self._counts.places[tag])
-        if signature.triple or not times:
+        if signature.triple:
             return ()
+        if not times:
+            return tuple(self._of_unsaid_members(tag))
         table, rows = self._reasons.table(tag), self._rows(tag)
         own, near = table.fields.get(signature.type), self._reasons.near(tag)
         found = list(same_side(own, rows)) if own and own.scale is Scale.AMOUNT else []
@@ -86,7 +89,25 @@ class Precedents:
                 codes = set(column.codes[rows].tolist())
                 if signature.type in column.fields and len(codes) == 1 and -1 not in codes:
                     found.append(column.equals(list(codes)))
-        return tuple(found)
+        return (*found, *self._of_unsaid_members(tag))
+
+    def _of_unsaid_members(self, tag: int) -> Iterator[str]:
+        """Where writers name an item without a member, their words may stand for it: "was clear"."""
+        signature = self._classes.signature(tag)
+        alike = [
+            own
+            for own, places in self._counts.places.items()
+            if places and self._classes.signature(own) == signature
+        ]
+        if not alike or (table := self._reasons.table(alike[0])).kind != signature.type:
+            return
+        # Of a list, only the first item's row is known, and its order may go by a member.
+        singles = [self._rows(own) for own in alike if not self._classes.members[own][0].many]
+        rows = np.unique(np.concatenate(singles)) if singles else np.empty(0, np.int64)
+        said = {f"{table.kind}.{member}" for member, _ in signature.members}
+        for name, column in table.fields.items() if len(rows) >= ROWS_A_VALUE else ():
+            if name.startswith(f"{table.kind}.") and name not in said:
+                yield from set_apart(column, rows)
 
     def _of_remainder(self, tag: int) -> list[str]:
         """What its neighbours' tags take for granted about it: "[86%,] above the minimum of 80%"."""
@@ -129,7 +150,11 @@ class Precedents:
         A corpus may have been chosen by just that: teenagers, morning trains, or parcels that arrived.
         """
         table, rows, kind = self._reasons.table(tag), self._rows(tag), self._classes.signature(tag).type
-        found = [f"not has({c.text}) or {c.equals([0])}" for c in table.states if c.fields != (kind,)]
+        found = [
+            f"not has({c.text}) or " * (not c.fields[0].startswith(f"{kind}.")) + c.equals([0])
+            for c in table.states
+            if c.fields != (kind,)
+        ]
         found += of_all_items(table)
         own = table.own(kind)
         if own is None or len(rows) < _ENOUGH_ROWS or (codes := own.codes[rows]).min() < 0:

@@ -43,6 +43,23 @@ def same_values(column: Column, rows: Rows, most: int) -> Iterator[str]:
         yield column.between(codes[0], codes[-1])
 
 
+def set_apart(column: Column, rows: Rows) -> Iterator[str]:
+    """The values of some rows, or their lack of one, if that tells them from the other rows."""
+    own, others = np.unique(column.codes[rows]), np.delete(column.codes, rows)
+    if column.scale is not Scale.CATEGORY and own[0] >= 0:
+        own = np.arange(own[0], own[-1] + 1)
+    unlike = int((~np.isin(others, own)).sum())
+    # Writers may pass over some items of the one value; over a range, that is as likely to be chance.
+    usual = len(own) == 1 and len(rows) >= 2 * ROWS_A_VALUE and 2 * unlike >= len(others)
+    if unlike < ROWS_A_VALUE or not (usual or unlike == len(others)):
+        return
+    if own[-1] < 0:
+        yield f"not has({column.text})"
+    elif own[0] >= 0:
+        codes = own.tolist()
+        yield column.equals(codes) if column.scale is Scale.CATEGORY else column.between(codes[0], codes[-1])
+
+
 def amounts_in(column: Column, rows: Rows) -> list[Decimal]:
     """The different numbers in some rows, in order; none unless each row has one."""
     codes = np.unique(column.codes[rows]).tolist()
