@@ -101,10 +101,11 @@ def _background(old: Background, new: Background) -> Background:
         extended(old.style.positions, new.style.positions),
         extended(old.style.units, new.style.units),
     )
+    not_had = [*old.style.not_had, *[kind for kind in new.style.not_had if kind not in old.types]]
     return replace(
         old,
         domain=domain,
-        style=replace(old.style, positions=positions, units=units),
+        style=replace(old.style, positions=positions, units=units, not_had=not_had),
         types=tuple(sorted({*new.types, *of_roles})),
         kinds=replace(old.kinds, of_type=extended(old.kinds.of_type, new.kinds.of_type)),
         optional=(*old.optional, *[kind for kind in new.optional if kind not in old.types]),

@@ -137,6 +137,10 @@ class Language(WordTables):
         text = spaced(name_words(name))
         return Label(Form.NOUN, text, text)
 
+    def is_never_had(self, name: str, sentences: Iterable[Sequence[str]]) -> bool:
+        """Whether a boolean's label only guesses at "has", and the sentences with its name never agree."""
+        return False
+
     def suits(self, form: Form, words: Sequence[str]) -> bool:
         """Whether a corpus's phrase for some types, as `Pattern.text` words, reads well with any name."""
         return True

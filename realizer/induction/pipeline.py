@@ -217,6 +217,17 @@ def _members(corpus: TaggedCorpus) -> set[str]:
     return members
 
 
+def _not_had(corpus: TaggedCorpus, tables: Tables) -> list[str]:
+    """The yes/no fields of the record that "has" would misread."""
+    sentences = [sentence.tokens for _, texts in corpus.records for text in texts for sentence in text]
+    return sorted(
+        kind
+        for kind, values in tables.of_records.values.items()
+        if any(value.answer is not None for value in values.values())
+        if LANGUAGES[corpus.language].is_never_had(kind, sentences)
+    )
+
+
 def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> Induced:
     """Learn how a corpus's writers say things."""
     adjuncts = Adjuncts(corpus)
@@ -243,8 +254,7 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
     rates = said_rates(corpus)
     dependent = entries.dependent() | entries.bystanders(tables) | _members(corpus)
     optional = tuple(sorted(kind for kind in dependent if rates.get(kind, 1) < _OFTEN_SKIPPED))
-    background = Background(
-        corpus.domain, replace(read.style, units=units), corpus.types(), read.kinds, optional
-    )
+    style = replace(read.style, units=units, not_had=_not_had(corpus, tables))
+    background = Background(corpus.domain, style, corpus.types(), read.kinds, optional)
     learned = Learned(Phrasebook(wordings, read.values.words | adjuncts.words), sentences, habits, settings)
     return Induced(background, learned, FoldCosts(wording_costs, instance_costs))

@@ -197,6 +197,8 @@ class Stage:
             or parse_expression(usual.when).holds(Scope(facts, number, self.conditions.context))
         ):
             unit = usual.sign, usual.word
+        # Such a field is listed with no subject, which claims no relation: "Children: no."
+        unnamed |= answer is not None and fact.type in self._style.not_had
         unnamed &= fact.subject == RECORD
         hint = "single" if sort is Sort.TEXT and fact.member else hint
         return self._variant(

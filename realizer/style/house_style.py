@@ -133,6 +133,8 @@ class HouseStyle:
     """A place of the triples -> those that writers put it in."""
     unlocated: list[str] = field(default_factory=list)
     """The types of place whose wordings have no room for another: "the country of X is Peru"."""
+    not_had: list[str] = field(default_factory=list)
+    """The yes/no fields that writers speak of, but never as a thing that one has: "good with children"."""
     last_stop: bool = True
     """Whether a text ends with a full stop, as a caption need not."""
     description: str = ""

@@ -42,3 +42,15 @@ def test_a_count_of_a_record_with_no_name_is_a_sentence(tmp_path):
     model = plansmith.learn(rows, tmp_path / "run", generations=0, workers=1)
     text = model.generate({"data": {"size": 38, "pockets": 2}}, everything=True).text
     assert "the number of pockets is 2" in text.lower()
+
+
+def test_a_bare_noun_is_not_had_where_writers_relate_it_otherwise(writer):
+    def example(random, name):
+        data, text = _staffed(random, name)
+        fields = dict.fromkeys(["children", "sauna", "garden", "hasWifi"], True)
+        return data | fields, f"{text} It is good with children. It has a sauna. The wifi is free."
+
+    write = writer(example, 30, everything=True)
+    text = write(staff=5, children=False, sauna=False, garden=False, hasWifi=False)
+    assert "Children: no." in text and "no children" not in text
+    assert all(f"no {thing}" in text for thing in ("sauna", "garden", "wifi"))

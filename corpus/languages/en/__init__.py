@@ -137,6 +137,9 @@ class English(Language):
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
         return type_names.label(name, holds, shape)
 
+    def is_never_had(self, name: str, sentences: Iterable[Sequence[str]]) -> bool:
+        return type_names.is_never_had(name, sentences)
+
     def suits(self, form: Form, words: Sequence[str]) -> bool:
         # "Has a height of" takes an amount; a name makes it "has the sponsor of".
         return form == Form.AMOUNT or list(words[-3:]) != ["LABEL", "of", "VALUE"]

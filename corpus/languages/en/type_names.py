@@ -1,7 +1,7 @@
 """English sentences made from a type's name, for types that the corpus gives no wording."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 from plansmith.corpus.languages.base import word_set
 from plansmith.corpus.languages.en.lexicon import lemmas
@@ -33,6 +33,7 @@ _VERBS = word_set(
     operates manages supports borders belongs lives works knows likes loves plays speaks teaches
     treats causes follows precedes replaces sells accepts allows depends leads reports"""
 )
+_HAVING = word_set("has have had having offers includes features lacks")
 _BODIES = word_set("company organisation organization firm agency body authority")
 _PREDICATIVE = word_set("part near next close located affiliated similar related married")
 _COMPOUNDING = word_set("owned operated managed made based powered conditioned certified fired heated sized")
@@ -138,6 +139,30 @@ def _claim(words: list[str], holds: bool) -> str:
     if _is_adjective(words):
         return f"is{negation} {spaced(words)}"
     return f"is{negation} {_with_article(words)}" if words[-1] in _ROLES else _has(words, holds)
+
+
+def _shows_having(before: Sequence[str]) -> bool:
+    """Whether the words before a noun make it a possession: "an inn with", but not "is good with"."""
+    for at, word in reversed(list(enumerate(before))):
+        if word in ("with", "without"):
+            last = before[at - 1] if at else ","
+            found = lemmas(last)
+            noun = "noun" in found and "adj" not in found and last in found.get("verb", [last])
+            return noun or last in (",", "come", "comes")
+        if word in _HAVING:
+            return True
+    return False
+
+
+def is_never_had(name: str, sentences: Iterable[Sequence[str]]) -> bool:
+    """Whether a boolean's name is a bare noun that writers use, but never for a thing that one has."""
+    words = plain_words(name)
+    if not words or _claim(words, False) != _has(words, False):
+        return False
+    noun = singular(words[head(words)])
+    forms = {noun, plural(noun), words[head(words)]}
+    uses = [own[:at] for own in sentences for at, word in enumerate(own) if word.lower() in forms]
+    return bool(uses) and not any(_shows_having([word.lower() for word in before]) for before in uses)
 
 
 def _event(words: list[str], shape: str) -> list[str] | None:
