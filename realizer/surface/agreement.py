@@ -43,7 +43,7 @@ class Agreement:
                 agreeing, fitted, after = "", whole, after.removeprefix(echo)
             name = fitted
         if name in self.ones:
-            opens = (first and not before) or before.endswith(f", {language.conjunction} ")
+            opens = (first and not before) or before.endswith((f", {language.conjunction} ", ": "))
             before, after = language.before_one(before), language.after_one(after, opens, verbs=self._verbs)
         elif echo and f" {core}".lower().endswith(echo.lower()):
             after = after.removeprefix(echo)

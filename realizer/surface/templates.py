@@ -102,6 +102,8 @@ class Template:
         for at in self._agreeing if agreement.ones.isdisjoint(parts) else range(1, len(parts), 2):
             around = self._surroundings[at // 2]
             whole = names[self.outline.pieces[at // 2][1].entity][0] if around.resource else ""
+            if parts[at] in agreement.ones and parts[at + 1] == " " and at + 2 < len(parts):
+                self._count_paraphrase(at, parts, cores)
             parts[at - 1], parts[at], parts[at + 1] = agreement.fit(
                 around, parts[at - 1], parts[at], parts[at + 1], cores[at], whole
             )
@@ -112,6 +114,17 @@ class Template:
         if text[-1] not in STOPS and self._stops:
             text += "."
         return _capitalised(text) if text[0].islower() else text, parts, cores
+
+    def _count_paraphrase(self, at: int, parts: list[str], cores: list[str]) -> None:
+        """The words that a one counts may stand for another fact, and agree all the same: "1 person was"."""
+        if not self._surroundings[at // 2 + 1].paraphrase:
+            return
+        words, rest = parts[at + 2], parts[at + 3] if parts[at + 3][:1] == " " else ""
+        around, one = self._surroundings[at // 2], parts[at]
+        after = self._stage.agreement.fit(around, parts[at - 1], one, f" {words}{rest}", one, one)[2]
+        parts[at + 2] = cores[at + 2] = " ".join(after.split(" ")[1 : words.count(" ") + 2])
+        if rest:
+            parts[at + 3] = after[len(parts[at + 2]) + 1 :]
 
     def _compute(self, hole: Hole, slot: BoundSlot | None, scene: Scene) -> tuple[str, str]:
         facts, speller = scene.facts, self._stage.speller

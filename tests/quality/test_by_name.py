@@ -54,3 +54,15 @@ def test_a_bare_noun_is_not_had_where_writers_relate_it_otherwise(writer):
     text = write(staff=5, children=False, sauna=False, garden=False, hasWifi=False)
     assert "Children: no." in text and "no children" not in text
     assert all(f"no {thing}" in text for thing in ("sauna", "garden", "wifi"))
+
+
+def test_one_agrees_with_words_that_stand_for_another_field(writer):
+    def example(random, name):
+        hurt = random.choice([0, 0, 1, 2, 3])
+        who = "1 person was" if hurt == 1 else f"{hurt} people were"
+        told = f"{who} injured and taken to hospital." if hurt else "No one was hurt."
+        return {"injured": hurt, "hospital": hurt}, f"{name} caught fire. {told}"
+
+    write = writer(example)
+    assert "1 person was injured" in write(injured=1, hospital=1)
+    assert "3 people were injured" in write(injured=3, hospital=3)
