@@ -115,6 +115,10 @@ class Column:
         )
         return conjunction([self.proviso, test])
 
+    def untied(self) -> str:
+        """Of a rank, the test that no other item shares it."""
+        return "not " + self.text.replace("rank(", "tied(", 1).replace("by=-", "by=", 1)
+
     def signed(self, operator: str) -> str:
         """The test against zero, or of two fields against each other."""
         if len(self.fields) == 1:

@@ -7,7 +7,7 @@ from math import log
 
 from plansmith.corpus.annotations import Kind, Mention, TaggedCorpus, TaggedRecord, TaggedSentence
 from plansmith.corpus.facts.domain import Domain
-from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.facts.table import Fact, Facts
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.tagger.bands import with_saying
 from plansmith.corpus.tagger.chance import SURPRISE, evidence
@@ -41,16 +41,22 @@ def _may_pool(pool: str, domain: Domain, parties: Parties) -> bool:
     return len(namings) == len(parties.names) and len(set(namings)) == 1 and not taken
 
 
-def subject_lists(corpus: TaggedCorpus) -> set[str]:
-    """The lists, by the record's own names for them, whose items often open a sentence."""
-    named, opening = Counter[str](), Counter[str]()
+def named_items(corpus: TaggedCorpus) -> Iterator[tuple[Fact, TaggedSentence, Mention]]:
+    """Each place where a text gives an item's own name, with the fact that lists the item."""
     for facts, texts in corpus.with_facts() if corpus.domain.items else ():
         for sentence in (sentence for text in texts for sentence in text):
             for number, (_, place) in sentence.said:
                 fact, mention = facts.facts[number], sentence.mentions[place]
                 if fact.object in facts.structure.links and mention.kind != Kind.PARAPHRASE:
-                    named[fact.field or fact.type] += 1
-                    opening[fact.field or fact.type] += mention.start == 0
+                    yield fact, sentence, mention
+
+
+def subject_lists(corpus: TaggedCorpus) -> set[str]:
+    """The lists, by the record's own names for them, whose items often open a sentence."""
+    named, opening = Counter[str](), Counter[str]()
+    for fact, _, mention in named_items(corpus):
+        named[fact.field or fact.type] += 1
+        opening[fact.field or fact.type] += mention.start == 0
     return {kind for kind, count in named.items() if opening[kind] >= _OPENING * count}
 
 

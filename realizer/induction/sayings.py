@@ -10,6 +10,7 @@ from plansmith.corpus.facts.pools import pool_of
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
+from plansmith.corpus.tagger.items import named_items
 from plansmith.realizer.induction.values.value_classes import Signature, Variety
 from plansmith.realizer.induction.values.value_words import ValueWords
 
@@ -30,14 +31,10 @@ class Saying(NamedTuple):
 def find_subject_lists(corpus: TaggedCorpus, verbs: Container[str]) -> frozenset[str]:
     """The lists whose items are the subjects of clauses of their own, as players are and drugs are not."""
     named, subjects = Counter[str](), Counter[str]()
-    for facts, texts in corpus.with_facts() if corpus.domain.items else ():
-        for sentence in (sentence for text in texts for sentence in text):
-            for number, (_, place) in sentence.said:
-                fact, mention = facts.facts[number], sentence.mentions[place]
-                if fact.object in facts.structure.links and mention.kind != Kind.PARAPHRASE:
-                    named[fact.type] += 1
-                    following = sentence.tokens[mention.end : mention.end + 1]
-                    subjects[fact.type] += mention.start == 0 or any(word in verbs for word in following)
+    for fact, sentence, mention in named_items(corpus):
+        named[fact.type] += 1
+        following = sentence.tokens[mention.end : mention.end + 1]
+        subjects[fact.type] += mention.start == 0 or any(word in verbs for word in following)
     pooled = {
         name
         for structure in {facts.structure for facts, _ in corpus.with_facts() if corpus.domain.pools}

@@ -103,7 +103,7 @@ def _untied(sample: Sample, used: Flags, tests: Sequence[str]) -> Iterator[str]:
         if column.scale is Scale.RANK and any(_top(column) in test for test in tests):
             tops = ([row for row in rows if column.codes[row] == 0] for _, rows in sample.table.lists)
             if not np.isin(sample.rows[used], [row for rows in tops if len(rows) > 1 for row in rows]).any():
-                yield "not " + column.text.replace("rank(", "tied(", 1).replace("by=-", "by=", 1)
+                yield column.untied()
 
 
 def _by_size(sample: Sample, used: Flags, inside: Flags) -> list[str]:

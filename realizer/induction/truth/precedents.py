@@ -273,7 +273,7 @@ class Precedents:
         if not any(
             codes.count(codes[at]) > 1 for codes, own in places for at, row in enumerate(own) if row in used
         ):
-            yield "not " + column.text.replace("rank(", "tied(", 1).replace("by=-", "by=", 1)
+            yield column.untied()
         said = column.codes[self._rows(tag)]
         if table.one_length and said.max() == len(column.keys) - 1:
             yield table.one_length
