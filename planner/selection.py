@@ -8,6 +8,7 @@ from plansmith.corpus.expressions.checks import Check, Checker, Checks, Outcomes
 from plansmith.corpus.expressions.evaluation import derived_context, parse_expression
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.table import Facts, Structure
+from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.memo import memo_of_shapes
 from plansmith.planner.entities import find_links, shorten
 from plansmith.planner.rules import Rules
@@ -16,6 +17,7 @@ UNSAID = "the plan leaves this type unsaid"
 UNKNOWN = "the training data had no such field"
 SHORTENED = "a shorter text was asked for"
 WITH_ITS_ITEM = "its item is not said"
+AS_ANOTHER = "another item of its list says as much"
 
 
 class Selection(NamedTuple):
@@ -91,6 +93,34 @@ class Selector:
         kept = [at for at in range(len(structure.facts)) if at not in omitted and at != structure.topic]
         return Selection(tuple(kept), omitted)
 
+    @staticmethod
+    def _bare_items(structure: Structure, omitted: Mapping[int, str]) -> tuple[int, ...]:
+        """Those of longer lists that are kept, though none of their members is."""
+        return tuple(
+            link
+            for item, link in structure.links.items()
+            if link not in omitted and len(structure.siblings(link)) > 1
+            if (members := structure.about.get(item)) and all(map(omitted.__contains__, members))
+        )
+
+    def _without_repeats(self, facts: Facts, selection: Selection) -> Selection:
+        """An item that is no more than a word adds nothing to another that has this word."""
+        structure, known = facts.structure, self._known
+        bare = known.get(key := (structure, selection.kept, AS_ANOTHER))
+        if bare is None:
+            bare = known.keep(
+                key, self._bare_items(structure, selection.omitted), 1 + len(selection.kept) // 8
+            )
+        if not bare:
+            return selection
+        omitted = dict(selection.omitted)
+        for link in reversed(bare):
+            value = facts.value(link)
+            others = [one for one in structure.siblings(link) if one != link and one not in omitted]
+            if value.sort is Sort.TEXT and any(facts.value(one).key == value.key for one in others):
+                omitted[link] = AS_ANOTHER
+        return Selection(tuple([one for one in selection.kept if one not in omitted]), omitted)
+
     def select(self, facts: Facts, most: int | None, everything: bool) -> Selection:
         """See `Plan.select`."""
         structure, known = facts.structure, self._known
@@ -109,6 +139,8 @@ class Selector:
                     1 + len(structure.facts) // 4,
                 )
                 selection = self._ranked(facts, selection, ranking) if ranking else selection
+            if structure.links and selection.omitted:
+                selection = self._without_repeats(facts, selection)
         if most is None or len(selection.kept) <= most:
             return selection
         ranks, links_of = self._ranks, find_links(structure, selection.kept)

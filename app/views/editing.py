@@ -20,7 +20,7 @@ def _some(items: Sequence[str], separator: str = ", ") -> str:
 
 def _share(part: int, whole: int) -> str:
     """Only all is 100%, and only none is 0%."""
-    return f"{min(max(round(100 * part / max(whole, 1)), part > 0), 100 - (part < whole))}%"
+    return f"{min(max(round(100 * part / max(whole, 1)), min(part, 1)), 100 - (part < whole))}%"
 
 
 def _revision(revision: Revision) -> Iterator[str]:

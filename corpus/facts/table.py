@@ -102,7 +102,8 @@ class Structure:
         """The facts that a field's name means, seen from a fact: the nearest that have the name.
 
         That is the fact itself, or a member of its item, or a fact about its subject or about whatever
-        lists that. A member of the same object needs no more than its own name.
+        lists that. A member of the same object needs no more than its own name. From outside a list,
+        a member's full name means that of each item.
         """
         found = self._found.get((number, name))
         if found is None:
@@ -124,7 +125,10 @@ class Structure:
             if found := self._named(fact.subject, full):
                 return (number,) if number in found else found
         link = self.links.get(fact.subject)
-        return () if link is None else self.find(link, name)
+        if link is not None:
+            return self.find(link, name)
+        items = [self.facts[one].object for one in self._named(fact.subject, name.rpartition(".")[0])]
+        return tuple([one for item in items if item in self.links for one in self._named(item, name)])
 
     @cached_property
     def _by_name(self) -> dict[tuple[int, str], tuple[int, ...]]:

@@ -24,6 +24,8 @@ from plansmith.realizer.induction.delexicalisation import Example, Setting
 from plansmith.realizer.induction.entries import Entries, said_rates
 from plansmith.realizer.induction.examples import find_examples
 from plansmith.realizer.induction.fragments.adjuncts import Adjuncts
+from plansmith.realizer.induction.fragments.analogies import with_analogies
+from plansmith.realizer.induction.fragments.qualifiers import with_shared_qualifiers
 from plansmith.realizer.induction.fragments.singles import with_singles
 from plansmith.realizer.induction.optional_parts import Variations
 from plansmith.realizer.induction.phrases import Costed, cheapest, find_phrases, gather, judge_all
@@ -230,7 +232,7 @@ def _not_had(corpus: TaggedCorpus, tables: Tables) -> list[str]:
 
 def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> Induced:
     """Learn how a corpus's writers say things."""
-    adjuncts = Adjuncts(corpus)
+    adjuncts = Adjuncts(with_shared_qualifiers(corpus))
     read = _delexicalise(with_singles(adjuncts.corpus), tables)
     # A small corpus cannot spare half of its records; a large one cannot afford many realizers.
     folds = min(len(corpus.records), 8 if len(corpus.records) < 300 else 2)
@@ -240,7 +242,8 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
     entries = Entries(
         corpus, read.classes, read.lexicon, read.views, weighing.bracketer, weighing.judge, phrases
     )
-    book = Book(*adjuncts.added(*entries.wordings(read.subject_lists, folds)), read.habits)
+    written = with_analogies(*entries.wordings(read.subject_lists, folds), LANGUAGES[corpus.language])
+    book = Book(*adjuncts.added(*written), read.habits)
     wordings, wording_costs, habits = with_series(book, corpus, tables, read.subject_lists)
     remarks = tuple(find_remarks(corpus, tables.of_records))
     wordings, wording_costs = (*wordings, *remarks), np.pad(wording_costs, ((0, 0), (0, len(remarks))))

@@ -13,7 +13,7 @@ import pytest
 
 import plansmith
 from plansmith.server import MOST_BYTES, MOST_RECORDS
-from plansmith.views.editing import verdict
+from plansmith.views.editing import _share, verdict
 from tests.app.forecasts import EDITS, ELY, edited, forecasts
 
 
@@ -139,3 +139,10 @@ def test_serve(forecasts_run, model):
             assert ask([{}] * (MOST_RECORDS + 1))[0] == ask(b" " * (MOST_BYTES + 1))[0] == 413
         finally:
             server.terminate()
+
+
+@pytest.mark.parametrize(
+    ("part", "shown"), [(0, "0%"), (1, "1%"), (500, "50%"), (999, "99%"), (1000, "100%")]
+)
+def test_only_none_and_all_are_shown_as_such(part, shown):
+    assert _share(part, 1000) == shown
