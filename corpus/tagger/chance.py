@@ -2,6 +2,9 @@
 
 from math import log
 
+import numpy as np
+from numpy.typing import NDArray
+
 SURPRISE = 4.0
 """The gain in log-likelihood that a finding needs, besides the logarithm of the number of things tried."""
 ENOUGH_TO_JUDGE = 8
@@ -11,6 +14,13 @@ ENOUGH_TO_JUDGE = 8
 def log_likelihood(hits: int, trials: int) -> float:
     """That of some hits among trials, at their own rate."""
     return round(sum(n * log(n / trials) for n in (hits, trials - hits) if n > 0), 6)
+
+
+def log_likelihoods(hits: NDArray[np.float64], trials: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The same for arrays, whose counts may be fractions. The caller rounds."""
+    counts = (hits, trials - hits, trials)
+    found, missed, tried = (count * np.log(np.maximum(count, 1e-9)) for count in counts)
+    return np.asarray(found + missed - tried)
 
 
 def evidence(both: int, words: int, facts: int, texts: int) -> float:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
 from plansmith.corpus.conditions.search import Shares
 from plansmith.corpus.expressions.syntax import literal
+from plansmith.corpus.tagger.chance import log_likelihoods
 from plansmith.planner.choices import Test
 
 _BINS = 64
@@ -28,11 +29,6 @@ class Aimed(NamedTuple):
 
     test: Test
     aim: float
-
-
-def _likelihood(hits: Shares, total: Shares) -> Shares:
-    counts = np.array([hits, total - hits])
-    return np.asarray((counts * np.log(np.maximum(counts, 1e-9) / np.maximum(total, 1e-9))).sum(axis=0))
 
 
 def _is_plain(column: Column) -> bool:
@@ -86,13 +82,13 @@ class Thresholds:
             for weights in (np.repeat(shares, shape[0]), np.ones(len(cells)))
         )
         others, rest = shares.sum() - hits, len(rows) - totals
-        whole = _likelihood(np.array([shares.sum()]), np.array([len(rows)], np.float64))
+        whole = log_likelihoods(np.array([shares.sum()]), np.array([len(rows)], np.float64))
         inside, outside = hits / np.maximum(totals, 1), others / np.maximum(rest, 1)
         usable = (np.minimum(totals, rest) >= _FEWEST_ROWS) & (inside > outside) & accept(inside, outside)
         usable &= self._unordered[:, None, None] == (np.arange(4) >= _IS)[:, None]
         # Rounded, so that no choice hangs on the last bit of a logarithm.
         gains = np.round(
-            np.where(usable, _likelihood(hits, totals) + _likelihood(others, rest) - whole, 0), 6
+            np.where(usable, log_likelihoods(hits, totals) + log_likelihoods(others, rest) - whole, 0), 6
         )
         best = gains.max(axis=(1, 2))
         chosen = {at for at in np.argsort(-best, kind="stable")[:_COLUMNS].tolist() if best[at] >= _EVIDENCE}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plansmith.corpus.tagger.chance import log_likelihoods
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.mixture import Reals
 
@@ -52,20 +53,13 @@ def _table(rows: Sequence[Sequence[str]], columns: Sequence[str]) -> Reals:
     return table
 
 
-def _fit(hits: Reals, trials: Reals) -> Reals:
-    """The log-likelihood of each count of hits, at its own rate."""
-
-    def term(count: Reals) -> Reals:
-        return np.asarray(count * np.log(np.maximum(count, 1)))
-
-    return term(hits) + term(trials - hits) - term(trials)
-
-
 def _gain(hits: Reals, trials: Reals) -> Reals:
     """For each row, what is gained by a rate for each column, less what chance would gain."""
     freedom = np.maximum((trials > 0).sum(axis=1) - 1, 0)
     return np.asarray(
-        _fit(hits, trials).sum(axis=1) - _fit(hits.sum(axis=1), trials.sum(axis=1)) - freedom / 2
+        log_likelihoods(hits, trials).sum(axis=1)
+        - log_likelihoods(hits.sum(axis=1), trials.sum(axis=1))
+        - freedom / 2
     )
 
 
@@ -98,10 +92,10 @@ def learn_codes(
     slots = _table(written, ["", *sorted({slot for row in written for slot in row} - {""})])
     times, total = uses.sum(axis=0), np.float64(len(passages))
     with_slot, sizes = uses.T @ slots, slots.sum(axis=0)
-    explained = _fit(with_slot, sizes) + _fit(times[:, None] - with_slot, total - sizes)
+    explained = log_likelihoods(with_slot, sizes) + log_likelihoods(times[:, None] - with_slot, total - sizes)
     companion = explained.round(6).argmax(axis=1)
     beside = uses * slots[:, companion]
-    entropy = -_fit(times, np.full_like(times, total))
+    entropy = -log_likelihoods(times, np.full_like(times, total))
     gains, inner, spreads = {}, {}, {}
     usual = set()
     for field in fields:
@@ -117,7 +111,7 @@ def learn_codes(
             rates[:, 1:].max(axis=1, initial=0) > rates[:, 0]
         )
         inner[field] = _gain(hits[:, 1:], trials[:, 1:]).round(6)
-        spreads[field] = np.maximum(-_fit(hits[:, 1:].sum(axis=1), trials[:, 1:].sum(axis=1)), 1)
+        spreads[field] = np.maximum(-log_likelihoods(hits[:, 1:].sum(axis=1), trials[:, 1:].sum(axis=1)), 1)
         if field not in members.values() and 2 * has[:, 0].sum() < total:
             usual.add(field)
         if has.shape[1] > 2:
