@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 Value = str | int | float | bool
 
+make = tuple.__new__
+"""Makes a named tuple of all its fields in half the time of its own constructor, for work on every record."""
+
 
 class Message(NamedTuple):
     """A type with named slots.

@@ -79,8 +79,8 @@ class Bag:
             )
             nearest = realizer.nearest.text(instance) or None
             outline = make_outline(out[:size].tolist(), self._scene, self._stage, realizer.ids, nearest, 0)
-            template = Template(outline, self._scene.facts.structure, self._stage)
-            sentence = template.trace(*template.fill(self._scene), self._scene)
+            template = Template([outline], self._scene.facts.structure, self._stage)
+            (sentence,) = template.trace(template.fill(self._scene)[1], self._scene.facts)
             messages = tuple(stated.message for stated in sentence.messages)
             found.setdefault(sentence.text, Candidate(sentence.text, score, cosine, nearest, messages))
         return list(found.values())

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,45 +15,14 @@ from plansmith.realizer.microplanning.inputs import Casting, Scene, Stage
 from plansmith.realizer.microplanning.remarking import Remarks
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.surface.rendering import Outline, make_outline, mark_repeats, with_also, with_heading
-from plansmith.realizer.surface.templates import Filled, Template
-from plansmith.realizer.text import Omissions, Sentence, Text, join_sentences
+from plansmith.realizer.surface.templates import Template
+from plansmith.realizer.text import Omissions, Text
 
 Paragraphs = tuple[tuple[tuple[int, ...], ...], ...]
 """Paragraphs of groups of facts."""
 
 _REMEMBERED_FACTS = 100_000
 """The templates of whole texts are remembered until they hold this many facts."""
-
-
-class _Script(NamedTuple):
-    """The templates of a whole text."""
-
-    templates: list[Template]
-    paragraphs: list[int]
-    may_repeat: bool
-    """Whether it speaks of a list's items."""
-    drops_stop: bool
-
-
-def _blank_repeats(texts: list[str]) -> None:
-    """Two items that differ only in what goes unsaid share a sentence, unless it gives a number of each."""
-    for at in range(len(texts) - 1, 0, -1):
-        if texts[at] == texts[at - 1] and not any(map(str.isdigit, texts[at])):
-            texts[at] = ""
-
-
-def _trace(
-    templates: list[Template], filled: list[Filled], texts: list[str], scene: Scene
-) -> tuple[Sentence, ...]:
-    """The messages of a blank sentence are said by the one before."""
-    sentences: list[Sentence] = []
-    for at, (_, parts, cores) in enumerate(filled):
-        one = templates[at].trace(texts[at], parts, cores, scene)
-        if one.text or not sentences:
-            sentences.append(one)
-        else:
-            sentences[-1] = sentences[-1]._replace(messages=sentences[-1].messages + one.messages)
-    return tuple(sentences)
 
 
 class Writer:
@@ -65,37 +33,23 @@ class Writer:
         self.cast = Caster(self._stage).cast
         remarks = realizer.tagset.remarks
         self._remarks = Remarks(remarks, self._stage.conditions.context) if remarks else None
-        self._scripts: BoundedDict[Hashable, _Script] = memo_of_shapes(_REMEMBERED_FACTS)
+        self._templates: BoundedDict[Hashable, Template] = memo_of_shapes(_REMEMBERED_FACTS)
 
     def write(self, facts: Facts, casting: Casting, paragraphs: Paragraphs, omitted: Omissions = ()) -> Text:
         """Say the planned facts of a casting in this order. The topic is listed where it is first said."""
         scene = self._stage.named(facts, casting)
         remarks = self._remarks.true_of(facts) if self._remarks else ()
         key = casting, scene.genders, scene.commas, paragraphs, casting.places and scene.variants, remarks
-        templates, numbers, may_repeat, drops_stop = self._scripts.get(key) or self._scripts.keep(
-            key, self._script(scene, paragraphs, remarks), len(facts.facts) + 1
+        template = self._templates.get(key) or self._templates.keep(
+            key, self._template(scene, paragraphs, remarks), len(facts.facts) + 1
         )
-        filled, texts = [], []
-        for template in templates:
-            filled.append(one := template.fill(scene))
-            texts.append(one[0])
-        if may_repeat:
-            _blank_repeats(texts)
-        if drops_stop:
-            last = max(at for at, text in enumerate(texts) if text)
-            texts[last] = texts[last].removesuffix(".")
-        trace = partial(_trace, templates, filled, texts, scene)
-        return Text(facts.record.id, join_sentences(texts, numbers), trace, omitted)
+        text, filled = template.fill(scene)
+        return Text(facts.record.id, text, partial(template.trace, filled, facts), omitted)
 
-    def _script(self, scene: Scene, paragraphs: Paragraphs, remarks: Sequence[int]) -> _Script:
+    def _template(self, scene: Scene, paragraphs: Paragraphs, remarks: Sequence[int]) -> Template:
         outlines, structure = self._make_outlines(scene, paragraphs), scene.facts.structure
         outlines = self._remarks.placed(remarks, outlines, structure) if self._remarks else outlines
-        return _Script(
-            [Template(outline, structure, self._stage) for outline in outlines],
-            [outline.paragraph for outline in outlines],
-            bool(structure.links),
-            bool(outlines) and not self._realizer.background.style.last_stop and outlines[-1].end[-1:] != ".",
-        )
+        return Template(outlines, structure, self._stage, self._realizer.background.style.last_stop)
 
     def _make_outlines(self, scene: Scene, paragraphs: Paragraphs) -> list[Outline]:
         outlines: list[Outline] = []

@@ -13,7 +13,7 @@ from plansmith.corpus.facts.table import RECORD, WHOLE, EntityKind, Fact, Facts,
 from plansmith.corpus.facts.typed import Sort, Typed, parse_value, read_value
 from plansmith.corpus.memo import REMEMBERED_VALUES, BoundedDict, memo_of_shapes
 from plansmith.corpus.readers.field_names import name_key
-from plansmith.corpus.records import Message, Record, Value
+from plansmith.corpus.records import Message, Record, Value, make
 from plansmith.corpus.values import truth
 
 _NAMING_MEMBERS = ("name", "title", "label")
@@ -96,12 +96,13 @@ class Domain:
         structure, sources, variants = found
         typed = self._typed
         values = [source and typed(messages[source[0]][1][source[1]][1], source[2]) for source in sources]
-        facts = Facts(record, structure, values)
+        facts = make(Facts, (record, structure, values))
         return assign_roles(facts, self.roles, variants) if self.roles else facts
 
     def _read(self, value: Value, kind: str | None) -> Typed:
-        typed = read_value(value, kind is None)
-        answers = self.answers.get(kind) if kind else {}
+        if not kind:
+            return read_value(value, kind is None)
+        typed, answers = read_value(value), self.answers.get(kind)
         if answers is None:
             answer = _UNMISTAKABLE.get(typed.text.lower() if len(typed.text) > 3 else typed.text)
         elif answers:

@@ -1,13 +1,12 @@
 """A record's value, parsed once: its sort, its spelling, and what comparisons see of it."""
 
-import re
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from plansmith.corpus.records import Value
+from plansmith.corpus.records import Value, make
 from plansmith.corpus.values import Number, plain, read_date, read_number
 
 Key = Decimal | str | bool
@@ -15,7 +14,6 @@ Key = Decimal | str | bool
 
 YEARS = range(1000, 2100)
 """The numbers that can be taken for a year."""
-_DIGIT = re.compile(r"\d")
 
 
 class Sort(StrEnum):
@@ -77,15 +75,16 @@ def read_value(value: Value, identifier: bool = False, answer: bool | None = Non
     text = plain(value, identifier)
     if answer is not None or isinstance(value, bool):
         return Typed(value, text, Sort.BOOLEAN, bool(value) if answer is None else answer)
-    if _DIGIT.search(text):
+    if not text[:1].isalpha():
         if number := read_number(text):
             amount = Decimal(f"{number.sign}{number.whole}.{number.decimals}")
-            return Typed(value, text, Sort.MEASURE if number.unit else Sort.NUMBER, amount, number)
+            sort = Sort.MEASURE if number.unit else Sort.NUMBER
+            return make(Typed, (value, text, sort, amount, number, None))
         if text.isascii() and text.isdigit():
             return Typed(value, text, Sort.NUMBER, Decimal(text))
-        if day := read_date(text):
-            return Typed(value, text, Sort.DATE, day.isoformat(), day=day)
-    return Typed(value, text, Sort.TEXT, text.casefold())
+    if text[-1:].isdecimal() and (day := read_date(text)):
+        return Typed(value, text, Sort.DATE, day.isoformat(), day=day)
+    return make(Typed, (value, text, Sort.TEXT, text.casefold(), None, None))
 
 
 parse_value = lru_cache(maxsize=1 << 16, typed=True)(read_value)

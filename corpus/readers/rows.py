@@ -15,7 +15,7 @@ from plansmith.corpus.readers.field_names import Known, Names, count_words, name
 from plansmith.corpus.readers.fields import clean, field_messages
 from plansmith.corpus.readers.options import DEFAULT_OPTIONS, ReadOptions
 from plansmith.corpus.readers.typed.fitting import Doubt, Fitter
-from plansmith.corpus.records import Message, Record
+from plansmith.corpus.records import Message, Record, make
 
 Row = tuple[str, Any]
 """A place, and what a reader found there: a mapping if all is well, or else a PlansmithError."""
@@ -122,7 +122,9 @@ class RecordParser:
         identifier = checked.get("id")
         if identifier is None or identifier == "":
             identifier = number
-        return Record(str(identifier) if type(identifier) is float else identifier, messages, texts, place)
+        elif type(identifier) is float:
+            identifier = str(identifier)
+        return make(Record, (identifier, messages, texts, place))
 
     def _native(self, row: Any, texts_in: Collection[str] | None, id_is_fact: bool) -> dict[str, Any]:
         if type(row) is dict and not (texts_in or id_is_fact) and self._plain.issuperset(row):
@@ -163,7 +165,7 @@ class RecordParser:
                 ("object", normalize("NFC", value) if type(value) is str else value),
             )
             if not (self._ignored and self._among(self._ignored, predicate)):
-                messages.append(Message(predicate, slots, True))
+                messages.append(make(Message, (predicate, slots, True)))
         if not messages:
             raise PlansmithError("the record has no data")
         if len(messages) > limits.RECORD_MESSAGES:

@@ -50,7 +50,7 @@ def test_a_trace_is_built_once_and_only_if_it_is_read(corpus, monkeypatch):
     assert text.text
     assert not traced
     assert text.sentences is text.sentences
-    assert len(traced) == len(text.sentences)
+    assert len(traced) == 1
 
 
 def test_a_text_is_a_value_that_can_be_sent_to_another_process(corpus):
