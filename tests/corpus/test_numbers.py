@@ -10,7 +10,8 @@ from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.roles import Role
 from plansmith.corpus.tagger.numbers import attribution
-from plansmith.corpus.tagger.numbers.views import view, views
+from plansmith.corpus.tagger.numbers.scaling import VIEWS
+from plansmith.corpus.tagger.numbers.views import CLOCK, YEAR, view
 from tests.corpus.tagging_cases import Tagged, fields, made_up, readings
 
 
@@ -75,10 +76,19 @@ def test_a_habit_of_computing_is_found(value, written, expression):
 @pytest.mark.parametrize("value", [-12.345, 7, 2650, 1234567, "12.5 kg", "2001-05-01"])
 def test_each_view_is_what_its_expression_gives(value):
     facts = Tagged(fields("It is.", x=value)).facts
-    found = views(facts.value(0))
+    found = {name: result for name in (*VIEWS, YEAR, CLOCK) if (result := view(facts.value(0), name))}
     assert found
     assert found == {name: parse_expression(name).evaluate(Scope(facts, 0)) for name in found}
-    assert found == {name: view(facts.value(0), name) for name in found}
+
+
+def test_a_long_number_that_equals_one_field_is_not_taken_to_be_near_another():
+    def stock(random):
+        low, high = (random.randrange(10**5, 10**6) for _ in range(2))
+        return fields(f"It ran from {low + random.choice((-900, 0, 700))} to {high}.", low=low, high=high)
+
+    found = readings(Tagged(*simulated(stock), fields("It ran from 512347 on.", low=512001, high=512347)))
+    assert {tuple(field for _, field, *_ in text) for text in found[:-1]} == {("low", "high")}
+    assert "low" not in [field for _, field, *_ in found[-1]]
 
 
 def test_very_many_numbers_are_fitted_in_samples_to_the_same_end(monkeypatch):

@@ -14,6 +14,7 @@ from plansmith.corpus.numbering import Indices, Numbering, distinct
 from plansmith.corpus.tagger.draft import Draft, Match
 from plansmith.corpus.tagger.matchers.quantities import read_written
 from plansmith.corpus.tagger.mixture import Context, Mixture
+from plansmith.corpus.tagger.numbers.choosing import choose
 from plansmith.corpus.tagger.numbers.habits import NO_ACCIDENT, Habits, Observed
 from plansmith.corpus.tagger.numbers.options import (
     NEARBY,
@@ -34,8 +35,6 @@ _LIKELY, _SURE = 0.3, 0.7
 """The probabilities from which a reading counts towards a habit, and from which it is taken."""
 _MOST_NUMBERS = 150_000
 """So many written numbers are fitted together. Each has dozens of readings."""
-_AGAIN = 0.05
-"""What multiplies the odds of a value that the text has already said."""
 
 
 def tag_numbers(
@@ -155,30 +154,11 @@ def _open_numbers(draft: Draft) -> list[int]:
 
 
 def _choose(numbers: WrittenNumbers, options: Options, mixture: Mixture, least: float) -> Indices:
-    """The best option of each number that has a sure one. The surest numbers of a text choose first."""
+    """The best option of each number that has a sure one."""
     own = options.readings
-    weights, targets = mixture.odds(options.proposals()) * own.ratios, _targets(own)
-    # A cell is a target at a site. They are put in the order of their first options, for ties.
-    firsts, cells = distinct(own.sites, targets)
-    order = np.argsort(firsts)
-    firsts, cells = firsts[order], np.argsort(order)[cells]
-    sums, heaviest = np.bincount(cells, weights), np.zeros(len(firsts))
-    np.maximum.at(heaviest, cells, weights)
-    tied = np.flatnonzero(weights == heaviest[cells])
-    best = tied[distinct(cells[tied])[0]]
-    sites, most = own.sites[firsts], np.zeros(len(numbers.sites))
-    np.maximum.at(most, sites, sums)
-    sure = np.flatnonzero(most >= least)
-    sure = sure[np.argsort(-most[sure] / (1 + np.bincount(sites, sums)[sure]), kind="stable")]
-    bounds, full = np.searchsorted(sites, np.arange(len(most) + 1)).tolist(), sums.tolist()
-    sayings = distinct(numbers.texts[sites], targets[firsts])[1].tolist()
-    discounts, chosen = [1.0] * len(sayings), []
-    for site in sure.tolist():
-        left = [full[cell] * discounts[sayings[cell]] for cell in range(bounds[site], bounds[site + 1])]
-        if (weight := max(left)) >= least * (1 + sum(left)):
-            chosen.append(bounds[site] + left.index(weight))
-            discounts[sayings[chosen[-1]]] = _AGAIN
-    return best[chosen]
+    return choose(
+        own.sites, _targets(own), mixture.odds(options.proposals()) * own.ratios, numbers.texts, least
+    )
 
 
 def _is_exact(site: Site, reading: Reading | None) -> bool:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import combinations
-from typing import NamedTuple
+from itertools import chain, combinations
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,9 @@ from plansmith.corpus.numbering import Indices, Numbering, distinct, once_each, 
 from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE
 from plansmith.corpus.tagger.draft import Mentionable
 from plansmith.corpus.tagger.mixture import Reals
+from plansmith.corpus.tagger.numbers.scaling import VIEWS, Scaled
 from plansmith.corpus.tagger.numbers.sites import Site
-from plansmith.corpus.tagger.numbers.views import LARGEST, Amount, view, views
+from plansmith.corpus.tagger.numbers.views import CLOCK, LARGEST, YEAR, Amount, view
 from plansmith.corpus.tagger.parties import Parties
 from plansmith.corpus.words import name_terms
 
@@ -36,7 +37,11 @@ _REACH = 3
 _OTHER_SCALE = 30
 """A number so many times smaller than a value is in another unit, however widely the values spread."""
 _QUANTILES = 100
-_REMEMBERED = 1 << 14
+_BEYOND_DOUBT = 1000
+"""A number that equals a value is near to none, if chance would let it equal any only once in so often."""
+
+_Number = tuple[int, str, Typed]
+"""An entity, its field and its value."""
 
 
 class Reading(NamedTuple):
@@ -71,36 +76,45 @@ class Sources:
 
     def __init__(self, records: Iterable[Mentionable], parties: Parties) -> None:
         self._parties = parties
-        self._values: defaultdict[str, Counter[Typed]] = defaultdict(Counter)
-        self._results: dict[tuple[str, str], Counter[Amount]] = {}
-        self._totals: dict[tuple[str, str], int] = {}
-        self._scales: dict[str, tuple[float, np.ndarray]] = {}
-        self._ways: dict[tuple[str, Typed, Amount], list[tuple[str, float]]] = {}
         self._fields: dict[str, str] = {}
         self._pairs: dict[tuple[str, ...], list[tuple[int, int, str]]] = {}
-        tables = list(records)
+        self._totals: dict[tuple[str, str], int] = {}
+        self._scales: dict[str, tuple[float, np.ndarray]] = {}
+        tables, values = list(records), defaultdict[str, list[Typed]](list)
         for facts in tables:
-            for _, field, value in self._numbers(facts):
-                self._values[field][value] += 1
-        plain = [self._plain(facts) for facts in tables]
-        self._few = len({kind for own in plain for kind, _ in own}) <= _MOST_PAIRED
-        for (expression, amount), times in Counter(
-            d for own in plain for d in self._differences(own)
-        ).items():
-            self._results.setdefault(("", expression), Counter())[amount] = times
-        for field, values in self._values.items():
-            amounts = [
-                float(v.amount) for v in values.elements() if v.amount is not None and abs(v.amount) < LARGEST
-            ]
-            if len(amounts) >= _LEAST_FOR_NEAR:
-                points = np.sort(amounts)[:: len(amounts) // _QUANTILES + 1]
+            for _, field, value in self._numbers(facts, range(len(facts.spelt))):
+                values[field].append(value)
+        self._values = defaultdict(Counter[Typed], {field: Counter(own) for field, own in values.items()})
+        amounts = {
+            field: Counter([value.key for value in own if isinstance(value.key, Decimal)])
+            for field, own in values.items()
+        }
+        self._scaled = Scaled(amounts)
+        self._results: dict[tuple[str, str], Counter[Any]] = {(f, EXACT): own for f, own in amounts.items()}
+        for field, own in amounts.items():
+            points = np.sort([float(amount) for amount in own.elements() if abs(amount) < LARGEST])
+            if len(points) >= _LEAST_FOR_NEAR:
+                points = points[:: len(points) // _QUANTILES + 1]
                 self._scales[field] = float(np.abs(points - np.median(points)).mean()), points
+        kinds = {kind for facts in tables for kind, _ in facts.slots}
+        self._families = dict.fromkeys(kinds, "")
+        """The types whose numbers may be subtracted from another's, each with what they must share."""
+        plain: set[str] = set()
+        for facts in tables:
+            plain.update([kind for kind, _ in self._plain(facts)])
+            if len(plain) > _MOST_PAIRED:
+                terms = Counter(map(_last_term, kinds))
+                self._families = {kind: _last_term(kind) for kind in kinds if terms[_last_term(kind)] > 1}
+                break
+        for (expression, amount), times in Counter(chain(*map(self._differences, tables))).items():
+            self._results.setdefault(("", expression), Counter())[amount] = times
 
-    def _numbers(self, facts: Mentionable) -> list[tuple[int, str, Typed]]:
+    def _numbers(self, facts: Mentionable, entities: Iterable[int]) -> list[_Number]:
+        values = facts.table.values
         return [
             (entity, self.field(facts, entity), value)
-            for entity, value in enumerate(facts.table.values)
-            if value and (value.number or value.day)
+            for entity in entities
+            if (value := values[entity]) and (value.number or value.day)
         ]
 
     def field(self, facts: Mentionable, entity: int) -> str:
@@ -111,20 +125,27 @@ class Sources:
             self._fields[own] = f"*.{member}" if party else member
         return self._fields[own]
 
-    @staticmethod
-    def _plain(facts: Mentionable) -> list[tuple[str, Typed]]:
+    def _plain(self, facts: Mentionable) -> list[tuple[str, Typed]]:
         """The numbers that are about the record itself, and in no list."""
-        own = [facts.table.facts[number] for number in facts.table.structure.about.get(RECORD, ())]
-        numbers = [(f.type, value) for f in own if (value := facts.table.values[f.object]) and value.number]
-        times = Counter([kind for kind, _ in numbers])
+        numbers = [
+            (fact.type, value)
+            for fact in facts.table.facts
+            if fact.type in self._families and fact.subject == RECORD
+            if (value := facts.table.values[fact.object]) and value.number
+        ]
+        kinds = [kind for kind, _ in numbers]
+        if len(set(kinds)) == len(kinds):
+            return numbers
+        times = Counter(kinds)
         return [(kind, value) for kind, value in numbers if times[kind] == 1]
 
-    def _differences(self, plain: list[tuple[str, Typed]]) -> Iterator[tuple[str, Decimal]]:
+    def _differences(self, facts: Mentionable) -> Iterator[tuple[str, Decimal]]:
+        plain = self._plain(facts)
         kinds = tuple([kind for kind, _ in plain])
         if kinds not in self._pairs:
             alike = defaultdict[str, list[int]](list)
             for at, kind in enumerate(kinds):
-                alike["" if self._few else _last_term(kind)].append(at)
+                alike[self._families[kind]].append(at)
             pairs = sorted(pair for own in alike.values() for pair in combinations(own, 2))
             self._pairs[kinds] = [(a, b, _difference(kinds[a], kinds[b])) for a, b in pairs]
         for a, b, expression in self._pairs[kinds]:
@@ -133,30 +154,16 @@ class Sources:
                 yield expression, abs(one.amount - other.amount)
 
     def _ratio(self, field: str, expression: str, amount: Amount) -> float:
-        """One over the chance that another record's value gives this amount too (Witten-Bell smoothing)."""
+        """One over the chance that another record's value gives this amount too."""
         source = field, expression
         if source not in self._results:
-            counts: dict[Amount, int] = {}
-            for value, times in self._values[field].items():
-                if (result := view(value, expression) if expression else value.amount) is not None:
-                    # Most views leave most values as they are, and need no copy of them.
-                    result = same if (same := value.amount) is not None and same == result else result
-                    counts[result] = counts.get(result, 0) + times
-            self._results[source] = Counter(counts)
+            self._results[source] = Counter(
+                filter(None, [view(value, expression) for value in self._values[field].elements()])
+            )
         results = self._results[source]
         total = self._totals.get(source) or self._totals.setdefault(source, results.total())
-        chance = (results[amount] - 1 + len(results) * _rarity(amount)) / (total - 1 + len(results))
+        chance: float = _chance(results[amount], len(results), total, _rarity(amount))
         return 1 / (chance if expression else min(chance, _LIKELIEST))
-
-    def _computing(self, field: str, value: Typed, amount: Amount) -> list[tuple[str, float]]:
-        """The expressions of a value that give an amount, each with its ratio."""
-        ways = self._ways.get((field, value, amount))
-        if ways is None:
-            if len(self._ways) > _REMEMBERED:
-                self._ways.clear()
-            ways = [(own, self._ratio(field, own, amount)) for own in _by_result(value)[amount]]
-            self._ways[field, value, amount] = ways
-        return ways
 
     def _usual_closeness(self, field: str, written: Reals, widths: Reals) -> Reals:
         """How close the field's values are to each number, on the whole."""
@@ -168,36 +175,72 @@ class Sources:
         self, texts: Iterable[tuple[Sequence[Site], Iterable[int]]], names: Numbering[str]
     ) -> ManyReadings:
         """What the numbers of some texts may be, of the entities given with each text."""
+        numbered = [(sites, self._numbers(sites[0].draft.facts, entities)) for sites, entities in texts]
         lines: list[float] = []
         written: list[float] = []
         amounts: list[float] = []
         count = 0
-        for sites, entities in texts:
-            facts, wanted, first = sites[0].draft.facts, set(entities), len(amounts) // 3
-            numbers = [number for number in self._numbers(facts) if number[0] in wanted]
+        for sites, numbers in numbered:
+            facts, first = sites[0].draft.facts, len(amounts) // 3
             for entity, field, value in numbers:
-                if value.amount is not None and field in self._scales and not facts.resources[entity]:
-                    amounts += entity, names[field], float(value.amount)
+                if isinstance(value.key, Decimal) and field in self._scales and not facts.resources[entity]:
+                    amounts += entity, names[field], float(value.key)
             computed = self._computed(facts, numbers, {site.amount for site in sites})
             for number, site in enumerate(sites, count):
+                doubtful = isinstance(site.amount, Decimal) and not site.draft.keys[site.start].isalpha()
                 for entity, field, expression, ratio in (*computed.get(site.amount, ()), *self._exact(site)):
                     lines += number, entity, names[field], names[expression], 0, ratio
-                if isinstance(site.amount, Decimal) and not site.draft.keys[site.start].isalpha():
-                    written += number, float(site.amount), first, len(amounts) // 3 - first
+                    doubtful = doubtful and (expression != EXACT or ratio < _BEYOND_DOUBT * len(numbers))
+                if doubtful:
+                    written += number, float(site.amount or 0), first, len(amounts) // 3 - first
             count += len(sites)
         near = self._near(np.reshape(written, (-1, 4)), np.reshape(amounts, (-1, 3)), names)
-        table = np.r_[np.reshape(lines, (-1, len(ManyReadings._fields))), near]
+        table = np.r_[
+            self._in_scales(numbered, names), np.reshape(lines, (-1, len(ManyReadings._fields))), near
+        ]
         *columns, ratios = table[np.argsort(table[:, 0], kind="stable")].T
         return ManyReadings._make([*[column.astype(np.intp) for column in columns], ratios.copy()])
 
+    def _in_scales(
+        self, texts: Sequence[tuple[Sequence[Site], list[_Number]]], names: Numbering[str]
+    ) -> Reals:
+        """Lines of `ManyReadings`, for the numbers that are a value's size, another scale or a rounding."""
+        written: dict[int, Decimal] = {}
+        values: list[int] = []
+        bounds, count = [(0, 0)], 0
+        for sites, numbers in texts:
+            written |= {at: s.amount for at, s in enumerate(sites, count) if isinstance(s.amount, Decimal)}
+            for entity, field, value in numbers:
+                if (row := self._scaled.rows[field].get(value.key)) is not None:
+                    values += entity, names[field], row
+            bounds.append((len(written), len(values) // 3))
+            count += len(sites)
+        entities, fields, rows = np.array(values, np.intp).reshape(-1, 3).T.copy()
+        found = self._scaled.agreements(written.values(), rows, np.array(bounds))
+        rarities = np.array(list(map(_rarity, written.values())))[found.written]
+        return np.column_stack(
+            [
+                np.array(list(written))[found.written],
+                entities[found.values],
+                fields[found.values],
+                once_each(lambda at: names[VIEWS[at]], np.intp, found.views),
+                np.zeros(len(rarities)),
+                1 / _chance(found.alike, found.results, found.totals, rarities),
+            ]
+        )
+
     def _computed(
-        self, facts: Mentionable, numbers: list[tuple[int, str, Typed]], written: set[Amount | None]
+        self, facts: Mentionable, numbers: list[_Number], written: set[Amount | None]
     ) -> dict[Amount | None, list[tuple[int, str, str, float]]]:
+        """The years, times and differences that are written."""
         found: defaultdict[Amount | None, list[tuple[int, str, str, float]]] = defaultdict(list)
+        clocks = any(isinstance(amount, str) for amount in written)
         for entity, field, value in numbers:
-            for amount in _by_result(value).keys() & written:
-                found[amount] += [(entity, field, *one) for one in self._computing(field, value, amount)]
-        for expression, amount in self._differences(self._plain(facts)):
+            if value.day or clocks:
+                expression = YEAR if value.day else CLOCK
+                if (amount := view(value, expression)) and amount in written:
+                    found[amount].append((entity, field, expression, self._ratio(field, expression, amount)))
+        for expression, amount in self._differences(facts):
             if amount in written:
                 found[amount].append((RECORD, "", expression, self._ratio("", expression, amount)))
         return found
@@ -255,12 +298,9 @@ def _difference(one: str, other: str) -> str:
     return "abs({} - {})".format(*sorted([quote(one), quote(other)]))
 
 
-@lru_cache(maxsize=1 << 14)
-def _by_result(value: Typed) -> dict[Amount, list[str]]:
-    found: dict[Amount, list[str]] = {}
-    for expression, result in views(value).items():
-        found.setdefault(result, []).append(expression)
-    return found
+def _chance(alike: Any, results: Any, total: Any, rarity: Any) -> Any:
+    """That another of some values has the result of so many `alike` (Witten-Bell). Also of arrays."""
+    return (alike - 1 + results * rarity) / (total - 1 + results)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -23,29 +23,24 @@ def _rounded(rounding: Rounding) -> Callable[[Decimal], object]:
     return lambda amount: compute(scale(amount), argument)
 
 
-_YEAR = "year(value)"
+YEAR, CLOCK = "year(value)", "clock(value)"
 _VIEWS: dict[str, Callable[[Decimal], object]] = {
     **{name: scale for name, scale in SCALES.items() if name != "value"},
     **{text: _rounded(rounding) for text, rounding in ROUNDINGS.items()},
-    "clock(value)": NUMERIC["clock"].compute,
+    CLOCK: NUMERIC["clock"].compute,
 }
 _UNSIGNED = {name: compute for name, compute in _VIEWS.items() if SIZE not in name}
 
 
 def _views_of(value: Typed) -> Mapping[str, Callable[[Any], Any]]:
     if value.day:
-        return {_YEAR: lambda iso: Decimal(iso[:4])}
+        return {YEAR: lambda iso: Decimal(iso[:4])}
     amount = value.amount
     return {} if amount is None or abs(amount) > LARGEST else _VIEWS if amount < 0 else _UNSIGNED
 
 
-def views(value: Typed) -> dict[str, Amount]:
-    """Each expression that may be written for a value, the simplest first, with its result."""
-    # Any small value rounds to nothing, so a zero is no sign of this one.
-    return {name: result for name, compute in _views_of(value).items() if (result := compute(value.key))}
-
-
 def view(value: Typed, expression: str) -> Amount | None:
-    """One of `views`."""
+    """What an expression gives, if it may be written for a value."""
+    # Any small value rounds to nothing, so a zero is no sign of this one.
     compute = _views_of(value).get(expression)
     return (compute and compute(value.key)) or None
