@@ -6,7 +6,7 @@ FILES := $(sort $(shell find $(PACKAGES) -type f ! -path '*/__pycache__/*' ! -na
 # A strict editable install links each file, so its stamp is named after the list of files.
 LINKED := build/linked-$(firstword $(shell echo $(FILES) | cksum))
 
-.PHONY: install test demo lint quality expected bench bench-alignment test-install test-rays test-deploy fixture manual constraints
+.PHONY: install test demo lint quality expected bench bench-alignment test-install test-rays test-deploy fixture manual constraints wordnet
 
 install: $(LINKED)
 
@@ -72,6 +72,11 @@ test-rays: install
 # Needs weed, etcd and kube-apiserver on the PATH: conda-forge's seaweedfs, etcd and kubernetes-server.
 test-deploy: install
 	$(BIN)/python -m pytest tests/cluster/on_servers.py $(PYTEST_FLAGS)
+
+# Needs WordNet 3.0's files, which Debian's wordnet-base puts there.
+WORDNET ?= /usr/share/wordnet
+wordnet: install
+	$(BIN)/python -m plansmith.corpus.languages.en.wordnet.building $(WORDNET)
 
 # The run folder that later versions must still open. Make it again only before its format is released.
 fixture: install

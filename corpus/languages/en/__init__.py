@@ -183,7 +183,7 @@ class English(Language):
         return proper_names.names_site(name)
 
     def names_area(self, noun: str) -> bool:
-        return noun.lower() in type_nouns.AREAS
+        return type_nouns.names_area(noun)
 
     def gives_area(self, kind: str) -> bool:
         return type_nouns.gives_area(kind)

@@ -13,37 +13,43 @@ from pathlib import Path
 
 
 @cache
-def _table(name: str) -> list[bytes]:
+def _shipped(name: str) -> Path:
     package = find_spec("lemminflect")  # Importing it would import spaCy, where that is installed.
     assert package and package.origin
-    file = Path(package.origin).parent / "resources" / f"{name}_lu.csv.gz"
+    return Path(package.origin).parent / "resources" / f"{name}_lu.csv.gz"
+
+
+@cache
+def _table(file: Path) -> list[bytes]:
     return sorted(gzip.decompress(file.read_bytes()).splitlines())
 
 
-def _rows(name: str, word: str) -> dict[str, list[str]]:
-    """The columns after the word and its part of speech, by that part of speech."""
-    table, key, rows = _table(name), word.encode(errors="replace") + b",", {}
+def rows(file: Path, word: str) -> dict[str, list[str]]:
+    """A table's columns after a word and its part of speech, by that part of speech."""
+    table, key, found = _table(file), word.encode(errors="replace") + b",", {}
     at = bisect_left(table, key)
     while at < len(table) and table[at].startswith(key):
         _, part, *columns = table[at].decode().strip().split(",")
-        rows[part], at = columns, at + 1
-    return rows
+        found[part], at = columns, at + 1
+    return found
 
 
 @lru_cache(maxsize=1 << 14)
 def lemmas(word: str) -> Mapping[str, list[str]]:
     """For each part of speech that a word can be ("noun", "verb", "adj", "adv"), what it is a form of."""
-    return {part: columns[0].split("/") for part, columns in _rows("lemma", word).items()}
+    return {part: columns[0].split("/") for part, columns in rows(_shipped("lemma"), word).items()}
 
 
 @lru_cache(maxsize=1 << 14)
 def plurals(noun: str) -> list[str]:
     """The plurals of a noun, the usual one first. It is among them itself if it can be a mass noun."""
-    return [form for column in _rows("infl", noun).get("noun", ()) for form in column.split("/") if form]
+    return [
+        form for column in rows(_shipped("infl"), noun).get("noun", ()) for form in column.split("/") if form
+    ]
 
 
 @lru_cache(maxsize=1 << 14)
 def verb_forms(verb: str) -> tuple[list[str], str]:
     """The past participles of a verb, and its form after "it"; nothing if it is no known verb."""
-    past, participle, _, third = _rows("infl", verb).get("verb", ("", "", "", ""))
+    past, participle, _, third = rows(_shipped("infl"), verb).get("verb", ("", "", "", ""))
     return list(filter(None, (participle or past).split("/"))), third.partition("/")[0]

@@ -3,44 +3,61 @@
 import re
 from functools import lru_cache
 
-from plansmith.corpus.languages.base import word_set
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
+from plansmith.corpus.languages.en.morphology import singular
+from plansmith.corpus.languages.en.wordnet import NAMED, Is, Meanings, meanings
 
 _THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
 _QUALIFIER = re.compile(r" (?:of |in |at |for |\()|, ")
 _PERSONAL = re.compile(r"(?:(?:[^\W\d_][^\W\d_A-Z]*\.?-?){1,2} ){1,3}(?:[^\W\d_]|['’-]){2,}")
-_WITH_ARTICLE = word_set(
-    """academy administration agency alliance area army assembly association authority award championship
-    coalition commission committee community conference congress corps council cup desert division dynasty
-    empire federation force foundation government institute islands kingdom league medal memorial
-    monument movement museum navy observatory ocean orchestra organisation organization party
-    peninsula prize region republic river sea senate service society states team trophy union war"""
-)
-"""The nouns that give a name the article where they end it: "the Labour Party", "the North Sea"."""
-_SITES = word_set(
-    """airbase airport arena base bridge building castle cathedral centre center church college hall hospital
-    hotel house institute library memorial monument museum observatory palace park school square stadium
-    station theatre tower university"""
-)
-_OTHER_THINGS = word_set(
-    """airlines airways bank city club company corporation county district group island lake motors mountain
-    press province records road street studios township valley"""
-)
-_SURNAMES = word_set("bank bridge castle church force hall house lake park river street tower valley war")
 _ISLANDS = ("ands", "ines", "ives", "amas", "elles", "ates")
+_LONGEST_SURNAME = 6
+"""The common nouns that are surnames too are short: Hall, Church, Castle."""
+_NOTHING = Meanings()
+
+
+@lru_cache(maxsize=1 << 12)
+def _as_head(word: str) -> Meanings:
+    """What the last word of a name stands for. Many areas together take the article: "the Faroe Islands"."""
+    one = singular(word.lower())
+    found = meanings(one)
+    if one == word.lower():
+        return found
+    usual = found.usual - {Is.WITH_ARTICLE, Is.WITHOUT_ARTICLE, Is.SITE}
+    usual |= {Is.WITH_ARTICLE} if found.mostly(Is.AREA, Is.TERRAIN) else set()
+    return found._replace(usual=usual, possible=usual | found.possible & {Is.ORGANISATION})
 
 
 @lru_cache(maxsize=256)  # Several questions are asked of each name.
-def _last_noun(name: str) -> str:
-    _, space, last = _QUALIFIER.split(name, 1)[0].rpartition(" ")
-    return last.lower() if space or f"{last} of " in name else ""
+def _head(name: str) -> Meanings:
+    """What the noun of a name says that it names; nothing where that may be a surname."""
+    start, space, last = _QUALIFIER.split(name, 1)[0].rpartition(" ")
+    named = (space or f"{last} of " in name) and last[1:].islower()
+    return _as_head(last) if named else _NOTHING
+
+
+def _may_be_surname(name: str) -> bool:
+    """Whether a name is two words, of which the last is one such as people are called after: "Jo Hall"."""
+    first, _, last = name.partition(" ")
+    if not (first.istitle() and last.istitle() and last.isalpha() and len(last) <= _LONGEST_SURNAME):
+        return False
+    if meanings(last).mostly(Is.SURNAME):
+        return True
+    if meanings(first).mostly(Is.GIVEN_NAME):
+        return not _head(name).mostly(Is.ORGANISATION, Is.AREA) or _head(name).may_be(Is.SITE)
+    return _head(name).may_be(Is.SITE, Is.TERRAIN) and "adj" not in {*lemmas(first.lower()), *lemmas(first)}
 
 
 def takes_article(name: str, is_country: bool) -> bool:
     """Whether a name that begins with a capital or a figure, and with no small word, needs "the"."""
     start, of, rest = name.partition(" of ")
-    words = start.split(" ")
-    if _last_noun(name) in _WITH_ARTICLE or (is_country and name.endswith(_ISLANDS)):
+    words, head = start.split(" "), _head(name)
+    # A town is often named after a lake or a bridge: "Bear Lake, Utah".
+    town = ", " in name and head.mostly(Is.TERRAIN, Is.SITE)
+    usual = head.may_be(Is.WITH_ARTICLE) and not head.mostly(Is.WITHOUT_ARTICLE, Is.PERSON) and not town
+    water = head.mostly(Is.TERRAIN) and not head.may_be(Is.SITE, Is.ORGANISATION)
+    personal = usual and _may_be_surname(name) and (not water or meanings(words[0]).mostly(Is.GIVEN_NAME))
+    if (usual and not personal) or (is_country and name.endswith(_ISLANDS)):
         return "'s " not in start
     if "'" in start or not name[0].isupper():
         return False
@@ -53,14 +70,18 @@ def takes_article(name: str, is_country: bool) -> bool:
 
 def names_thing(name: str) -> bool:
     """Whether a name is plainly no person's. Two words may be one all the same: "Jo Hall"."""
-    noun = _last_noun(name)
-    known = noun in _WITH_ARTICLE or noun in _SITES or noun in _OTHER_THINGS
-    return (known and (name.count(" ") > 1 or noun not in _SURNAMES)) or bool(_THING.search(name))
+    head = _head(name)
+    known = head.may_be(*NAMED, Is.WITH_ARTICLE) and not head.mostly(Is.PERSON) and not _may_be_surname(name)
+    return known or bool(_THING.search(name))
 
 
 def names_site(name: str) -> bool:
     """Whether a name is that of a building or an institution."""
-    return _last_noun(name) in _SITES
+    head = _head(name)
+    other = head.mostly(Is.PERSON, Is.TERRAIN, Is.MACHINE, Is.MATTER, Is.PRODUCT)
+    if not head.may_be(Is.SITE) or name.rpartition(" ")[2].islower() or _may_be_surname(name):
+        return False
+    return head.mostly(Is.SITE) or not (other or ", " in name)
 
 
 def may_name_person(name: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from plansmith.corpus.languages.base import word_set
-from plansmith.corpus.languages.en.lexicon import lemmas
+from plansmith.corpus.languages.en.lexicon import lemmas, verb_forms
 from plansmith.corpus.languages.en.morphology import (
     base_verb,
     indefinite,
@@ -15,14 +15,8 @@ from plansmith.corpus.languages.en.morphology import (
     singular,
     third_person,
 )
-from plansmith.corpus.languages.en.type_nouns import (
-    AGENTS,
-    EVENTS,
-    PLACE_SIZES,
-    PREPOSITIONS,
-    head,
-    plain_words,
-)
+from plansmith.corpus.languages.en.type_nouns import LIFE, PREPOSITIONS, head, noun_size, plain_words
+from plansmith.corpus.languages.en.wordnet import Is, meanings
 from plansmith.corpus.languages.labels import Form, Label
 from plansmith.corpus.words import name_words, spaced
 
@@ -34,18 +28,12 @@ _VERBS = word_set(
     treats causes follows precedes replaces sells accepts allows depends leads reports"""
 )
 _HAVING = word_set("has have had having offers includes features lacks")
-_BODIES = word_set("company organisation organization firm agency body authority")
 _PREDICATIVE = word_set("part near next close located affiliated similar related married")
 _COMPOUNDING = word_set("owned operated managed made based powered conditioned certified fired heated sized")
 """The participles that make one adjective with the noun before them: "family owned"."""
-_ROLES = word_set("smoker member student veteran resident citizen winner volunteer subscriber employee")
-"""What a subject is, where other nouns are what it has."""
 _INTRANSITIVE = word_set(
     "died arrived departed retired expired graduated resigned emigrated occurred happened"
 )
-_ONE_OF_MANY = word_set("affiliate member subsidiary tenant tributary variant variation")
-"""The nouns of which a record is not likely to give all: "has X as a member"."""
-_PARTS = word_set("ingredient component constituent")
 _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth"}
 _OCCASIONS = {"date": "on", "day": "on", "year": "in", "place": "in"}
 _EXTENTS = word_set("elevation altitude height depth distance")
@@ -115,6 +103,12 @@ def _state(thing: list[str], participle: str, holds: bool) -> str:
     return f"has{negation} had the {spaced([*thing, participle])}"
 
 
+def _is_role(noun: str) -> bool:
+    """Whether a noun is what a subject is ("smoker"), and not what it has ("spouse", "owner")."""
+    found = meanings(noun)
+    return found.mostly(Is.PERSON) and not found.mostly(Is.INDIVIDUAL, Is.KEEPING, Is.MACHINE)
+
+
 def _claim(words: list[str], holds: bool) -> str:
     """The predicate that a boolean's name makes: "is not diabetic", "has no parking"."""
     first, *rest = words
@@ -138,7 +132,7 @@ def _claim(words: list[str], holds: bool) -> str:
         return f"{_has(words[:-1], holds)} {rest[-1]}"
     if _is_adjective(words):
         return f"is{negation} {spaced(words)}"
-    return f"is{negation} {_with_article(words)}" if words[-1] in _ROLES else _has(words, holds)
+    return f"is{negation} {_with_article(words)}" if _is_role(words[-1]) else _has(words, holds)
 
 
 def _shows_having(before: Sequence[str]) -> bool:
@@ -170,16 +164,35 @@ def _event(words: list[str], shape: str) -> list[str] | None:
     event, occasion = (
         words[::-2] if words[1:2] == ["of"] and len(words) == 3 else (words[0], spaced(words[1:]))
     )
-    if event not in EVENTS or occasion not in _OCCASIONS or (shape == "text") != (occasion == "place"):
+    verb = meanings(event).verb
+    said = LIFE.get(event) or (verb and meanings(verb, "v").may_be(Is.FOUNDING) and _passive(verb, True))
+    if not said or occasion not in _OCCASIONS or (shape == "text") != (occasion == "place"):
         return None
-    return [*EVENTS[event].split(), "on" if shape == "date" else "in"]
+    return [*said.split(), "on" if shape == "date" else "in"]
+
+
+def _passive(verb: str, past: bool) -> str:
+    return next((f"{'was' if past else 'is'} {form}" for form in verb_forms(verb)[0]), "")
+
+
+def _done_by(words: list[str]) -> str:
+    """ "Is managed" for `manager`, and for `managingCompany`; nothing if the name is no doer's."""
+    first, found = words[0], meanings(words[0])
+    if len(words) == 1:
+        doer = found.may_be(Is.PERSON, Is.ORGANISATION) and first.endswith(("er", "or"))
+        return _passive(found.verb, not found.mostly(Is.KEEPING)) if doer and found.verb else ""
+    verb = lemmas(first).get("verb", [""])[0] if first.endswith("ing") else ""
+    body, deed = meanings(words[1]), meanings(verb, "v")
+    if len(words) == 2 and body.may_be(Is.ORGANISATION) and deed.may_be(Is.KEEPING, Is.MAKING):
+        return _passive(verb, not deed.may_be(Is.KEEPING))
+    return ""
 
 
 def _around_value(words: list[str], shape: str) -> Label | None:
     """For a name whose words go after the value: "has X to its north", "has X as a member"."""
     if words[0] == "has" and len(words) > 2 and words[1] in PREPOSITIONS:
         return Label(Form.COUNT, spaced(words[1:]), spaced(words[1:]))
-    if shape == "text" and words[-1] in _ONE_OF_MANY:
+    if shape == "text" and meanings(words[-1]).may_be(Is.VARIANT, Is.BRANCH):
         return Label(
             Form.COUNT, f"as {indefinite(words[0])} {spaced(words)}", f"as {_inflect(words, plural)}"
         )
@@ -189,10 +202,10 @@ def _around_value(words: list[str], shape: str) -> Label | None:
 def _predicate(words: list[str], shape: str) -> list[str] | None:
     """The words between subject and value, if the name is a verb's: "was founded by"."""
     first, last = words[0], words[-1]
-    if shape == "text" and first in AGENTS and (len(words) == 1 or (len(words) == 2 and last in _BODIES)):
-        return AGENTS[first].split()
+    if shape == "text" and (passive := _done_by(words)):
+        return [*passive.split(), "by"]
     if shape == "text" and len(words) == 1:
-        if singular(first) in _PARTS:
+        if meanings(singular(first)).may_be(Is.COMPONENT):
             return ["contains"]
         if first.endswith("ing") and "noun" not in lemmas(first) and "verb" in lemmas(first):
             return [third_person(lemmas(first)["verb"][0])]
@@ -217,7 +230,7 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
     if len(words) == 2 and shape == "text" and is_participle(last) and "noun" in lemmas(first):
         verb = third_person(lemmas(last).get("verb", [last])[0])
         if verb in _VERBS:
-            return [verb, "the", first, "of"] if first in PLACE_SIZES else [verb]
+            return [verb, "the", first, "of"] if noun_size(first) else [verb]
     if len(words) == 1 and is_participle(first) and shape == "text" and first not in _PREDICATIVE:
         return ["was", first] if first.endswith(("en", "wn")) else words
     return ["is", first] if words == ["near"] else None

@@ -5,58 +5,14 @@ from functools import lru_cache
 from plansmith.corpus.languages.base import word_set
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
 from plansmith.corpus.languages.en.morphology import is_participle, is_plural, singular
+from plansmith.corpus.languages.en.wordnet import Is, Meanings, meanings
 from plansmith.corpus.words import name_words
 
 PREPOSITIONS = word_set("of by in at on to for from with as into under after before")
-AGENTS = {
-    noun: f"{tense} {participle} by"
-    for tense, pairs in (
-        ("is", "manager:managed operator:operated operating:operated owner:owned publisher:published"),
-        ("is", "distributor:distributed maintainer:maintained sponsor:sponsored supplier:supplied"),
-        ("was", "builder:built composer:composed creator:created designer:designed developer:developed"),
-        ("was", "discoverer:discovered founder:founded illustrator:illustrated"),
-        ("was", "inventor:invented manufacturer:manufactured producer:produced writer:written"),
-    )
-    for noun, participle in (pair.split(":") for pair in pairs.split())
-}
-"""Who does something to the subject -> the words that say so."""
-EVENTS = {
-    "birth": "was born",
-    "death": "died",
-    "burial": "was buried",
-    "discovery": "was discovered",
-    "formation": "was formed",
-    **dict.fromkeys(("founding", "foundation"), "was founded"),
-}
-"""Those that are past once a record has their date or place, as a release or an opening need not be."""
-PLACE_SIZES = {
-    noun: size
-    for size, nouns in enumerate(
-        ("village town city municipality", "county district", "state province", "country"), 1
-    )
-    for noun in nouns.split()
-}
+LIFE = {"birth": "was born", "death": "died", "burial": "was buried"}
+"""The events that only a person has, with their verbs, which no rule makes of the nouns."""
+_PLACE_SIZES = {Is.TOWN: 1, Is.DISTRICT: 2, Is.STATE: 3, Is.COUNTRY: 4}
 """A place lies within the larger one that is given with it."""
-_SOMEWHERE = word_set("place location region")
-AREAS = word_set("area community department island islands peninsula region territory valley").union(
-    PLACE_SIZES
-)
-_CLASSES = word_set(
-    """type kind sort class category genre style status colour color material occupation profession ingredient
-    course variation variety flavour flavor fuel instrument sport industry discipline product shape"""
-)
-"""The nouns for what a thing is like, whose values are common words."""
-_PERSONS = word_set(
-    """actor architect author captain chairman chairperson child coach composer creator dean designer director
-    discoverer editor father governor illustrator inventor leader manager mayor mother parent president rector
-    singer spouse star writer"""
-)
-_OF_SITES = word_set("address altitude architect campus elevation location postcode")
-_OF_PERSONS = word_set("birth death burial nationality occupation profession spouse citizenship")
-_OF_THINGS = word_set(
-    """area capacity capital currency elevation headquarters ingredient length location material population
-    postcode price width"""
-)
 
 
 def head(words: list[str]) -> int:
@@ -93,15 +49,33 @@ def plain_words(name: str) -> list[str]:
 @lru_cache(maxsize=1 << 12)
 def _noun(name: str) -> str:
     words = plain_words(name)
-    words = words[:-1] if len(words) > 1 and words[-1] == "name" else words
+    if len(words) > 1 and words[-1] == "name" and "adj" not in lemmas(words[-2]):
+        words = words[:-1]
     return singular(words[head(words)])
+
+
+def _about(name: str) -> Meanings:
+    return meanings(_noun(name))
 
 
 @lru_cache(maxsize=1 << 12)
 def names_class(name: str) -> bool:
     """Whether the noun that a type's name is about is one such as "kind" or "status"."""
     words = plain_words(name)
-    return not _CLASSES.isdisjoint(lemmas(words[head(words)]).get("noun", ()))
+    noun = meanings(singular(words[head(words)]))
+    if noun.mostly(Is.KIND, Is.QUALITY, Is.CALLING, Is.MATTER):
+        return True
+    other = noun.may_be(Is.PERSON, Is.ORGANISATION, Is.NAME, Is.POSITION, Is.SITE)
+    return noun.may_be(Is.QUALITY, Is.VARIANT, Is.COMPONENT, Is.KIND) and not other
+
+
+def noun_size(noun: str) -> int | None:
+    """How large a place a noun names: 1 for a town, up to 4 for a country, and 0 if that is open."""
+    found = meanings(noun)
+    sizes = [size for kind, size in _PLACE_SIZES.items() if found.mostly(kind)]
+    # "Village" is more often its people, but "land" and "part" are more often no place at all.
+    sizes = sizes or [1] * (found.may_be(Is.TOWN) and not found.mostly(Is.SITE, Is.PERSON))
+    return sizes[0] if sizes else 0 if found.mostly(Is.SOMEWHERE) else None
 
 
 @lru_cache(maxsize=1 << 12)
@@ -109,30 +83,45 @@ def place_size(name: str) -> int | None:
     """See `Language.place_size`."""
     words = plain_words(name)
     noun = words[head(words)]
-    if len(words) == 1 and (noun in PLACE_SIZES or noun in _SOMEWHERE):
-        return PLACE_SIZES.get(noun, 0)
-    return -1 if noun in _SOMEWHERE - {"region"} or noun.endswith("place") else None
+    if len(words) == 1 and noun_size(noun) is not None:
+        return noun_size(noun)
+    spot = meanings(noun).mostly(Is.SOMEWHERE) and not meanings(noun).mostly(Is.AREA)
+    return -1 if spot or noun.endswith("place") else None
+
+
+def names_area(noun: str) -> bool:
+    """See `Language.names_area`."""
+    found = meanings(singular(noun.lower()))
+    return found.mostly(Is.AREA) or found.may_be(Is.TOWN, Is.DISTRICT)
 
 
 def gives_area(name: str) -> bool:
     """See `Language.gives_area`."""
-    return place_size(name) is not None or _noun(name) in (*PLACE_SIZES, "capital", "hometown")
+    noun, found = _noun(name), _about(name)
+    return (
+        place_size(name) is not None
+        or bool(noun_size(noun))
+        or found.mostly(Is.AREA)
+        or found.may_be(Is.SEAT)
+    )
 
 
 def locates(name: str) -> bool:
     """See `Language.locates`."""
-    return _noun(name) in _OF_SITES or 0 < (place_size(name) or 0) < PLACE_SIZES["country"]
+    return _about(name).may_be(Is.POSITION) or 0 < (place_size(name) or 0) < _PLACE_SIZES[Is.COUNTRY]
 
 
 def is_person(name: str, slot: str) -> bool | None:
     """See `Language.role_is_person`."""
-    words, noun = plain_words(name), _noun(name)
+    found = _about(name)
     if slot == "object":
-        return True if noun in _PERSONS else False if noun in PLACE_SIZES or noun in _SOMEWHERE else None
-    if not _OF_PERSONS.isdisjoint(words):
+        if gives_area(name) or found.mostly(Is.SITE, Is.AWARD, Is.CONTEST, Is.PERIOD):
+            return False
+        # What owns or runs a thing is as often a firm, and a champion may be a team.
+        return True if found.mostly(Is.INDIVIDUAL) and not found.may_be(Is.ORGANISATION) else None
+    if found.may_be(Is.OF_PERSONS) or not LIFE.keys().isdisjoint(plain_words(name)):
         return True
-    owned = noun in AGENTS and noun not in ("creator", "manager", "sponsor", "publisher", "producer")
-    return False if noun in _OF_THINGS or owned else None
+    return False if found.may_be(Is.OF_THINGS) else None
 
 
 def gist(name: str) -> str:
@@ -140,6 +129,6 @@ def gist(name: str) -> str:
     words = plain_words(name)
     if len(words) == 3 and words[1] == "of":
         words = [words[2], words[0]]
-    if len(words) == 2 and words[1] == "name" and words[0] in _PERSONS:
+    if len(words) == 2 and words[1] == "name" and meanings(words[0]).mostly(Is.INDIVIDUAL):
         words = words[:1]
     return "".join(map(singular, words))

@@ -1,0 +1,148 @@
+"""Build the table of words from WordNet's files: `make wordnet`."""
+
+import gzip
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from plansmith.corpus.languages.en.lexicon import plurals
+from plansmith.corpus.languages.en.wordnet import TABLE
+from plansmith.corpus.languages.en.wordnet.classes import MEANINGS, NAMED, Is
+from plansmith.corpus.languages.en.wordnet.database import Database, Synset
+
+_USUAL, _LIKELY, _POSSIBLE = 0.35, 0.2, 0.04
+"""The shares of a word's uses."""
+_DOERS = {Is.PERSON, Is.ORGANISATION}
+_TRANSITIVE = {8, 9, 10, 11}
+_LINK = r"(?:of|in|by|to|from|with|at|for|on|and|or)"
+_PHRASE_ENDS = rf"(?=[;,)\"]|$| (?:{_LINK}|that|which|who|is|was|used)\b)"
+_NAME = re.compile(rf"\b(the|in|of|at|to|from|by|on) (?:[A-Z][a-z]+ )+([A-Z][a-z]+)(?! of){_PHRASE_ENDS}")
+_NOUN = re.compile(rf"\b(an?|of|with|containing|from|for|without) (?=([a-z]+){_PHRASE_ENDS})")
+
+
+class TableBuilder:
+    """Finds the classes of each word."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._anchors = {
+            kind: [(name[0], database.named(name.lstrip("=-"))) for name in names.split()]
+            for kind, names in MEANINGS.items()
+        }
+        self._no_doers = {database.named("performer.n.1"), database.named("relative.n.1")}
+        glosses = [synset.gloss for synset in database.synsets]
+        self._articles, self._nouns = (
+            Counter(
+                (word.lower(), before in articles) for one in glosses for before, word in form.findall(one)
+            )
+            for form, articles in ((_NAME, ("the",)), (_NOUN, ("a", "an")))
+        )
+
+    def _classes(self, sense: Synset) -> Iterator[Is]:
+        for kind, anchors in self._anchors.items():
+            signs = {
+                sign for sign, one in anchors if (one is sense if sign == "=" else one in sense.ancestors)
+            }
+            if signs and "-" not in signs:
+                yield kind
+
+    def _shares(self, word: str, part: str) -> dict[Is, float]:
+        shares: dict[Is, float] = defaultdict(float)
+        for sense, share in self._database.shares(word, part).items():
+            for kind in self._classes(sense):
+                shares[kind] += share
+        return shares
+
+    def _verb(self, noun: str) -> tuple[str, set[Is]]:
+        """The transitive verb of a noun for a doer or a deed, and whether that is making or keeping."""
+        shares = self._database.shares(noun, "n")
+        doers = {one: share for one, share in shares.items() if _DOERS.intersection(self._classes(one))}
+        senses = doers if noun.endswith(("er", "or")) else shares
+        # A film is not "acted by" its actor, and nobody is "fathered by" a father.
+        senses = {one: share for one, share in senses.items() if self._no_doers.isdisjoint(one.ancestors)}
+        votes: dict[tuple[str, Is], float] = defaultdict(float)
+        for sense, share in senses.items():
+            verbs = [
+                (other.words[end - 1], other)
+                for symbol, other, start, end in sense.links
+                if symbol == "+" and sense.words[start - 1] == noun
+            ]
+            # WordNet lacks some of these links, such as that from "creator" to "create".
+            for stem in (noun[:-2], noun[:-2] + "e") if sense in doers else ():
+                verbs += [(stem, other) for other in self._database.senses.get((stem, "v"), ())[:1]]
+            found = [
+                (verb, kind)
+                for verb, other in verbs
+                if other.frames & _TRANSITIVE
+                for kind in (*self._classes(other), *self._classes(sense))
+                if kind in (Is.MAKING, Is.KEEPING)
+            ]
+            for key in dict.fromkeys(found):
+                votes[key] += share / sum(senses.values())
+        verb, kind = best = max(votes, key=votes.__getitem__, default=("", Is.MAKING))
+        if votes[best] < _LIKELY or verb[:3] != noun[:3]:
+            return "", set()
+        if verb == noun and doers and not self._database.uses[verb, "v", 1]:
+            # "Authored by" is rare, so the commonest word for an author lends its verb.
+            usual = max(doers, key=doers.__getitem__).words[0]
+            return self._verb(usual) if usual != noun and usual.islower() else ("", set())
+        return verb, {kind}
+
+    def _counted(self, noun: str) -> Iterator[Is]:
+        """The classes that show in how the definitions use a noun."""
+        bare, single = self._nouns[noun, False], self._nouns[noun, True]
+        many = sum(self._nouns[form, False] for form in plurals(noun) if form != noun)
+        if bare > 2 * (single + many) + 1:
+            yield Is.MASS
+        if many > bare:
+            yield Is.COUNTED
+        without, having = self._articles[noun, False], self._articles[noun, True]
+        if without + having > 1 and not self._shares(noun, "n").keys().isdisjoint(NAMED):
+            yield Is.WITH_ARTICLE if having > without else Is.WITHOUT_ARTICLE
+
+    def _names(self) -> dict[str, set[Is]]:
+        """The names of places, and the first and last words of those of persons."""
+        found: dict[str, set[Is]] = defaultdict(set)
+        for synset in self._database.synsets:
+            classes = set(self._classes(synset)) if synset.linked("@i") else set()
+            for words in (name.split("_") for name in synset.words if name[0].isupper()):
+                if Is.PERSON not in classes:
+                    found[" ".join(words)] |= classes & {Is.AREA, Is.TERRAIN}
+                elif len(words) > 1 and all(word.istitle() for word in words):
+                    for word in words[:-1]:
+                        found[word].add(Is.GIVEN_NAME)
+                    found[words[-1]].add(Is.SURNAME)
+        return found
+
+    def rows(self) -> Iterator[str]:
+        """Each word and its part of speech, with its usual and possible classes as bits, and its verb."""
+        for word, part in self._database.senses:
+            if part in "nv" and word.isalpha() and self._database.shares(word, part):
+                shares = self._shares(word, part)
+                verb, more = self._verb(word) if part == "n" else ("", set())
+                more |= set(self._counted(word) if part == "n" else ())
+                more |= {Is.WITH_ARTICLE} if shares.pop(Is.WITH_ARTICLE, 0) >= _LIKELY else set()
+                usual, possible = (
+                    more.union(kind for kind, share in shares.items() if share >= least)
+                    for least in (_USUAL, _POSSIBLE)
+                )
+                if possible or part == "n":
+                    yield f"{word},{part},{_bits(usual)},{_bits(possible - usual)},{verb}"
+        for name, classes in self._names().items():
+            if classes and "," not in name:
+                yield f"{name},n,{_bits(classes)},,"
+
+
+def _bits(classes: set[Is]) -> str:
+    return f"{sum(1 << kind for kind in classes):x}" if classes else ""
+
+
+def build_table(folder: Path) -> bytes:
+    """The table's lines, in the order of their bytes."""
+    return b"\n".join(sorted(row.encode() for row in TableBuilder(Database(folder)).rows()))
+
+
+if __name__ == "__main__":
+    TABLE.write_bytes(gzip.compress(build_table(Path(sys.argv[1])), mtime=0))
