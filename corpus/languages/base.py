@@ -189,6 +189,14 @@ class Language(WordTables):
         """Whether only what stays in one place has a type: an address, an elevation."""
         return False
 
+    def gives_name(self, kind: str) -> bool:
+        """Whether a type's name shows that its values are other names for its subject."""
+        return False
+
+    def opens_with_adverb(self, name: str) -> bool:
+        """Whether a value says where or how by itself, and so takes no preposition: "Nationwide"."""
+        return False
+
     def names_site(self, name: str) -> bool:
         """Whether a name is that of a building or an institution."""
         return False

@@ -100,6 +100,12 @@ class WordTables:
     """The prepositions that say where a thing is or is from, and those for the second alone."""
     located, originated = "", ""
     """The words between a thing and the place that it is in, and the place that it is from."""
+    found = ""
+    """The words between a thing and an adverb that says where it is."""
+    uncounted: tuple[str, ...] = ()
+    """The endings of a people's adjective that make no noun for one of them: "French"."""
+    foremost: frozenset[str] = frozenset()
+    """The adjectives that pick some things out, and leave them what they were: "main"."""
     place_relative = ""
     """The pronoun that puts a whole clause after the name of a place."""
     also = ""

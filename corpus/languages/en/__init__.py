@@ -16,6 +16,7 @@ from plansmith.corpus.languages.en.lexicon import lemmas
 from plansmith.corpus.languages.labels import Form, Label, Pattern
 
 _WORD_END = re.compile("[ ,-]")
+_EVERYWHERE = re.compile(r"[A-Za-z]{4,}-?wide(?:$|,| [a-z])|(?:[Tt]hroughout|[Aa]cross|[Aa]ll over) ")
 _THERE_ARE = re.compile(r"\b([Tt]here) (are|were) $")
 
 
@@ -108,6 +109,8 @@ class English(Language):
     adjuncts = word_set("in on at with near")
     locating, originating = word_set("in within at from"), word_set("from")
     located, originated = "is in", "is from"
+    found, foremost = "is found", word_set("main chief major primary principal key")
+    uncounted = word_list("ish ench utch elsh ese iss")
     place_relative, also = "where", "also"
     other_countries = ("England", "Scotland", "Wales", "Northern Ireland", "Turkey", "Czech Republic")
     belonging, containing = word_set("of"), word_set("in within")
@@ -178,6 +181,14 @@ class English(Language):
 
     def locates(self, kind: str) -> bool:
         return type_nouns.locates(kind)
+
+    def gives_name(self, kind: str) -> bool:
+        *before, last = type_nouns.plain_words(kind) or [""]
+        owner = before and lemmas(before[-1]).keys() & {"adj", "noun"} == {"noun"}
+        return morphology.singular(last) in ("name", "nickname", "alias") and not owner
+
+    def opens_with_adverb(self, name: str) -> bool:
+        return bool(_EVERYWHERE.match(name))
 
     def names_site(self, name: str) -> bool:
         return proper_names.names_site(name)
