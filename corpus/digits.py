@@ -26,11 +26,18 @@ def _pattern(point: str, groups: str, lakhs: bool) -> re.Pattern[str]:
     return re.compile(rf"({'|'.join(wholes)})(?:[{point}](\d+))?", re.ASCII)
 
 
+def is_plain_whole(text: str) -> bool:
+    """Whether a text is digits alone, and no code. Most numbers are, and need no pattern to be read."""
+    return text.isdigit() and text.isascii() and text[0] != "0"
+
+
 def read_digits(text: str, point: str, groups: str, lakhs: bool = False) -> Figures | None:
     """A text as a number with this decimal mark, whose thousands any of `groups` may part.
 
     With `lakhs`, the first of them may also group as in India: 12,34,567.
     """
+    if is_plain_whole(text):
+        return Figures(text, "", "")
     match = _pattern(point, groups, lakhs).fullmatch(text)
     if match is None:
         return None

@@ -62,6 +62,21 @@ def seldom_collected() -> Iterator[None]:
             gc.set_threshold(*before)
 
 
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Stop the collector for a block that makes millions of lasting objects, and then count those as old."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            if not gc.get_freeze_count():
+                gc.freeze()
+                gc.unfreeze()
+            gc.enable()
+
+
 def map_shards(work: Callable[[Sequence[T]], R], items: Sequence[T], least: int = 1) -> list[R]:
     """`work` of each run of at least `least` items. The first are done here, and show what the rest cost."""
     count = min(MOST_SHARDS, max(1, len(items) // least), len(items))

@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
-from plansmith.corpus.digits import read_digits
+from plansmith.corpus.digits import is_plain_whole, read_digits
 from plansmith.corpus.languages import LANGUAGES, Language, month_number
 from plansmith.corpus.records import Value
 
@@ -21,6 +21,7 @@ _DATES = (
     re.compile(r"(?P<day>\d\d?)\.? (?:de )?(?P<month>[^\W\d]+),? (?:de )?(?P<year>\d{4})"),
 )
 _MONTH_FIRST = (re.compile(r"(?P<month>[^\W\d]++) (?P<day>\d\d?),? (?P<year>\d{4})"),)
+_ONES = str.maketrans("23456789", "1" * 8)
 _TRUTHS = {word: answer for language in LANGUAGES.values() for word, answer in language.truths.items()}
 
 
@@ -115,6 +116,8 @@ def read_number(text: str) -> Number | None:
     """The number that a plainly spelt value is, if it is one."""
     if text[:1].isalpha():
         return None
+    if is_plain_whole(text):
+        return Number("", text, "")
     match = _NUMBER.fullmatch(text)
     if not match and (signed := _SIGNED.fullmatch(text)) and bool(signed[2]) != bool(signed[4]):
         sign, before, digits, after = signed.groups("")
@@ -161,6 +164,16 @@ def spell(value: Value, style: Style | None, language: str) -> str | None:
     if number.sign or number.unit or number.decimals.strip("0") or len(number.whole) > 9:
         return None
     return _spell_count(int(number.whole), style, LANGUAGES[language])
+
+
+def shape_of(text: str, written: str, style: Style | None) -> tuple[str, str] | None:
+    """Stand-ins for a long whole number and for how it is `written`, which just the same styles fit.
+
+    Such numbers seldom repeat, but their shapes do.
+    """
+    if isinstance(style, Digits) and len(text) > 2 and is_plain_whole(text):
+        return text.translate(_ONES), written.translate(_ONES)
+    return None
 
 
 def _spell_date(day: date, layout: str, language: Language) -> str | None:

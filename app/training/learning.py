@@ -6,7 +6,7 @@ from typing import Any
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.reading import Source
-from plansmith.corpus.shards import seldom_collected
+from plansmith.corpus.shards import seldom_collected, uncollected
 from plansmith.files import Location
 from plansmith.model import Model
 from plansmith.planner.loading import load_plan
@@ -78,7 +78,8 @@ def learn_into(
     if not (resume and recording.begun(store)):
         recording.require_unused(store)
     with _session(store, job.plugin, listeners) as listeners:
-        inputs = corpus if isinstance(corpus, Inputs) else read_all(corpus, job)
+        with uncollected():
+            inputs = corpus if isinstance(corpus, Inputs) else read_all(corpus, job)
         with _workplace(job), lease_of_new(store, listeners.notify):
             if resumed := resume and recording.begun(store):
                 Grid.refuse_other(store, grid)

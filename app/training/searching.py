@@ -8,7 +8,7 @@ from typing import Self
 
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.forking import local_workers
-from plansmith.corpus.shards import Workers, shared_among
+from plansmith.corpus.shards import Workers, shared_among, uncollected
 from plansmith.fitness.backend import Backend, ThreadBackend
 from plansmith.fitness.problem import Problem
 from plansmith.runs import checkpoints, layout, recording
@@ -111,7 +111,7 @@ class Searcher:
     def _search(self, run: Run, job: Job, inputs: Inputs | None, state: State | None) -> None:
         listeners, stopwatch = self._listeners, Stopwatch(run.store)
         if self._prepared is None or not run.prepared:
-            with _workers(job, listeners) as workers, shared_among(workers):
+            with _workers(job, listeners) as workers, shared_among(workers), uncollected():
                 self._prepared = prepare_search(run, job, inputs, listeners.notify)
         if state is None:
             self._on_prepared(run)

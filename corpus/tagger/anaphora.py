@@ -34,10 +34,9 @@ class Anaphora:
         self._openers = {fold(word) for word in (*language.pronouns, *language.definite)}
         self._small = {fold(word) for word in language.function_words}
         genders = Counter(
-            language.pronouns[key][0]
+            language.pronouns[draft.keys[i]][0]
             for draft in drafts[:2000]
-            for key in draft.keys
-            if key in language.pronouns
+            for i in draft.find(language.pronouns)
         )
         people = genders["m"] + genders["f"]
         self._strangers: tuple[str, ...] = ()
@@ -63,12 +62,12 @@ class Anaphora:
             facts = draft.facts
             if facts.table.structure.links:
                 draft.mentions.sort()
-                for i, key in enumerate(draft.keys):
-                    if key in self._language.pronouns and (following := self._following(draft, i)):
+                for i in draft.find(self._language.pronouns):
+                    if following := self._following(draft, i):
                         entity, item = following[0].entity, self._last_item(draft, i)
                         member = facts.owner(entity) == item
                         if entity and (member or item < 0 or not facts.is_named(entity)):
-                            votes[self._language.pronouns[key][0]] += 1 if member else -1
+                            votes[self._language.pronouns[draft.keys[i]][0]] += 1 if member else -1
         return {gender for gender, balance in votes.items() if balance > 0}
 
     def _last_item(self, draft: Draft, i: int) -> int:
@@ -164,7 +163,7 @@ class Anaphora:
         """Add the pronouns and descriptions of one text, and leave its mentions in order."""
         draft.mentions.sort()
         self._rename(draft)
-        for i in [i for i, key in enumerate(draft.keys) if key in self._openers]:
+        for i in draft.find(self._openers):
             if draft.taken[i]:
                 continue
             if self._is_description(draft, i):
@@ -183,7 +182,7 @@ class Anaphora:
         """A short name that comes first is the name; a category that comes again is a description."""
         first: dict[int, tuple[str, ...]] = {}
         for n, mention in enumerate(draft.mentions):
-            start, end, entity, kind, *_ = mention
+            start, end, entity, kind, _, _ = mention
             again = entity in first
             words = first.setdefault(entity, draft.keys[start:end])
             if (
@@ -227,14 +226,16 @@ class Anaphora:
         if following and names_slot(noun, facts.slots[following[0].entity], self._language):
             return -1
         says: defaultdict[int, list[str]] = defaultdict(list)
-        if any(facts.resources):
+        if facts.linked:
             for fact in facts.table.facts:
                 says[fact.subject].append(fact.type)
-        for start, end, entity, kind, *_ in self._earlier(draft, i):
-            # "The airport" is Aarhus Airport by its name, and "the league" is Serie A by its triple.
-            by_name = kind == Kind.LITERAL and noun in draft.keys[start:end]
-            # In "The Rice Boat ... with the rice", it is not.
-            prominent = draft.sentence(i)[0] == i or noun in self._nouns
+        # "The airport" is Aarhus Airport by its name, and "the league" is Serie A by its triple.
+        # In "The Rice Boat ... with the rice", it is not.
+        prominent = draft.sentence(i)[0] == i or noun in self._nouns
+        for start, end, entity, kind, _, _ in self._earlier(draft, i):
+            by_name = (
+                (not entity or entity in says) and kind == Kind.LITERAL and noun in draft.keys[start:end]
+            )
             if (by_name and not entity and prominent) or (
                 entity in says and (by_name or facts.slots[entity][0] == noun)
             ):
@@ -259,10 +260,9 @@ class Anaphora:
         facts = draft.facts
         if gender in self._of_items:
             return self._last_item(draft, i)
-        if not any(facts.resources):
-            before = [
-                self._language.pronouns.get(draft.tokens[m.start].lower()) for m in self._earlier(draft, i)
-            ]
+        if not facts.linked:
+            earlier = self._earlier(draft, i) if gender in ("m", "f") else []
+            before = (self._language.pronouns.get(draft.tokens[m.start].lower()) for m in earlier)
             # After "she", "he" is somebody else.
             changed = {gender, next((found[0] for found in before if found), "")} == {"m", "f"}
             return -1 if changed or gender in self._strangers else 0

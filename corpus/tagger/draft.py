@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from itertools import pairwise, product
+from collections.abc import Container, Sequence
+from itertools import compress, count, pairwise, product
 from sys import intern
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from plansmith.corpus.words import name_terms
 
 _SPACED = re.compile(r"[A-Z] [A-Z]\b(?<!\w[A-Z] [A-Z])")
 _DOTTED = re.compile(r"\.(?<=\b[^\W\d]\.) ?[^\W\d]\b")
+_INVERT = bytes.maketrans(b"\0\1", b"\1\0")
 
 
 Slot = tuple[str, str]
@@ -25,28 +26,31 @@ Slot = tuple[str, str]
 class Mentionable:
     """A record's entities, each with its spelling and its place among the facts."""
 
-    __slots__ = ("holders", "pairs", "record", "resources", "senses", "slots", "spelt", "table")
+    __slots__ = ("holders", "linked", "pairs", "record", "resources", "senses", "slots", "spelt", "table")
 
     def __init__(self, table: Facts) -> None:
         self.table, self.record = table, table.record
         self.pairs = [(fact.subject, fact.object) for fact in table.facts]
-        self.resources = [kind == EntityKind.RESOURCE for kind in table.structure.kinds]
+        resource = EntityKind.RESOURCE
+        self.resources = [kind == resource for kind in table.structure.kinds]
+        self.linked = any(self.resources)
+        """Whether the record has triples."""
         self.slots: list[Slot] = [("", "")] * len(table.values)
         self.holders: list[list[int]] = [[] for _ in table.values]
         """For each entity, the facts that give its value."""
         for number, fact in enumerate(table.facts):
-            triple = self.resources[fact.object]
-            ends = (
-                (("subject", fact.subject), ("object", fact.object)) if triple else (("value", fact.object),)
-            )
-            for name, entity in ends:
+            if not self.resources[fact.object]:
+                self.slots[fact.object] = fact.type, "value"
+                self.holders[fact.object].append(number)
+                continue
+            for name, entity in (("subject", fact.subject), ("object", fact.object)):
                 # An entity of several triples is spelt and introduced as the object that it is.
                 if not self.holders[entity] or self.slots[entity][1] == "subject":
-                    self.slots[entity] = (fact.type, name)
+                    self.slots[entity] = fact.type, name
                 self.holders[entity].append(number)
         self.spelt = [value.text if value else "" for value in table.values]
         self.senses: list[str | bool] = [
-            spelt if not value or value.answer is None else value.answer
+            value.key if value and isinstance(value.key, bool) else spelt
             for value, spelt in zip(table.values, self.spelt, strict=True)
         ]
         """For each entity, its spelling, or the answer that it gives to a yes-or-no question."""
@@ -126,7 +130,7 @@ class Draft:
     """One text. Its mentions count tokens from the start of the text, not of their sentence."""
 
     __slots__ = (
-        *("ends", "facts", "foreign", "keys", "mentions", "paragraphs"),
+        *("ends", "facts", "figures", "foreign", "keys", "mentions", "paragraphs"),
         *("pinned", "starts", "taken", "text", "tokens"),
     )
 
@@ -138,6 +142,8 @@ class Draft:
             _split_scores(facts, tokens, self.starts)
         self.tokens = tuple(map(intern, tokens))
         self.keys = tuple(fold_tokens(tokens, text))
+        self.figures = [at for at, key in enumerate(self.keys) if key[-1:].isdigit()]
+        """The tokens that are numbers."""
         self.paragraphs = tuple(
             sorted({bisect_left(self.starts, end) for end in find_paragraphs(text)} - {0})
         )
@@ -149,6 +155,14 @@ class Draft:
         self.foreign: tuple[tuple[int, int], ...] = ()
         self.pinned: tuple[tuple[int, int], ...] = ()
         """(fact or -1, token) for each mention that the user has marked."""
+
+    def find(self, keys: Container[str]) -> list[int]:
+        """The tokens that have one of these keys."""
+        return list(compress(count(), map(keys.__contains__, self.keys)))
+
+    def free(self) -> bytearray:
+        """For each token, whether it is neither in a mention nor foreign."""
+        return self.taken.translate(_INVERT)
 
     def is_free(self, start: int, end: int) -> bool:
         """Whether none of these tokens is in a mention or foreign."""

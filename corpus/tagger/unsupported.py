@@ -1,9 +1,10 @@
 """Marks the words that no rule may reuse: names, numbers and claims that are in no slot of the record."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, compress, pairwise
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
@@ -36,7 +37,7 @@ _FRAME_VALUES, _FRAME_MENTIONS = 4, 6
 
 def mark_foreign(drafts: Sequence[Draft], language: Language) -> None:
     """Add foreign spans to texts whose mentions are complete and in order."""
-    fields = [draft for draft in drafts if not any(draft.facts.resources)]
+    fields = [draft for draft in drafts if not draft.facts.linked]
     _other_values(fields, language)
     _missing_items(fields)
     _other_fields(fields, language)
@@ -56,7 +57,7 @@ def _value_words(spelt: str, slot: Slot, language: Language) -> frozenset[str]:
 def _parts_of_values(draft: Draft, language: Language) -> None:
     """Words of a triple's value that no mention spells out, such as "the rupee" for `Indian_rupee`."""
     facts = draft.facts
-    if any(facts.resources):
+    if facts.linked:
         spelt = {mention.entity for mention in draft.mentions if mention.kind == Kind.LITERAL}
         for entity in range(1, len(facts.spelt)):
             if entity not in spelt:
@@ -85,7 +86,8 @@ def _other_values(drafts: Sequence[Draft], language: Language) -> None:
     places = [
         (draft, i, draft.keys[i : i + length])
         for draft in drafts
-        for i in [i for i, key in enumerate(draft.keys) if key in lengths and not draft.taken[i]]
+        for i in draft.find(lengths)
+        if not draft.taken[i]
         for length in sorted(lengths[draft.keys[i]], reverse=True)
         if draft.keys[i : i + length] in literal
     ]
@@ -118,38 +120,33 @@ def _missing_items(drafts: Sequence[Draft]) -> None:
                 draft.reject(mention.start, mention.end)
 
 
-def _sentences(draft: Draft) -> list[tuple[int, int, set[str]]]:
+def _sentences(draft: Draft) -> list[tuple[int, int, frozenset[str]]]:
     """Each sentence's tokens, and the types of the fields that it says."""
-    slots = draft.facts.slots
-    sentences: list[tuple[int, int, set[str]]] = [
-        (a, b, set()) for a, b in zip((0, *draft.ends), draft.ends, strict=False)
+    values = [mention for mention in draft.mentions if mention.entity]
+    starts, kinds = [m.start for m in values], [draft.facts.slots[m.entity][0] for m in values]
+    return [
+        (a, b, frozenset(kinds[bisect_left(starts, a) : bisect_left(starts, b)]))
+        for a, b in pairwise((0, *draft.ends))
     ]
-    at = 0
-    for mention in draft.mentions:
-        while mention.start >= sentences[at][1]:
-            at += 1
-        if mention.entity:
-            sentences[at][2].add(slots[mention.entity][0])
-    return sentences
 
 
 def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
     """Words that belong to one field, such as "prices", in a sentence that does not say that field."""
-    words: Counter[str] = Counter()
-    kinds: Counter[str] = Counter()
-    both: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    groups: defaultdict[str, list[set[str]]] = defaultdict(list)
-    total = 0
-    stride = len(drafts) // _TEXTS_LEARNED_FROM + 1
-    for draft in drafts[::stride]:
-        for start, end, said in _sentences(draft):
-            free = {draft.keys[i] for i in range(start, end) if not draft.taken[i]}
-            total += 1
-            words.update(free)
-            kinds.update(said)
-            for kind in said:
-                both[kind].update(free)
-                groups[kind].append(said)
+    stride, sentences = len(drafts) // _TEXTS_LEARNED_FROM + 1, list(map(_sentences, drafts))
+    alike: defaultdict[frozenset[str], list[str]] = defaultdict(list)
+    times: Counter[frozenset[str]] = Counter()
+    for draft, own in zip(drafts[::stride], sentences[::stride], strict=True):
+        free = draft.free()
+        for start, end, said in own:
+            alike[said] += set(compress(draft.keys[start:end], free[start:end]))
+        times.update([said for _, _, said in own])
+    words, total = Counter(chain.from_iterable(alike.values())), times.total()
+    groups: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
+    for said in alike:
+        for kind in said:
+            groups[kind].append(said)
+    kinds = {kind: sum(times[said] for said in own) for kind, own in groups.items()}
+    both = {kind: Counter(chain.from_iterable(alike[said] for said in own)) for kind, own in groups.items()}
     owners: defaultdict[str, set[str]] = defaultdict(set)
     for kind, counts in both.items():
         for word, count in counts.items():
@@ -162,15 +159,15 @@ def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
                     owners[word].add(kind)
     places = [
         (draft, i, said)
-        for draft in drafts
-        for start, end, said in _sentences(draft)
-        for i, key in enumerate(draft.keys[start:end], start)
-        if key in owners and not draft.taken[i] and said.isdisjoint(owners[key])
+        for draft, own in zip(drafts, sentences, strict=True)
+        for i in draft.find(owners)
+        if not draft.taken[i]
+        and (said := own[bisect_right(draft.ends, i)][2]).isdisjoint(owners[draft.keys[i]])
     ]
     # Fields that share a sentence share its frame: "labs showed" serves each result, alone or not.
     beside = Counter([(draft.keys[i], kind) for draft, i, said in places for kind in said])
     apart = {
-        (word, kind): stride * sum(said.isdisjoint(owners[word]) for said in groups[kind])
+        (word, kind): stride * sum(times[said] for said in groups[kind] if said.isdisjoint(owners[word]))
         for word, kind in beside
     }
     for draft, i, said in places:
@@ -180,14 +177,12 @@ def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
 
 def _names_and_numbers(drafts: Sequence[Draft], language: Language) -> None:
     counting = {fold(word) for word in (*language.numbers[2:], *language.months)} - language.function_words
-    tokens = Counter[str]()
-    openings = Counter[str]()
-    for draft in drafts:
-        tokens.update(draft.tokens)
-        openings.update([draft.tokens[i] for i in (0, *draft.ends)[:-1]])
+    tokens = Counter(chain.from_iterable(draft.tokens for draft in drafts))
+    openings = Counter([draft.tokens[i] for draft in drafts for i in (0, *draft.ends)[:-1]])
     in_values = {
         key
         for spelt in {spelt for draft in drafts for spelt in draft.facts.spelt}
+        if not spelt.isdigit()
         for written in [tokenize(spelt)]
         for key, token in zip(fold_tokens(written, spelt), written, strict=True)
         if token[0].isupper()
@@ -211,7 +206,7 @@ def _names_and_numbers(drafts: Sequence[Draft], language: Language) -> None:
         for i, token in enumerate(draft.tokens)
         if token in suspects and not draft.taken[i] and draft.keys[i]
     ]
-    frames = _frames(drafts, places)
+    frames = _frames(drafts, places) if places else set()
     records = len({id(draft.facts) for draft in drafts})
     spread = Counter([key for key, _ in {(draft.keys[i], id(draft.facts)) for draft, i in places}])
     for draft, i in places:

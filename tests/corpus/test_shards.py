@@ -17,7 +17,14 @@ from plansmith.corpus import forking, shards
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.forking import ForkedWorkers
 from plansmith.corpus.numbering import distinct, once_each
-from plansmith.corpus.shards import map_items, map_shards, meanwhile, seldom_collected, shared_among
+from plansmith.corpus.shards import (
+    map_items,
+    map_shards,
+    meanwhile,
+    seldom_collected,
+    shared_among,
+    uncollected,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 ITEMS = range(40)
@@ -153,6 +160,12 @@ def test_the_collector_is_left_as_it_was():
     with seldom_collected(), seldom_collected():
         assert gc.get_threshold() == shards.SELDOM
     assert gc.get_threshold() == before
+    with uncollected():
+        with uncollected():
+            kept = [[]]
+        assert not gc.isenabled()
+    assert gc.isenabled()
+    assert any(one is kept for one in gc.get_objects(2))
 
 
 @pytest.mark.parametrize("largest", [3, 10_000])

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import lru_cache
 from itertools import islice
 
+from plansmith.corpus.digits import is_plain_whole
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.typed import spellings
@@ -23,7 +23,8 @@ _SAMPLE = 60
 _COUNTS = ((date(1899, 12, 30), 1), (date(1970, 1, 1), 86_400), (date(1970, 1, 1), 86_400_000))
 """Where spreadsheets and Unix count from, and what they count in a day."""
 _SIGNS = "$€£¥₹%"
-_IN_TEXT = re.compile(rf"(?:([{_SIGNS}]|\b[A-Z]{{3}}) ?)?(?<![\w.,])(\d(?:[\d.,]*\d)?)\s?([%°\w/$€£¥₹]*)")
+_DIGITS = re.compile(r"\d(?<![\w.,]\d)(?:[\d.,]*\d)?")
+_BEFORE, _AFTER = re.compile(rf"([{_SIGNS}]|\b[A-Z]{{3}}) ?\Z"), re.compile(rf"\s?([°\w/{_SIGNS}]*)")
 
 
 def field_types(records: Sequence[Record]) -> FieldTypes:
@@ -80,6 +81,8 @@ def _refuse_counted_dates(name: str, column: _Column) -> None:
 
 
 def _figure(text: str) -> Numeral | None:
+    if is_plain_whole(text):
+        return Numeral("", "", text, "")
     parts = spellings.figure(spellings.without_exponent(text) or text)
     return parts if parts and spellings.digit_readings(parts.digits) else None
 
@@ -88,6 +91,8 @@ def _kind(text: str, learning: bool) -> str:
     """While `learning`, any spelling counts. After it, those that are left are the field's own."""
     if truth(text) is not None:
         return "boolean"
+    if is_plain_whole(text):
+        return "number"
     if not any(map(str.isdecimal, text[:20])):
         return "text"
     text = spellings.narrow(text) if learning else text
@@ -160,9 +165,9 @@ def _with_units(field: FieldType, values: list[str], column: _Column, learning: 
     for parts, records in bare[:: len(bare) // _SAMPLE + 1]:
         number = Decimal(min(spellings.digit_readings(parts.digits).values()))
         for text in [text for record in records[: _SAMPLE // len(bare) + 1] for text in record.texts[:1]]:
-            if (units := _units_in(text).get(number)) is not None:
-                found += 1
-                beside.update(units)
+            units = _units_beside(number, text)
+            found += bool(units)
+            beside.update(units)
     said = sorted(unit for unit, count in beside.items() if unit and 2 * count > found)
     frames = {
         "{}" if learning and _names_sign(p) and unit_key(p.unit) in said else p.before + "{}" + p.after
@@ -171,14 +176,20 @@ def _with_units(field: FieldType, values: list[str], column: _Column, learning: 
     return field._replace(frames=tuple(sorted(frames)), said=tuple(said), kept=field.kept + plus)
 
 
-@lru_cache(maxsize=1024)
-def _units_in(text: str) -> dict[Decimal, set[str]]:
-    """Each number of a text, with the signs and words that touch it."""
-    units: dict[Decimal, set[str]] = {}
-    for before, digits, after in _IN_TEXT.findall(text):
-        for reading in spellings.digit_readings(digits).values():
-            units.setdefault(Decimal(reading), set()).update(map(unit_key, (before, after)))
+def _units_beside(number: Decimal, text: str) -> set[str]:
+    """The signs and words that touch a number in a text. "" stands for a side that has none."""
+    significant, units = f"{number:f}".replace(".", "").strip("0"), set[str]()
+    for written in _DIGITS.finditer(text) if significant in _unmarked(text) else ():
+        if _unmarked(written[0]).strip("0") == significant:
+            start, end = written.span()
+            if number in map(Decimal, spellings.digit_readings(written[0]).values()):
+                before, after = _BEFORE.search(text, max(0, start - 4), start), _AFTER.match(text, end)
+                units.update([unit_key(side[1] if side else "") for side in (before, after)])
     return units
+
+
+def _unmarked(text: str) -> str:
+    return text.replace(",", "").replace(".", "")
 
 
 def _reader(name: str, field: FieldType, column: _Column, options: ReadOptions) -> FieldReader:

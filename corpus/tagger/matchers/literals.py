@@ -59,7 +59,7 @@ class Literals:
         found = []
         names = self._names
         reached: dict[Name, int] = {}
-        for at in [i for i, key in enumerate(draft.keys) if key in names]:
+        for at in draft.find(names):
             for name, entities in names[draft.keys[at]]:
                 if at >= reached.get(name, 0) and (match := name.match(draft, at, entities)):
                     found.append(match)
@@ -85,13 +85,13 @@ class Literals:
         return whole.start <= match.start or draft.tokens[whole.end - 1].islower()
 
     def _quantities(self, draft: Draft) -> Iterator[Match]:
-        for at, key in enumerate(draft.keys):
-            if key[-1:].isdigit():
+        for at in sorted({*draft.figures, *draft.find(self._words)}):
+            if (key := draft.keys[at])[-1:].isdigit():
                 yield from match_number(draft, at, self._numbers, self._language)
                 for entity, day in self._dates:
                     if str(day.year) in key and (match := match_date(draft, at, day, entity, self._language)):
                         yield match
-            elif key in self._words:
+            else:
                 for entity, style in self._words[key]:
                     yield Match(at, at + 1, (entity,), 0.9, style)
 

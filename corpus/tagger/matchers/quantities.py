@@ -7,13 +7,14 @@ from datetime import date
 from functools import lru_cache
 from itertools import permutations
 
-from plansmith.corpus.digits import OTHER_MARK, read_digits
+from plansmith.corpus.digits import OTHER_MARK, is_plain_whole, read_digits
 from plansmith.corpus.languages import Language, month_number
 from plansmith.corpus.tagger.draft import Draft, Match, Slot
 from plansmith.corpus.tokens import fold, tokenize
-from plansmith.corpus.values import Count, DateLayout, Digits, Number, Style, UnitPlace, spell
+from plansmith.corpus.values import Count, DateLayout, Digits, Number, Style, UnitPlace, shape_of, spell
 
 _DATE_PIECE = re.compile(r"\d+|[^\W\d]+")
+_GROUP = re.compile(r"\d{3}(?!\d)")
 _DATE_MARKS = frozenset(",.-/")
 _DATE_REACH = 7
 _RIVAL_STYLES = 8
@@ -33,6 +34,8 @@ def read_written(key: str, point: str) -> tuple[str, str, str, int] | None:
 
     "1,533" is read by the language's `point`; what can be read in only one way is read so.
     """
+    if is_plain_whole(key):
+        return amount(Number("", key, "")), "", point, 0
     digits = key.removeprefix("-")
     for mark in (point, OTHER_MARK[point]):
         for groups in (OTHER_MARK[mark], " "):
@@ -48,7 +51,7 @@ def match_number(
     """The numbers of a record that the digits at a token spell."""
     keys = draft.keys
     end = at + 1
-    while end < len(keys) and re.match(r"\d{3}(?!\d)", keys[end]) and keys[end - 1].lstrip("-").isdigit():
+    while end < len(keys) and _GROUP.match(keys[end]) and keys[end - 1].lstrip("-").isdigit():
         end += 1
     for stop in {end, at + 1}:
         written = " ".join(keys[at:stop])
@@ -163,15 +166,14 @@ def unify_styles(drafts: Sequence[Draft], language: str) -> None:
     for draft in drafts:
         for i, (start, end, entity, _, style, _) in enumerate(draft.mentions):
             if style:
-                slot, case = (
-                    draft.facts.slots[entity],
-                    (draft.facts.spelt[entity], draft.source(start, end), style),
-                )
+                slot, spelt = draft.facts.slots[entity], (draft.facts.spelt[entity], draft.source(start, end))
+                case = *(shape_of(*spelt, style) or spelt), style
                 written[slot][case] += 1
                 places.append((draft, i, slot, case))
     best = {slot: _best_styles(cases, language) for slot, cases in written.items()}
     for draft, i, slot, case in places:
-        draft.mentions[i] = draft.mentions[i]._replace(style=best[slot][case])
+        if (usual := best[slot][case]) != case[2]:
+            draft.mentions[i] = draft.mentions[i]._replace(style=usual)
 
 
 def _best_styles(cases: Counter[_Case], language: str) -> dict[_Case, Style]:

@@ -55,7 +55,7 @@ def tag_numbers(
 
 def _blocks(texts: list[Text]) -> list[list[Text]]:
     """The texts; or, of very many, even samples of the records. Memory goes by the numbers in one."""
-    written = sum([key[-1:].isdigit() for draft, _, _ in texts for key in draft.keys])
+    written = sum(len(draft.figures) for draft, _, _ in texts)
     records = Numbering[int]()
     blocks: list[list[Text]] = [[] for _ in range(written // _MOST_NUMBERS + 1)]
     for text in texts:

@@ -39,6 +39,11 @@ def _counting_words(language: Language) -> dict[str, Decimal]:
     return {fold(word): Decimal(count) for count, word in enumerate(language.numbers)}
 
 
+@lru_cache(maxsize=16)
+def _number_words(language: Language, ordinals: bool) -> frozenset[str]:
+    return frozenset([*_counting_words(language), *map(fold, language.ordinals * ordinals)])
+
+
 @lru_cache(maxsize=1 << 16)
 def _amount(key: str, language: Language) -> Amount | None:
     if reading := read_written(key, language.decimal):
@@ -48,21 +53,21 @@ def _amount(key: str, language: Language) -> Amount | None:
 
 def find_sites(draft: Draft, matches: Sequence[Match], language: Language) -> list[Site]:
     """The numbers that nothing has claimed, from left to right."""
-    ordinals = {fold(word) for word in language.ordinals} if matches else ()
+    keys, words = draft.keys, _number_words(language, bool(matches))
     exact = {match.start: match for match in matches if draft.is_free(match.start, match.end)}
     sites: list[Site] = []
     done = 0
-    for at, key in enumerate(draft.keys):
+    for at in sorted({*exact, *draft.figures, *draft.find(words)}):
         if at < done or draft.taken[at]:
             continue
         if match := exact.get(at):
-            written = [k for k in draft.keys[at : match.end] if _amount(k, language) is not None]
+            written = [own for key in keys[at : match.end] if (own := _amount(key, language)) is not None]
             plain = len(written) == 1 and not is_ordinal(match.style)
-            sites.append(Site(draft, at, match.end, _amount(written[0], language) if plain else None, match))
+            sites.append(Site(draft, at, match.end, written[0] if plain else None, match))
             done = match.end
-        elif draft.is_joined(at) and draft.keys[at - 1] == ".":
+        elif keys[at - 1] == "." and draft.is_joined(at):
             continue
-        elif (amount := _amount(key, language)) is not None or key in ordinals:
+        elif (amount := _amount(keys[at], language)) is not None or keys[at] in words:
             sites.append(Site(draft, at, at + 1, amount, None))
     return sites
 
