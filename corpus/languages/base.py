@@ -244,6 +244,10 @@ class Language(WordTables):
         """
         return False
 
+    def is_never_name(self, word: str) -> bool:
+        """Whether a word with a capital is one that nothing is called after: "Dessert"."""
+        return False
+
     def is_proper(self, name: str) -> bool:
         """Whether a value's first word always has its capital: "French toast"."""
         return False

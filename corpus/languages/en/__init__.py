@@ -13,6 +13,7 @@ from plansmith.corpus.languages.base import (
 )
 from plansmith.corpus.languages.en import morphology, proper_names, type_names, type_nouns
 from plansmith.corpus.languages.en.lexicon import lemmas
+from plansmith.corpus.languages.en.wordnet import Is, meanings
 from plansmith.corpus.languages.labels import Form, Label, Pattern
 
 _WORD_END = re.compile("[ ,-]")
@@ -216,9 +217,15 @@ class English(Language):
 
     def is_common_phrase(self, name: str, likely: bool = False) -> bool:
         first = _WORD_END.split(name, 1)[0].lower()
-        known = bool(lemmas(first)) or (first in self.function_words and first not in self.articles)
+        known = bool(lemmas(first)) or (
+            likely and meanings(first).known and not meanings(first.title()).known
+        )
+        known = known or (first in self.function_words and first not in self.articles)
         proper = "adj" in lemmas(first.title()) or "adj" not in lemmas(first) if likely else True
         return name[:1].isupper() and name[1:].islower() and known and not (proper and self.is_proper(name))
+
+    def is_never_name(self, word: str) -> bool:
+        return meanings(word.lower()).mostly(Is.DISH) and not meanings(word).known
 
     def is_proper(self, name: str) -> bool:
         return bool(lemmas(_WORD_END.split(name, 1)[0]))

@@ -11,8 +11,8 @@ _THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){
 _QUALIFIER = re.compile(r" (?:of |in |at |for |\()|, ")
 _PERSONAL = re.compile(r"(?:(?:[^\W\d_][^\W\d_A-Z]*\.?-?){1,2} ){1,3}(?:[^\W\d_]|['’-]){2,}")
 _ISLANDS = ("ands", "ines", "ives", "amas", "elles", "ates")
-_LONGEST_SURNAME = 6
-"""The common nouns that are surnames too are short: Hall, Church, Castle."""
+_HOMELY = re.compile(r"(?=.{,6}$)[^aeiou]*[aeiou]+[^aeiou]*(?:[aeiou][^aeiou]*)?e?(?<!um)")
+"""The common nouns that are surnames too are short, and not Latin: Hall, Church, Castle."""
 _NOTHING = Meanings()
 
 
@@ -39,7 +39,7 @@ def _head(name: str) -> Meanings:
 def _may_be_surname(name: str) -> bool:
     """Whether a name is two words, of which the last is one such as people are called after: "Jo Hall"."""
     first, _, last = name.partition(" ")
-    if not (first.istitle() and last.istitle() and last.isalpha() and len(last) <= _LONGEST_SURNAME):
+    if not (first.istitle() and last.istitle() and _HOMELY.fullmatch(last.lower())):
         return False
     if meanings(last).mostly(Is.SURNAME):
         return True
@@ -79,7 +79,9 @@ def names_site(name: str) -> bool:
     """Whether a name is that of a building or an institution."""
     head = _head(name)
     other = head.mostly(Is.PERSON, Is.TERRAIN, Is.MACHINE, Is.MATTER, Is.PRODUCT)
-    if not head.may_be(Is.SITE) or name.rpartition(" ")[2].islower() or _may_be_surname(name):
+    if not head.may_be(Is.SITE) or name.rpartition(" ")[2].islower():
+        return False
+    if _may_be_surname(name) and meanings(name.partition(" ")[0]).mostly(Is.GIVEN_NAME):
         return False
     return head.mostly(Is.SITE) or not (other or ", " in name)
 

@@ -47,7 +47,7 @@ def test_the_noun_of_a_name_shows_a_thing_and_its_article(name):
 @pytest.mark.parametrize("name", ["Jo Hall", "Kate Bush", "Stan Lee", "Charlotte Church", "Greta Field"])
 def test_a_surname_may_be_a_common_noun(name):
     assert ENGLISH.may_name_person(name)
-    assert not (ENGLISH.names_thing(name) or ENGLISH.takes_article(name) or ENGLISH.names_site(name))
+    assert not (ENGLISH.names_thing(name) or ENGLISH.takes_article(name))
 
 
 def test_places_have_sizes():

@@ -42,7 +42,7 @@ class Is(IntEnum):
     OF_THINGS = auto()
     """What only a person has, and what none has."""
     MATTER = auto()
-    FOOD = auto()
+    DISH = auto()
     MACHINE = auto()
     PRODUCT = auto()
     NAME = auto()
@@ -103,7 +103,7 @@ MEANINGS = {
         inventor.n.1 =founder.n.2 =writer.n.1 composer.n.1 illustrator.n.1 =owner.n.2 =operator.n.2
         =supplier.n.1 =distributor.n.1""",
     Is.MATTER: "matter.n.3 molecule.n.1",
-    Is.FOOD: "food.n.1 food.n.2",
+    Is.DISH: "nutriment.n.1 baked_goods.n.1",
     Is.MACHINE: "conveyance.n.3 device.n.1 equipment.n.1 weaponry.n.1",
     Is.PRODUCT: "commodity.n.1 creation.n.2 publication.n.1 literary_composition.n.1 software.n.1",
     Is.NAME: "name.n.1",
