@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind, Mention, TaggedSentence
@@ -11,8 +12,9 @@ from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
+from plansmith.corpus.numbering import Numbering
 from plansmith.corpus.tokens import STOPS
-from plansmith.corpus.values import Count, Digits, is_ordinal, leaves_unit
+from plansmith.corpus.values import Count, Digits, Style, is_ordinal, leaves_unit
 from plansmith.realizer.grammar.extraction import Unit, units_of
 from plansmith.realizer.grammar.lexicon import SLOT_WORD, TIGHT, Lexicon, written
 from plansmith.realizer.grammar.symbols import GENITIVE, MENTION, MOST_SLOTS, OPEN, UNUSABLE, VALUE, pack
@@ -63,11 +65,16 @@ def _entry(token: str, left: bool, right: bool, language: Language) -> str:
     return written(language.after(language.agree(token.replace("’", "'"), "b"), "n"), left, right)
 
 
+def _subject(facts: Facts, number: int) -> str:
+    value = facts.values[facts.facts[number].subject]
+    return str(value.raw) if value else ""
+
+
 class Abstractor:
     """Makes examples whose tags are places in `varieties`, and notes the words in which each is said."""
 
     def __init__(self, setting: Setting) -> None:
-        self.varieties: dict[Variety, int] = {}
+        self.varieties = Numbering[Variety]()
         self.contexts: dict[Variety, Counter[Hashable]] = defaultdict(Counter)
         self.views = {"": 0, "value": 0}
         """The expression in a value's slot -> the slot of its symbol."""
@@ -76,6 +83,9 @@ class Abstractor:
         self._language, self._inner = setting.language, setting.inner
         self._numbers: dict[tuple[str, bool, bool], int] = {}
         self._units: dict[tuple[int, ...], Unit] = {}
+        self._is_usual = cache(self._has_usual_style)
+        self._plain: dict[str, int] = {}
+        """The words in lower case, which are the same wherever they do not follow a number."""
 
     def examples(self, facts: Facts, sentences: Sequence[TaggedSentence]) -> Iterator[Bare]:
         """The examples in one record's sentences."""
@@ -83,11 +93,7 @@ class Abstractor:
             placed = all(said.mentions[1] >= 0 for said in sentence.said)
             if placed and sentence.tokens[-1] != "?" and (runs := self._setting.runs.runs(sentence, facts)):
                 leaves, runs = self._leaves(sentence, facts, runs)
-                subjects = [facts.values[facts.facts[run.fact].subject] for run in runs]
-                names = [
-                    str(s.raw) if s and r.variety.signature.triple else ""
-                    for s, r in zip(subjects, runs, strict=True)
-                ]
+                names = [_subject(facts, run.fact) if run.variety.signature.triple else "" for run in runs]
                 yield leaves, tuple(names), tuple([run.fact for run in runs])
 
     def _is_common(self, tokens: Sequence[str], at: int) -> bool:
@@ -99,6 +105,18 @@ class Abstractor:
             )
         known = lower > 0 or tokens[0].lower() in self._language.function_words
         return upper <= lower and (known or not self._language.capital_nouns)
+
+    def _words(self, sentence: TaggedSentence, end: int) -> list[list[Unit | int]]:
+        cells: list[list[Unit | int]] = []
+        plain, counted = self._plain, False
+        for at, token in enumerate(sentence.tokens[:end]):
+            if counted or (number := plain.get(token)) is None:
+                number = self._word(sentence, at)
+                if not counted and token.isalpha() and token.islower():
+                    plain[token] = number
+                counted = token[-1].isdigit()
+            cells.append([number])
+        return cells
 
     def _word(self, sentence: TaggedSentence, at: int) -> int:
         tokens, starts = sentence.tokens, sentence.starts
@@ -127,23 +145,26 @@ class Abstractor:
             return False
         if mention.kind != Kind.LITERAL or run is None:
             return mention.kind != Kind.POSSESSIVE or bool(self._language.genitive)
-        habits = self._style.at(Position(kind, "object" if run.variety.signature.triple else "value"))
-        usual = habits.styles.get(Sort.NUMBER) or [None]
-        return is_ordinal(mention.style) == is_ordinal(usual[0])
+        return self._is_usual(kind, run.variety.signature.triple, mention.style)
+
+    def _has_usual_style(self, kind: str, triple: bool, style: Style | None) -> bool:
+        usual = self._style.at(Position(kind, "object" if triple else "value")).styles.get(Sort.NUMBER) or [
+            None
+        ]
+        return is_ordinal(style) == is_ordinal(usual[0])
 
     def _leaves(
-        self, sentence: TaggedSentence, facts: Facts, runs: Sequence[Saying]
+        self, sentence: TaggedSentence, facts: Facts, runs: list[Saying]
     ) -> tuple[Leaves, list[Saying]]:
         """The leaves of a sentence, and the run of each tag among them."""
         end = len(sentence.tokens) - (sentence.tokens[-1] in STOPS)
-        cells: list[list[Unit | int]] = [[self._word(sentence, at)] for at in range(end)]
+        cells = self._words(sentence, end)
         cells.append([])
-        variables: dict[int, int] = {}
+        variables: Numbering[int] = Numbering()
         units = []
         for run in runs:
             fact = facts.facts[run.fact]
-            ends = [variables.setdefault(entity, len(variables)) for entity in (fact.subject, fact.object)]
-            key = self.varieties.setdefault(run.variety, len(self.varieties)), *ends
+            key = self.varieties[run.variety], variables[fact.subject], variables[fact.object]
             units.append(self._units.get(key) or self._units.setdefault(key, Unit(*key)))
         self._put_mentions(sentence, facts, runs, variables, cells)
         for start, _ in sentence.foreign:
@@ -164,11 +185,10 @@ class Abstractor:
             for at in range(run.first_end, min(run.end, end)):
                 cells[at] = []
             cells[run.first_end - 1].append(unit)
-        leaves, by_unit = (
-            tuple([leaf for cell in cells for leaf in cell]),
-            dict(zip(units, runs, strict=True)),
-        )
-        return leaves, [by_unit[unit] for unit in units_of(leaves)]
+        leaves = tuple(chain.from_iterable(cells))
+        if len(runs) > 1 or units[0] not in leaves:
+            runs = list(map(dict(zip(units, runs, strict=True)).__getitem__, units_of(leaves)))
+        return leaves, runs
 
     def _put_mentions(
         self,
@@ -179,11 +199,15 @@ class Abstractor:
         cells: list[list[Unit | int]],
     ) -> None:
         """Put a slot for each mention, or mark it as unusable. A paraphrase keeps its words."""
-        owners = {facts.facts[run.fact].object: run for run in runs}
-        anchors = {max(run.mentions) if run.variety.signature.triple else run.mentions[1] for run in runs}
-        phrased = {run.mentions[1] for run in runs if run.variety.phrased}
-        members = {at: run for run in runs for at in run.mentions[2:]}
-        types = {facts.facts[said.fact].object: facts.facts[said.fact].type for said in sentence.said}
+        own, owners, members, anchors, phrased = facts.facts, {}, {}, [], []
+        for one in runs:
+            owners[own[one.fact].object] = one
+            anchors.append(max(one.mentions) if one.variety.signature.triple else one.mentions[1])
+            if one.variety.phrased:
+                phrased.append(one.mentions[1])
+            for at in one.mentions[2:]:
+                members[at] = one
+        types = {own[number].object: own[number].type for number, _ in sentence.said}
         for at, mention in enumerate(sentence.mentions):
             run, kind = owners.get(mention.entity) or members.get(at), types.get(mention.entity, "")
             if at in phrased or self._stays_a_word(sentence, mention):
@@ -227,7 +251,7 @@ class Abstractor:
     def _drops_a_negation(self, sentence: TaggedSentence, mention: Mention, facts: Facts) -> bool:
         """Whether the rest of the sentence must be saying a part of the value: "Pets", for "no pets"."""
         value = facts.values[mention.entity]
-        if mention.kind != Kind.LITERAL or value is None or value.answer is not None or " " not in value.text:
+        if value is None or " " not in value.text or mention.kind != Kind.LITERAL or value.answer is not None:
             return False
         missing = set(value.text.lower().split()).difference(
             map(str.lower, sentence.tokens[mention.start : mention.end])
@@ -236,7 +260,7 @@ class Abstractor:
 
     def _stays_a_word(self, sentence: TaggedSentence, mention: Mention) -> bool:
         """Whether a pronoun for the topic is no subject: "Jo cooks it", or perhaps no pronoun: "gibt es"."""
-        if mention.kind != Kind.PRONOUN or mention.entity != RECORD or not mention.start:
+        if mention.entity != RECORD or not mention.start or mention.kind != Kind.PRONOUN:
             return False
         thing = sentence.tokens[mention.start] == self._language.pronoun_forms.get("n", ("",))[0]
         return not self._language.natural_gender or (thing and mention.end >= len(sentence.tokens) - 1)
@@ -259,32 +283,33 @@ class Abstractor:
             cells[at] = []
         cells[mention.start] = [symbol, GENITIVE] if mention.kind == Kind.POSSESSIVE else [symbol]
         before = sentence.tokens[mention.start - 1].lower() if mention.start else ""
-        countable = mention.expression or isinstance(mention.style, Digits | Count)
         if (
             before
             and before == self._language.article
-            and not countable
+            and not (mention.expression or isinstance(mention.style, Digits | Count))
             and owns_article(sentence, mention, self._ends_name)
         ):
             cells[mention.start - 1] = []
 
     def _note_context(self, cells: list[list[Unit | int]], previous: int, run: Saying) -> None:
-        def words(start: int, end: int) -> list[str]:
-            found = [leaf for cell in cells[max(start, 0) : end] for leaf in cell if isinstance(leaf, int)]
-            return [self.lexicon.lower[leaf] if leaf > UNUSABLE else "" for leaf in found]
+        counts, lower = self.contexts[run.variety], self.lexicon.lower
 
-        counts = self.contexts[run.variety]
+        def words(some: list[list[Unit | int]]) -> list[str]:
+            return [
+                lower[leaf] if leaf > UNUSABLE else ""
+                for cell in some
+                for leaf in cell
+                if isinstance(leaf, int)
+            ]
+
         if run.variety.signature.triple:
+            before = words(cells[previous : run.start])
             counts.update(
-                [
-                    word
-                    for word in words(previous, run.start)
-                    if word.isalpha() and word not in self._language.neutral
-                ]
-                or [""]
+                [word for word in before if word.isalpha() and word not in self._language.neutral] or [""]
             )
         else:
-            after = [
-                word for word in words(run.end, run.end + 1) if word not in self._ends_name and word.isalpha()
-            ]
-            counts[(*words(run.start - 2, run.start)[-1:], *after)] += 1
+            context = words(cells[max(run.start - 2, 0) : run.start])[-1:]
+            for word in words(cells[run.end : run.end + 1]):
+                if word not in self._ends_name and word.isalpha():
+                    context.append(word)
+            counts[tuple(context)] += 1

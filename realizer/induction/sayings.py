@@ -1,7 +1,8 @@
 """Which tokens of a sentence say each fact, each item with its members, and each list."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Hashable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind, TaggedCorpus, TaggedSentence
@@ -58,26 +59,34 @@ class RunFinder:
     ) -> None:
         self._language, self._joints = language, (",", ";", conjunction or ",")
         self._values, self._kinds, self._subject_lists = values, kinds, subject_lists
-        self._varieties: dict[int, Variety] = {}
-        self._facts: Facts | None = None
+        self._varieties: dict[Hashable, Variety] = {}
 
-    def _variety(self, facts: Facts, number: int) -> Variety:
-        if facts is not self._facts:
-            self._facts, self._varieties = facts, {}
-        if number not in self._varieties:
-            fact, value = facts.facts[number], facts.value(number)
-            triple, own = facts.structure.is_triple(fact), (fact.type, value.key)
-            phrased = not triple and own in self._values.phrased
-            key = value.key if phrased or (not triple and own in self._values.frequent) else None
-            kind = self._kinds.kind(facts, fact.subject) if triple else ""
-            signature = Signature(fact.type, triple, fact.subject != RECORD)
-            self._varieties[number] = Variety(signature, value.sort, key, phrased, kind)
-        return self._varieties[number]
+    def _variety(self, facts: Facts, number: int, how: Kind) -> Variety:
+        structure, value = facts.structure, facts.value(number)
+        fact = structure.facts[number]
+        triple, own = bool(structure.roles) and structure.is_triple(fact), (fact.type, value.key)
+        phrased = not triple and own in self._values.phrased
+        key = value.key if phrased or (not triple and own in self._values.frequent) else None
+        if not triple and value.sort is Sort.NUMBER:
+            phrased = how == Kind.PARAPHRASE
+        kind = self._kinds.kind(facts, fact.subject) if triple else ""
+        # Equal amounts may be spelt differently, and a test spells its own.
+        parts = (
+            (fact.type, triple, fact.subject != RECORD),
+            value.sort,
+            key,
+            phrased,
+            kind,
+            key is None or value.text,
+        )
+        if parts not in self._varieties:
+            self._varieties[parts] = Variety(Signature(*parts[0]), *parts[1:-1])
+        return self._varieties[parts]
 
     def runs(self, sentence: TaggedSentence, facts: Facts) -> list[Saying]:
         """Where each fact is completed. Facts that are only listed share one run."""
         runs: list[Saying] = []
-        for run in sorted(self._singles(sentence, facts), key=lambda run: run.end):
+        for run in sorted(self._singles(sentence, facts), key=attrgetter("end")):
             last = runs[-1] if runs else run
             if (
                 last is not run
@@ -105,21 +114,18 @@ class RunFinder:
         places = {number: said.pop(number)[1] for own in members.values() for number in own if number in said}
         found = []
         for number, mentions in said.items():
-            variety, own = self._variety(facts, number), sorted(members.get(number, ()))
-            if variety.sort is Sort.NUMBER and not variety.signature.triple:
-                variety = variety._replace(phrased=sentence.mentions[mentions[1]].kind == Kind.PARAPHRASE)
-            if own:
+            variety = self._variety(facts, number, sentence.mentions[mentions[1]].kind)
+            first = last = sentence.mentions[max(mentions) if variety.signature.triple else mentions[1]]
+            if number in members:
+                own = sorted(members[number])
                 prefix = f"{variety.signature.type}."
                 sorts = sorted((facts.facts[m].type.removeprefix(prefix), facts.value(m).sort) for m in own)
                 variety = variety._replace(signature=variety.signature._replace(members=tuple(sorts)))
                 variety = variety if variety.phrased else variety._replace(value=None)
                 mentions = (*mentions, *[places[member] for member in own])
-            spans = [
-                sentence.mentions[at]
-                for at in ([max(mentions)] if variety.signature.triple else mentions[1:])
-            ]
-            end = max([span.end for span in spans])
-            found.append(Saying(min([span.start for span in spans]), end, end, number, variety, mentions))
+                spans = [sentence.mentions[at] for at in mentions[1:]]
+                first, last = min(spans), max(spans)
+            found.append(Saying(first.start, last.end, last.end, number, variety, mentions))
         return found
 
     def _suffix(self, sentence: TaggedSentence, before: Saying, run: Saying) -> int:

@@ -17,7 +17,7 @@ def choose(sites: Indices, targets: Indices, odds: Reals, texts: Indices, least:
 
     The options go by their `sites`, and those by their `texts`.
     """
-    cells, doubts = _gather(odds, targets, np.searchsorted(sites, np.arange(len(texts) + 1)))
+    cells, doubts = _gather(odds, targets.astype(np.intp), np.searchsorted(sites, np.arange(len(texts) + 1)))
     chosen = _choose_in_turn(cells, np.lexsort((doubts, texts)), texts, least)
     return chosen.compress(chosen >= 0)
 

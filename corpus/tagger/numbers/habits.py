@@ -74,6 +74,8 @@ def _gain(own: list[tuple[Observed, Reading]], total: int) -> float:
 def _usual_view(numbers: list[Observed]) -> tuple[str, int]:
     """The expression that gives most of one field's numbers, and how many are neither that nor exact."""
     others = [number for number in numbers if not number.exact]
+    if not others:
+        return NEAR, 0
     views = Counter([view for number in others for view in number.views])
     view = max(views, key=lambda view: (views[view], -len(view)), default=NEAR)
     # A habit of rounding leaves few values as they are. Only a sign can be missing from some.

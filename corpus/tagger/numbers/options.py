@@ -46,8 +46,9 @@ class Options(NamedTuple):
 
     def among(self, kept: Indices | NDArray[np.bool_]) -> "Options":
         """Some of them."""
-        readings = ManyReadings._make(column[kept] for column in self.readings)
-        return Options._make([readings, *[column[kept] for column in self[1:]]])
+        rows = np.flatnonzero(kept) if kept.dtype == np.bool_ else kept
+        readings = ManyReadings._make(column.take(rows) for column in self.readings)
+        return Options._make([readings, *[column.take(rows) for column in self[1:]]])
 
     def proposals(self) -> Proposals:
         """As the mixture takes them."""
@@ -106,10 +107,10 @@ def find_numbers(texts: Sequence[Text], parties: Parties, language: Language) ->
     for shard in shards:
         places.append(contexts.of(shard.contexts)[shard.places])
         named, (own, proposed, relations, *odds) = names.of(shard.names), shard.options
-        own = own._replace(
-            sites=own.sites + count, fields=named[own.fields], expressions=named[own.expressions]
-        )
-        parts.append((*own, named[proposed], named[relations], *odds))
+        own.sites[:] += count
+        for column in (own.fields, own.expressions, proposed, relations):
+            column[:] = named[column]
+        parts.append((*own, proposed, relations, *odds))
         count += len(shard.places)
     fields = [own for shard in shards for own in shard.fields]
     shards.clear()
@@ -144,13 +145,13 @@ def _read_shard(sources: Sources, parties: Parties, language: Language, texts: S
     )
     owners = np.repeat(np.arange(len(texts)), list(map(len, found)))
     priors = np.array([_PRIOR / max(1, len(own)) for own in fields])[owners]
-    known, around = list(names), list(contexts)
-    hints = [
-        once_each(
-            partial(_hint_at, words, known, language), np.float64, places[readings.sites], readings.fields
+    known, around, hints = list(names), list(contexts), []
+    for side in (0, 1):
+        nearest = Numbering[tuple[str, ...]]()
+        which = nearest.of([context[side][: len(_NAME_HINTS)] for context in around])[places[readings.sites]]
+        hints.append(
+            once_each(partial(_hint_at, list(nearest), known, language), np.float32, which, readings.fields)
         )
-        for words in ([context[side] for context in around] for side in (0, 1))
-    ]
     relations = _relations(readings, [site for own in found for site in own], owners, parties, names)
     unusual = np.where(readings.expressions != NOTHING, _UNUSUAL, 1)
     odds = priors[readings.sites] * unusual * np.where(relations == names[NEXT], _UNUSUAL, 1)
@@ -178,12 +179,15 @@ def _relations(
         found = focus.relation(entity, start)
         return -1 if found is None else names[found]
 
-    relations = np.full(len(readings.sites), NOTHING)
+    def is_owned(number: int, entity: int) -> bool:
+        facts = sites[number].draft.facts
+        return bool(facts.owner(entity) or (parties.names and parties.split(facts.field(entity))[0]))
+
+    relations = np.full_like(readings.sites, NOTHING)
     rows = np.flatnonzero(readings.fields != NOTHING)
     numbers, entities = readings.sites[rows], readings.entities[rows]
-    # A value that has no owner at one place of a text has none at any.
     firsts, which = distinct(texts[numbers], entities)
-    owned = (once_each(relation, np.intp, numbers[firsts], entities[firsts]) != NOTHING)[which]
+    owned = np.fromiter(map(is_owned, numbers[firsts].tolist(), entities[firsts].tolist()), np.bool_)[which]
     relations[rows[owned]] = once_each(relation, np.intp, numbers[owned], entities[owned])
     return relations
 
@@ -199,6 +203,8 @@ def _with_sides(options: Options, drafts: Sequence[Draft], texts: Indices, names
     rows = np.flatnonzero(np.array([name.startswith("*") for name in names])[own.fields])
     sides = once_each(side, np.intp, texts[own.sites[rows]], own.entities[rows])
     rows, sides = rows[sides >= 0], sides[sides >= 0]
+    if not len(rows):
+        return options
     both = options.among(np.sort(np.r_[np.arange(len(own.sites)), rows]))
     added = rows + np.arange(len(rows)) + 1
     both.proposed[added], both.relations[added] = sides, NOTHING

@@ -8,6 +8,7 @@ from itertools import chain, combinations
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.facts.table import RECORD
@@ -40,6 +41,7 @@ _QUANTILES = 100
 _BEYOND_DOUBT = 1000
 """A number that equals a value is near to none, if chance would let it equal any only once in so often."""
 
+_Columns = list[NDArray[Any]]
 _Number = tuple[int, str, Typed]
 """An entity, its field and its value."""
 
@@ -195,16 +197,19 @@ class Sources:
                     written += number, float(site.amount or 0), first, len(amounts) // 3 - first
             count += len(sites)
         near = self._near(np.reshape(written, (-1, 4)), np.reshape(amounts, (-1, 3)), names)
-        table = np.r_[
-            self._in_scales(numbered, names), np.reshape(lines, (-1, len(ManyReadings._fields))), near
+        listed = np.reshape(lines, (-1, len(ManyReadings._fields))).T
+        parts = zip(self._in_scales(numbered, names), listed, near, strict=True)
+        types = [np.int32] * (len(listed) - 1) + [np.float64]
+        columns = [
+            np.concatenate(own, dtype=t, casting="unsafe") for own, t in zip(parts, types, strict=True)
         ]
-        *columns, ratios = table[np.argsort(table[:, 0], kind="stable")].T
-        return ManyReadings._make([*[column.astype(np.intp) for column in columns], ratios.copy()])
+        order = np.argsort(columns[0], kind="stable")
+        return ManyReadings._make([column[order] for column in columns])
 
     def _in_scales(
         self, texts: Sequence[tuple[Sequence[Site], list[_Number]]], names: Numbering[str]
-    ) -> Reals:
-        """Lines of `ManyReadings`, for the numbers that are a value's size, another scale or a rounding."""
+    ) -> _Columns:
+        """Those of `ManyReadings`, for the numbers that are a value's size, another scale or a rounding."""
         written: dict[int, Decimal] = {}
         values: list[int] = []
         bounds, count = [(0, 0)], 0
@@ -218,16 +223,14 @@ class Sources:
         entities, fields, rows = np.array(values, np.intp).reshape(-1, 3).T.copy()
         found = self._scaled.agreements(written.values(), rows, np.array(bounds))
         rarities = np.array(list(map(_rarity, written.values())))[found.written]
-        return np.column_stack(
-            [
-                np.array(list(written))[found.written],
-                entities[found.values],
-                fields[found.values],
-                once_each(lambda at: names[VIEWS[at]], np.intp, found.views),
-                np.zeros(len(rarities)),
-                1 / _chance(found.alike, found.results, found.totals, rarities),
-            ]
-        )
+        return [
+            np.array(list(written))[found.written],
+            entities[found.values],
+            fields[found.values],
+            once_each(lambda at: names[VIEWS[at]], np.intp, found.views),
+            np.zeros(len(rarities)),
+            1 / _chance(found.alike, found.results, found.totals, rarities),
+        ]
 
     def _computed(
         self, facts: Mentionable, numbers: list[_Number], written: set[Amount | None]
@@ -256,8 +259,8 @@ class Sources:
                 ratio = ratio if site.draft.keys[site.start][-1:].isdigit() else 1.0
             yield entity, field, EXACT, ratio
 
-    def _near(self, written: Reals, amounts: Reals, names: Numbering[str]) -> Reals:
-        """Lines of `ManyReadings`, with how much closer a record's value is to a number than others' are.
+    def _near(self, written: Reals, amounts: Reals, names: Numbering[str]) -> _Columns:
+        """Those of `ManyReadings`, with how much closer a record's value is to a number than others' are.
 
         A line of `written` has a site, its number, and the first and the count of its text's `amounts`.
         A line of those has an entity, its field and its value.
@@ -281,7 +284,7 @@ class Sources:
             usual[of_case == field] = self._usual_closeness(known[field], written[said[own], 1], widths[own])
         ratios = _closeness(errors, widths) / usual[case_of]
         expressions = np.full(len(had), names[NEAR])
-        return np.column_stack([written[said, 0], amounts[had, :2], expressions, kinds + 1, ratios])
+        return [written[said, 0], amounts[had, 0], fields[had], expressions, kinds + 1, ratios]
 
 
 def _closeness(errors: Reals, widths: Reals | float) -> Reals:
