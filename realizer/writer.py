@@ -12,6 +12,7 @@ from plansmith.realizer.grammar.symbols import STOP, unpack
 from plansmith.realizer.microplanning.aggregation import CARRY_ON, say_groups
 from plansmith.realizer.microplanning.casting import Caster
 from plansmith.realizer.microplanning.inputs import Casting, Scene, Stage
+from plansmith.realizer.microplanning.overlaps import in_order_of_naming
 from plansmith.realizer.microplanning.remarking import Remarks
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.surface.rendering import Outline, make_outline, mark_repeats, with_also, with_heading
@@ -39,7 +40,7 @@ class Writer:
         """Say the planned facts of a casting in this order. The topic is listed where it is first said."""
         scene = self._stage.named(facts, casting)
         remarks = self._remarks.true_of(facts) if self._remarks else ()
-        key = casting, scene.genders, scene.commas, paragraphs, casting.places and scene.variants, remarks
+        key = casting, scene.genders, scene.commas, paragraphs, casting.overlaps and scene.variants, remarks
         template = self._templates.get(key) or self._templates.keep(
             key, self._template(scene, paragraphs, remarks), len(facts.facts) + 1
         )
@@ -58,7 +59,8 @@ class Writer:
         for number, groups in enumerate(paragraphs):
             # Once named, a record's topic stays in focus; an entity of the triples does not.
             named = any(hole.entity == RECORD for outline in outlines for _, hole in outline.pieces)
-            for symbols, instance in self._realize(scene, groups, RECORD if named else -1):
+            ordered = in_order_of_naming(groups, scene.facts.structure, scene.variants)
+            for symbols, instance in self._realize(scene, ordered, RECORD if named else -1):
                 nearest = self._realizer.nearest.text(instance) or None
                 outline = make_outline(symbols, scene, self._stage, self._realizer.ids, nearest, number)
                 outlines.append(
@@ -72,8 +74,7 @@ class Writer:
             alone = with_heading(Outline((), "", (), None, 0), topic)._replace(end="." * bool(outlines))
             outlines[:joined] = [with_heading(outlines[0], topic) if joined else alone]
         outlines[1:] = [with_also(one, before, self._stage) for before, one in pairwise(outlines)]
-        met: list[int] = []
-        return [mark_repeats(outline, met) for outline in outlines]
+        return list(mark_repeats(outlines, self._stage.language.conjunction))
 
     def _realize(
         self, scene: Scene, groups: Sequence[Sequence[int]], focus: int

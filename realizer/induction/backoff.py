@@ -1,6 +1,6 @@
 """Wordings for the tags that no sentence of the corpus has: lists, unknown kinds and unknown types."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
@@ -24,6 +24,10 @@ from plansmith.realizer.phrasebook.wording import STANDING, Phrase
 
 _ANY_KIND = 2.5
 """What it costs to use wording that serves any kind of subject, where one's own kind has some."""
+_RARER = 0.3
+"""What it costs, by the logarithm, that only small kinds agree on a wording."""
+_APPOSED = 0.5
+"""What it costs to put a country after a place that was named by any other type than writers do it for."""
 _BORROWED = 1.0
 """What it costs to use a single value's wording for a list, or a list's for a single value."""
 _FROM_NAME = 3.0
@@ -92,8 +96,12 @@ def for_any_kind(
     both = {phrase.children[-1] for phrase, _ in shared if not origin.isdisjoint(phrase.children)}
     both &= {phrase.children[-1] for phrase, _ in shared if not inside.isdisjoint(phrase.children)}
     places = f"[{', '.join(map(literal, [SITE, *kinds.area_kinds()]))}]"
+    most = Counter[Unit]()
+    for (phrase, _), uses in shared.items():
+        most |= Counter({units_of(phrase.children)[0]: sum(use.support[0] for use in uses)})
     for (phrase, tests), uses in shared.items():
         costs = np.sort([use.costs for use in uses], axis=0)[1] + 1 / len(uses) + _ANY_KIND
+        costs += _RARER * np.log(most[units_of(phrase.children)[0]] / sum(use.support[0] for use in uses))
         support = np.sum([use.support for use in uses], axis=0).tolist()
         if phrase.children[-1] in both and not (origin | inside).isdisjoint(phrase.children):
             tests += (f"kind(subject) {'in' if origin.isdisjoint(phrase.children) else 'not in'} {places}",)
@@ -194,6 +202,49 @@ def for_lists(
             yield wording._replace(
                 phrase=phrase, costs=wording.costs + _BORROWED, tests=(*wording.tests, *kinds)
             )
+
+
+def for_several(
+    wordings: Sequence[Costed], classes: ValueClasses, lexicon: Lexicon, language: Language
+) -> Iterator[Costed]:
+    """From ", where X is an ethnic group", the same for a list: ", where X and Y are ethnic groups"."""
+    indefinite = language.articles - language.definite
+    for wording in wordings:
+        phrase, (unit, *others) = wording.phrase, units_of(wording.phrase.children)
+        signature = classes.signature(unit.tag)
+        if others or phrase.label != Phrase.CLOSED_NEXT or not signature.triple:
+            continue
+        end = phrase.children.index(unit) + 1
+        words = [lexicon.lower[leaf] for leaf in phrase.children[end:] if isinstance(leaf, int) and leaf >= 0]
+        if words[2:] == language.type_words(signature.type) and words[1] in indefinite:
+            verb = language.plural_verb(language.singular_verb(words[0], ()))
+            rest = map(lexicon.number, (verb, *words[2:-1], language.plural(words[-1])))
+            phrase = phrase._replace(children=(*phrase.children[:end], *rest))
+            tests = (*wording.tests, *classes.kind_tests(unit.tag))
+            if words[0] in language.copulas and not classes.members[unit.tag][0].many:
+                yield wording._replace(phrase=_retag(phrase, classes.counterpart(unit.tag)), tests=tests)
+
+
+def after_any_place(
+    wordings: Sequence[Costed], classes: ValueClasses, language: Language, kinds: Kinds
+) -> Iterator[Costed]:
+    """Where writers add a place's country after a comma, it may follow any town, however that was named."""
+    beside = [
+        (one, units_of(one.phrase.children)[0])
+        for one in wordings
+        if one.phrase.label == Phrase.NEXT
+        and len(one.phrase.children) == 3
+        and one.phrase.children[0] == COMMA
+    ]
+    test = f"kind(subject) in [{', '.join(map(literal, kinds.area_kinds()))}]"
+    usual = {
+        classes.signature(unit.tag): one for one, unit in sorted(beside, key=lambda pair: pair[0].support)
+    }
+    for variety, tag in classes.tags.items():
+        one = usual.get(variety.signature)
+        if one and (language.place_size(variety.signature.type) or 0) > 0 and not variety.many:
+            phrase = _retag(one.phrase, tag)._replace(follows=ANY_TYPE)
+            yield one._replace(phrase=phrase, costs=one.costs + _APPOSED, tests=(*one.tests, test))
 
 
 def local_clauses(wordings: Sequence[Costed], lexicon: Lexicon, language: Language) -> Iterator[Costed]:

@@ -30,6 +30,7 @@ from plansmith.realizer.induction.fragments.singles import with_singles
 from plansmith.realizer.induction.optional_parts import Variations
 from plansmith.realizer.induction.phrases import Costed, cheapest, find_phrases, gather, judge_all
 from plansmith.realizer.induction.proofreading import Proofreader
+from plansmith.realizer.induction.rivals import Rivals
 from plansmith.realizer.induction.sayings import RunFinder, find_subject_lists
 from plansmith.realizer.induction.series.merging import Book, with_series
 from plansmith.realizer.induction.syntax.brackets import Bracketer, with_subject
@@ -191,9 +192,12 @@ class _Weighing:
         """With phrases for what no sentence shows: lists, other kinds and types, and further objects."""
         lexicon, classes, language = self._read.lexicon, self._read.classes, self._language
         own = Proofreader(classes, lexicon, language, self._read.kinds).read(own)
+        own = Rivals(classes, lexicon, language, self._read.examples).settle(own)
         own = backoff.for_own_kind(own, classes, lexicon, language)
         general = list(backoff.for_any_kind(own, classes, lexicon, language, self._read.kinds))
         own = backoff.for_origins(own, classes, lexicon, language, self._read.kinds)
+        own = [*own, *backoff.for_several(own, classes, lexicon, language)]
+        own += list(backoff.after_any_place(own, classes, language, self._read.kinds))
         patterns = backoff.from_names(own, classes, lexicon, language, self._folds + 1)
         phrases = [
             *own,

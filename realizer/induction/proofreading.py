@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, permutations
+from itertools import pairwise
 
-from plansmith.corpus.expressions.syntax import literal, quote
+from plansmith.corpus.expressions.syntax import literal
 from plansmith.corpus.facts.kinds import SEVERAL, Kinds
+from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
+from plansmith.realizer.grammar.symbols import CONJUNCTION
 from plansmith.realizer.induction.phrases import Costed
 from plansmith.realizer.induction.values.value_classes import ValueClasses
-from plansmith.realizer.phrasebook.wording import STANDING
 
 _CURT = 0.5
 _BRACKETS = ("()", "[]")
@@ -22,6 +23,7 @@ class Proofreader:
 
     def __init__(self, classes: ValueClasses, lexicon: Lexicon, language: Language, kinds: Kinds) -> None:
         self._classes, self._lexicon, self._language = classes, lexicon, language
+        self._articles = lexicon.among(language.definite)
         self._areas = f"[{', '.join(map(literal, kinds.area_kinds()))}]"
 
     def _words(self, phrase: Node) -> tuple[str, ...]:
@@ -36,16 +38,35 @@ class Proofreader:
         return self._language.type_words(self._type(phrase))
 
     def _has_slip(self, phrase: Node) -> bool:
-        """A word twice, half a pair of brackets, or a wrong form within the type's name: "mains roads"."""
-        words, same, singular = self._words(phrase), self._language.same_stem, self._language.singular
-        name = list(pairwise(word.lower() for word in self._name(phrase)))
-        return any(
-            words.count(opening) != words.count(closing) for opening, closing in map(tuple, _BRACKETS)
-        ) or any(
-            one == other or any(one != first == singular(one) and same(other, last) for first, last in name)
-            for one, other in pairwise(words)
-            if one.isalpha() and other.isalpha()
+        """Half a pair of marks, or two words that cannot stand together."""
+        words, name = self._words(phrase), [word.lower() for word in self._name(phrase)]
+        return (
+            any(words.count(opening) != words.count(closing) for opening, closing in map(tuple, _BRACKETS))
+            or words.count('"') % 2 == 1
+            or any(self._jar(one, other, name) for one, other in pairwise(words) if one.isalpha())
+            or self._takes_up_a_part(phrase)
         )
+
+    def _jar(self, one: str, other: str, name: Sequence[str]) -> bool:
+        """A word twice, "are:", or a wrong form within the type's name: "mains roads".
+
+        "Also" points to another sentence, except in such as "also known as".
+        """
+        language = self._language
+        if one == other or (one in language.copulas and other == ":"):
+            return True
+        if one == language.also:
+            return not language.is_participle(other)
+        return other.isalpha() and any(
+            one != first == language.singular(one) and language.same_stem(other, last)
+            for first, last in pairwise(name)
+        )
+
+    def _takes_up_a_part(self, phrase: Node) -> bool:
+        """In "the runway is called X and it has a length of Y", "it" was never the triples' subject."""
+        children, (first, *others) = phrase.children, units_of(phrase.children)
+        named = [at for at, leaf in enumerate(children) if mentioned(leaf) == first.subject]
+        return bool(others and named and named[0]) and children[named[0] - 1] == CONJUNCTION
 
     def _lacks_noun(self, phrase: Node) -> bool:
         """Whether cutting a word has left an article before the verb: "the shows a rate of"."""
@@ -61,11 +82,26 @@ class Proofreader:
             return lexicon.number(word) if word and self._language.is_in_dictionary(word) else leaf
 
         children = list(map(recased, phrase.children))
+        # One value is not "the Hercules transport aircrafts".
+        *start, noun = self._name(phrase)
+        ends = {("", *start, noun + ending) for ending in self._language.endings}
+        first = self._classes.members[units_of(children)[0].tag][0]
+        if start and first.sort is Sort.TEXT and not first.many and self._words(phrase)[-len(start) - 2 :] in ends:
+            children[-1] = lexicon.number(noun)
         # "Is in the league, Serie A" would need a second comma, which no phrase after it brings.
         before = self._words(phrase)[-3:]
         if before[1:] == (",", "") and before[0] in own and isinstance(children[-1], Unit):
             del children[-3]
         return phrase._replace(children=tuple(children))
+
+    def _continuable(self, phrase: Node) -> Node:
+        """A clause may follow "the Serie A league" as it may follow the name alone."""
+        *_, article, value, unit, noun = -1, -1, -1, *phrase.children
+        if isinstance(unit, Unit) and mentioned(value) == unit.object and article in self._articles:
+            name = self._language.type_words(self._classes.signature(unit.tag).type)
+            if isinstance(noun, int) and noun >= 0 and [self._lexicon.lower[noun]] == name:
+                return phrase._replace(tail=unit.object)
+        return phrase
 
     def read(self, wordings: Sequence[Costed]) -> list[Costed]:
         """The phrases as an editor would pass them."""
@@ -76,19 +112,19 @@ class Proofreader:
             if not self._classes.signature(units[0].tag).triple:
                 kept += [] if self._lacks_noun(one.phrase) else [one]
             elif not self._has_slip(one.phrase):
-                one = one._replace(phrase=self._recased(one.phrase))
+                one = one._replace(phrase=self._continuable(self._recased(one.phrase)))
                 ends_in_value = len(units) == 1 and mentioned(one.phrase.children[-2]) == units[0].object
                 single = ends_in_value and not self._classes.members[units[0].tag][0].many
                 (triples[units[0].tag] if single else kept).append(one)
         kept = self._with_their_nouns(kept)
-        return self._told_apart([*kept, *(one for own in triples.values() for one in self._fitted(own))])
+        return [*kept, *(one for own in triples.values() for one in self._fitted(own))]
 
     def _with_their_nouns(self, wordings: Sequence[Costed]) -> list[Costed]:
         """Where more writers put a field's name after its value, a phrase is not cheaper for lacking it.
 
         "In the riverside area" is then preferred to "in the riverside".
         """
-        articles, fuller = self._lexicon.among(self._language.definite), {}
+        articles, fuller = self._articles, {}
         for one in wordings:
             *start, last = one.phrase.children
             framed = len(start) > 2 and start[-3] in articles and len(units_of(start)) == 1
@@ -108,39 +144,11 @@ class Proofreader:
 
         return list(map(costed, wordings))
 
-    def _told_apart(self, wordings: Sequence[Costed]) -> list[Costed]:
-        """Beside a type that writers word alike, one whose name adds a noun needs all of that name.
-
-        "Is led by" says a leader's title too, but not where the leader's name is given.
-        """
-        users: dict[tuple[str, ...], dict[str, int]] = defaultdict(lambda: defaultdict(int))
-        for one in wordings:
-            units = units_of(one.phrase.children)
-            if (
-                len(units) == 1
-                and self._classes.signature(units[0].tag).triple
-                and one.phrase.label in STANDING
-            ):
-                users[self._words(one.phrase)][self._type(one.phrase)] += one.support[0]
-        language = self._language
-        rivals: dict[str, dict[str, None]] = defaultdict(dict)
-        for own in users.values():
-            for kind, other in permutations(own, 2):
-                if language.gist(kind) == language.gist(other) + language.type_words(kind)[-1]:
-                    rivals[kind][other] = None
-
-        def tests(phrase: Node) -> list[str]:
-            kind = self._type(phrase)
-            if kind not in rivals or set(self._words(phrase)).issuperset(language.type_words(kind)):
-                return []
-            return [f"not has({quote(other)})" for other in rivals[kind]]
-
-        return [one._replace(tests=(*one.tests, *tests(one.phrase))) for one in wordings]
-
     def _fitted(self, rivals: Sequence[Costed]) -> Iterator[Costed]:
         """Where writers use a phrase in two forms, each is kept to its kind of value.
 
-        A ground "is" a stadium and "is in" a town; "the ingredients are" needs more than one.
+        A ground "is" a stadium and "is in" a town; one "is" a Dane and "is from" Denmark; "the
+        ingredients are" needs more than one.
         """
         language = self._language
         uses: dict[tuple[str, ...], int] = defaultdict(int)
@@ -154,8 +162,11 @@ class Proofreader:
             if len(words) > 1
         )
         numbers = {words[-1] in language.verb_plurals for words in uses if words and self._is_verb(words[-1])}
+        origin = any(words[-1] in language.originating for words in uses if words)
         for one in rivals:
             last, tests = ("", *self._words(one.phrase))[-2], []
+            if origin and (last in language.copulas or last in language.articles - language.definite):
+                tests.append(f"kind(value) not in {self._areas}")
             if located and language.place_size(self._type(one.phrase)) is None:
                 tests.append(f"kind(value) {'in' if last in language.containing else 'not in'} {self._areas}")
             elif len(numbers) > 1 and self._is_verb(last) and self._names_many(one.phrase):

@@ -1,15 +1,27 @@
-"""The places of one subject that lie within each other, and so are said as one: "in Lyon, France"."""
+"""The places of one subject that are said as one: "in Lyon, France", or "from Peru and Chile"."""
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.realizer.microplanning.covering import Cover
+from plansmith.corpus.memo import REMEMBERED_VALUES
 from plansmith.realizer.style.house_style import HouseStyle
 
-_MOST_PLACES = 6
-"""A subject with more is spread over them."""
+
+class Place(NamedTuple):
+    """The type and the value of a fact that may give a place."""
+
+    kind: str
+    name: str
+
+
+class Address(NamedTuple):
+    """Some places, by their positions. The last has the wording."""
+
+    run: tuple[int, ...]
+    nested: bool = True
+    """Whether each lies within the next. If not, they are known to lie apart."""
 
 
 class Addresses:
@@ -21,60 +33,74 @@ class Addresses:
             kind for kind in style.unlocated if (self._language.place_size(kind) or 0) >= 0
         )
         self._size = lru_cache(maxsize=1 << 12)(self._language.place_size)
+        self.of = lru_cache(REMEMBERED_VALUES)(self._find)
 
-    def candidates(self, structure: Structure, cover: Cover) -> tuple[tuple[int, ...], ...]:
-        """The sets of planned triples whose places could lie within each other."""
-        places: dict[tuple[int, str], list[int]] = {}
-        for number in cover.planned:
-            fact = structure.facts[number]
-            if number not in cover.tags and structure.is_triple(fact):
-                size = self._size(fact.type)
-                places.setdefault((fact.subject, fact.type * (size is None or size < 0)), []).append(number)
-        return tuple([tuple(numbers) for numbers in places.values() if 1 < len(numbers) <= _MOST_PLACES])
+    def may_place(self, kind: str) -> bool:
+        """Whether a type may say where its subject itself is."""
+        size = self._size(kind)
+        return self._language.locates(kind) if size is None else size >= 0
 
-    def run(self, facts: Facts, numbers: Sequence[int]) -> list[int]:
-        """The most of some candidates whose places each lie within the next's."""
-        types = [facts.facts[number].type for number in numbers]
-        objects = [facts.facts[number].object for number in numbers]
+    def is_place(self, place: Place) -> bool:
+        """Whether a fact does. Of a campus or an architect, only a value that is an address tells."""
+        return self._size(place.kind) is not None or self._is_postal(place)
+
+    def _is_postal(self, place: Place) -> bool:
+        return self._size(place.kind) is None and place.name.count(", ") > 1 and self.may_place(place.kind)
+
+    def _find(self, places: Sequence[Place]) -> Address:
+        """The most of some places that each lie within the next, or else two that lie apart."""
+        own = [at for at, one in enumerate(places) if self.is_place(one) or not self.may_place(one.kind)]
         # Of two countries, no record tells which the city is in.
-        sure = len(types) == 2 or len(set(types)) == len(types)
-        # A clause about the inner place would seem to be about the outer one.
-        plain = [one for one in numbers if len(facts.structure.roles[facts.facts[one].object]) == 1]
+        sure = len(own) == 2 or len({places[at].kind for at in own}) == len(own)
+        own.sort(key=lambda at: -(self._size(places[at].kind) or 0))
+        hosts = [at for at in own if places[at].kind not in self._unlocated]
 
-        same = [one for one in numbers if objects.count(facts.facts[one].object) > 1]
-        hosts = [one for one, kind in zip(numbers, types, strict=True) if kind not in self._unlocated]
+        def ending_in(run: tuple[int, ...]) -> tuple[int, ...]:
+            inner = (at for at in own if at not in run and self._lies_in(places[at], places[run[0]], sure))
+            return max((ending_in((at, *run)) for at in inner), key=len, default=run)
 
-        def ending_in(run: list[int]) -> list[int]:
-            inner = (
-                one for one in plain + same if one not in run and self._lies_in(facts, one, run[0], sure)
-            )
-            return max((ending_in([one, *run]) for one in inner), key=len, default=run)
+        run = max((ending_in((at,)) for at in hosts), key=len, default=(0,))
+        if len(run) == 1 and len(own) == 2:
+            last, first = own
+            if last in hosts and self._lie_apart(places[first], places[last]):
+                return Address((first, last), nested=False)
+        return Address(run)
 
-        return max((ending_in([number]) for number in hosts), key=len, default=[numbers[0]])
+    def _is_listed(self, name: str) -> bool:
+        return any(f" {word} " in name for word in (self._language.conjunction, *self._language.pointing))
 
-    def _lies_in(self, facts: Facts, inner: int, outer: int, sure: bool) -> bool:
+    def _lies_in(self, inner: Place, outer: Place, sure: bool) -> bool:
         """By its name or by the writers' word; or, if the types are `sure` to tell, by those."""
-        small, large = facts.value(inner).text, facts.value(outer).text
-        own, other = (self._size(facts.facts[number].type) for number in (inner, outer))
-        if small == large or len(facts.structure.roles[facts.facts[inner].object]) > 1:
-            return small == large
-        if small.endswith(f", {large}"):
+        small, large, countries = inner.name, outer.name, self._language.countries
+        own, other = self._size(inner.kind), self._size(outer.kind)
+        if small == large or small.endswith(f", {large}"):
             return True
-        if own is None or other is None:
-            return False
+        if other is None or own is None:
+            return sure and (other or 0) > 0 and self._is_postal(inner)
+        # Writers who list "Kerala, Kochi" have not put the state in the city.
         if large in self._style.within.get(small, ()):
-            return True
-        countries, joints = self._language.countries, (self._language.conjunction, *self._language.pointing)
-        listed = any(f" {word} " in f"{small} {large}" for word in joints)
-        if not sure or listed or small in countries or small.rpartition(", ")[2] in countries:
+            return not own > other > 0
+        if not sure or self._is_listed(f"{small} {large}") or small.rpartition(", ")[2] in countries:
             return False
-        if own < 0 or (own == 0 and self._language.locates(facts.facts[inner].type)):
+        if own < 0 or (own == 0 and self._language.locates(inner.kind)):
             return large in countries
         return 0 < own < other and (large in countries or "," not in small + large)
 
+    def _lie_apart(self, one: Place, other: Place) -> bool:
+        """Whether two types that mean much the same name two lands, of which neither can hold the other."""
+        language, names = self._language, (one.name, other.name)
+        if one.kind == other.kind or not self._size(other.kind) or language.locates(one.kind):
+            return False
+        # A last word in lower case makes it no land's name: "Chinese cuisine".
+        if any(self._is_listed(name) or not name.rpartition(" ")[2].istitle() for name in names):
+            return False
+        return one.name in language.countries or one.name in self._style.within
 
-def within(names: tuple[str, str], container: str) -> tuple[str, str]:
-    """A place's names without what its container's will say next."""
-    for rest in (container, container.rpartition(", ")[2]):
-        names = names[0].removesuffix(f", {rest}"), names[1].removesuffix(f", {rest}")
-    return names
+    def inside(self, names: tuple[str, str], container: str) -> tuple[str, str]:
+        """A place's names without what the wording has said, or its container's name will say next."""
+        first, _, rest = names[1].partition(" ")
+        if first in self._language.locating and rest:
+            names = rest, rest
+        for last in (container, container.rpartition(", ")[2]):
+            names = names[0].removesuffix(f", {last}"), names[1].removesuffix(f", {last}")
+        return names

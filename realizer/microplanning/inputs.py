@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +17,10 @@ from plansmith.corpus.languages.labels import Form, Label
 from plansmith.corpus.memo import REMEMBERED_VALUES
 from plansmith.realizer.grammar.arrays import CHOICES, MASK
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED, Tag, split_mask
-from plansmith.realizer.microplanning.addresses import Addresses, within
 from plansmith.realizer.microplanning.conditions import Conditions, Questions
 from plansmith.realizer.microplanning.covering import Cover, Coverer
 from plansmith.realizer.microplanning.naming import Namer, Roles
+from plansmith.realizer.microplanning.overlaps import Merger, Overlaps
 from plansmith.realizer.microplanning.referring import (
     BINDING,
     HAS_COMMA,
@@ -60,8 +60,7 @@ class Casting:
     resources: tuple[tuple[int, Roles], ...] = ()
     triples: tuple[tuple[int, int], ...] = ()
     """The two ends of each that is said."""
-    places: tuple[tuple[int, ...], ...] = ()
-    """The triples that may turn out to make one address."""
+    overlaps: Overlaps | None = None
 
     def contents(self) -> Hashable:
         """Equal for two that give the same texts."""
@@ -83,6 +82,9 @@ class Scene(NamedTuple):
     """Each entity with its article and without; nothing for one that is not spoken of."""
 
 
+_ADVERBIAL, _SERIES = "adverbial", "series"
+_PLAIN_HINTS: Mapping[str, str] = {_ADVERBIAL: "single", _SERIES: Sort.TEXT}
+"""What the language is told of a value that is built so."""
 _SINGLE, _TEXT = Traits(Sort.TEXT, "single", None), Traits(Sort.TEXT, Sort.TEXT, None)
 
 
@@ -121,8 +123,7 @@ class Stage:
         self._narrowed = lru_cache(maxsize=1 << 12)(
             lambda one, mask: replace(one, masks=(mask, one.masks[1]))
         )
-        self._addresses = Addresses(self._style)
-        self._with_inner = lru_cache(maxsize=1 << 12)(self._make_address)
+        self._merger = Merger(self._style, self._silent)
         self._mask_words = self.tagset.mask_words
         self._columns, self._flags = lru_cache(1 << 14)(self._split_variant), lru_cache(256)(self._find_flags)
         self._own_tags = lru_cache(maxsize=1 << 14)(self._find_tags)
@@ -154,7 +155,11 @@ class Stage:
         """`fact` is a type, its name and the tag that it is bound to; `value` a hint and an answer."""
         (kind, name, bound), (hint, answer) = fact, value
         own, listed = self._own_tags(kind, bound)
+        built, hint = hint, _PLAIN_HINTS.get(hint, hint)
         label = self.language.label(name, answer, hint)
+        countable = self.language.gives_name(name) or self.language.names_class(name)
+        if built == _SERIES and label.form == Form.NOUN and countable:
+            label = label._replace(form=Form.NOUNS, text=label.plural)
         if label.form == Form.COUNT and (unit[0] or unit[1][:1] in tuple("%°")):
             label = self.language.label(name, answer, Sort.MEASURE)
         if label.form != Form.COUNT and not label.unit:
@@ -163,6 +168,9 @@ class Stage:
         if bound >= 0:
             listed = listed if self.conditions.stands_alone(listed, masks[1]) else -1
             return Variant((*_padded(own), *_padded(listed)), masks, label, (bound, masks[1]))
+        if built == _ADVERBIAL and bound < 0 and self.language.place_size(kind) not in (None, -1):
+            # No preposition of the writers' can stand before "nationwide".
+            own, listed, label = -1, -1, Label(Form.VERB, self.language.found, self.language.found)
         if unnamed:
             if label.quantity:
                 label = Label(Form.NOUN, label.quantity, label.plural)
@@ -209,6 +217,10 @@ class Stage:
         if value is None:
             return None
         if value.sort is Sort.TEXT:
+            if self.language.opens_with_adverb(value.text):
+                return Traits(Sort.TEXT, _ADVERBIAL, None)
+            if (rest := value.text.split(", ")[1:]) and all(item[:1].islower() for item in rest):
+                return Traits(Sort.TEXT, _SERIES, None)
             return _SINGLE if self._is_single(value.text) else _TEXT
         return Traits(value.sort, label_hint(value), value.answer)
 
@@ -265,7 +277,7 @@ class Stage:
             tuple(values.items()),
             tuple([(entity, tuple(roles)) for entity, roles in structure.roles.items()]),
             tuple(triples),
-            self._addresses.candidates(structure, cover) if triples else (),
+            self._merger.candidates(structure, cover) if triples else None,
         )
 
     def _take_turns(self, structure: Structure, cover: Cover, variants: list[Variant | None]) -> None:
@@ -295,30 +307,11 @@ class Stage:
         if casting.resources:
             self._namer.name_resources(facts, casting.resources, casting.triples, names, own := list(genders))
             genders = tuple(own)
-        variants = self._with_addresses(facts, casting, names) if casting.places else casting.variants
+        variants = casting.variants
+        if casting.overlaps:
+            variants = self._merger.merged(facts, casting.overlaps, variants, names)
         commas = tuple([", " in name for name, _ in names])
         return Scene(facts, casting.cover, variants, genders, commas, names)
-
-    def _with_addresses(
-        self, facts: Facts, casting: Casting, names: list[tuple[str, str]]
-    ) -> tuple[Variant | None, ...]:
-        """The variants, where only the outermost place of an address has a wording."""
-        variants = list(casting.variants)
-        for numbers in casting.places:
-            *inner, outer = run = self._addresses.run(facts, numbers)
-            variants[outer] = self._with_inner(variants[outer], tuple(inner)) if inner else variants[outer]
-            for number, container in pairwise(run):
-                variants[number], entity = self._silent, facts.facts[number].object
-                names[entity] = within(names[entity], facts.value(container).text)
-        return tuple(variants)
-
-    def _make_address(self, variant: Variant, inner: tuple[int, ...]) -> Variant:
-        """A type such as "country" no longer names its value, so it is not said by its name."""
-        if variant.label.form != Form.NOUN or (self.language.place_size(variant.label.text) or 0) < 1:
-            return replace(variant, inner=inner)
-        named = PATTERN_TAGS[BY_NAME[Form.NOUN]], PATTERN_TAGS[BY_NAME[Form.NOUNS]]
-        tags = tuple(PATTERN_TAGS[BY_NAME[Form.VERB]] if tag in named else tag for tag in variant.tags)
-        return replace(variant, inner=inner, tags=tags, label=Label(Form.VERB, *[self.language.located] * 2))
 
     def short_name(self, scene: Scene, entity: int, near: bool = False) -> tuple[str, str]:
         """See `Namer.short_name`."""

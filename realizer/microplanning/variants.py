@@ -17,8 +17,12 @@ class Variant:
     label: Label
     group: object
     """Equal for the facts that can be in one list."""
+    guests: tuple[int, ...] = ()
+    """The facts that have no wording, since its own says them too."""
     inner: tuple[int, ...] = ()
-    """The facts whose places lie within its own and are named before it, the smallest first."""
+    """Those of them whose places are named before its own, the smallest first."""
+    nested: bool = True
+    """Whether those lie within its own."""
 
 
 class Traits(NamedTuple):

@@ -15,6 +15,8 @@ DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
 """What tells identifiers of the same name apart: `Ballistic_(comicsCharacter)`."""
 _IDLE_ZERO = re.compile(r"-?[0-9]{2,}\.0(?![0-9])")
 """As a float is printed. A smaller number, such as 2.0, may well be a version or a grade."""
+_STRAY_SPACE, _UNSPACED = re.compile(" +,"), re.compile("(?<=[a-z]{3}),(?=[A-Za-z]{3})")
+_WORD = re.compile(r"\w+")
 _QUANTITIES = frozenset(Sort) - {Sort.TEXT, Sort.BOOLEAN}
 PLURAL = "pl"
 PERSON = "person"
@@ -55,22 +57,32 @@ def possible_shortenings(gender: str | None) -> tuple[Shortening, ...]:
     return (Shortening.LAST_WORD if gender == PERSON else Shortening.NOUN, Shortening.UNQUALIFIED)
 
 
-def _as_series(name: str, language: Language) -> str:
+def _as_series(name: str, kind: str, language: Language) -> str:
     """A value that lists common nouns with commas alone, with a conjunction before the last.
 
     Neither it nor one that opens with "in" keeps its capital.
     """
-    if ", " not in name:
+    if language.opens_with_adverb(name):
+        return name[0].lower() + name[1:]
+    if "," not in name:
         return name
+    name = _UNSPACED.sub(", ", _STRAY_SPACE.sub(",", name)).removesuffix(",")
     *items, last = name.split(", ")
     first, _, rest = name.partition(" ")
     if first.lower() in language.locating:
         return f"{first.lower()} {rest}"
-    if len(items) > 1 and name[1:].partition(",")[0].islower() and items[1].islower():
+    if len(items) > 2 and all(language.is_in_dictionary(word) for word in _WORD.findall(name.lower())):
+        if sum(map(language.is_proper, _WORD.findall(name))) * 4 <= len(items):
+            *items, last = name.lower().split(", ")
+    elif len(items) > 1 and name[1:].partition(",")[0].islower() and items[1].islower():
         items[0] = items[0] if language.is_proper(name) else items[0].lower()
-        name = ", ".join([*items, last])
-    joined = len(items) < 2 or not language.function_words.isdisjoint(last.split(" "))
-    if joined or not language.conjunction or not all(item[:1].islower() for item in (*items[1:], last)):
+    name = ", ".join([*items, last])
+    # Two are a list only if the type expects one, and the second does not describe the first: "toasted".
+    expected = language.names_class(kind) or language.gives_name(kind)
+    paired = len(items) == 1 and expected and not language.is_participle(last.partition(" ")[0])
+    joined = not (paired or len(items) > 1) or not language.function_words.isdisjoint(last.split(" "))
+    common = all(item[:1].islower() for item in (*items[1:], last)) or all(map(str.isdigit, (*items, last)))
+    if joined or not language.conjunction or not common:
         return name
     return f"{', '.join(items)} {language.conjunction} {last}"
 
@@ -164,7 +176,7 @@ class HouseStyle:
         else:
             name = self.names.get(text) or self._cased(self._unseen_name(typed), position, True)
             name = name[:-1] if name[-1:] == "." and name[-2:-1].isdigit() else name
-            name = _as_series(name, language)
+            name = _as_series(name.removesuffix(" ''"), position.type, language)
             # "The language of Italy is Italian", not "Italian language".
             start, _, last = name.rpartition(" ")
             if (
@@ -172,7 +184,8 @@ class HouseStyle:
                 and last.islower()
                 and not start.islower()
                 and position.slot == "object"
-                and position.type.lower().endswith(last)
+                and position.type.lower().removesuffix("s").endswith(last)
+                and not language.names_area(last)
             ):
                 name = start
         resource = position.slot != "value" and bool(language.article)
@@ -225,24 +238,33 @@ class HouseStyle:
             if name in self.singulars or language.names_people(name, bool(noun)):
                 return self.singulars.get(name) or name.removesuffix(language.endings[0])
             alone = before in language.belonging and not noun and name.istitle()
-            return None if alone else name
+            head = head_noun(name, language)
+            uncounted = (
+                name.endswith(language.uncounted)
+                and name.istitle()
+                or (f" {head} " in name and language.names_many(head))
+            )
+            return None if alone or (uncounted and not noun) else name
         if noun and article == language.article and before in language.locating:
             whole = "," in name or name in language.countries or noun in name.lower().rpartition(" ")[0]
             last = name.rpartition(" ")[2]
-            if whole or (
-                language.place_size(noun) is not None and last != name and language.names_area(last)
-            ):
+            named = last != name and (language.names_area(last) or last.islower())
+            if whole or (language.place_size(noun) is not None and named):
                 return None
         return name
 
     def _with_article(self, text: str, name: str, habits: PositionHabits) -> str:
         takes = self.articles.get(text)
-        if takes is None and " " in name:
-            takes = self.articles_by_first.get(name.partition(" ")[0], habits.article)
+        language = LANGUAGES[self.language]
+        first = name.partition(" ")[0]
+        # A number or an owner that opens a name does the article's work: "One Canada Square".
+        if first.istitle() and first.lower() in language.numbers or first.endswith(language.genitive or " "):
+            takes = bool(takes) and first.lower() not in language.numbers
+        elif takes is None and " " in name:
+            takes = self.articles_by_first.get(first, habits.article)
             takes = self.articles_by_last.get(name.rpartition(" ")[2], takes)
         elif takes is None and name.islower():
             takes = habits.article
-        language = LANGUAGES[self.language]
         if (
             not takes
             and text not in self.articles
@@ -269,7 +291,7 @@ class HouseStyle:
             counted = start and "," not in text and language.names_many(last)
             plural = (
                 (counted and language.is_common_phrase(last.capitalize()))
-                or (signs.plural and text.endswith("s"))
+                or (signs.plural and (text.endswith("s") or self.articles.get(text, False)))
                 or language.names_people(text)
             )
         if plural:

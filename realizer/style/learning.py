@@ -93,6 +93,11 @@ def _learn_names(naming: HouseStyle, written: dict[Referent, Counter[str]]) -> N
         if many and sum(n for one, n in counts.items() if one.lower() == many) > max(1, names.total()):
             naming.names[text], naming.plurals[text] = many, True
             continue
+        # A people's name is given as one of them: "Texan".
+        many = text + "".join(language.endings[:1])
+        if resource and language.names_people(many, True) and counts[many] > 2 * names.total() + 1:
+            naming.names[text], naming.plurals[text] = many, True
+            continue
         # Writers are careless with capitals, so the record's own stand unless most of them disagree.
         names.update({name: 2 * count for name, count in names.items() if text.startswith(name)})
         # Nor does copying the record's capital show much, where some writers make a common noun of it.

@@ -183,7 +183,10 @@ class Tally:
     def _name(self, text: str, sentence: TaggedSentence, mention: Mention, entity: Referent) -> None:
         language, tokens = self._language, sentence.tokens
         # At the start of a sentence, a capital shows nothing unless the name has others.
-        if mention.start or (text[:1] == entity.text[:1] and not entity.text[1:].islower()):
+        cased = mention.start or (text[:1] == entity.text[:1] and not entity.text[1:].islower())
+        # In "a Javanese dish", the next noun stands for the end of "Javanese cuisine".
+        cut = entity.resource and entity.text.startswith(f"{text} ") and entity.text[-1].islower()
+        if cased and not (cut and not owns_article(sentence, mention, self._ends_name)):
             self.names[entity][text] += 1
         before = tokens[mention.start - 1].lower() if mention.start else ""
         if entity.resource and before in language.articles - language.definite:

@@ -1,6 +1,6 @@
 """From symbols to an outline: the words, their spacing, and all agreement that no value decides."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -54,7 +54,7 @@ class Hole(NamedTuple):
     again: bool = False
     """Whether the text has named it before."""
     near: bool = False
-    """Whether the sentence before ended in it."""
+    """Whether the sentence before ended in it, or one has called it by a noun: "the Serie A league"."""
 
 
 class Outline(NamedTuple):
@@ -101,7 +101,7 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
         if role < 0:
             yield from joints.get(at - 1) or [stage.words[index]]
         elif role == TAG:
-            yield from (*variants[index].inner, index)
+            yield from (*variants[index].guests, index)
         elif role == LABEL:
             label = variants[index].label
             text = label.plural if slot else label.text
@@ -121,7 +121,7 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
             sign, unit = (by_name[index].sign, by_name[index].unit) if index in by_name else ("", "")
             yield from [sign + TIGHT] if sign else ()
             # The last name of an address has no article: "Ely, United Kingdom".
-            beside = at > 2 and parts[at - 2][:2] == (-1, COMMA) and parts[at - 3][0] == RULE
+            beside = at > 2 and parts[at - 2][:2] == (-1, COMMA) and parts[at - 3][0] in (RULE, TAG)
             apposed = beside and at < len(parts) and parts[at][0] == TAG and parts[at][2] < CHOICES
             yield Hole(index, role == BARE or (apposed and index in scene.facts.structure.roles))
             yield from [TIGHT * (unit == "%") + unit] if unit else ()
@@ -141,11 +141,13 @@ def _with_addresses(items: list[str | Hole | int], scene: Scene, stage: Stage) -
         start = at = max([own[0], *[at for at in own if at < items.index(number)]])
         while start and isinstance(word := items[start - 1], str) and word != _COMMA and word not in locating:
             start -= 1
-        words: list[str | Hole | int] = [item for entity in inner for item in (Hole(entity), _COMMA)]
+        nested = variant is not None and variant.nested
+        joint = _COMMA if nested else stage.words[CONJUNCTION]
+        words: list[str | Hole | int] = [item for entity in inner for item in (Hole(entity), joint)]
         if 0 < start < at and items[start - 1] in locating:
-            items[start:start] = [*words, min(stage.language.containing)]
+            items[start:start] = [*words, min(stage.language.containing) if nested else items[start - 1]]
         else:
-            items[at : at + 1] = [*words, Hole(outer, bare=True)]
+            items[at : at + 1] = [*words, Hole(outer, bare=nested)]
     return items
 
 
@@ -153,16 +155,21 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
     """Fit relative pronouns and verbs to the entity that they go with."""
     language, structure = stage.language, scene.facts.structure
     near = subject = -1
-    bound = False
+    bound = predicated = False
     for at, item in enumerate(items):
         before = items[at - 1] if at else ""
         if isinstance(item, Hole):
             listed = at > 1 and before == stage.words[CONJUNCTION] and isinstance(items[at - 2], Hole)
-            near, bound = item.entity, listed or before in stage.binding
+            near, bound = item.entity, before in stage.binding
+            # After "and", a name may end a list or open a clause. A plural has a plural verb either way.
+            bound |= listed and item.entity >= 0 and scene.genders[item.entity] != PLURAL
             subject = subject if at else near
             continue
         word, space, rest = item.partition(" ")
         if word in stage.verbs:
+            # After the main verb, a relative clause runs to the end: "is in X, which is old and has".
+            subject = near if predicated and before in language.subject_relatives else subject
+            predicated = predicated or before not in language.subject_relatives
             about = subject if before in (_COMMA, stage.words[CONJUNCTION]) else -1 if bound else near
             if about == RECORD or (about > RECORD and structure.kinds[about] != EntityKind.VALUE):
                 word = language.singular_verb(word, stage.verbs)
@@ -256,18 +263,25 @@ def with_also(outline: Outline, before: Outline, stage: Stage) -> Outline:
     return outline
 
 
-def mark_repeats(outline: Outline, named: list[int]) -> Outline:
-    """An outline whose names are short where `named` has their entities. Adds its own to those."""
-    pieces, last = [], named[-1:]
-    if RECORD in named and len(outline.pieces) > 1 and outline.pieces[0] == ("", Hole(RECORD)):
-        # Only a text's first sentence has the topic for a heading.
-        (words, hole), rest = outline.pieces[1], outline.pieces[2:]
-        if words.startswith(": "):
-            outline = outline._replace(pieces=((words[2:], hole), *rest))
-    for before, hole in outline.pieces:
-        if not (hole.words or hole.slot):
-            if hole.entity in named and not (hole.bare or hole.echo):
-                hole = hole._replace(again=True, near=[hole.entity] == last)
-            named.append(hole.entity)
-        pieces.append((before, hole))
-    return outline._replace(pieces=tuple(pieces))
+def mark_repeats(outlines: Iterable[Outline], conjunction: str) -> Iterator[Outline]:
+    """The outlines of a text, whose names are short where it has given them before."""
+    named: set[int] = set()
+    classed: set[int] = set()
+    last = -1
+    for outline in outlines:
+        if RECORD in named and len(outline.pieces) > 1 and outline.pieces[0] == ("", Hole(RECORD)):
+            # Only a text's first sentence has the topic for a heading.
+            (words, hole), rest = outline.pieces[1], outline.pieces[2:]
+            if words.startswith(": "):
+                outline = outline._replace(pieces=((words[2:], hole), *rest))
+        pieces, near = list[tuple[str, Hole]](), {last, *classed}
+        for before, hole in outline.pieces:
+            if not (hole.words or hole.slot):
+                if hole.entity in named and not (hole.bare or hole.echo):
+                    hole = hole._replace(again=True, near=hole.entity in near)
+                named.add(hole.entity)
+                classed.update([hole.entity] * bool(hole.echo and hole.bare))
+                # After "Peru and Chile", "the country" could be either.
+                last = -1 if pieces and before.strip() == conjunction else hole.entity
+            pieces.append((before, hole))
+        yield outline._replace(pieces=tuple(pieces))

@@ -63,9 +63,21 @@ def said(realizer, *triples, apart=False):
         ),
         (["Ub Hall|state|Ica", "Ub Hall|town|Oa"], "Ub Hall is in Oa, Ica."),
         (["Ub Hall|city|Monaco", "Ub Hall|country|Monaco"], "Ub Hall is located in Monaco."),
+        (
+            ["Ub Hall|address|4 Mill Lane, Oa, OA1", "Ub Hall|city|Oa", "Ub Hall|country|Peru"],
+            "Ub Hall is located in 4 Mill Lane, Oa, OA1, Peru.",
+        ),
+        (["Zed|region|Chile", "Zed|country|Peru"], "Zed is from Chile and Peru."),
+        (["Zed|region|Peru", "Zed|country|Chile and Peru"], "Zed is from Chile and Peru."),
+        (["Zed|region|Nationwide in Peru", "Zed|country|Peru"], "Zed is found nationwide in Peru."),
+        (
+            ["Zed|ingredient|Tomato", "Zed|mainIngredients|Rice, tomatoes, oil"],
+            "The main ingredients of Zed are rice, tomatoes and oil.",
+        ),
+        (["Zed|fullName|Zed", "Zed|country|Peru"], "Zed is from Peru."),
     ],
 )
-def test_places_within_each_other_make_one_address(realizer, triples, text):
+def test_triples_that_overlap_share_one_wording(realizer, triples, text):
     written = write(realizer, {"triples": [triple.split("|") for triple in triples]})
     assert written.text == text
     assert len(written.sentences[0].messages) == len(triples)
@@ -74,6 +86,40 @@ def test_places_within_each_other_make_one_address(realizer, triples, text):
 @pytest.mark.parametrize("others", [["Zed|region|Ica"], ["Zed|city|Ica", "Zed|country|Chad"]])
 def test_no_address_where_the_record_leaves_it_open(realizer, others):
     assert "Ica, " not in said(realizer, *others, "Zed|country|Peru")
+
+
+@pytest.mark.parametrize(
+    "triples",
+    [
+        ["Zed|ingredient|Rice", "Zed|mainIngredients|Rice wine, oil"],
+        ["Zed|ingredient|Potato", "Zed|mainIngredients|Sweet potato, oil"],
+        ["Zed|ingredient|Oil", "Zed|mainIngredients|Rice with no salt or oil"],
+        ["Zed|ingredient|Oil", "Zed|bannedIngredients|Rice, oil"],
+        ["Zed|country|Mexico", "Zed|region|New Mexico"],
+        ["Zed|capital|Zed", "Zed|country|Peru"],
+        ["Zed|leaderName|Zed", "Zed|country|Peru"],
+    ],
+)
+def test_a_value_that_only_looks_like_part_of_another_is_said_too(realizer, triples):
+    text = write(realizer, {"triples": [triple.split("|") for triple in triples]}, [[0], [1]])
+    assert [len(sentence.messages) for sentence in text.sentences] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("triples", "text"),
+    [
+        (
+            ["Ub Hall|city|Oa", "Oa|twin|Ely", "Ub Hall|country|Peru", "Peru|capital|Lima"],
+            "Ub Hall is located in Oa, Peru. The capital of Peru is Lima. Oa is twinned with Ely.",
+        ),
+        (
+            ["Zed|region|Peru", "Peru|capital|Lima", "Zed|country|Peru"],
+            "Zed is from Peru. The capital of Peru is Lima.",
+        ),
+    ],
+)
+def test_nothing_is_said_of_a_place_before_it_is_named(realizer, triples, text):
+    assert said(realizer, *triples) == text
 
 
 def test_relative_clauses_share_their_pronoun(realizer):
@@ -100,6 +146,10 @@ def test_no_pronoun_reaches_back_over_a_clause_about_another(realizer):
         (["Zed|variant|Oa"], "Zed is a variant of Oa."),
         (["Zed|ingredient|Raisin"], "Zed contains raisins."),
         (["Zed|ingredient|Oats, milk, brown sugar"], "Zed contains oats, milk and brown sugar."),
+        (["Zed|ingredient|Oats, milk"], "Zed contains oats and milk."),
+        (["Zed|ingredient|Oats, Milk, Sour Cream, Figs"], "Zed contains oats, milk, sour cream and figs."),
+        (["Zed|localName|Oat bun, bap, cob"], "The local names of Zed are oat bun, bap and cob."),
+        (["Oa|isPartOf|One Union"], "Oa is part of One Union."),
         (["Zed|latinName|Oa"], "The Latin name of Zed is Oa."),
         (["Zed|keeper|Al Bo"], "The keeper of Zed is Al Bo."),
         (["Al Bo|placeOfBirth|Oa"], "Al Bo was born in Oa."),
