@@ -38,6 +38,7 @@ _PLAINER = 0.05
 """A word is an addition if the phrase is this common without it."""
 _OUTNUMBERED = 0.2
 """A number this much rarer after some word than another member of its object is a slip for that one."""
+_USUAL_VERB, _WITNESSES = 0.2, 5
 _CLEARLY = 1.25
 _FEW_SUBJECTS = 3
 _MOST_CLAIMS = 7
@@ -270,6 +271,8 @@ class Judge:
             return True
         if Stands.PARAPHRASE in stands:
             return reason.times > 1 and reason.share >= USUAL_PARAPHRASE or text in language.negations
+        if self._is_the_relation_s_verb(word, tag, stands):
+            return True
         if reason.times < 2 or reason.personal or text in language.pointing:
             return False
         if (text in language.gendered or self._has_twin(text, tag)) and not reason.firm:
@@ -288,6 +291,17 @@ class Judge:
             return True
         verb = self._positions.is_verb(word, stands) and not self._positions.is_number(Unit(tag, 0, 0))
         return verb or None
+
+    def _is_the_relation_s_verb(self, word: int, tag: int, stands: Stands) -> bool:
+        """A team "plays" in its league, though it does in its other sentences too, or is the only team."""
+        language, text = self._language, self._lexicon.lower[word]
+        verbal = self._positions.is_verb(word, stands) and text not in language.function_words
+        if not (self._classes.signature(tag).triple and (verbal or text == language.also)):
+            return False
+        # A predicate's verb has been made singular.
+        forms = {word, self._numbers.get(language.plural_verb(text), word)}
+        times = sum(len(self._counts.sayings.get((tag, form), ())) for form in forms)
+        return times >= max(_WITNESSES, _USUAL_VERB * len(self._counts.places[tag]))
 
     def _is_usual_unit(self, word: int, stands: Stands, reason: Reason) -> bool:
         usual = Stands.UNIT in stands and reason.share >= MAJORITY
