@@ -86,7 +86,12 @@ class Proofreader:
         *start, noun = self._name(phrase)
         ends = {("", *start, noun + ending) for ending in self._language.endings}
         first = self._classes.members[units_of(children)[0].tag][0]
-        if start and first.sort is Sort.TEXT and not first.many and self._words(phrase)[-len(start) - 2 :] in ends:
+        if (
+            start
+            and first.sort is Sort.TEXT
+            and not first.many
+            and self._words(phrase)[-len(start) - 2 :] in ends
+        ):
             children[-1] = lexicon.number(noun)
         # "Is in the league, Serie A" would need a second comma, which no phrase after it brings.
         before = self._words(phrase)[-3:]

@@ -34,6 +34,19 @@ def gazette():
         add([(team, "ground", field)], f"The ground of {team} is {field}.")
         add([(dish, "course", course)], f"{dish} is a {course}.")
         add([(dish, "variant", other)], f"{dish} is a variant of a {other}.")
+        add([(dish, "offshoot", other)], *[f"{dish} is an offshoot of a {other}."] * 2)
+        add([(dish, "offshoot", other)], f"An offshoot of {dish} is {other}.")
+        plays = [f"{chef} {verb} for {team}." for verb in ("plays", "plays", "plays", "played", "has played")]
+        add([(chef, "club", team)], *plays)
+        add([(team, "league", other)], f"{team} play in the {other} league.")
+        add([(team, "season", field)], f"{team} play in the {field} season.")
+        add([(team, "boatRacing", field)], *[f"{field} is a boat racing of {team}."] * 2)
+        add([(team, "boatRacing", other)], f"{other} is a racing boat of {team}.")
+        add([place, (land, "export", other)], f"{hall} is located in {land}, where {other} is an export.")
+        add([(chef, "nationality", "Danish")], f"{chef} is a Danish.")
+        add([(chef, "nationality", land)], f"{chef} is from {land}.")
+        add([(chef, "nationality", other)], *[f"{chef} is a {other}."] * 2)
+        add([(hall, "city", town), (town, "state", land)], f"{hall} is located in {town}, {land}.")
         add([(dish, "ingredient", "Raisin")], f"{dish} contains raisins.")
         add([(dish, "ingredient", other)], f"{dish} contains {other}.")
         add([(hall, "latinName", other)], f"The latin Name of {hall} is {other}.")
@@ -160,6 +173,27 @@ def test_no_pronoun_reaches_back_over_a_clause_about_another(realizer):
     ],
 )
 def test_wordings_fit_their_values(realizer, triples, text):
+    assert said(realizer, *triples) == text
+
+
+@pytest.mark.parametrize(
+    ("triples", "text"),
+    [
+        (["Zed|offshoot|Oa"], "An offshoot of Zed is Oa."),
+        (["Al Bo|club|Oa"], "Al Bo has played for Oa."),
+        (["Al Bo|club|Oa", "Al Bo|club|Ub"], "Al Bo has played for Oa and Ub."),
+        (["Zed|league|Oa"], "Zed plays in the Oa league."),
+        (["Zed|boatRacing|Oa"], "Oa is a racing boat of Zed."),
+        (["Al Bo|nationality|Peru"], "Al Bo is from Peru."),
+        (["Al Bo|nationality|French"], "Al Bo is French."),
+        (
+            ["Ub Hall|country|Peru", "Peru|export|Oa", "Peru|export|Ica"],
+            "Ub Hall is located in Peru, where Oa and Ica are exports.",
+        ),
+        (["Al Bo|birthPlace|Oa", "Oa|state|Ica"], "Al Bo was born in Oa, Ica."),
+    ],
+)
+def test_of_the_writers_wordings_the_one_that_is_sure_to_hold(realizer, triples, text):
     assert said(realizer, *triples) == text
 
 

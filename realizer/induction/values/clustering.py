@@ -54,15 +54,11 @@ def learn_kinds(records: Iterable[Record], language: Language) -> Kinds:
             if message.linked:
                 types[str(message.slots[0][1])][message.type] = None
                 objects[message.type].add(str(message.slots[1][1]))
-    places = [own for name, own in objects.items() if language.gives_area(name)]
+    places = {one for name, own in objects.items() if language.gives_area(name) for one in own}
     # What tells a place from its namesakes is a place too: "Albany, Georgia".
-    holders = {
-        plain(one, True).rpartition(", ")[2]
-        for one in set().union(*places) | set(types)
-        if ",_" in one or ", " in one
-    }
-    places.append({one for one in types if plain(one, True).partition(" (")[0] in holders})
-    areas = sorted(one for one in set().union(*places) if not language.names_site(plain(one, True)))
+    holders = {plain(one, True).partition(", ")[2].rpartition(", ")[2] for one in places | set(types)}
+    places |= {one for one in types if plain(one, True).partition(" (")[0] in holders}
+    areas = sorted(one for one in places if not language.names_site(plain(one, True)))
     subjects = Counter(name for names in types.values() for name in names)
     vectors: dict[str, dict[Hashable, float]] = {
         subject: {name: math.log(1 + len(types) / subjects[name]) for name in types[subject]}
