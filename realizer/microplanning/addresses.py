@@ -38,10 +38,10 @@ class Addresses:
     def may_place(self, kind: str) -> bool:
         """Whether a type may say where its subject itself is."""
         size = self._size(kind)
-        return self._language.locates(kind) if size is None else size >= 0
+        return self._language.locates(kind) or kind in self._style.addressed if size is None else size >= 0
 
     def is_place(self, place: Place) -> bool:
-        """Whether a fact does. Of a campus or an architect, only a value that is an address tells."""
+        """Whether a fact does. Of a campus or an elevation, only a value that is an address tells."""
         return self._size(place.kind) is not None or self._is_postal(place)
 
     def _is_postal(self, place: Place) -> bool:

@@ -145,6 +145,8 @@ class HouseStyle:
     """A place of the triples -> those that writers put it in."""
     unlocated: list[str] = field(default_factory=list)
     """The types of place whose wordings have no room for another: "the country of X is Peru"."""
+    addressed: list[str] = field(default_factory=list)
+    """The predicates whose values say by themselves where their subjects are: "In Mill Lane, Ely"."""
     not_had: list[str] = field(default_factory=list)
     """The yes/no fields that writers speak of, but never as a thing that one has: "good with children"."""
     last_stop: bool = True
@@ -248,7 +250,9 @@ class HouseStyle:
         if noun and article == language.article and before in language.locating:
             whole = "," in name or name in language.countries or noun in name.lower().rpartition(" ")[0]
             last = name.rpartition(" ")[2]
-            named = last != name and (language.names_area(last) or last.islower())
+            named = last != name and (
+                language.names_area(last) or last.islower() or self.articles.get(name, False)
+            )
             if whole or (language.place_size(noun) is not None and named):
                 return None
         return name

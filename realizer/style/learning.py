@@ -218,6 +218,15 @@ def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Facts, Counter[str]
         naming.gender = usual if sure else PERSON if genders["n"] < count else ""
 
 
+def _addressed(roles: dict[str, set[Position]], language: Language) -> list[str]:
+    """The predicates of which at least half the objects open with such a word as "in"."""
+    votes: dict[str, Counter[bool]] = defaultdict(Counter)
+    for text, own in roles.items():
+        for kind in (kind for kind, slot in own if slot == "object"):
+            votes[kind][text.partition(" ")[0].lower() in language.containing] += 1
+    return sorted(kind for kind, own in votes.items() if own[True] >= own[False])
+
+
 def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Container[str]) -> HouseStyle:
     """How the corpus's writers spell values and refer to entities."""
     tally = Tally(corpus.language, verbs, ends_name)
@@ -240,6 +249,7 @@ def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Co
     _learn_short_names(naming, tally)
     _learn_singulars(naming, tally.counted)
     naming.unlocated = sorted(kind for kind, own in tally.located.items() if own[False] > own[True])
+    naming.addressed = _addressed(tally.roles, LANGUAGES[corpus.language])
     for (small, large), votes in tally.nested.items():
         if (
             votes[True] >= max(2, _NESTED * votes.total())
