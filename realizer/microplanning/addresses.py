@@ -9,7 +9,7 @@ from plansmith.corpus.memo import REMEMBERED_VALUES
 from plansmith.realizer.style.house_style import HouseStyle
 
 
-class Place(NamedTuple):
+class Whereabouts(NamedTuple):
     """The type and the value of a fact that may give a place."""
 
     kind: str
@@ -40,14 +40,14 @@ class Addresses:
         size = self._size(kind)
         return self._language.locates(kind) or kind in self._style.addressed if size is None else size >= 0
 
-    def is_place(self, place: Place) -> bool:
+    def is_place(self, place: Whereabouts) -> bool:
         """Whether a fact does. Of a campus or an elevation, only a value that is an address tells."""
         return self._size(place.kind) is not None or self._is_postal(place)
 
-    def _is_postal(self, place: Place) -> bool:
+    def _is_postal(self, place: Whereabouts) -> bool:
         return self._size(place.kind) is None and place.name.count(", ") > 1 and self.may_place(place.kind)
 
-    def _find(self, places: Sequence[Place]) -> Address:
+    def _find(self, places: Sequence[Whereabouts]) -> Address:
         """The most of some places that each lie within the next, or else two that lie apart."""
         own = [at for at, one in enumerate(places) if self.is_place(one) or not self.may_place(one.kind)]
         # Of two countries, no record tells which the city is in.
@@ -69,7 +69,7 @@ class Addresses:
     def _is_listed(self, name: str) -> bool:
         return any(f" {word} " in name for word in (self._language.conjunction, *self._language.pointing))
 
-    def _lies_in(self, inner: Place, outer: Place, sure: bool) -> bool:
+    def _lies_in(self, inner: Whereabouts, outer: Whereabouts, sure: bool) -> bool:
         """By its name or by the writers' word; or, if the types are `sure` to tell, by those."""
         small, large, countries = inner.name, outer.name, self._language.countries
         own, other = self._size(inner.kind), self._size(outer.kind)
@@ -86,7 +86,7 @@ class Addresses:
             return large in countries
         return 0 < own < other and (large in countries or "," not in small + large)
 
-    def _lie_apart(self, one: Place, other: Place) -> bool:
+    def _lie_apart(self, one: Whereabouts, other: Whereabouts) -> bool:
         """Whether two types that mean much the same name two lands, of which neither can hold the other."""
         language, names = self._language, (one.name, other.name)
         if one.kind == other.kind or not self._size(other.kind) or language.locates(one.kind):

@@ -12,7 +12,7 @@ from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.languages.labels import Form, Label
 from plansmith.corpus.memo import REMEMBERED_VALUES
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS
-from plansmith.realizer.microplanning.addresses import Addresses, Place
+from plansmith.realizer.microplanning.addresses import Addresses, Whereabouts
 from plansmith.realizer.microplanning.covering import Cover
 from plansmith.realizer.microplanning.variants import Variant
 from plansmith.realizer.style.house_style import HouseStyle
@@ -82,7 +82,7 @@ class Merger:
             and self._gist(words[1]) == self._gist(part)
         )
 
-    def _find_lists(self, whole: Place, part: Place) -> bool:
+    def _find_lists(self, whole: Whereabouts, part: Whereabouts) -> bool:
         """Whether a value has another as one of its items: "tomatoes and rice", but not "rice wine"."""
         language, text = self._language, whole.name.lower()
         if self._may_place(part.kind):
@@ -105,8 +105,8 @@ class Merger:
         """The variants, where of facts that overlap only one has a wording. Shortens the `names` to suit."""
         table, value = facts.facts, facts.value
 
-        def place(number: int) -> Place:
-            return Place(table[number].type, value(number).text)
+        def place(number: int) -> Whereabouts:
+            return Whereabouts(table[number].type, value(number).text)
 
         hosts = {
             alias: other
