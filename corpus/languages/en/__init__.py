@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from plansmith.corpus.languages.base import (
     Language,
@@ -172,7 +173,7 @@ class English(Language):
         return "'" if known and last.endswith("s") and morphology.is_plural(last.lower()) else self.genitive
 
     def names_many(self, name: str) -> bool:
-        return name.islower() and morphology.is_plural(name.rpartition(" ")[2])
+        return name[-1:].isalpha() and name.islower() and morphology.is_plural(name.rpartition(" ")[2])
 
     def names_class(self, kind: str) -> bool:
         return type_nouns.names_class(kind)
@@ -216,13 +217,17 @@ class English(Language):
         return type_nouns.gist(kind)
 
     def is_common_phrase(self, name: str, likely: bool = False) -> bool:
-        first = _WORD_END.split(name, 1)[0].lower()
-        known = bool(lemmas(first)) or (
-            likely and meanings(first).known and not meanings(first.title()).known
-        )
-        known = known or (first in self.function_words and first not in self.articles)
-        proper = "adj" in lemmas(first.title()) or "adj" not in lemmas(first) if likely else True
-        return name[:1].isupper() and name[1:].islower() and known and not (proper and self.is_proper(name))
+        cased = name[:1].isupper() and name[1:].islower()
+        return cased and self._is_common_word(_WORD_END.split(name, 1)[0], likely)
+
+    @classmethod
+    @lru_cache(maxsize=1 << 12)
+    def _is_common_word(cls, word: str, likely: bool) -> bool:
+        lower = word.lower()
+        known = bool(lemmas(lower)) or (lower in cls.function_words and lower not in cls.articles)
+        known = known or (likely and meanings(lower).known and not meanings(lower.title()).known)
+        proper = "adj" in lemmas(lower.title()) or "adj" not in lemmas(lower) if likely else True
+        return known and not (proper and lemmas(word))
 
     def is_never_name(self, word: str) -> bool:
         return meanings(word.lower()).mostly(Is.DISH) and not meanings(word).known

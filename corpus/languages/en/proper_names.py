@@ -2,41 +2,61 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
 from plansmith.corpus.languages.en.morphology import singular
 from plansmith.corpus.languages.en.wordnet import NAMED, Is, Meanings, meanings
 
-_THING = re.compile(r"^[A-Z].* [a-z]+$|\d|\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
+_FIGURE, _ENDS_COMMON = re.compile(r"\d"), re.compile(r"[A-Z].* [a-z]+$")
+_CAPITALS = re.compile(r"[A-Z][A-Z.]")
+"""All that has `_INITIALS` has these, which are far quicker to seek."""
+_INITIALS = re.compile(r"\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
 _QUALIFIER = re.compile(r" (?:of |in |at |for |\()|, ")
 _PERSONAL = re.compile(r"(?:(?:[^\W\d_][^\W\d_A-Z]*\.?-?){1,2} ){1,3}(?:[^\W\d_]|['’-]){2,}")
 _ISLANDS = ("ands", "ines", "ives", "amas", "elles", "ates")
 _HOMELY = re.compile(r"(?=.{,6}$)[^aeiou]*[aeiou]+[^aeiou]*(?:[aeiou][^aeiou]*)?e?(?<!um)")
 """The common nouns that are surnames too are short, and not Latin: Hall, Church, Castle."""
-_NOTHING = Meanings()
+
+
+class _Head(NamedTuple):
+    """What the noun of a name says that it names."""
+
+    meanings: Meanings = Meanings()
+    article: bool = False
+    thing: bool = False
+    site: bool = False
+    """These three hold unless the rest of the name speaks against them."""
+
+
+_NOTHING = _Head()
 
 
 @lru_cache(maxsize=1 << 12)
-def _as_head(word: str) -> Meanings:
-    """What the last word of a name stands for. Many areas together take the article: "the Faroe Islands"."""
+def _as_head(word: str) -> _Head:
+    """Many areas together take the article: "the Faroe Islands"."""
     one = singular(word.lower())
     found = meanings(one)
-    if one == word.lower():
-        return found
-    usual = found.usual - {Is.WITH_ARTICLE, Is.WITHOUT_ARTICLE, Is.SITE}
-    usual |= {Is.WITH_ARTICLE} if found.mostly(Is.AREA, Is.TERRAIN) else set()
-    return found._replace(usual=usual, possible=usual | found.possible & {Is.ORGANISATION})
+    if one != word.lower():
+        usual = found.usual - {Is.WITH_ARTICLE, Is.WITHOUT_ARTICLE, Is.SITE}
+        usual |= {Is.WITH_ARTICLE} if found.mostly(Is.AREA, Is.TERRAIN) else set()
+        found = found._replace(usual=usual, possible=usual | found.possible & {Is.ORGANISATION})
+    return _Head(
+        found,
+        found.may_be(Is.WITH_ARTICLE) and not found.mostly(Is.WITHOUT_ARTICLE, Is.PERSON),
+        found.may_be(*NAMED, Is.WITH_ARTICLE) and not found.mostly(Is.PERSON),
+        found.may_be(Is.SITE),
+    )
 
 
-@lru_cache(maxsize=256)  # Several questions are asked of each name.
-def _head(name: str) -> Meanings:
-    """What the noun of a name says that it names; nothing where that may be a surname."""
-    start, space, last = _QUALIFIER.split(name, 1)[0].rpartition(" ")
-    named = (space or f"{last} of " in name) and last[1:].islower()
-    return _as_head(last) if named else _NOTHING
+def _head(name: str) -> _Head:
+    """Nothing for a word that stands alone, since it may be a surname."""
+    qualifier = _QUALIFIER.search(name)
+    _, space, last = (name[: qualifier.start()] if qualifier else name).rpartition(" ")
+    return _as_head(last) if last[1:].islower() and (space or f"{last} of " in name) else _NOTHING
 
 
-def _may_be_surname(name: str) -> bool:
+def _may_be_surname(name: str, head: Meanings) -> bool:
     """Whether a name is two words, of which the last is one such as people are called after: "Jo Hall"."""
     first, _, last = name.partition(" ")
     if not (first.istitle() and last.istitle() and _HOMELY.fullmatch(last.lower())):
@@ -44,51 +64,68 @@ def _may_be_surname(name: str) -> bool:
     if meanings(last).mostly(Is.SURNAME):
         return True
     if meanings(first).mostly(Is.GIVEN_NAME):
-        return not _head(name).mostly(Is.ORGANISATION, Is.AREA) or _head(name).may_be(Is.SITE)
-    return _head(name).may_be(Is.SITE, Is.TERRAIN) and "adj" not in {*lemmas(first.lower()), *lemmas(first)}
+        return not head.mostly(Is.ORGANISATION, Is.AREA) or head.may_be(Is.SITE)
+    return head.may_be(Is.SITE, Is.TERRAIN) and "adj" not in {*lemmas(first.lower()), *lemmas(first)}
+
+
+def _is_named_after(name: str, head: Meanings) -> bool:
+    """Whether a name is a town's or a person's, in spite of its noun: "Bear Lake, Utah"."""
+    if ", " in name and head.mostly(Is.TERRAIN, Is.SITE):
+        return True
+    if not _may_be_surname(name, head):
+        return False
+    water = head.mostly(Is.TERRAIN) and not head.may_be(Is.SITE, Is.ORGANISATION)
+    return not water or meanings(name.partition(" ")[0]).mostly(Is.GIVEN_NAME)
 
 
 def takes_article(name: str, is_country: bool) -> bool:
     """Whether a name that begins with a capital or a figure, and with no small word, needs "the"."""
     start, of, rest = name.partition(" of ")
-    words, head = start.split(" "), _head(name)
-    # A town is often named after a lake or a bridge: "Bear Lake, Utah".
-    town = ", " in name and head.mostly(Is.TERRAIN, Is.SITE)
-    usual = head.may_be(Is.WITH_ARTICLE) and not head.mostly(Is.WITHOUT_ARTICLE, Is.PERSON) and not town
-    water = head.mostly(Is.TERRAIN) and not head.may_be(Is.SITE, Is.ORGANISATION)
-    personal = usual and _may_be_surname(name) and (not water or meanings(words[0]).mostly(Is.GIVEN_NAME))
-    if (usual and not personal) or (is_country and name.endswith(_ISLANDS)):
+    head = _head(name)
+    if (head.article and not _is_named_after(name, head.meanings)) or (
+        is_country and name.endswith(_ISLANDS)
+    ):
         return "'s " not in start
-    if "'" in start or not name[0].isupper():
+    first, space, _ = start.partition(" ")
+    if (
+        not (of or (space and first.endswith(("an", "sh", "ch", "se"))))
+        or "'" in start
+        or not name[0].isupper()
+    ):
         return False
+    last = start.rpartition(" ")[2]
     if of:
-        return (rest[:1].isupper() or rest.startswith("the ")) and "noun" in lemmas(words[-1].lower())
+        return (rest[:1].isupper() or rest.startswith("the ")) and "noun" in lemmas(last.lower())
     # "The Indian Air Force", but not "Indian rice" or "Turkish Airlines".
-    named = len(words) > 1 and words[0][-2:] in ("an", "sh", "ch", "se") and words[-1].istitle()
-    return named and "adj" in lemmas(words[0]) and bool(plurals(words[-1].lower()))
+    return last.istitle() and "adj" in lemmas(first) and bool(plurals(last.lower()))
 
 
 def names_thing(name: str) -> bool:
     """Whether a name is plainly no person's. Two words may be one all the same: "Jo Hall"."""
+    if (
+        _FIGURE.search(name)
+        or _ENDS_COMMON.match(name)
+        or (_CAPITALS.search(name) and _INITIALS.search(name))
+    ):
+        return True
     head = _head(name)
-    known = head.may_be(*NAMED, Is.WITH_ARTICLE) and not head.mostly(Is.PERSON) and not _may_be_surname(name)
-    return known or bool(_THING.search(name))
+    return head.thing and not _may_be_surname(name, head.meanings)
 
 
 def names_site(name: str) -> bool:
     """Whether a name is that of a building or an institution."""
-    head = _head(name)
+    head, _, _, site = _head(name)
+    if not site or name.rpartition(" ")[2].islower():
+        return False
+    if _may_be_surname(name, head) and meanings(name.partition(" ")[0]).mostly(Is.GIVEN_NAME):
+        return False
     other = head.mostly(Is.PERSON, Is.TERRAIN, Is.MACHINE, Is.MATTER, Is.PRODUCT)
-    if not head.may_be(Is.SITE) or name.rpartition(" ")[2].islower():
-        return False
-    if _may_be_surname(name) and meanings(name.partition(" ")[0]).mostly(Is.GIVEN_NAME):
-        return False
     return head.mostly(Is.SITE) or not (other or ", " in name)
 
 
 def may_name_person(name: str) -> bool:
     """Whether a name is built like a given name and a surname."""
-    words = name.lower().split(" ")
-    if not (_PERSONAL.fullmatch(name) and name[0].isupper()) or names_thing(name):
+    if not name[:1].isupper() or names_thing(name) or not _PERSONAL.fullmatch(name):
         return False
+    words = name.lower().split(" ")
     return not words[-1].endswith("s") or not lemmas(words[-1]) or not lemmas(words[0])
