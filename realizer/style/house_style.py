@@ -220,6 +220,7 @@ class HouseStyle:
             return name
         classifies = position.slot != "subject" and language.names_class(position.type)
         common = (classifies or (identifier and " " in name)) and language.is_common_phrase(name, classifies)
+        common = common or (position.slot == "object" and language.is_never_name(name))
         return name.lower() if common or (habits.lower and not language.is_proper(name)) else name
 
     def short_names(self, name: str, position: Position | None, gender: str) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from plansmith.corpus.languages.base import (
 )
 from plansmith.corpus.languages.en import morphology, proper_names, type_names, type_nouns
 from plansmith.corpus.languages.en.lexicon import lemmas
-from plansmith.corpus.languages.en.wordnet import Is, meanings
+from plansmith.corpus.languages.en.wordnet import As, meanings
 from plansmith.corpus.languages.labels import Form, Label, Pattern
 
 _WORD_END = re.compile("[ ,-]")
@@ -82,7 +82,8 @@ class English(Language):
         those they them their he him his she her here or"""
     )
     hedges = word_set(
-        "about around approximately roughly nearly almost over under very quite now still currently"
+        """about around approximately roughly nearly almost over under very quite now still currently
+        previous previously former formerly once sometimes"""
     )
     opinions = word_set(
         """only just merely sadly unfortunately amazing attractive awful bad beautiful best breathtaking
@@ -230,7 +231,7 @@ class English(Language):
         return known and not (proper and lemmas(word))
 
     def is_never_name(self, word: str) -> bool:
-        return meanings(word.lower()).mostly(Is.DISH) and not meanings(word).known
+        return meanings(word.lower()).mostly(As.DISH) and not meanings(word).known
 
     def is_proper(self, name: str) -> bool:
         return bool(lemmas(_WORD_END.split(name, 1)[0]))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
 from plansmith.corpus.languages.en.morphology import singular
-from plansmith.corpus.languages.en.wordnet import NAMED, Is, Meanings, meanings
+from plansmith.corpus.languages.en.wordnet import NAMED, As, Meanings, meanings
 
 _FIGURE, _ENDS_COMMON = re.compile(r"\d"), re.compile(r"[A-Z].* [a-z]+$")
 _CAPITALS = re.compile(r"[A-Z][A-Z.]")
@@ -38,14 +38,14 @@ def _as_head(word: str) -> _Head:
     one = singular(word.lower())
     found = meanings(one)
     if one != word.lower():
-        usual = found.usual - {Is.WITH_ARTICLE, Is.WITHOUT_ARTICLE, Is.SITE}
-        usual |= {Is.WITH_ARTICLE} if found.mostly(Is.AREA, Is.TERRAIN) else set()
-        found = found._replace(usual=usual, possible=usual | found.possible & {Is.ORGANISATION})
+        usual = found.usual - {As.WITH_ARTICLE, As.WITHOUT_ARTICLE, As.SITE}
+        usual |= {As.WITH_ARTICLE} if found.mostly(As.AREA, As.TERRAIN) else set()
+        found = found._replace(usual=usual, possible=usual | found.possible & {As.ORGANISATION})
     return _Head(
         found,
-        found.may_be(Is.WITH_ARTICLE) and not found.mostly(Is.WITHOUT_ARTICLE, Is.PERSON),
-        found.may_be(*NAMED, Is.WITH_ARTICLE) and not found.mostly(Is.PERSON),
-        found.may_be(Is.SITE),
+        found.may_be(As.WITH_ARTICLE) and not found.mostly(As.WITHOUT_ARTICLE, As.PERSON),
+        found.may_be(*NAMED, As.WITH_ARTICLE) and not found.mostly(As.PERSON),
+        found.may_be(As.SITE),
     )
 
 
@@ -61,21 +61,21 @@ def _may_be_surname(name: str, head: Meanings) -> bool:
     first, _, last = name.partition(" ")
     if not (first.istitle() and last.istitle() and _HOMELY.fullmatch(last.lower())):
         return False
-    if meanings(last).mostly(Is.SURNAME):
+    if meanings(last).mostly(As.SURNAME):
         return True
-    if meanings(first).mostly(Is.GIVEN_NAME):
-        return not head.mostly(Is.ORGANISATION, Is.AREA) or head.may_be(Is.SITE)
-    return head.may_be(Is.SITE, Is.TERRAIN) and "adj" not in {*lemmas(first.lower()), *lemmas(first)}
+    if meanings(first).mostly(As.GIVEN_NAME):
+        return not head.mostly(As.ORGANISATION, As.AREA) or head.may_be(As.SITE)
+    return head.may_be(As.SITE, As.TERRAIN) and "adj" not in {*lemmas(first.lower()), *lemmas(first)}
 
 
 def _is_named_after(name: str, head: Meanings) -> bool:
     """Whether a name is a town's or a person's, in spite of its noun: "Bear Lake, Utah"."""
-    if ", " in name and head.mostly(Is.TERRAIN, Is.SITE):
+    if ", " in name and head.mostly(As.TERRAIN, As.SITE):
         return True
     if not _may_be_surname(name, head):
         return False
-    water = head.mostly(Is.TERRAIN) and not head.may_be(Is.SITE, Is.ORGANISATION)
-    return not water or meanings(name.partition(" ")[0]).mostly(Is.GIVEN_NAME)
+    water = head.mostly(As.TERRAIN) and not head.may_be(As.SITE, As.ORGANISATION)
+    return not water or meanings(name.partition(" ")[0]).mostly(As.GIVEN_NAME)
 
 
 def takes_article(name: str, is_country: bool) -> bool:
@@ -117,10 +117,10 @@ def names_site(name: str) -> bool:
     head, _, _, site = _head(name)
     if not site or name.rpartition(" ")[2].islower():
         return False
-    if _may_be_surname(name, head) and meanings(name.partition(" ")[0]).mostly(Is.GIVEN_NAME):
+    if _may_be_surname(name, head) and meanings(name.partition(" ")[0]).mostly(As.GIVEN_NAME):
         return False
-    other = head.mostly(Is.PERSON, Is.TERRAIN, Is.MACHINE, Is.MATTER, Is.PRODUCT)
-    return head.mostly(Is.SITE) or not (other or ", " in name)
+    other = head.mostly(As.PERSON, As.TERRAIN, As.MACHINE, As.MATTER, As.PRODUCT)
+    return head.mostly(As.SITE) or not (other or ", " in name)
 
 
 def may_name_person(name: str) -> bool:

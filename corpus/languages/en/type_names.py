@@ -16,7 +16,7 @@ from plansmith.corpus.languages.en.morphology import (
     third_person,
 )
 from plansmith.corpus.languages.en.type_nouns import LIFE, PREPOSITIONS, head, noun_size, plain_words
-from plansmith.corpus.languages.en.wordnet import Is, meanings
+from plansmith.corpus.languages.en.wordnet import As, meanings
 from plansmith.corpus.languages.labels import Form, Label
 from plansmith.corpus.words import name_words, spaced
 
@@ -106,7 +106,7 @@ def _state(thing: list[str], participle: str, holds: bool) -> str:
 def _is_role(noun: str) -> bool:
     """Whether a noun is what a subject is ("smoker"), and not what it has ("spouse", "owner")."""
     found = meanings(noun)
-    return found.mostly(Is.PERSON) and not found.mostly(Is.INDIVIDUAL, Is.KEEPING, Is.MACHINE)
+    return found.mostly(As.PERSON) and not found.mostly(As.INDIVIDUAL, As.KEEPING, As.MACHINE)
 
 
 def _claim(words: list[str], holds: bool) -> str:
@@ -165,7 +165,7 @@ def _event(words: list[str], shape: str) -> list[str] | None:
         words[::-2] if words[1:2] == ["of"] and len(words) == 3 else (words[0], spaced(words[1:]))
     )
     verb = meanings(event).verb
-    said = LIFE.get(event) or (verb and meanings(verb, "v").may_be(Is.FOUNDING) and _passive(verb, True))
+    said = LIFE.get(event) or (verb and meanings(verb, "v").may_be(As.FOUNDING) and _passive(verb, True))
     if not said or occasion not in _OCCASIONS or (shape == "text") != (occasion == "place"):
         return None
     return [*said.split(), "on" if shape == "date" else "in"]
@@ -179,12 +179,12 @@ def _done_by(words: list[str]) -> str:
     """ "Is managed" for `manager`, and for `managingCompany`; nothing if the name is no doer's."""
     first, found = words[0], meanings(words[0])
     if len(words) == 1:
-        doer = found.may_be(Is.PERSON, Is.ORGANISATION) and first.endswith(("er", "or"))
-        return _passive(found.verb, not found.mostly(Is.KEEPING)) if doer and found.verb else ""
+        doer = found.may_be(As.PERSON, As.ORGANISATION) and first.endswith(("er", "or"))
+        return _passive(found.verb, not found.mostly(As.KEEPING)) if doer and found.verb else ""
     verb = lemmas(first).get("verb", [""])[0] if first.endswith("ing") else ""
     body, deed = meanings(words[1]), meanings(verb, "v")
-    if len(words) == 2 and body.may_be(Is.ORGANISATION) and deed.may_be(Is.KEEPING, Is.MAKING):
-        return _passive(verb, not deed.may_be(Is.KEEPING))
+    if len(words) == 2 and body.may_be(As.ORGANISATION) and deed.may_be(As.KEEPING, As.MAKING):
+        return _passive(verb, not deed.may_be(As.KEEPING))
     return ""
 
 
@@ -192,7 +192,7 @@ def _around_value(words: list[str], shape: str) -> Label | None:
     """For a name whose words go after the value: "has X to its north", "has X as a member"."""
     if words[0] == "has" and len(words) > 2 and words[1] in PREPOSITIONS:
         return Label(Form.COUNT, spaced(words[1:]), spaced(words[1:]))
-    if shape == "text" and meanings(words[-1]).may_be(Is.VARIANT, Is.BRANCH):
+    if shape == "text" and meanings(words[-1]).may_be(As.VARIANT, As.BRANCH):
         return Label(
             Form.COUNT, f"as {indefinite(words[0])} {spaced(words)}", f"as {_inflect(words, plural)}"
         )
@@ -205,7 +205,7 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
     if shape == "text" and (passive := _done_by(words)):
         return [*passive.split(), "by"]
     if shape == "text" and len(words) == 1:
-        if meanings(singular(first)).may_be(Is.COMPONENT):
+        if meanings(singular(first)).may_be(As.COMPONENT):
             return ["contains"]
         if first.endswith("ing") and "noun" not in lemmas(first) and "verb" in lemmas(first):
             return [third_person(lemmas(first)["verb"][0])]

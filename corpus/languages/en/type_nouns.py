@@ -5,13 +5,13 @@ from functools import lru_cache
 from plansmith.corpus.languages.base import word_set
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
 from plansmith.corpus.languages.en.morphology import is_participle, is_plural, singular
-from plansmith.corpus.languages.en.wordnet import Is, Meanings, meanings
+from plansmith.corpus.languages.en.wordnet import As, Meanings, meanings
 from plansmith.corpus.words import name_words
 
 PREPOSITIONS = word_set("of by in at on to for from with as into under after before")
 LIFE = {"birth": "was born", "death": "died", "burial": "was buried"}
 """The events that only a person has, with their verbs, which no rule makes of the nouns."""
-_PLACE_SIZES = {Is.TOWN: 1, Is.DISTRICT: 2, Is.STATE: 3, Is.COUNTRY: 4}
+_PLACE_SIZES = {As.TOWN: 1, As.DISTRICT: 2, As.STATE: 3, As.COUNTRY: 4}
 """A place lies within the larger one that is given with it."""
 
 
@@ -63,10 +63,10 @@ def names_class(name: str) -> bool:
     """Whether the noun that a type's name is about is one such as "kind" or "status"."""
     words = plain_words(name)
     noun = meanings(singular(words[head(words)]))
-    if noun.mostly(Is.KIND, Is.QUALITY, Is.CALLING, Is.MATTER):
+    if noun.mostly(As.KIND, As.QUALITY, As.CALLING, As.MATTER):
         return True
-    other = noun.may_be(Is.PERSON, Is.ORGANISATION, Is.NAME, Is.POSITION, Is.SITE)
-    return noun.may_be(Is.QUALITY, Is.VARIANT, Is.COMPONENT, Is.KIND) and not other
+    other = noun.may_be(As.PERSON, As.ORGANISATION, As.NAME, As.POSITION, As.SITE)
+    return noun.may_be(As.QUALITY, As.VARIANT, As.COMPONENT, As.KIND) and not other
 
 
 def noun_size(noun: str) -> int | None:
@@ -74,8 +74,8 @@ def noun_size(noun: str) -> int | None:
     found = meanings(noun)
     sizes = [size for kind, size in _PLACE_SIZES.items() if found.mostly(kind)]
     # "Village" is more often its people, but "land" and "part" are more often no place at all.
-    sizes = sizes or [1] * (found.may_be(Is.TOWN) and not found.mostly(Is.SITE, Is.PERSON))
-    return sizes[0] if sizes else 0 if found.mostly(Is.SOMEWHERE) else None
+    sizes = sizes or [1] * (found.may_be(As.TOWN) and not found.mostly(As.SITE, As.PERSON))
+    return sizes[0] if sizes else 0 if found.mostly(As.SOMEWHERE) else None
 
 
 @lru_cache(maxsize=1 << 12)
@@ -85,14 +85,14 @@ def place_size(name: str) -> int | None:
     noun = words[head(words)]
     if len(words) == 1 and noun_size(noun) is not None:
         return noun_size(noun)
-    spot = meanings(noun).mostly(Is.SOMEWHERE) and not meanings(noun).mostly(Is.AREA)
+    spot = meanings(noun).mostly(As.SOMEWHERE) and not meanings(noun).mostly(As.AREA)
     return -1 if spot or noun.endswith("place") else None
 
 
 def names_area(noun: str) -> bool:
     """See `Language.names_area`."""
     found = meanings(singular(noun.lower()))
-    return found.mostly(Is.AREA) or found.may_be(Is.TOWN, Is.DISTRICT)
+    return found.mostly(As.AREA) or found.may_be(As.TOWN, As.DISTRICT)
 
 
 def gives_area(name: str) -> bool:
@@ -101,27 +101,27 @@ def gives_area(name: str) -> bool:
     return (
         place_size(name) is not None
         or bool(noun_size(noun))
-        or found.mostly(Is.AREA)
-        or found.may_be(Is.SEAT)
+        or found.mostly(As.AREA)
+        or found.may_be(As.SEAT)
     )
 
 
 def locates(name: str) -> bool:
     """See `Language.locates`."""
-    return _about(name).may_be(Is.POSITION) or 0 < (place_size(name) or 0) < _PLACE_SIZES[Is.COUNTRY]
+    return _about(name).may_be(As.POSITION) or 0 < (place_size(name) or 0) < _PLACE_SIZES[As.COUNTRY]
 
 
 def is_person(name: str, slot: str) -> bool | None:
     """See `Language.role_is_person`."""
     found = _about(name)
     if slot == "object":
-        if gives_area(name) or found.mostly(Is.SITE, Is.AWARD, Is.CONTEST, Is.PERIOD):
+        if gives_area(name) or found.mostly(As.SITE, As.AWARD, As.CONTEST, As.PERIOD):
             return False
         # What owns or runs a thing is as often a firm, and a champion may be a team.
-        return True if found.mostly(Is.INDIVIDUAL) and not found.may_be(Is.ORGANISATION) else None
-    if found.may_be(Is.OF_PERSONS) or not LIFE.keys().isdisjoint(plain_words(name)):
+        return True if found.mostly(As.INDIVIDUAL) and not found.may_be(As.ORGANISATION) else None
+    if found.may_be(As.OF_PERSONS) or not LIFE.keys().isdisjoint(plain_words(name)):
         return True
-    return False if found.may_be(Is.OF_THINGS) else None
+    return False if found.may_be(As.OF_THINGS) else None
 
 
 def gist(name: str) -> str:
@@ -129,6 +129,6 @@ def gist(name: str) -> str:
     words = plain_words(name)
     if len(words) == 3 and words[1] == "of":
         words = [words[2], words[0]]
-    if len(words) == 2 and words[1] == "name" and meanings(words[0]).mostly(Is.INDIVIDUAL):
+    if len(words) == 2 and words[1] == "name" and meanings(words[0]).mostly(As.INDIVIDUAL):
         words = words[:1]
     return "".join(map(singular, words))

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plansmith.corpus.languages.en.lexicon import rows
-from plansmith.corpus.languages.en.wordnet.classes import NAMED, Is
+from plansmith.corpus.languages.en.wordnet.classes import NAMED, As
 
-__all__ = ["NAMED", "TABLE", "Is", "Meanings", "meanings"]
+__all__ = ["NAMED", "TABLE", "As", "Meanings", "meanings"]
 
 TABLE = Path(__file__).with_name("words.csv.gz")
 
@@ -15,18 +15,18 @@ TABLE = Path(__file__).with_name("words.csv.gz")
 class Meanings(NamedTuple):
     """The classes of a word."""
 
-    usual: frozenset[Is] = frozenset()
-    possible: frozenset[Is] = frozenset()
+    usual: frozenset[As] = frozenset()
+    possible: frozenset[As] = frozenset()
     """The usual ones, and those of its rarer meanings."""
     verb: str = ""
     """That which a noun is made from: "manage" for "manager"."""
     known: bool = False
 
-    def mostly(self, *classes: Is) -> bool:
+    def mostly(self, *classes: As) -> bool:
         """Whether it usually is of one of these."""
         return not self.usual.isdisjoint(classes)
 
-    def may_be(self, *classes: Is) -> bool:
+    def may_be(self, *classes: As) -> bool:
         """Whether it can be of one of these."""
         return not self.possible.isdisjoint(classes)
 
@@ -35,8 +35,8 @@ _UNKNOWN = Meanings()
 
 
 @lru_cache(maxsize=1 << 10)
-def _classes(bits: str) -> frozenset[Is]:
-    return frozenset(kind for kind in Is if int(bits or "0", 16) >> kind & 1)
+def _classes(bits: str) -> frozenset[As]:
+    return frozenset(kind for kind in As if int(bits or "0", 16) >> kind & 1)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from plansmith.corpus.languages.en.lexicon import plurals
 from plansmith.corpus.languages.en.wordnet import TABLE
-from plansmith.corpus.languages.en.wordnet.classes import MEANINGS, NAMED, Is
+from plansmith.corpus.languages.en.wordnet.classes import MEANINGS, NAMED, As
 from plansmith.corpus.languages.en.wordnet.database import Database, Synset
 
 _USUAL, _LIKELY, _POSSIBLE = 0.35, 0.2, 0.04
 """The shares of a word's uses."""
-_DOERS = {Is.PERSON, Is.ORGANISATION}
+_DOERS = {As.PERSON, As.ORGANISATION}
 _TRANSITIVE = {8, 9, 10, 11}
 _LINK = r"(?:of|in|by|to|from|with|at|for|on|and|or)"
 _PHRASE_ENDS = rf"(?=[;,)\"]|$| (?:{_LINK}|that|which|who|is|was|used)\b)"
@@ -40,7 +40,7 @@ class TableBuilder:
             for form, articles in ((_NAME, ("the",)), (_NOUN, ("a", "an")))
         )
 
-    def _classes(self, sense: Synset) -> Iterator[Is]:
+    def _classes(self, sense: Synset) -> Iterator[As]:
         for kind, anchors in self._anchors.items():
             signs = {
                 sign for sign, one in anchors if (one is sense if sign == "=" else one in sense.ancestors)
@@ -48,21 +48,21 @@ class TableBuilder:
             if signs and "-" not in signs:
                 yield kind
 
-    def _shares(self, word: str, part: str) -> dict[Is, float]:
-        shares: dict[Is, float] = defaultdict(float)
+    def _shares(self, word: str, part: str) -> dict[As, float]:
+        shares: dict[As, float] = defaultdict(float)
         for sense, share in self._database.shares(word, part).items():
             for kind in self._classes(sense):
                 shares[kind] += share
         return shares
 
-    def _verb(self, noun: str) -> tuple[str, set[Is]]:
+    def _verb(self, noun: str) -> tuple[str, set[As]]:
         """The transitive verb of a noun for a doer or a deed, and whether that is making or keeping."""
         shares = self._database.shares(noun, "n")
         doers = {one: share for one, share in shares.items() if _DOERS.intersection(self._classes(one))}
         senses = doers if noun.endswith(("er", "or")) else shares
         # A film is not "acted by" its actor, and nobody is "fathered by" a father.
         senses = {one: share for one, share in senses.items() if self._no_doers.isdisjoint(one.ancestors)}
-        votes: dict[tuple[str, Is], float] = defaultdict(float)
+        votes: dict[tuple[str, As], float] = defaultdict(float)
         for sense, share in senses.items():
             verbs = [
                 (other.words[end - 1], other)
@@ -77,11 +77,11 @@ class TableBuilder:
                 for verb, other in verbs
                 if other.frames & _TRANSITIVE
                 for kind in (*self._classes(other), *self._classes(sense))
-                if kind in (Is.MAKING, Is.KEEPING)
+                if kind in (As.MAKING, As.KEEPING)
             ]
             for key in dict.fromkeys(found):
                 votes[key] += share / sum(senses.values())
-        verb, kind = best = max(votes, key=votes.__getitem__, default=("", Is.MAKING))
+        verb, kind = best = max(votes, key=votes.__getitem__, default=("", As.MAKING))
         if votes[best] < _LIKELY or verb[:3] != noun[:3]:
             return "", set()
         if verb == noun and doers and not self._database.uses[verb, "v", 1]:
@@ -90,30 +90,30 @@ class TableBuilder:
             return self._verb(usual) if usual != noun and usual.islower() else ("", set())
         return verb, {kind}
 
-    def _counted(self, noun: str) -> Iterator[Is]:
+    def _counted(self, noun: str) -> Iterator[As]:
         """The classes that show in how the definitions use a noun."""
         bare, single = self._nouns[noun, False], self._nouns[noun, True]
         many = sum(self._nouns[form, False] for form in plurals(noun) if form != noun)
         if bare > 2 * (single + many) + 1:
-            yield Is.MASS
+            yield As.MASS
         if many > bare:
-            yield Is.COUNTED
+            yield As.COUNTED
         without, having = self._articles[noun, False], self._articles[noun, True]
         if without + having > 1 and not self._shares(noun, "n").keys().isdisjoint(NAMED):
-            yield Is.WITH_ARTICLE if having > without else Is.WITHOUT_ARTICLE
+            yield As.WITH_ARTICLE if having > without else As.WITHOUT_ARTICLE
 
-    def _names(self) -> dict[str, set[Is]]:
+    def _names(self) -> dict[str, set[As]]:
         """The names of places, and the first and last words of those of persons."""
-        found: dict[str, set[Is]] = defaultdict(set)
+        found: dict[str, set[As]] = defaultdict(set)
         for synset in self._database.synsets:
             classes = set(self._classes(synset)) if synset.linked("@i") else set()
             for words in (name.split("_") for name in synset.words if name[0].isupper()):
-                if Is.PERSON not in classes:
-                    found[" ".join(words)] |= classes & {Is.AREA, Is.TERRAIN}
+                if As.PERSON not in classes:
+                    found[" ".join(words)] |= classes & {As.AREA, As.TERRAIN}
                 elif len(words) > 1 and all(word.istitle() for word in words):
                     for word in words[:-1]:
-                        found[word].add(Is.GIVEN_NAME)
-                    found[words[-1]].add(Is.SURNAME)
+                        found[word].add(As.GIVEN_NAME)
+                    found[words[-1]].add(As.SURNAME)
         return found
 
     def rows(self) -> Iterator[str]:
@@ -123,7 +123,7 @@ class TableBuilder:
                 shares = self._shares(word, part)
                 verb, more = self._verb(word) if part == "n" else ("", set())
                 more |= set(self._counted(word) if part == "n" else ())
-                more |= {Is.WITH_ARTICLE} if shares.pop(Is.WITH_ARTICLE, 0) >= _LIKELY else set()
+                more |= {As.WITH_ARTICLE} if shares.pop(As.WITH_ARTICLE, 0) >= _LIKELY else set()
                 usual, possible = (
                     more.union(kind for kind, share in shares.items() if share >= least)
                     for least in (_USUAL, _POSSIBLE)
@@ -135,7 +135,7 @@ class TableBuilder:
                 yield f"{name},n,{_bits(classes)},,"
 
 
-def _bits(classes: set[Is]) -> str:
+def _bits(classes: set[As]) -> str:
     return f"{sum(1 << kind for kind in classes):x}" if classes else ""
 
 

@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 
 
-class Is(IntEnum):
+class As(IntEnum):
     """What a word can stand for. Its number is its bit in the table."""
 
     PERSON = 0
@@ -65,54 +65,54 @@ class Is(IntEnum):
     SURNAME = auto()
 
 
-NAMED = (Is.ORGANISATION, Is.SITE, Is.AREA, Is.TERRAIN, Is.AWARD, Is.CONTEST, Is.OCCASION)
+NAMED = (As.ORGANISATION, As.SITE, As.AREA, As.TERRAIN, As.AWARD, As.CONTEST, As.OCCASION)
 """The things whose names end in a noun that says what they are."""
 
 MEANINGS = {
-    Is.PERSON: "person.n.1",
-    Is.INDIVIDUAL: """leader.n.1 creator.n.2 communicator.n.1 entertainer.n.1 professional.n.1 relative.n.1
+    As.PERSON: "person.n.1",
+    As.INDIVIDUAL: """leader.n.1 creator.n.2 communicator.n.1 entertainer.n.1 professional.n.1 relative.n.1
         juvenile.n.1 official.n.1 editor.n.1 -employer.n.1 -maker.n.1 -developer.n.1""",
-    Is.RELATIVE: "relative.n.1 parent.n.1",
-    Is.ORGANISATION: """organization.n.1 body.n.2 assembly.n.4 movement.n.4 dynasty.n.1 =group.n.1
+    As.RELATIVE: "relative.n.1 parent.n.1",
+    As.ORGANISATION: """organization.n.1 body.n.2 assembly.n.4 movement.n.4 dynasty.n.1 =group.n.1
         republic.n.2""",
-    Is.SITE: "structure.n.1 facility.n.1 tract.n.1 educational_institution.n.1 =institute.n.1 -area.n.5",
-    Is.AREA: "region.n.1 region.n.3 island.n.1 peninsula.n.1 valley.n.1 -tract.n.1",
-    Is.TERRAIN: "body_of_water.n.1 geological_formation.n.1 road.n.1",
-    Is.TOWN: "=municipality.n.1 =town.n.1 =city.n.1 village.n.2 =commune.n.1",
-    Is.DISTRICT: "=district.n.1 =county.n.1 =borough.n.1 =canton.n.2 =prefecture.n.1 =township.n.1",
-    Is.STATE: "state.n.1",
-    Is.COUNTRY: "=country.n.2 =country.n.1",
-    Is.SEAT: "seat.n.5",
-    Is.SOMEWHERE: "=location.n.1 =topographic_point.n.1 =region.n.1 =vicinity.n.1 =venue.n.1",
-    Is.POSITION: "=location.n.1 =address.n.2 zip_code.n.1 angular_position.n.1 angular_distance.n.1",
-    Is.AWARD: "award.n.2 prize.n.1",
-    Is.CONTEST: "military_action.n.1 contest.n.1 operation.n.5 expedition.n.2 election.n.1",
-    Is.OCCASION: "social_event.n.1 meeting.n.1 festival.n.1",
-    Is.PERIOD: "time_period.n.1 -calendar_day.n.1",
-    Is.KIND: "category.n.2 =class.n.1 =expressive_style.n.1 -brand.n.2 -version.n.2",
-    Is.RANK: "taxonomic_group.n.1 =class.n.1 -form.n.9 -type.n.3 -variety.n.3",
-    Is.VARIANT: "=version.n.2 =variation.n.1",
-    Is.BRANCH: "=member.n.1 affiliate.n.2 subsidiary_company.n.1 branch.n.5 =tenant.n.1",
-    Is.COMPONENT: "=component.n.3 ingredient.n.1",
-    Is.QUALITY: "=color.n.1 =texture.n.1 =shape.n.1 =relish.n.3 =temperature.n.1 =status.n.1 =condition.n.1",
-    Is.CALLING: "occupation.n.1 sport.n.1 discipline.n.1 industry.n.1",
-    Is.OF_PERSONS: "nationality.n.2 legal_status.n.1 =occupation.n.1 =profession.n.2 spouse.n.1",
-    Is.OF_THINGS: """=length.n.1 =width.n.1 area.n.6 volume.n.1 =population.n.1 monetary_value.n.1
+    As.SITE: "structure.n.1 facility.n.1 tract.n.1 educational_institution.n.1 =institute.n.1 -area.n.5",
+    As.AREA: "region.n.1 region.n.3 island.n.1 peninsula.n.1 valley.n.1 -tract.n.1",
+    As.TERRAIN: "body_of_water.n.1 geological_formation.n.1 road.n.1",
+    As.TOWN: "=municipality.n.1 =town.n.1 =city.n.1 village.n.2 =commune.n.1",
+    As.DISTRICT: "=district.n.1 =county.n.1 =borough.n.1 =canton.n.2 =prefecture.n.1 =township.n.1",
+    As.STATE: "state.n.1",
+    As.COUNTRY: "=country.n.2 =country.n.1",
+    As.SEAT: "seat.n.5",
+    As.SOMEWHERE: "=location.n.1 =topographic_point.n.1 =region.n.1 =vicinity.n.1 =venue.n.1",
+    As.POSITION: "=location.n.1 =address.n.2 zip_code.n.1 angular_position.n.1 angular_distance.n.1",
+    As.AWARD: "award.n.2 prize.n.1",
+    As.CONTEST: "military_action.n.1 contest.n.1 operation.n.5 expedition.n.2 election.n.1",
+    As.OCCASION: "social_event.n.1 meeting.n.1 festival.n.1",
+    As.PERIOD: "time_period.n.1 -calendar_day.n.1",
+    As.KIND: "category.n.2 =class.n.1 =expressive_style.n.1 -brand.n.2 -version.n.2",
+    As.RANK: "taxonomic_group.n.1 =class.n.1 -form.n.9 -type.n.3 -variety.n.3",
+    As.VARIANT: "=version.n.2 =variation.n.1",
+    As.BRANCH: "=member.n.1 affiliate.n.2 subsidiary_company.n.1 branch.n.5 =tenant.n.1",
+    As.COMPONENT: "=component.n.3 ingredient.n.1",
+    As.QUALITY: "=color.n.1 =texture.n.1 =shape.n.1 =relish.n.3 =temperature.n.1 =status.n.1 =condition.n.1",
+    As.CALLING: "occupation.n.1 sport.n.1 discipline.n.1 industry.n.1",
+    As.OF_PERSONS: "nationality.n.2 legal_status.n.1 =occupation.n.1 =profession.n.2 spouse.n.1",
+    As.OF_THINGS: """=length.n.1 =width.n.1 area.n.6 volume.n.1 =population.n.1 monetary_value.n.1
         =currency.n.1 seat.n.5 headquarters.n.1 ingredient.n.1 =material.n.1 angular_position.n.1
         =location.n.1 zip_code.n.1 architect.n.1 =maker.n.1 =manufacturer.n.1 builder.n.3 developer.n.1
         inventor.n.1 =founder.n.2 =writer.n.1 composer.n.1 illustrator.n.1 =owner.n.2 =operator.n.2
         =supplier.n.1 =distributor.n.1""",
-    Is.MATTER: "matter.n.3 molecule.n.1",
-    Is.DISH: "nutriment.n.1 baked_goods.n.1",
-    Is.MACHINE: "conveyance.n.3 device.n.1 equipment.n.1 weaponry.n.1",
-    Is.PRODUCT: "commodity.n.1 creation.n.2 publication.n.1 literary_composition.n.1 software.n.1",
-    Is.NAME: "name.n.1",
-    Is.WITH_ARTICLE: """organization.n.1 assembly.n.4 dynasty.n.1 award.n.2 prize.n.1 contest.n.1
+    As.MATTER: "matter.n.3 molecule.n.1",
+    As.DISH: "nutriment.n.1 baked_goods.n.1",
+    As.MACHINE: "conveyance.n.3 device.n.1 equipment.n.1 weaponry.n.1",
+    As.PRODUCT: "commodity.n.1 creation.n.2 publication.n.1 literary_composition.n.1 software.n.1",
+    As.NAME: "name.n.1",
+    As.WITH_ARTICLE: """organization.n.1 assembly.n.4 dynasty.n.1 award.n.2 prize.n.1 contest.n.1
         depository.n.1 memorial.n.3 hotel.n.1 theater.n.1 observatory.n.1 =region.n.1 =area.n.1
         -enterprise.n.2 -company.n.1 -club.n.2 -club.n.1 -educational_institution.n.1 -political_unit.n.1
         -family.n.1""",
-    Is.MAKING: "creator.n.2 make.v.3 open.v.2 start.v.6 complete.v.1 win.v.1 publish.v.2",
-    Is.FOUNDING: "=establish.v.2 =discover.v.3 =invent.v.1 =form.v.1 =create.v.2",
-    Is.KEEPING: "control.v.1 own.v.1 supply.v.1 distribute.v.1 sponsor.v.1 hire.v.1 supplier.n.1 train.v.1",
+    As.MAKING: "creator.n.2 make.v.3 open.v.2 start.v.6 complete.v.1 win.v.1 publish.v.2",
+    As.FOUNDING: "=establish.v.2 =discover.v.3 =invent.v.1 =form.v.1 =create.v.2",
+    As.KEEPING: "control.v.1 own.v.1 supply.v.1 distribute.v.1 sponsor.v.1 hire.v.1 supplier.n.1 train.v.1",
 }
 """Each takes in all that is a kind of it, unless it has "=". What is a kind of one with "-" is left out."""
