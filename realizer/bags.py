@@ -9,8 +9,9 @@ from plansmith.corpus.records import Message, Record
 from plansmith.realizer.grammar.arrays import MASK, SUBJECT, ChartSearch, Ints
 from plansmith.realizer.igen.chart import END, FOUND, MAX_UNITS, START, Chart, fill_chart
 from plansmith.realizer.igen.ranker import MAX_SYMBOLS
-from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.microplanning.referring import NAMELESS, write_sentence
+from plansmith.realizer.microplanning.scenes import Scene
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.surface.rendering import make_outline
 from plansmith.realizer.surface.templates import Template

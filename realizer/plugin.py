@@ -18,7 +18,7 @@ from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.records import Message
 from plansmith.corpus.values import plain
 from plansmith.realizer.microplanning.covering import Cover
-from plansmith.realizer.microplanning.inputs import Casting
+from plansmith.realizer.microplanning.scenes import Casting
 from plansmith.realizer.text import Omissions, Sentence, Stated, Text, assemble
 
 _REMEMBERED_GROUPS = 20_000

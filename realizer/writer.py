@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from plansmith.corpus.memo import BoundedDict, memo_of_shapes
 from plansmith.realizer.grammar.symbols import STOP, unpack
 from plansmith.realizer.microplanning.aggregation import CARRY_ON, say_groups
 from plansmith.realizer.microplanning.casting import Caster
-from plansmith.realizer.microplanning.inputs import Casting, Scene, Stage
+from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.microplanning.overlaps import in_order_of_naming
 from plansmith.realizer.microplanning.remarking import Remarks
+from plansmith.realizer.microplanning.scenes import Casting, Scene
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.surface.rendering import Outline, make_outline, mark_repeats, with_also, with_heading
 from plansmith.realizer.surface.templates import Template
@@ -34,18 +36,30 @@ class Writer:
         self.cast = Caster(self._stage).cast
         remarks = realizer.tagset.remarks
         self._remarks = Remarks(remarks, self._stage.conditions.context) if remarks else None
-        self._templates: BoundedDict[Hashable, Template] = memo_of_shapes(_REMEMBERED_FACTS)
+        self._templates: BoundedDict[Hashable, Any] = memo_of_shapes(_REMEMBERED_FACTS)
+        """A template; or the entities whose genders it asks for besides, and then one for each answer."""
 
     def write(self, facts: Facts, casting: Casting, paragraphs: Paragraphs, omitted: Omissions = ()) -> Text:
         """Say the planned facts of a casting in this order. The topic is listed where it is first said."""
         scene = self._stage.named(facts, casting)
         remarks = self._remarks.true_of(facts) if self._remarks else ()
         key = casting, scene.genders, scene.commas, paragraphs, casting.overlaps and scene.variants, remarks
-        template = self._templates.get(key) or self._templates.keep(
-            key, self._template(scene, paragraphs, remarks), len(facts.facts) + 1
-        )
+        template = self._templates.get(key)
+        if type(template) is tuple:
+            for entity in template:
+                self._stage.gender(scene, entity)
+            template = self._templates.get((key, *scene.asked.items()))
+        if template is None:
+            template = self._keep(key, scene, self._template(scene, paragraphs, remarks))
         text, filled = template.fill(scene)
         return Text(facts.record.id, text, partial(template.trace, filled, facts), omitted)
+
+    def _keep(self, key: Hashable, scene: Scene, template: Template) -> Template:
+        if scene.asked:
+            self._templates.keep(key, tuple(scene.asked))
+            key = key, *scene.asked.items()
+        self._templates.keep(key, template, len(scene.variants) + 1)
+        return template
 
     def _template(self, scene: Scene, paragraphs: Paragraphs, remarks: Sequence[int]) -> Template:
         outlines, structure = self._make_outlines(scene, paragraphs), scene.facts.structure

@@ -1,26 +1,28 @@
 """The kinds of thing that triples are about, such as airports and dishes, told by their predicates."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
-from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.facts.table import Facts, Roles, Structure
 from plansmith.corpus.facts.typed import Typed
 from plansmith.corpus.languages import LANGUAGES, Language
-from plansmith.corpus.memo import REMEMBERED_VALUES
 
 AREA, SITE, SEVERAL = "area", "site", "several"
 """The kinds that names show: a town or a country, something that stands in one, and a list or a plural."""
 _QUALIFIED = re.compile(r"(?:[A-Z][^\s,]+ ){0,3}[A-Z][^\s,]+(?:,(?: [A-Z][a-z]{2,}){1,2}){1,2}")
 
 
-@lru_cache(REMEMBERED_VALUES)
-def _kind_by_name(name: str, language: Language) -> str:
-    if language.names_site(name):
-        return SITE
-    if name in language.countries or ("," in name and _QUALIFIED.fullmatch(name)):
-        return AREA
-    return SEVERAL if language.names_several(name) else ""
+class Clues(NamedTuple):
+    """What the predicates round an entity show of its kind, whatever its name."""
+
+    by_role: str
+    only: str
+    """The one kind that the corpus's subjects of those predicates have in common."""
+    firm: bool
+    """Whether that holds even of something with a place's name or role. One predicate says less."""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -42,33 +44,48 @@ class Kinds:
     areas: dict[str, bool] = field(default_factory=dict)
     """The entities that the corpus gives as where something is."""
 
-    def known(self, value: Typed) -> str:
-        """All that `kind` makes of a name alone: equal for names that any triples give the same kind."""
-        kind = self.of_subject.get(str(value.raw))
-        return f"={kind}" if kind is not None else self._by_name(value)
-
-    def _by_name(self, value: Typed) -> str:
-        if not self.of_subject:
-            return ""
-        return AREA if str(value.raw) in self.areas else _kind_by_name(value.text, LANGUAGES[self.language])
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     def kind(self, facts: Facts, entity: int) -> str:
         """The kind of an entity, or nothing if its predicates and its name leave that open."""
-        value = facts.values[entity]
-        kind = self.of_subject.get(str(value.raw)) if value else ""
-        if kind is not None or not value:
-            return kind or ""
-        about = facts.structure.about.get(entity, ())
-        known = [kinds for number in about if (kinds := self.of_type.get(facts.facts[number].type))]
+        return self.judge(facts.values[entity], self.clues(facts.structure, entity))
+
+    def clues(self, structure: Structure, entity: int) -> Clues:
+        """All that `judge` needs besides the entity's value."""
+        about = tuple([structure.facts[number].type for number in structure.about.get(entity, ())])
+        return self._clues(about, structure.roles.get(entity, ()))
+
+    @cached_property
+    def _clues(self) -> Callable[[tuple[str, ...], Roles], Clues]:
+        return lru_cache(maxsize=1 << 14)(self._find_clues)
+
+    def _find_clues(self, about: tuple[str, ...], roles: Roles) -> Clues:
+        language = LANGUAGES[self.language]
+        known = [kinds for kind in about if (kinds := self.of_type.get(kind))]
         possible = set(known[0]).intersection(*known[1:]) if 2 * len(known) > len(about) else set()
-        language, roles = LANGUAGES[self.language], facts.structure.roles.get(entity, ())
         by_role = min(filter(None, (_kind_by_role(*role, language) for role in roles)), default="")
-        by_name = self._by_name(value)
-        shown = by_role if by_role and by_name in ("", SEVERAL) else by_name
-        # One predicate says less than a place's name or role does, and those that give places say nothing.
-        placed = all(language.gives_area(facts.facts[number].type) for number in about)
-        telling = not placed and (len(known) > 1 or shown not in (AREA, SITE))
-        return possible.pop() if len(possible) == 1 and telling else shown
+        # Predicates that give places say nothing.
+        only = possible.pop() if len(possible) == 1 and not all(map(language.gives_area, about)) else ""
+        return Clues(by_role, only, bool(only) and len(known) > 1)
+
+    def judge(self, value: Typed | None, clues: Clues) -> str:
+        """The kind of an entity with this value. Its name is read only if the clues leave doubt."""
+        if value is None:
+            return ""
+        raw, name, (by_role, only, firm) = str(value.raw), value.text, clues
+        if (kind := self.of_subject.get(raw)) is not None:
+            return kind
+        if firm or not self.of_subject:
+            return only if firm else by_role or only
+        language = LANGUAGES[self.language]
+        if raw in self.areas:
+            return AREA
+        if language.names_site(name):
+            return SITE
+        if name in language.countries or ("," in name and _QUALIFIED.fullmatch(name)):
+            return AREA
+        return by_role or only or (SEVERAL if language.names_several(name) else "")
 
     def area_kinds(self) -> list[str]:
         """The kinds whose members are mostly areas."""

@@ -1,6 +1,5 @@
 """A record as a table of entities and of facts about them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -17,6 +16,8 @@ WHOLE = -1
 """The `slot` of a fact that stands for all of its message."""
 _REMEMBERED_PARTS = 1000
 
+Roles = tuple[tuple[str, str], ...]
+"""The predicates that name a resource, each with "subject" or "object"."""
 _Part = tuple[int, list[int], tuple[int, ...]]
 """A message; some of its slots, or none for all; and the entities in them."""
 
@@ -75,19 +76,23 @@ class Structure:
         return {f.object: at for at, f in enumerate(self.facts) if self.kinds[f.object] == EntityKind.ITEM}
 
     @cached_property
-    def roles(self) -> dict[int, list[tuple[str, str]]]:
-        """For each resource, the predicates that name it, each with "subject" or "object"."""
+    def roles(self) -> dict[int, Roles]:
+        """Those of each resource."""
         roles: dict[int, list[tuple[str, str]]] = {}
         for fact in filter(self.is_triple, self.facts):
             roles.setdefault(fact.subject, []).append((fact.type, "subject"))
             roles.setdefault(fact.object, []).append((fact.type, "object"))
-        return roles
+        return {entity: tuple(own) for entity, own in roles.items()}
 
     @cached_property
     def lists(self) -> set[tuple[int, str]]:
         """Each subject and type that several facts have."""
-        times = Counter([(fact.subject, fact.type) for fact in self.facts])
-        return {pair for pair, count in times.items() if count > 1}
+        met: set[tuple[int, str]] = set()
+        lists: set[tuple[int, str]] = set()
+        for fact in self.facts:
+            pair = fact.subject, fact.type
+            (lists if pair in met else met).add(pair)
+        return lists
 
     def is_triple(self, fact: Fact) -> bool:
         """Whether a fact relates two resources."""
@@ -162,6 +167,11 @@ class Facts(NamedTuple):
         value = self.values[self.structure.facts[number].object]
         assert value is not None
         return value
+
+    def text(self, entity: int) -> str:
+        """The plain spelling of an entity's value."""
+        value = self.values[entity]
+        return value.text if value else ""
 
     def messages(self, numbers: tuple[int, ...]) -> list[tuple[Message, tuple[int, ...]]]:
         """Some facts as the messages that they come from, each with the entity in each of its slots.

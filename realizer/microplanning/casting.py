@@ -4,9 +4,16 @@ from typing import NamedTuple
 
 from plansmith.corpus.expressions.checks import Check, Checker, Checks
 from plansmith.corpus.expressions.syntax import SUBJECT
+from plansmith.corpus.facts.kinds import Clues
 from plansmith.corpus.facts.table import Facts, Structure
+from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.memo import memo_of_shapes
-from plansmith.realizer.microplanning.inputs import Casting, Stage
+from plansmith.realizer.microplanning.inputs import Stage
+from plansmith.realizer.microplanning.scenes import Casting
+
+_TEXT = Sort.TEXT
+_MANY_TESTS = 300
+"""To bind more costs as much as to cast, and so large a selection may never recur."""
 
 
 class _Questions(NamedTuple):
@@ -14,10 +21,12 @@ class _Questions(NamedTuple):
 
     identity: object
     checks: Checks
-    values: list[int]
+    whole: list[int]
     """The entities whose traits count."""
-    kinded: list[int]
-    """Those whose kinds do."""
+    plain: list[int]
+    """Those whose traits count only if they are no texts."""
+    kinded: list[tuple[int, Clues]]
+    """Those whose kinds count."""
 
 
 class Caster:
@@ -30,33 +39,45 @@ class Caster:
     def cast(self, facts: Facts, selected: tuple[int, ...], everything: bool = False) -> Casting:
         """With `everything`, a fact that has no true wording is said by its name even if it is optional."""
         stage, known, structure = self._stage, self._known, facts.structure
-        identity, checks, values, kinded = known.get(
-            asked := (structure, selected, everything)
-        ) or known.keep(asked, self._questions(structure, selected), len(structure.facts))
-        value = facts.values.__getitem__
-        profile = (
-            identity,
-            stage.topic_gender(facts),
-            checks.batteries and self._checker.outcomes(checks, facts) or (),
-            *map(stage.traits, map(value, values)),
-            *map(stage.known_kind, filter(None, map(value, kinded))),
+        questions = known.get(asked := (structure, selected, everything))
+        if not questions:
+            if questions is None and self._count_tests(structure, selected) > _MANY_TESTS:
+                known.keep(asked, (), 1 + len(selected) // 8)
+                return self._cast(facts, selected, everything)
+            questions = known.keep(asked, self._questions(structure, selected), len(structure.facts))
+        identity, checks, whole, plain, kinded = questions
+        values, traits = facts.values, stage.traits
+        answers = [identity, stage.topic_gender(facts)]
+        if checks.batteries:
+            answers.append(self._checker.outcomes(checks, facts))
+        for entity in whole:
+            answers.append(traits(values[entity]))
+        for entity in plain:
+            answers.append((value := values[entity]) and value.sort is not _TEXT and traits(value))
+        for entity, clues in kinded:
+            answers.append(stage.kinds.judge(values[entity], clues))
+        casting: Casting = known.get(profile := tuple(answers)) or known.keep(
+            profile, self._cast(facts, selected, everything), 1 + len(selected) // 8
         )
-        casting: Casting | None = known.get(profile)
-        if casting is None:
-            casting = stage.cast(facts, stage.cover(facts, selected, everything))
-            # Other answers often come to the same, and then they share the templates too.
-            same = casting.contents()
-            casting = known.get(same) or known.keep(same, casting, len(structure.facts))
-            known.keep(profile, casting, 1 + len(selected) // 8)
         return casting
 
+    def _cast(self, facts: Facts, selected: tuple[int, ...], everything: bool) -> Casting:
+        """Other answers often come to the same casting, and then they share the templates too."""
+        casting = self._stage.cast(facts, self._stage.cover(facts, selected, everything))
+        shared: Casting | None = self._known.get(same := casting.contents())
+        return shared or self._known.keep(same, casting, len(facts.facts))
+
+    def _count_tests(self, structure: Structure, selected: tuple[int, ...]) -> int:
+        return sum([len(self._stage.asked(structure.facts[number].type).tests) for number in selected])
+
     def _questions(self, structure: Structure, selected: tuple[int, ...]) -> _Questions:
-        tests: list[Check] = []
-        values, kinded = set[int](), set[int]()
+        stage, tests = self._stage, list[Check]()
+        whole, plain, kinded = set[int](), set[int](), set[int]()
         for number in selected:
             fact = structure.facts[number]
-            asked = self._stage.asked(fact.type)
+            asked = stage.asked(fact.type)
             tests += [(number, test) for test in asked.tests]
-            values.add(fact.object)
+            (whole if stage.reads_text(structure, fact) else plain).add(fact.object)
             kinded.update([fact.subject if end == SUBJECT else fact.object for end in asked.kinds])
-        return _Questions(object(), self._checker.bind(structure, tests), list(values), list(kinded))
+        clues = [(entity, stage.kinds.clues(structure, entity)) for entity in kinded]
+        return _Questions(object(), self._checker.bind(structure, tests), [*whole], [*plain - whole], clues)

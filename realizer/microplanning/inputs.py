@@ -1,10 +1,9 @@
 """A record as the chart sees it: what decides its wording, apart from the names that fill it."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,12 +14,13 @@ from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.languages.labels import Form, Label
 from plansmith.corpus.memo import REMEMBERED_VALUES
+from plansmith.corpus.records import make
 from plansmith.realizer.grammar.arrays import CHOICES, MASK
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED, Tag, split_mask
 from plansmith.realizer.microplanning.conditions import Conditions, Questions
 from plansmith.realizer.microplanning.covering import Cover, Coverer
-from plansmith.realizer.microplanning.naming import Namer, Roles
-from plansmith.realizer.microplanning.overlaps import Merger, Overlaps
+from plansmith.realizer.microplanning.naming import Namer
+from plansmith.realizer.microplanning.overlaps import Merger
 from plansmith.realizer.microplanning.referring import (
     BINDING,
     HAS_COMMA,
@@ -32,6 +32,7 @@ from plansmith.realizer.microplanning.referring import (
     VERB,
     Scenes,
 )
+from plansmith.realizer.microplanning.scenes import Casting, Scene
 from plansmith.realizer.microplanning.turns import Turns
 from plansmith.realizer.microplanning.variants import Traits, Variant, label_hint
 from plansmith.realizer.phrasebook.notation import Placeholder
@@ -44,44 +45,6 @@ NO_NAME = "-"
 """Added to the gender of a topic that can be called nothing else than a pronoun."""
 
 
-@dataclass(eq=False, slots=True)
-class Casting:
-    """How the facts of some records are said, whatever their names. It never changes."""
-
-    structure: Structure
-    cover: Cover
-    variants: tuple[Variant | None, ...] = ()
-    genders: tuple[str, ...] = ()
-    """Empty for a resource, whose gender goes by its name."""
-    names: tuple[tuple[str, str], ...] = ()
-    """Empty but for a topic that has no value."""
-    values: tuple[tuple[int, Position], ...] = ()
-    """The fields' values and the items that are spoken of."""
-    resources: tuple[tuple[int, Roles], ...] = ()
-    triples: tuple[tuple[int, int], ...] = ()
-    """The two ends of each that is said."""
-    overlaps: Overlaps | None = None
-
-    def contents(self) -> Hashable:
-        """Equal for two that give the same texts."""
-        cover = [tuple(part.items()) if isinstance(part, Mapping) else part for part in self.cover]
-        return self.structure, self.variants, self.genders[RECORD], *cover
-
-
-class Scene(NamedTuple):
-    """One record."""
-
-    facts: Facts
-    cover: Cover
-    variants: tuple[Variant | None, ...]
-    """For each fact that is planned."""
-    genders: tuple[str, ...]
-    commas: tuple[bool, ...]
-    """Whether each entity's name holds a comma."""
-    names: list[tuple[str, str]]
-    """Each entity with its article and without; nothing for one that is not spoken of."""
-
-
 _ADVERBIAL, _SERIES = "adverbial", "series"
 _PLAIN_HINTS: Mapping[str, str] = {_ADVERBIAL: "single", _SERIES: Sort.TEXT}
 """What the language is told of a value that is built so."""
@@ -90,6 +53,12 @@ _SINGLE, _TEXT = Traits(Sort.TEXT, "single", None), Traits(Sort.TEXT, Sort.TEXT,
 
 def _padded(*tags: int) -> tuple[int, ...]:
     return (*[tag for tag in tags if tag >= 0], *[-1] * CHOICES)[:CHOICES]
+
+
+def _own_name(structure: Structure, fact: Fact) -> str:
+    """What a fact is called where it is said by its name."""
+    name = fact.field or fact.type
+    return name.rpartition(".")[2] if fact.subject in structure.links else name
 
 
 class Stage:
@@ -107,10 +76,10 @@ class Stage:
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
         self._name = lru_cache(REMEMBERED_VALUES)(self.speller.name)
-        self._namer = Namer(self._style, self.speller)
-        self._kinds, self.topic_gender = realizer.background.kinds, self._style.topic_gender
+        self._namer = Namer(self._style)
+        self.kinds, self.topic_gender = realizer.background.kinds, self._style.topic_gender
         self.traits = lru_cache(REMEMBERED_VALUES)(self._find_traits)
-        self.known_kind = lru_cache(REMEMBERED_VALUES)(self._kinds.known)
+        self._reads_text = lru_cache(maxsize=1 << 14)(self._goes_by_text)
         self.asked = lru_cache(maxsize=1 << 14)(self._find_asked)
         self.agreement = Agreement(self._style, self.verbs)
         self._implied = frozenset(self.tagset.implied)
@@ -130,7 +99,7 @@ class Stage:
 
     @cached_property
     def _namesakes(self) -> dict[str, str]:
-        worded = (kind for kind in sorted(self._kinds.of_type) if Tag(kind) in self.tagset.numbers)
+        worded = (kind for kind in sorted(self.kinds.of_type) if Tag(kind) in self.tagset.numbers)
         return {self.language.gist(kind): kind for kind in worded}
 
     def _worded_as(self, kind: str) -> str:
@@ -197,8 +166,7 @@ class Stage:
             return self._variant((fact.type, name, bound), masks, ("text", None), unit, False)
         sort, hint, answer = traits
         hint = sort if hint == "year" and name in self._no_years else hint
-        if fact.subject in facts.structure.links:
-            name = name.rpartition(".")[2]
+        name = _own_name(facts.structure, fact)
         usual = sort is Sort.NUMBER and self._style.units.get(fact.type)
         if usual and (
             not usual.when
@@ -219,10 +187,19 @@ class Stage:
         if value.sort is Sort.TEXT:
             if self.language.opens_with_adverb(value.text):
                 return Traits(Sort.TEXT, _ADVERBIAL, None)
-            if (rest := value.text.split(", ")[1:]) and all(item[:1].islower() for item in rest):
+            if ", " in value.text and all(item[:1].islower() for item in value.text.split(", ")[1:]):
                 return Traits(Sort.TEXT, _SERIES, None)
             return _SINGLE if self._is_single(value.text) else _TEXT
         return Traits(value.sort, label_hint(value), value.answer)
+
+    def reads_text(self, structure: Structure, fact: Fact) -> bool:
+        """Whether a fact's variant may depend on how its value is built, if that is a text."""
+        return self._reads_text(fact.type, _own_name(structure, fact))
+
+    def _goes_by_text(self, kind: str, name: str) -> bool:
+        hints = (*_PLAIN_HINTS, *_PLAIN_HINTS.values())
+        made = [self._make_variant((kind, name, -1), (0, 0), (hint, None), ("", ""), False) for hint in hints]
+        return len({(variant.tags, variant.label) for variant in made}) > 1
 
     def _find_asked(self, kind: str) -> Questions:
         """What may be asked about a fact of a type. That and the traits settle its cover and variant."""
@@ -265,17 +242,22 @@ class Stage:
             elif fact.message >= 0:
                 for one in (fact, structure.facts[links.get(fact.subject, number)]):
                     values[one.object] = Position(one.type, "value")
+        genders: list[str | None] = [gender, *[""] * (len(structure.kinds) - 1)]
+        referred = []
+        for entity, roles in structure.roles.items():
+            values[entity], genders[entity] = make(Position, roles[0]), None
+            if len(roles) > 1 or entity in structure.about:
+                referred.append((entity, self._namer.signs(roles)))
         if self._turns.openings:
             self._take_turns(structure, cover, variants)
-        others = len(structure.kinds) - 1
         return Casting(
             structure,
             cover,
             tuple(variants),
-            (gender, *[""] * others),
-            ((name, name), *[("", "")] * others),
+            tuple(genders),
+            ((name, name), *[("", "")] * (len(genders) - 1)),
             tuple(values.items()),
-            tuple([(entity, tuple(roles)) for entity, roles in structure.roles.items()]),
+            tuple(referred),
             tuple(triples),
             self._merger.candidates(structure, cover) if triples else None,
         )
@@ -303,19 +285,29 @@ class Stage:
         values, names, spell = facts.values, list(casting.names), self._name
         for entity, position in casting.values:
             names[entity] = spell(values[entity], position)
-        genders = casting.genders
-        if casting.resources:
-            self._namer.name_resources(facts, casting.resources, casting.triples, names, own := list(genders))
+        genders, variants = casting.genders, casting.variants
+        if casting.referred:
+            self._namer.tell_apart(facts, casting.triples, names)
+            own = list(genders)
+            for entity, signs in casting.referred:
+                own[entity] = self._style.entity_gender(facts.text(entity), signs)
             genders = tuple(own)
-        variants = casting.variants
-        if casting.overlaps:
-            variants = self._merger.merged(facts, casting.overlaps, variants, names)
+            if casting.overlaps:
+                variants = self._merger.merged(facts, casting.overlaps, variants, names)
         commas = tuple([", " in name for name, _ in names])
-        return Scene(facts, casting.cover, variants, genders, commas, names)
+        return make(Scene, (facts, casting.cover, variants, genders, commas, names, {}))
+
+    def gender(self, scene: Scene, entity: int) -> str:
+        """The gender of any entity. Where few sentences depend on it, it is found only now."""
+        gender = scene.genders[entity]
+        if gender is None:
+            signs = self._namer.signs(scene.facts.structure.roles[entity])
+            gender = scene.asked[entity] = self._style.entity_gender(scene.facts.text(entity), signs)
+        return gender
 
     def short_name(self, scene: Scene, entity: int, near: bool = False) -> tuple[str, str]:
         """See `Namer.short_name`."""
-        return self._namer.short_name(scene.facts, scene.names, scene.genders[entity], entity, near)
+        return self._namer.short_name(scene.facts, scene.names, self.gender(scene, entity), entity, near)
 
     def implied_links(self, scene: Scene, number: int) -> list[int]:
         """The facts without words that list the item which a fact is about, the outermost first."""
@@ -340,7 +332,8 @@ class Stage:
         alone, listed = (split_mask(mask, self._mask_words) for mask in variant.masks)
         return variant.tags[:CHOICES], (*alone, *variant.tags[CHOICES:]), listed
 
-    def _find_flags(self, gender: str, comma: bool, kind: EntityKind) -> int:
+    def _find_flags(self, gender: str | None, comma: bool, kind: EntityKind) -> int:
+        gender = gender or ""
         subject, possessive = self.pronouns(gender)
         return (
             HAS_PRONOUN * bool(subject)
@@ -355,7 +348,7 @@ class Stage:
         """Scenes as the kernels take them."""
         rows: list[int] = []
         known: list[int] = []
-        for facts, _, variants, genders, commas, _ in scenes:
+        for facts, _, variants, genders, commas, _, _ in scenes:
             groups: dict[object, int] = {}
             for fact, variant in zip(facts.facts, variants, strict=True):
                 group = groups.setdefault(variant and variant.group, len(groups))

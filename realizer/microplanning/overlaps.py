@@ -11,6 +11,7 @@ from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.languages.labels import Form, Label
 from plansmith.corpus.memo import REMEMBERED_VALUES
+from plansmith.corpus.records import make
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS
 from plansmith.realizer.microplanning.addresses import Addresses, Whereabouts
 from plansmith.realizer.microplanning.covering import Cover
@@ -21,6 +22,8 @@ _MOST_ALIKE = 6
 """A subject with more places is spread over them."""
 _MOST_COMPARED = 50
 """Of a subject with more facts, none is compared with the others."""
+
+_Variants = tuple[Variant | None, ...]
 
 
 class Overlaps(NamedTuple):
@@ -100,22 +103,21 @@ class Merger:
         )
 
     def merged(
-        self, facts: Facts, overlaps: Overlaps, cast: Sequence[Variant | None], names: list[tuple[str, str]]
-    ) -> tuple[Variant | None, ...]:
+        self, facts: Facts, overlaps: Overlaps, cast: _Variants, names: list[tuple[str, str]]
+    ) -> _Variants:
         """The variants, where of facts that overlap only one has a wording. Shortens the `names` to suit."""
-        table, value = facts.facts, facts.value
+        table, text = facts.structure.facts, facts.text
 
         def place(number: int) -> Whereabouts:
-            return Whereabouts(table[number].type, value(number).text)
+            return make(Whereabouts, (table[number].type, text(table[number].object)))
 
-        hosts = {
-            alias: other
-            for alias, other in overlaps.aliases
-            if names[table[alias].object][1] == names[table[alias].subject][1]
-            or value(alias).text == names[table[alias].subject][1]
-        }
+        hosts: dict[int, int] = {}
+        for alias, other in overlaps.aliases:
+            if names[table[alias].subject][1] in (names[table[alias].object][1], text(table[alias].object)):
+                hosts[alias] = other
         for part, whole in overlaps.parts:
-            if whole not in hosts and part not in hosts and self._lists(place(whole), place(part)):
+            within = text(table[part].object).lower() in text(table[whole].object).lower()
+            if within and whole not in hosts and part not in hosts and self._lists(place(whole), place(part)):
                 hosts[part] = whole
         runs: dict[int, tuple[tuple[int, ...], bool]] = {}
         for numbers in overlaps.places:
@@ -125,7 +127,9 @@ class Merger:
                 runs[run[-1]] = tuple(run[:-1]), address.nested
                 for number, container in pairwise(run):
                     hosts[number], entity = run[-1], table[number].object
-                    names[entity] = self._addresses.inside(names[entity], value(container).text)
+                    names[entity] = self._addresses.inside(names[entity], text(table[container].object))
+        if not hosts:
+            return cast
         variants, guests = list(cast), dict[int, list[int]]()
         for number, host in hosts.items():
             while host in hosts:

@@ -30,6 +30,12 @@ class Agreement:
         self.ones = frozenset(["1", *self._language.numbers[1:2]])
         """Wherever one of these stands, it changes the words round it."""
         self.fit = lru_cache(maxsize=1 << 13)(self._fit)
+        self.verb = lru_cache(maxsize=1 << 12)(self._verb)
+
+    def _verb(self, verb: str, plural: bool) -> str:
+        """A verb as it goes with one subject, or with many."""
+        verb = self._language.singular_verb(verb, self._verbs)
+        return self._language.plural_verb(verb) if plural else verb
 
     def _fit(
         self, around: Surroundings, before: str, name: str, after: str, core: str, whole: str

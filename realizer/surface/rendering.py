@@ -23,7 +23,8 @@ from plansmith.realizer.grammar.symbols import (
     unpack,
 )
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
-from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.inputs import Stage
+from plansmith.realizer.microplanning.scenes import Scene
 from plansmith.realizer.microplanning.variants import Variant
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import PackedTexts
@@ -116,7 +117,7 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
             tag = variants[index].tags[0]
             yield Hole(-1, slot=(index, stage.slots(tag)[slot], not stage.tagset.tags[tag].type))
         elif role in (PRONOUN, POSSESSIVE):
-            yield Hole(index, words=stage.pronouns(scene.genders[index])[role == POSSESSIVE])
+            yield Hole(index, words=stage.pronouns(stage.gender(scene, index))[role == POSSESSIVE])
         elif role != RULE:
             sign, unit = (by_name[index].sign, by_name[index].unit) if index in by_name else ("", "")
             yield from [sign + TIGHT] if sign else ()
@@ -162,7 +163,7 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
             listed = at > 1 and before == stage.words[CONJUNCTION] and isinstance(items[at - 2], Hole)
             near, bound = item.entity, before in stage.binding
             # After "and", a name may end a list or open a clause. A plural has a plural verb either way.
-            bound |= listed and item.entity >= 0 and scene.genders[item.entity] != PLURAL
+            bound |= listed and item.entity >= 0 and stage.gender(scene, item.entity) != PLURAL
             subject = subject if at else near
             continue
         word, space, rest = item.partition(" ")
@@ -172,12 +173,10 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
             predicated = predicated or before not in language.subject_relatives
             about = subject if before in (_COMMA, stage.words[CONJUNCTION]) else -1 if bound else near
             if about == RECORD or (about > RECORD and structure.kinds[about] != EntityKind.VALUE):
-                word = language.singular_verb(word, stage.verbs)
-                items[at] = (
-                    (language.plural_verb(word) if scene.genders[about] == PLURAL else word) + space + rest
-                )
-        elif near >= 0:
-            items[at] = language.after(item, scene.genders[near])
+                word = stage.agreement.verb(word, stage.gender(scene, about) == PLURAL)
+                items[at] = word + space + rest
+        elif near >= 0 and item in language.relatives:
+            items[at] = language.after(item, stage.gender(scene, near))
         if item in language.subject_relatives:
             bound = False
         elif item != _COMMA:

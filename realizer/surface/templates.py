@@ -9,7 +9,8 @@ from unicodedata import category
 from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.records import make
 from plansmith.corpus.tokens import STOPS
-from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.inputs import Stage
+from plansmith.realizer.microplanning.scenes import Scene
 from plansmith.realizer.surface.agreement import Surroundings
 from plansmith.realizer.surface.rendering import Hole, Outline
 from plansmith.realizer.surface.spelling import BoundSlot

@@ -16,7 +16,8 @@ from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, SLOT, ST
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.microplanning.aggregation import say_groups
 from plansmith.realizer.microplanning.covering import Cover
-from plansmith.realizer.microplanning.inputs import Scene, Stage
+from plansmith.realizer.microplanning.inputs import Stage
+from plansmith.realizer.microplanning.scenes import Scene
 from plansmith.realizer.microplanning.variants import Variant
 from plansmith.realizer.realizer import Realizer
 
@@ -132,11 +133,13 @@ class Speaker:
                 spelt.append([word_id(token.lower()) for token in tokenize(text)])
             return numbers[text]
 
-        names = [
-            [number(text) for text in (*name, *stage.pronouns(gender), stage.short_name(scene, entity)[0])]
-            for scene in scenes
-            for entity, (name, gender) in enumerate(zip(scene.names, scene.genders, strict=True))
-        ]
+        names = []
+        for scene in scenes:
+            for entity, name in enumerate(scene.names):
+                pronouns = stage.pronouns(stage.gender(scene, entity))
+                names.append(
+                    [number(text) for text in (*name, *pronouns, stage.short_name(scene, entity)[0])]
+                )
         labels: list[tuple[int, ...]] = []
         slots: list[int] = []
         for scene in scenes:
