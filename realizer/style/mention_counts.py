@@ -11,10 +11,13 @@ from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.records import Value
-from plansmith.corpus.values import Digits, Style
+from plansmith.corpus.values import Digits, Style, shape_of
 from plansmith.realizer.style.house_style import PERSON, PLURAL, Position
 
 _MOST_PLACES = 8
+
+Spelt = Counter[tuple[Value, str, Style | None]]
+"""Values, or the shapes of long ones, each with its spelling and its style."""
 
 
 class Referent(NamedTuple):
@@ -72,8 +75,7 @@ class Tally:
         }
         self.names: dict[Referent, Counter[str]] = defaultdict(Counter)
         self.articles: dict[Referent, Counter[bool]] = defaultdict(Counter)
-        self.numbers: dict[Numbers, Counter[tuple[Value, str, Style | None]]] = defaultdict(Counter)
-        """Each value with its spelling and its style."""
+        self.numbers: dict[Numbers, Spelt] = defaultdict(Counter)
         self.things: dict[str, Counter[bool]] = defaultdict(Counter)
         self.plurals: dict[str, Counter[bool]] = defaultdict(Counter)
         self.roles: dict[str, set[Position]] = defaultdict(set)
@@ -85,7 +87,7 @@ class Tally:
         """For two places of one subject, whether a text puts the first within the second."""
         self.located: dict[str, Counter[bool]] = defaultdict(Counter)
         """For a type of place, whether a sentence says that its subject is in it or from it."""
-        self._place_size = cache(self._language.place_size)
+        self._place_size, self._counted = cache(self._language.place_size), cache(self._find_counted)
         self.descriptions = Counter[str]()
         self.topics: list[tuple[Facts, Counter[str]]] = []
         """Each record, with the genders of the pronouns for its topic."""
@@ -164,11 +166,21 @@ class Tally:
                 named.add(mention.entity)
 
     def _number(self, text: str, mention: Mention, entity: Referent, sort: Sort) -> None:
-        for role in (entity.role, None):
-            self.numbers[Numbers(role, sort)][entity.value, text, mention.style] += 1
-        if sort is not Sort.DATE and "." not in entity.text:
-            for style in dict.fromkeys((mention.style, unpadded(mention.style))):
-                self.numbers[Numbers(entity.role, sort, True)][entity.value, text, style] += 1
+        value, style = entity.value, mention.style
+        if isinstance(style, Digits) and style.point not in text:
+            value, text = shape_of(entity.text, text, style) or (value, text)
+        for counts, own in self._counted(entity.role, sort, "." in entity.text, style):
+            counts[value, text, own] += 1
+
+    def _find_counted(
+        self, role: Position, sort: Sort, fraction: bool, style: Style | None
+    ) -> list[tuple[Spelt, Style | None]]:
+        """Where a number is counted, and with which style."""
+        styles = dict.fromkeys((style, unpadded(style))) if sort is not Sort.DATE and not fraction else ()
+        return [
+            *[(self.numbers[Numbers(position, sort)], style) for position in (role, None)],
+            *[(self.numbers[Numbers(role, sort, True)], own) for own in styles],
+        ]
 
     def _pronoun(self, text: str, mention: Mention, entity: Referent | None) -> None:
         gender = self._language.pronouns.get(text.lower(), (PLURAL,))[0]

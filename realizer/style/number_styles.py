@@ -7,9 +7,7 @@ from plansmith.corpus.facts.typed import Sort, parse_value
 from plansmith.corpus.records import Value
 from plansmith.corpus.values import Count, DateLayout, Digits, Style, leaves_unit, plain, spell
 from plansmith.realizer.style.house_style import HouseStyle
-from plansmith.realizer.style.mention_counts import Numbers, unpadded
-
-Spelt = Counter[tuple[Value, str, Style | None]]
+from plansmith.realizer.style.mention_counts import Numbers, Spelt, unpadded
 
 _RIVALS = 6
 _OWN_LAYOUT = 12
