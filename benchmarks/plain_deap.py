@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, pairwise
 from random import Random
 from typing import Any
@@ -30,11 +31,12 @@ from plansmith.fitness.alignment.batches import join
 from plansmith.fitness.backend import ThreadBackend
 from plansmith.fitness.information import Information
 from plansmith.fitness.problem import Problem, build_problem, corpus_information
-from plansmith.fitness.scores import PARAGRAPH, UNKNOWN
+from plansmith.fitness.scores import PARAGRAPH
 from plansmith.fitness.settings import UNIT, Scoring
 from plansmith.fitness.stages import Stages
 from plansmith.planner.execution import LEAF_OF, MESSAGE
 from plansmith.planner.tree import Node, to_row
+from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.realizer import Realizer
 from plansmith.realizer.surface.word_numbers import Speaker
 from plansmith.settings import Job
@@ -133,7 +135,9 @@ class PlainFitness:
                 leaves = about.setdefault(facts[line[MESSAGE]].subject, {})
                 leaves.setdefault(line[LEAF_OF], []).append(line[MESSAGE])
         folds = [record % len(problem.folds) for record in range(len(problem.records))]
-        self._speaker = Speaker(problem.folds, records, folds, lambda word: numbers.get(word, UNKNOWN))
+        stage = Stage(problem.folds[0])
+        speaker = Speaker(stage, [stage.scene(*record) for record in records], folds, problem.word_number)
+        self._speak = partial(speaker.say, problem.folds)
         self._said: dict[Group, list[int]] = {}
 
     def __call__(self, tree: Node) -> tuple[float]:
@@ -184,7 +188,7 @@ class PlainFitness:
         if groups:
             records, focus, messages = zip(*groups, strict=True)
             said = join(messages)
-            words, starts, _ = self._speaker.say(
+            words, starts, _ = self._speak(
                 np.array(records, np.int32), np.array(focus, np.int32), said.starts, said.words
             )
             self._said.update(zip(groups, (words[a:b].tolist() for a, b in pairwise(starts)), strict=True))

@@ -9,7 +9,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.forking import usable_cores
+from plansmith.corpus.forking import local_workers, usable_cores
+from plansmith.corpus.shards import shared_among, uncollected
 from plansmith.fitness.evaluator import Evaluator
 from plansmith.fitness.problem import Problem
 from plansmith.planner.tree import Rows
@@ -46,6 +47,9 @@ class ThreadBackend:
         self._interrupt = interrupt
         self.workers = workers or usable_cores()
         self._evaluator = Evaluator(problem)
+        # Its Python would hold the GIL, and so keep the threads from their kernels.
+        with shared_among(local_workers(self.workers)), uncollected():
+            self._evaluator.prepare()
         self._pool = ThreadPoolExecutor(self.workers, "plansmith")
 
     @property

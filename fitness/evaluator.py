@@ -2,31 +2,29 @@
 
 import threading
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import chain, pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.shards import map_items
 from plansmith.corpus.tokens import words
 from plansmith.fitness.alignment.batches import Texts, join
 from plansmith.fitness.executions import (
     Executions,
-    Profiles,
     execute_all,
-    group_by_profile,
-    prepare_profiles,
-    select,
 )
-from plansmith.fitness.groups import Asked, Groups, Members, cut_groups, to_requests
+from plansmith.fitness.groups import Asked, Groups, cut_groups, to_requests
+from plansmith.fitness.material import Material, MaterialMaker, first_of_each
 from plansmith.fitness.memo import Memo
-from plansmith.fitness.orders import OrderTable
 from plansmith.fitness.problem import Problem, Shard
-from plansmith.fitness.scores import BITS, UNKNOWN, Regenerations, score_regenerations
-from plansmith.fitness.sites import SiteFinder, text_keys
-from plansmith.planner.execution import MESSAGE, Encoded
+from plansmith.fitness.scores import BITS, Regenerations, score_regenerations
+from plansmith.fitness.sites import text_keys
 from plansmith.planner.tree import Rows
 from plansmith.realizer.plugin import Realizations, group_key, group_messages
-from plansmith.realizer.surface.word_numbers import Requests, Speaker
+from plansmith.realizer.surface.word_numbers import Requests
 
 CACHE_BYTES = 400 << 20
 """What the caches of all shards may hold together. A shard that outgrows its share starts afresh."""
@@ -45,9 +43,17 @@ class Evaluator:
         self._share = cache_bytes // max(
             1, len(problem.shards_of("training") + problem.shards_of("held_back"))
         )
-        self._sites = SiteFinder(problem.choices)
+        self._maker = MaterialMaker(problem)
         self._states: dict[int, _Checker | _Regenerator] = {}
         self._locks = [threading.Lock() for _ in problem.shards]
+
+    def prepare(self) -> None:
+        """Do at once, as a map, what the first call on each shard of texts would."""
+        problem = self.problem
+        numbers = problem.shards_of("training") + problem.shards_of("held_back")
+        made = map_items(self._maker.make, [problem.shards[number] for number in numbers])
+        for number, material in zip(numbers, made, strict=True):
+            self._states[number] = _Regenerator(problem, material, self._plugin, self._share)
 
     def partial(self, rows: Rows, shard: int) -> NDArray[np.int64]:
         """For each genome, the shard's sum of violations or of alignment scores, as its task says."""
@@ -82,7 +88,7 @@ class Evaluator:
             self._states[number] = (
                 _Checker(self.problem, shard)
                 if checks
-                else _Regenerator(self.problem, shard, self._sites, self._plugin, self._share)
+                else _Regenerator(self.problem, self._maker.make(shard), self._plugin, self._share)
             )
         return self._states[number]
 
@@ -92,16 +98,12 @@ class Evaluator:
         return (self.problem.choices.split(rows[start : start + size]) for start in range(0, len(rows), size))
 
 
-def _profiles(encoded: Encoded, profiles: list[list[int]]) -> Profiles:
-    return prepare_profiles(select(encoded, [profile[0] for profile in profiles]))
-
-
 class _Checker:
     """F_C on one shard."""
 
     def __init__(self, problem: Problem, shard: Shard) -> None:
         self._constraints = problem.constraints
-        self._profiles = _profiles(problem.encoded, shard.profiles)
+        self._profiles = first_of_each(problem.encoded, shard.profiles)
         self._records = np.array([len(profile) for profile in shard.profiles], np.int64)
         self.messages = len(self._profiles.encoded.messages)
 
@@ -139,36 +141,12 @@ class _Caches:
 class _Regenerator:
     """F_A on one shard."""
 
-    def __init__(
-        self, problem: Problem, shard: Shard, sites: SiteFinder, plugin: Realizations, cache_bytes: int
-    ) -> None:
+    def __init__(self, problem: Problem, material: Material, plugin: Realizations, cache_bytes: int) -> None:
         self._problem, self._realize, self._cache_bytes = problem, plugin.realize, cache_bytes
-        self._profiles = self._ordered = _profiles(problem.widest, shard.profiles)
-        numbers, by_order = list(chain.from_iterable(shard.profiles)), shard.profiles
-        if problem.widest is not problem.encoded:
-            by_order = group_by_profile(problem.encoded, numbers)
-            self._ordered = _profiles(problem.encoded, by_order)
-        self._orders = OrderTable(
-            self._ordered.encoded, [[problem.orders[n] for n in own] for own in by_order]
-        )
+        self._numbers, self._profile_of, self._profiles, self._ordered = material[:4]
+        self._orders, self._members, self._speaker = material[4:]
         self._unconstrained = np.empty((0, 0), np.int64)
-        self._numbers = np.array(numbers, np.int32)
-        self._profile_of = np.repeat(np.arange(len(shard.profiles)), list(map(len, shard.profiles)))
-        self._facts = [problem.domain.facts(problem.records[number]) for number in numbers]
-        self._speaker = None
-        if problem.plugin is None:
-            covered = [(facts, problem.covers[n]) for facts, n in zip(self._facts, numbers, strict=True)]
-            folds = (self._numbers % len(problem.folds)).tolist()
-            self._speaker = Speaker(problem.folds, covered, folds, self._word_number)
-        encoded = select(problem.widest, numbers)
-        said = [encoded.messages[a:b, MESSAGE].tolist() for a, b in pairwise(encoded.starts.tolist())]
-        records = list(zip(numbers, self._facts, said, strict=True))
-        self._members = Members(
-            join(said),
-            join([facts.facts[m].subject for m in own] for _, facts, own in records).words,
-            sites.sites(records, self._speaker),
-        )
-        self.messages = len(encoded.messages)
+        self.messages = len(self._members.entities)
         self._caches = _Caches()
 
     def partial(self, rows: Rows, genes: Rows) -> NDArray[np.int64]:
@@ -214,11 +192,15 @@ class _Regenerator:
 
     def _say(self, requests: Requests) -> tuple[Texts, NDArray[np.int64]]:
         if self._speaker:
-            said, starts, by_name = self._speaker.say(*requests)
+            said, starts, by_name = self._speaker.say(self._problem.folds, *requests)
             return Texts(said, starts), by_name
         texts = (words(self._realize(key), self._problem.language) for key in self._keys(requests))
-        numbered = join([self._word_number(word) for word in text] for text in texts)
+        numbered = join([self._problem.word_number(word) for word in text] for text in texts)
         return numbered, np.zeros(len(requests.records), np.int64)
+
+    @cached_property
+    def _facts(self) -> list[Facts]:
+        return [self._problem.domain.facts(self._problem.records[number]) for number in self._numbers]
 
     def _keys(self, requests: Requests) -> list[str]:
         records, focus, offsets, messages = (array.tolist() for array in requests[:4])
@@ -226,6 +208,3 @@ class _Regenerator:
             group_key(group_messages(self._facts[r], messages[a:b], before < 0))
             for r, before, (a, b) in zip(records, focus, pairwise(offsets), strict=True)
         ]
-
-    def _word_number(self, word: str) -> int:
-        return self._problem.word_numbers.get(word, UNKNOWN)

@@ -9,10 +9,10 @@ from plansmith.corpus.compiled import kernel, subroutine
 from plansmith.fitness.alignment.batches import Texts
 from plansmith.fitness.executions import BREAK_BITS
 from plansmith.fitness.memo import Keys, digest
-from plansmith.fitness.sites import BIT, COLUMN, Sites, holds
+from plansmith.fitness.sites import BIT, CHOICE, COLUMN, Sites, holds
 from plansmith.planner.execution import NEW_PARAGRAPH, SAME_GROUP
 from plansmith.planner.tree import Rows
-from plansmith.realizer.grammar.arrays import Ints
+from plansmith.realizer.grammar.arrays import Flags, Ints
 from plansmith.realizer.surface.word_numbers import Requests
 
 _BREAK_MASK = (1 << BREAK_BITS) - 1
@@ -60,7 +60,12 @@ def cut_groups(steps: Texts, genes: Rows, asked: Asked, members: Members) -> Gro
         np.empty((most, 5), np.int32),
         np.empty(most, np.int32),
     )
-    _cut(steps, genes, asked, members, groups)
+    sites, usual = members.sites, np.empty(len(members.entities), np.uint64)
+    # Genomes differ in few genes, so a line is mostly to them what it is to the first.
+    genomes, choices = np.nonzero((genes != genes[0]).any(axis=2))
+    differing = np.zeros((len(genes), len(sites.types)), np.bool_)
+    differing[genomes, sites.types[choices]] = True
+    _cut(steps, genes, asked, members, (usual, differing), groups)
     return groups._replace(keys=groups.keys[: groups.starts[-1]], opens=groups.opens[: groups.starts[-1]])
 
 
@@ -76,39 +81,50 @@ def to_requests(groups: Groups, chosen: Ints, genes: Rows, members: Members, wid
 
 
 @subroutine
-def _is_said(sites: Sites, line: int, genes: Rows) -> bool:
-    """A line's `say` rule is its first site. It is said only if its item is."""
-    while line >= 0:
-        site = sites.starts[line]
-        if site < sites.starts[line + 1] and not sites.table[site, BIT] and not holds(sites, site, genes):
-            return False
-        line = sites.links[line] + 0
-    return True
+def _line_key(sites: Sites, line: int, genes: Rows) -> np.uint64:
+    """A digest of a line and the wordings preferred there, or 0 if its own `say` rule fails."""
+    key = digest(digest(np.uint64(0), line), 0)  # Twice, so that it cannot cancel that of a focus.
+    for site in range(sites.starts[line], sites.starts[line + 1]):
+        preference = sites.table[site, BIT] != 0
+        if holds(sites, site, genes) == preference:
+            if not preference:
+                return np.uint64(0)
+            key = digest(key, ~site)
+    return key
 
 
 @kernel
-def _cut(steps: Texts, genes: Rows, asked: Asked, members: Members, out: Groups) -> None:
+def _cut(
+    steps: Texts, genes: Rows, asked: Asked, members: Members, first: tuple[Keys, Flags], out: Groups
+) -> None:
+    """`first` has room for the first genome's line keys, and the types at which each differs from it."""
     group = size = 0
-    sites = members.sites
+    sites, (usual, differing) = members.sites, first
+    types = np.empty(len(usual), np.int32)
+    for line in range(len(usual)):
+        usual[line], site = _line_key(sites, line, genes[0]), sites.starts[line]
+        types[line] = sites.types[sites.table[site, CHOICE]] if site < sites.starts[line + 1] else -1
     for text in range(len(asked.records)):
-        record, execution, own = asked.records[text], asked.executions[text], genes[asked.genomes[text]]
+        record, execution, genome = asked.records[text], asked.executions[text], asked.genomes[text]
         focus, level = -1, NEW_PARAGRAPH
         for at in range(steps.starts[execution], steps.starts[execution + 1]):
             line = members.messages.starts[record] + (steps.words[at] >> BREAK_BITS)
             level = max(level, steps.words[at] & _BREAK_MASK)
-            if not _is_said(sites, line, own):
+            # A line is said only if its item is.
+            link, key, said = line, np.uint64(0), True
+            while link >= 0 and said:
+                differs = types[link] >= 0 and differing[genome, types[link]]
+                own = _line_key(sites, link, genes[genome]) if differs else usual[link]
+                key, said, link = own if link == line else key, own != 0, sites.links[link] + 0
+            if not said:
                 continue
             if level != SAME_GROUP:
                 out.keys[group] = digest(np.uint64(0), focus)
                 out.opens[group] = level == NEW_PARAGRAPH and focus >= 0
                 out.spans[group, 0], out.spans[group, 1] = record, focus
-                out.spans[group, 2], out.spans[group, 3], out.spans[group, 4] = asked.genomes[text], size, 0
+                out.spans[group, 2], out.spans[group, 3], out.spans[group, 4] = genome, size, 0
                 group += 1
-            key = digest(out.keys[group - 1], line)
-            for site in range(sites.starts[line], sites.starts[line + 1]):
-                if sites.table[site, BIT] and holds(sites, site, own):
-                    key = digest(key, ~site)
-            out.keys[group - 1], out.lines[size] = key, line
+            out.keys[group - 1], out.lines[size] = digest(out.keys[group - 1] ^ key, 0), line
             out.spans[group - 1, 4] += 1
             focus, level, size = members.entities[line] + 0, SAME_GROUP, size + 1
         out.starts[text + 1] = group

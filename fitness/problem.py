@@ -20,7 +20,7 @@ from plansmith.fitness.constraints.violations import Constraint, constraint_tabl
 from plansmith.fitness.executions import group_by_profile
 from plansmith.fitness.information import Information
 from plansmith.fitness.orders import Bonuses, written_orders
-from plansmith.fitness.scores import References, encode_references
+from plansmith.fitness.scores import UNKNOWN, References, encode_references
 from plansmith.fitness.settings import Scoring
 from plansmith.planner.choices import NO_CHOICES, Choices
 from plansmith.planner.execution import Encoded
@@ -76,6 +76,10 @@ class Problem:
     plugin: str | None
     """A user's realizer, which takes the place of the folds."""
     shards: tuple[Shard, ...]
+
+    def word_number(self, word: str) -> int:
+        """A word as the aligner knows it."""
+        return self.word_numbers.get(word, UNKNOWN)
 
     def shards_of(self, task: str) -> list[int]:
         """The numbers of the shards with this task."""

@@ -5,9 +5,10 @@ fact out only where most writers do.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache, reduce
 from itertools import chain
+from operator import and_
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from plansmith.corpus.expressions.evaluation import derived_context, parse_expre
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts
 from plansmith.corpus.facts.table import Facts
+from plansmith.corpus.numbering import Numbering
 from plansmith.corpus.shards import map_items
 from plansmith.corpus.tokens import tokenize
 from plansmith.evolution.statistics.extremes import sparing_extremes
@@ -74,6 +76,23 @@ def _chances(corpus: TaggedCorpus, tables: Tables, plan: Plan) -> dict[str, list
                 row = tables.place(at, facts, number).row
                 found[fact.type].append(_Chance(at, facts, number, sentences, types, effort * step, row))
     return found
+
+
+class _Sayings:
+    """What the sentences and the records of some chances have, as columns."""
+
+    def __init__(self, chances: Sequence[_Chance], words: Callable[[str], frozenset[str]]) -> None:
+        said = [(at, words(one.text)) for at, chance in enumerate(chances) for one in chance.sentences if one]
+        self._owners = np.array([at for at, _ in said], np.int64)
+        self._texts = np.array([len(one.sentences) for one in chances])
+        self._with = cache(lambda word: np.array([word in own for _, own in said], np.bool_))
+        self.beside = cache(lambda kind: np.array([kind in one.types for one in chances], np.bool_))
+        """Whether each one's record has a type."""
+
+    def shares(self, words: Iterable[str]) -> Shares:
+        """For each chance, the share of its texts that say it with all these words."""
+        uses = reduce(and_, map(self._with, words), np.ones(len(self._owners), np.bool_))
+        return np.asarray(np.bincount(self._owners[uses], minlength=len(self._texts)) / self._texts)
 
 
 def _is_skipped(_: Shares, outside: Shares) -> Flags:
@@ -178,24 +197,25 @@ class _Finder:
         """The choices among the wordings that begin with a tag."""
         kind = self._realizer.tagset.tags[tag].type
         chances = [one for one in self.chances.get(kind, ()) if any(one.sentences)]
-        masks = [self._conditions.mask(tag, one.facts, one.number) for one in chances]
-        cases = defaultdict[tuple[int, frozenset[str]], list[_Chance]](list)
-        for one, mask in zip(chances, masks, strict=True):
-            cases[mask, one.types].append(one)
+        sayings = _Sayings(chances, self._words)
+        masks = Numbering[int]()
+        which = masks.of([self._conditions.mask(tag, one.facts, one.number) for one in chances])
         preferred = {one.text for one in self._plan.rules.prefer.get(kind, ())}
         for text, own in self._realizer.tagset.preferable[tag].items():
-            fitting = list(chain.from_iterable(some for case, some in cases.items() if own.fits(*case)))
-            if text in wordings and text not in preferred and len(fitting) >= _FEWEST:
-                yield from self._if_usual(kind, wordings[text], fitting)
+            if text not in wordings or text in preferred:
+                continue
+            fits = np.array(list(map(own.passes, masks)), np.bool_)[which]
+            fitting = np.flatnonzero(reduce(and_, map(sayings.beside, own.others), fits))
+            if len(fitting) >= _FEWEST:
+                shares = sayings.shares(self._words(words_of(wordings[text])))[fitting]
+                yield from self._if_usual(kind, text, [chances[at] for at in fitting.tolist()], shares)
 
-    def _if_usual(self, kind: str, wording: Wording, chances: list[_Chance]) -> Iterator[Choice]:
-        words, of_text, first = self._words(words_of(wording)), self._words, chances[0]
-        uses = [sum([words <= of_text(s.text) for s in one.sentences if s]) for one in chances]
-        shares = np.array(uses) / [len(one.sentences) for one in chances]
-        triple = first.facts.structure.is_triple(first.facts.facts[first.number])
+    def _if_usual(self, kind: str, text: str, chances: list[_Chance], shares: Shares) -> Iterator[Choice]:
+        facts = chances[0].facts
+        triple = facts.structure.is_triple(facts.facts[chances[0].number])
         aimed = [] if triple else self._aimed(chances, shares, _is_usual)
         if aimed or shares.mean() >= _USUAL:
-            yield _choice(kind, wording.text, aimed, [NEVER], chances)
+            yield _choice(kind, text, aimed, [NEVER], chances)
 
     def choices(self, found: Collection[Choice]) -> Choices:
         """The choices, with the bins that their tests look at."""

@@ -57,9 +57,15 @@ class Thresholds:
             for column, firsts in zip(self._columns, self._firsts, strict=True)
         ]
         self._size = table.size
-        self._cells = np.array(self.bins, np.int64).reshape(-1, table.size).T + 1
-        self._cells += np.arange(len(self._columns)) * (_BINS + 1)
+        self._width = 1 + min(_BINS, 1 + max(map(len, self._firsts), default=0))
+        """A column's cells: one for the rows that cannot tell, its bins, and one beyond them."""
+        self._cells = np.array(self.bins, np.int16).reshape(-1, table.size).T + 1
+        self._cells = np.ascontiguousarray(
+            self._cells + self._width * np.arange(len(self._columns)), np.int16
+        )
         self._unordered = np.array([c.scale in (Scale.CATEGORY, Scale.PRESENCE) for c in self._columns], bool)
+        self._counted = b"", np.empty(0)
+        """The rows that were last asked about, and their sides. Rival wordings mostly fit the same."""
 
     def holds(self, test: Test, rows: Rows) -> Flags:
         """Whether a test holds in each of these rows."""
@@ -76,28 +82,40 @@ class Thresholds:
         """The tests on the columns that best tell the `shares` of these rows, and on the fields `named`."""
         if len(rows) < 2 * _FEWEST_ROWS or not self._columns:
             return []
-        cells, shape = self._cells[rows].ravel(), (len(self._columns), _BINS + 1)
-        hits, totals = (
-            _sides(np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape)[:, 1:])
-            for weights in (np.repeat(shares, shape[0]), np.ones(len(cells)))
-        )
+        if self._counted[0] != rows.tobytes():
+            self._counted = rows.tobytes(), self._sides(rows)
+        hits, totals = self._sides(rows[shares > 0], shares[shares > 0]), self._counted[1]
         others, rest = shares.sum() - hits, len(rows) - totals
         whole = log_likelihoods(np.array([shares.sum()]), np.array([len(rows)], np.float64))
         inside, outside = hits / np.maximum(totals, 1), others / np.maximum(rest, 1)
         usable = (np.minimum(totals, rest) >= _FEWEST_ROWS) & (inside > outside) & accept(inside, outside)
-        usable &= self._unordered[:, None, None] == (np.arange(4) >= _IS)[:, None]
+        apart = log_likelihoods(hits[usable], totals[usable]) + log_likelihoods(others[usable], rest[usable])
+        gains = np.zeros_like(hits)
         # Rounded, so that no choice hangs on the last bit of a logarithm.
-        gains = np.round(
-            np.where(usable, log_likelihoods(hits, totals) + log_likelihoods(others, rest) - whole, 0), 6
-        )
+        gains[usable] = np.round(apart - whole, 6)
         best = gains.max(axis=(1, 2))
         chosen = {at for at in np.argsort(-best, kind="stable")[:_COLUMNS].tolist() if best[at] >= _EVIDENCE}
-        chosen |= {at for at, column in enumerate(self._columns) if set(column.fields) <= set(named)}
+        if named:
+            chosen |= {at for at, column in enumerate(self._columns) if set(column.fields) <= set(named)}
         return [one for at in sorted(chosen) for one in self._tests(at, gains[at] / max(best.max(), 1))]
+
+    def _sides(self, rows: Rows, weights: Shares | None = None) -> Shares:
+        """By column and bin, the rows from that bin on and before it, or in it and in others."""
+        shape = len(self._columns), self._width
+        spread = None if weights is None else np.repeat(weights, shape[0])
+        own = np.bincount(self._cells[rows].ravel(), spread, shape[0] * shape[1]).reshape(shape)[:, 1:]
+        known, below, unordered = (
+            own.sum(axis=1, keepdims=True),
+            own.cumsum(axis=1) - own,
+            self._unordered[:, None],
+        )
+        sides = np.where(unordered, own, known - below), np.where(unordered, known - own, below)
+        return np.stack(sides, axis=1, dtype=np.float64)
 
     def _tests(self, at: int, aims: Shares) -> Iterator[Aimed]:
         column, firsts = self._columns[at], self._firsts[at].tolist()
-        for side, place in np.argwhere(aims[:, : len(firsts)] > 0).tolist():
+        for way, place in np.argwhere(aims[:, : len(firsts)] > 0).tolist():
+            side = way + _IS * bool(self._unordered[at])
             if side == _AT_LEAST and place:
                 test = Test(column.between(firsts[place], None), at, place, _BINS)
             elif side == _BELOW:
@@ -108,11 +126,4 @@ class Thresholds:
                 test = Test(f"{column.text} != {literal(column.keys[place])}", at, place, place, True)
             else:
                 continue
-            yield Aimed(test, float(aims[side, place]))
-
-
-def _sides(counts: NDArray[np.generic]) -> Shares:
-    """From counts by column and bin, the counts where each kind of test on that bin holds."""
-    own = counts.astype(np.float64)
-    known, below = own.sum(axis=1, keepdims=True), own.cumsum(axis=1) - own
-    return np.stack([known - below, below, own, known - own], axis=1)
+            yield Aimed(test, float(aims[way, place]))

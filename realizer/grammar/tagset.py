@@ -1,7 +1,6 @@
 """The tags of a compiled grammar, with the tests and the slots of their wordings."""
 
 from collections.abc import Iterator, Mapping
-from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -48,9 +47,9 @@ class Preferable(NamedTuple):
     masks: list[int]
     """Its first fact must pass one of these."""
 
-    def fits(self, mask: int, types: AbstractSet[str]) -> bool:
-        """Whether it may be true of a fact with this mask, in a record that says these types."""
-        return any(not needed & ~mask for needed in self.masks) and all(map(types.__contains__, self.others))
+    def passes(self, mask: int) -> bool:
+        """Whether it may be true of a fact with this mask, in a record that says the others."""
+        return any(not needed & ~mask for needed in self.masks)
 
 
 @dataclass

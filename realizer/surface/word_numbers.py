@@ -1,24 +1,20 @@
 """The realizer as the fitness uses it: many groups at once, as the numbers of their words."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
 
 from plansmith.corpus.compiled import kernel
-from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.tokens import SENTENCE_END, tokenize
-from plansmith.realizer.grammar.arrays import CHOICES, MASK, TESTS_A_WORD, Ints, Longs
+from plansmith.realizer.grammar.arrays import CHOICES, Ints, Longs
 from plansmith.realizer.grammar.lexicon import TIGHT
 from plansmith.realizer.grammar.symbols import BARE, LABEL, POSSESSIVE, SLOT, STOP, TAG, VALUE, unpack
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.microplanning.aggregation import say_groups
-from plansmith.realizer.microplanning.covering import Cover
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.microplanning.scenes import Scene
-from plansmith.realizer.microplanning.variants import Variant
 from plansmith.realizer.realizer import Realizer
 
 _SHORT = 4
@@ -108,22 +104,15 @@ class Speaker:
     """
 
     def __init__(
-        self,
-        folds: Sequence[Realizer],
-        records: Sequence[tuple[Facts, Cover]],
-        fold_of: Sequence[int],
-        word_id: Callable[[str], int],
+        self, stage: Stage, scenes: Sequence[Scene], fold_of: Sequence[int], word_id: Callable[[str], int]
     ) -> None:
-        self._folds, self._fold_of = folds, np.array(fold_of, np.int64)
-        stage = Stage(folds[0])
-        scenes = [stage.scene(*record) for record in records]
-        self._scenes, self._variants = stage.arrays(scenes), [scene.variants for scene in scenes]
+        """It keeps nothing but arrays, so that one process can make it for another."""
+        self._fold_of, self._scenes = np.array(fold_of, np.int64), stage.arrays(scenes)
         self.width: int = self._scenes.facts.shape[1]
         """That of a row of `Requests.preferences`."""
-        self._preferable = cache(self._find_preferable)
         spelt = [
             [word_id(SENTENCE_END)],
-            *[[word_id(word.strip(TIGHT).lower())] * bool(word.strip(TIGHT)) for word in folds[0].words],
+            *[[word_id(word.strip(TIGHT).lower())] * bool(word.strip(TIGHT)) for word in stage.words],
         ]
         numbers: dict[str, int] = {}
 
@@ -159,24 +148,17 @@ class Speaker:
             np.fromiter(chain.from_iterable(spelt), np.int32),
         )
 
-    def preferable(self, record: int, fact: int, types: frozenset[str]) -> list[tuple[str, int, int]]:
-        """The text of each wording that may say a fact, and the column and the bit that prefer it."""
-        variant = self._variants[record][fact]
-        return self._preferable(variant, types) if variant else []
-
-    def _find_preferable(self, variant: Variant, types: frozenset[str]) -> list[tuple[str, int, int]]:
-        return [
-            (text, half * self.width // 2 + MASK + own.bit // TESTS_A_WORD, 1 << own.bit % TESTS_A_WORD)
-            for half, mask in enumerate(variant.masks)
-            for text, own in self._folds[0].tagset.preferable.get(variant.tags[half * CHOICES], {}).items()
-            if own.fits(mask, types)
-        ]
-
     def say(
-        self, records: Ints, focus: Ints, offsets: Longs, facts: Ints, preferences: Ints | int = 0
+        self,
+        folds: Sequence[Realizer],
+        records: Ints,
+        focus: Ints,
+        offsets: Longs,
+        facts: Ints,
+        preferences: Ints | int = 0,
     ) -> tuple[Ints, Longs, Longs]:
         """The words of some `Requests`, where each group's begin, and how many facts each says by name."""
-        lengths, folds = np.diff(offsets), self._fold_of[records]
+        lengths, fold_of = np.diff(offsets), self._fold_of[records]
         # Each group gets a copy of its facts, as if it were a record, since it has its own preferences.
         starts = self._scenes.starts[records]
         rows = np.repeat(starts[:, 0], lengths) + facts
@@ -186,11 +168,11 @@ class Speaker:
         asked = np.stack([np.arange(len(records)), focus], axis=1).astype(np.int32)
         places = np.zeros((len(records), 2), np.int64)
         said, size = [np.empty(0, np.int32)], 0
-        waiting = np.unique(folds).tolist()
+        waiting = np.unique(fold_of).tolist()
         while waiting:
-            fold = min(waiting, key=lambda fold: self._folds[fold].caches.busy)
+            fold = min(waiting, key=lambda fold: folds[fold].caches.busy)
             waiting.remove(fold)
-            ours, realizer = folds == fold, self._folds[fold]
+            ours, realizer = fold_of == fold, folds[fold]
             firsts = np.concatenate([[0], np.cumsum(lengths[ours])])
             with realizer.caches.borrow() as shapes:
                 symbols, ends = say_groups(

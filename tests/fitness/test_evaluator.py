@@ -90,14 +90,15 @@ def test_each_record_is_said_by_the_fold_that_never_saw_it():
     folds, plan, scoring = realizers(corpus)[1], gold_plan(), Scoring(same_order=0, fallback=0)
     texts = []
     for number, (facts, _) in enumerate(corpus.with_facts()):
-        numbers, cover = defaultdict(count().__next__), Stage(folds[0]).cover(facts, plan.select(facts).kept)
-        speaker = Speaker(folds, [(facts, cover)], [number % len(folds)], numbers.__getitem__)
+        numbers, stage = defaultdict(count().__next__), Stage(folds[0])
+        cover = stage.cover(facts, plan.select(facts).kept)
+        speaker = Speaker(stage, [stage.scene(facts, cover)], [number % len(folds)], numbers.__getitem__)
         said, focus = [], -1
         for groups in plan.arrange(facts, cover.planned):
             said += [numbers[PARAGRAPH_END]] * bool(said)
             for group in groups:
                 messages, offsets = join([group])
-                said += speaker.say(np.int32([0]), np.int32([focus]), offsets, messages)[0].tolist()
+                said += speaker.say(folds, np.int32([0]), np.int32([focus]), offsets, messages)[0].tolist()
                 focus = 0
         spelt = list(numbers)
         texts.append([spelt[word] for word in said])

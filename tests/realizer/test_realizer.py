@@ -53,8 +53,11 @@ def test_the_fitness_sees_the_words_that_generate_writes(cabin_realizers):
     folds, records = cabin_realizers[1], shuffled(cabin_realizers[0])
     groups, vocabulary = [cover.planned for _, cover in records], {}
     fold_of = [at % len(folds) for at in range(len(records))]
-    speaker = Speaker(folds, records, fold_of, lambda word: vocabulary.setdefault(word, len(vocabulary)))
+    stage = Stage(folds[0])
+    scenes = [stage.scene(*record) for record in records]
+    speaker = Speaker(stage, scenes, fold_of, lambda word: vocabulary.setdefault(word, len(vocabulary)))
     tokens, ends, _ = speaker.say(
+        folds,
         np.arange(len(records), dtype=np.int32),
         np.full(len(records), -1, np.int32),
         np.array([0, *accumulate(map(len, groups))]),
