@@ -28,3 +28,5 @@ class Record(NamedTuple):
     texts: tuple[str, ...] = ()
     place: str = ""
     """Where the record was read, as an error names it: `file:line`."""
+    empty: tuple[str, ...] = ()
+    """The lists that it gives with no items. They make no message, and yet are not unknown."""

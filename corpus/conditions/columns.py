@@ -1,8 +1,8 @@
 """A table on which tests run by the column: its fields, and what can be computed from them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from plansmith.corpus.expressions.syntax import conjunction, literal, quote
 from plansmith.corpus.facts.pools import ROLE
 from plansmith.corpus.facts.typed import Key, Sort, Typed
+from plansmith.corpus.readers.field_names import name_key
 from plansmith.corpus.readers.typed.spellings import read_minutes
 from plansmith.corpus.words import name_terms
 
@@ -31,6 +32,7 @@ _FEW_NUMBERS = 12
 _MOST_PAIRS, _MOST_RATIOS = 80, 30
 _MARGIN = Decimal("0.08")
 """A share of a column's span."""
+_OFTEN = 0.1
 _TWIN_ROWS = 12
 _MOST_COLUMNS = 300
 _HALF_A_DAY = 720
@@ -67,13 +69,15 @@ class Column:
     """What a test on it takes for granted, such as a unit."""
     sides: tuple[str, ...] = ()
     """The two expressions that it compares."""
+    denial: str = ""
+    """The test for the rows that lack a list, if they all have it empty. To lack it is then not to know."""
 
     def equals(self, codes: Sequence[int]) -> str:
         """The test for some of the keys."""
         keys = [self.keys[code] for code in codes]
         if self.scale is Scale.PRESENCE:
             denial = " != ".join(map(quote, self.fields)) if len(self.fields) > 1 else f"not {self.text}"
-            return self.text if keys[0] else denial
+            return self.text if keys[0] else self.denial or denial
         return (
             f"{self.text} == {literal(keys[0])}"
             if len(keys) == 1
@@ -160,6 +164,10 @@ class Table:
     values: defaultdict[str, dict[int, Typed]] = field(default_factory=lambda: defaultdict(dict))
     counts: defaultdict[str, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     """For each type, how many facts a row has of it."""
+    members: defaultdict[str, dict[int, set[Key]]] = field(default_factory=lambda: defaultdict(dict))
+    """For each type of which some row has several values, those of each such row."""
+    empties: Counter[str] = field(default_factory=Counter)
+    """By the key of a list's name, the rows whose record gives it with no items."""
     lists: list[tuple[str, list[int]]] = field(default_factory=list)
     """The rows of each list of items, after its type."""
     roles: dict[int, Key] = field(default_factory=dict)
@@ -189,7 +197,8 @@ class Table:
             *self._ranks(),
             _coded(ROLE, (self.kind,), Scale.CATEGORY, self.size, self.roles),
             *self.differences,
-            *self.ratios.values(),
+            *self._calendar_gaps(),
+            *[ratio for ratio in self.ratios.values() if self.fields[ratio.fields[1]].keys[0]],
             *self.samenesses,
         ]
         varying = [column for column in found if len(column.keys) > 1]
@@ -249,22 +258,57 @@ class Table:
         return [c for c in self.fields.values() if c.scale is Scale.AMOUNT and len(c.keys) == 1 and c.keys[0]]
 
     @cached_property
-    def states(self) -> list[Column]:
-        """The fields that never vary and yet name nothing: an answer, a zero, or words without a capital."""
+    def settings(self) -> list[Column]:
+        """The fields that never vary, other than those that move on in time: a date, a year, "Q3"."""
         return [
             column
             for name, column in self.fields.items()
             if len(column.keys) == 1 and column.codes.min() >= 0
-            if (value := self.values[name][0]).answer is not None
+            if not ((value := self.values[name][0]).is_year or value.day)
+            if value.sort is not Sort.TEXT or not any(map(str.isdigit, value.text))
+        ]
+
+    @cached_property
+    def states(self) -> list[Column]:
+        """Those of them that name nothing: an answer, a zero, or words without a capital."""
+        return [
+            column
+            for column in self.settings
+            if (value := self.values[column.fields[0]][0]).answer is not None
             or value.amount == 0
             or (value.sort is Sort.TEXT and value.text.islower())
+        ]
+
+    @cached_property
+    def figures(self) -> dict[str, Column]:
+        """The fields that hold amounts or answers."""
+        return {
+            name: c for name, c in self.fields.items() if c.keys and isinstance(c.keys[0], Decimal | bool)
+        }
+
+    @cached_property
+    def most_figures(self) -> int:
+        """How many amounts and answers a row has at most."""
+        own = (row for values in self.values.values() for row, value in values.items() if value.is_figure)
+        return max(Counter(own).values(), default=0)
+
+    @cached_property
+    def switches(self) -> list[Column]:
+        """The answers that vary, and the numbers that are often zero."""
+        return [
+            column
+            for column in self.figures.values()
+            if len(column.keys) > 1
+            if column.scale is Scale.CATEGORY or (column.keys[0] == 0 and (column.codes == 0).mean() > _OFTEN)
         ]
 
     def _presences(self) -> Iterator[Column]:
         for name, counts in self.counts.items():
             has: dict[int, Key] = {row: row in counts for row in range(self.size)}
             if len(counts) < self.size:
-                yield _coded(f"has({quote(name)})", (name,), Scale.PRESENCE, self.size, has)
+                column = _coded(f"has({quote(name)})", (name,), Scale.PRESENCE, self.size, has)
+                stated = len(counts) + self.empties[name_key(name)] == self.size
+                yield replace(column, denial=f"is_empty({quote(name)})" * stated)
             if max(counts.values()) > 1:
                 sizes: dict[int, Key] = {row: Decimal(count) for row, count in counts.items()}
                 yield _coded(f"count({quote(name)})", (name,), Scale.AMOUNT, self.size, sizes)
@@ -317,6 +361,14 @@ class Table:
                     pairs.append((-shared - 10 * last, len(pairs), one, other))
         return [self.difference(one, other) for *_, one, other in sorted(pairs)[:_MOST_PAIRS]]
 
+    def _calendar_gaps(self) -> Iterator[Column]:
+        """Of each two dates, by how many months and years they differ: "later that month"."""
+        for pair in self.differences:
+            one, other = (self.fields.get(name) for name in pair.fields)
+            for part, digits in (("months", 7), ("year", 4)):
+                if one and other and one.scale is other.scale is Scale.DATE:
+                    yield self.difference(*(_in_periods(column, part, digits) for column in (one, other)))
+
     @cached_property
     def ratios(self) -> dict[tuple[str, ...], Column]:
         """ "Half price" and "nearly full" go by proportion."""
@@ -325,8 +377,8 @@ class Table:
             if difference.scale is not Scale.DIFFERENCE:
                 continue
             one, other = (self.fields[name] for name in difference.fields)
-            if _amount(one.keys[0]) >= 0 < _amount(other.keys[0]):
-                rows = np.flatnonzero(difference.codes >= 0).tolist()
+            if _amount(one.keys[0]) >= 0 <= _amount(other.keys[0]):
+                rows = np.flatnonzero((difference.codes >= 0) & (other.signs[other.codes] > 0)).tolist()
                 keys: dict[int, Key] = {
                     row: (_amount(one.keys[one.codes[row]]) / _amount(other.keys[other.codes[row]]) * 1000)
                     .to_integral_value(ROUND_HALF_UP)
@@ -391,6 +443,13 @@ class Table:
             provisos.append(f"abs({text}) < {_HALF_A_DAY}")
         fields, sides = (*one.fields, *other.fields), (one.text, other.text)
         return _coded(text, fields, scale, self.size, keys, conjunction(provisos), sides)
+
+
+def _in_periods(column: Column, function: str, digits: int) -> Column:
+    """Dates as the numbers of their months or their years."""
+    parts = [[*map(int, str(key)[:digits].split("-"))] for key in column.keys]
+    keys = [Decimal(12 * own[0] + own[1] if own[1:] else own[0]) for own in parts]
+    return Column(f"{function}({column.text})", column.fields, Scale.ORDER, column.codes, keys)
 
 
 def _amount(key: Key) -> Decimal:

@@ -18,12 +18,15 @@ _SIGNS: dict[type[ast.cmpop], frozenset[int]] = {
     ast.NotEq: frozenset([-1, 1]),
 }
 
+_End = tuple[Decimal, int]
+"""A number; and 1 for what is just above it, or -1 for what is just below."""
+
 
 class _Limit(NamedTuple):
     """What an expression may be: a number between two others, or one of some texts."""
 
-    low: Decimal = -_ENDLESS
-    high: Decimal = _ENDLESS
+    low: _End = (-_ENDLESS, 0)
+    high: _End = (_ENDLESS, 0)
     texts: frozenset[str] | None = None
 
     def within(self, other: "_Limit") -> "_Limit":
@@ -31,18 +34,22 @@ class _Limit(NamedTuple):
         texts = frozenset.intersection(*sets) if sets else None
         return _Limit(max(self.low, other.low), min(self.high, other.high), texts)
 
+    @property
+    def signs(self) -> frozenset[int]:
+        low, high = ((end > (0, 0)) - (end < (0, 0)) for end in (self.low, self.high))
+        return frozenset(range(low, high + 1))
+
     def test(self, name: str) -> str:
         if self.texts is not None:
             spelt = sorted(map(literal, self.texts))
             return f"{name} == {spelt[0]}" if len(spelt) == 1 else f"{name} in [{', '.join(spelt)}]"
-        if self.low == -_ENDLESS or self.high == _ENDLESS:
-            return (
-                f"{name} >= {literal(self.low)}"
-                if self.high == _ENDLESS
-                else f"{name} <= {literal(self.high)}"
-            )
-        low, high = literal(self.low), literal(self.high)
-        return f"{name} == {low}" if low == high else f"{low} <= {name} <= {high}"
+        (low, above), (high, below) = self.low, self.high
+        if high == _ENDLESS:
+            return f"{name} >{'=' * (not above)} {literal(low)}"
+        if low == high:
+            return f"{name} == {literal(low)}"
+        upper = f"{name} <{'=' * (not below)} {literal(high)}"
+        return upper if low == -_ENDLESS else f"{literal(low)} <{'=' * (not above)} {upper}"
 
 
 def _number(source: Source, node: ast.expr) -> Decimal | None:
@@ -55,14 +62,19 @@ def _number(source: Source, node: ast.expr) -> Decimal | None:
 def _limit(test: str) -> tuple[str, _Limit] | None:
     source = Source(test)
     match source.tree:
-        case ast.Compare(first, [ast.LtE(), ast.LtE()], [name, last]):
+        case ast.Compare(first, [ast.Lt() | ast.LtE() as above, ast.Lt() | ast.LtE() as below], [name, last]):
             low, high = _number(source, first), _number(source, last)
-            return None if low is None or high is None else (source.spelt(name), _Limit(low, high))
-        case ast.Compare(name, [ast.Eq() | ast.LtE() | ast.GtE() as how], [end]) if (
+            if low is not None and high is not None:
+                ends = (low, int(isinstance(above, ast.Lt))), (high, -isinstance(below, ast.Lt))
+                return source.spelt(name), _Limit(*ends)
+        case ast.Compare(name, [ast.Eq() | ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE() as how], [end]) if (
             number := _number(source, end)
         ) is not None:
-            below, above = isinstance(how, ast.LtE), isinstance(how, ast.GtE)
-            return source.spelt(name), _Limit(-_ENDLESS if below else number, _ENDLESS if above else number)
+            signs, free = _SIGNS[type(how)], _Limit()
+            return source.spelt(name), _Limit(
+                free.low if -1 in signs else (number, min(signs)),
+                free.high if 1 in signs else (number, max(signs)),
+            )
         case ast.Compare(name, [ast.Eq() | ast.In()], [end]):
             keys = [getattr(node, "value", None) for node in getattr(end, "elts", [end])]
             texts = frozenset(key for key in keys if isinstance(key, str))
@@ -82,18 +94,15 @@ def _signs(test: str) -> tuple[str, frozenset[int]] | None:
     return None
 
 
-def _is_implied(test: str, others: Iterable[str]) -> bool:
-    """Whether another test leaves a comparison nothing to add: `a >= b`, beside `a > b` or `a - b == 1`."""
-    if (own := _signs(test)) is None:
-        return False
-    for other in others:
-        name, signs = _signs(other) or ("", frozenset[int]())
-        if not name and (limited := _limit(other)) and limited[1].texts is None:
-            name, (low, high, _) = limited
-            signs = frozenset(range((low > 0) - (low < 0), (high > 0) - (high < 0) + 1))
-        if name == own[0] and signs <= own[1]:
-            return True
-    return False
+def implies(other: str, test: str) -> bool:
+    """Whether one test leaves another nothing to add, as `a > b` and `a - b == 1` leave `a >= b`."""
+    limited, own = _limit(other), _limit(test)
+    if limited and own and limited[0] == own[0]:
+        return limited[1].within(own[1]) == limited[1]
+    if (signed := _signs(test)) is None:
+        return other == test
+    name, signs = (limited[0], limited[1].signs) if limited else _signs(other) or ("", frozenset[int]())
+    return name == signed[0] and signs <= signed[1]
 
 
 def merged(tests: Iterable[str]) -> list[str] | None:
@@ -106,7 +115,7 @@ def merged(tests: Iterable[str]) -> list[str] | None:
     if any(limit and (limit.low > limit.high or limit.texts == frozenset()) for limit in found.values()):
         return None
     kept = [limit.test(name) if limit else name for (name, _), limit in found.items()]
-    for test in kept[::-1]:
-        if _is_implied(test, others := [other for other in kept if other != test]):
-            kept = others
+    for test in [test for test in kept[::-1] if _signs(test)]:
+        if any(other != test and implies(other, test) for other in kept):
+            kept.remove(test)
     return kept

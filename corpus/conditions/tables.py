@@ -86,6 +86,8 @@ class Tables:
             row = table.size
             places[entity] = Place(table, row)
             table.owners.append(record)
+            if facts.record.empty:
+                table.empties.update(map(name_key, facts.record.empty))
             if link:
                 table.values[link.type][row] = facts.value(number)
                 role = pool_of(structure, number) and role_of(structure, number)
@@ -109,4 +111,6 @@ class Tables:
             if count == 1:
                 table.values[fact.type][row] = facts.value(number)
             else:
-                table.values[fact.type].pop(row, None)
+                first = table.values[fact.type].pop(row, None)
+                table.members[fact.type].setdefault(row, {first.key} if first else set())
+                table.members[fact.type][row].add(facts.value(number).key)

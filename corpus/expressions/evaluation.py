@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from plansmith.corpus.expressions.functions import NUMERIC, OF_A_NAME, OVER_LISTS, PRESENCE, RANKING
 from plansmith.corpus.expressions.scope import Context, Rank, Result, Scope
 from plansmith.corpus.expressions.syntax import Source
-from plansmith.corpus.facts.typed import parse_value
+from plansmith.corpus.facts.typed import Sort, parse_value
 from plansmith.corpus.readers.field_names import name_key
 from plansmith.corpus.values import truth
 
@@ -59,7 +59,7 @@ def parse_expression(text: str) -> Expression:
     called = getattr(getattr(source.tree, "func", None), "id", "")
     is_test = not (
         isinstance(source.tree, ast.BinOp)
-        or called in (*NUMERIC, "rank", "count", "unit", "weekday", "days", "minutes")
+        or called in (*NUMERIC, "rank", "count", "figures", "unit", "weekday", "days", "months", "minutes")
     )
     return Expression(
         source.text,
@@ -222,9 +222,13 @@ class _Builder:
         if function in OF_A_NAME:
             if name is None:
                 raise error(f"{function}() takes the name of one field")
-            self.local &= function not in ("count", "every", "kind", "role")
+            self.local &= function not in ("count", "every", "figures", "is_empty", "kind", "role", "whole")
             self.reads.add(
-                "sort" if function.startswith("is_") else "kind" if function == "kind" else "value"
+                "sort"
+                if function.removeprefix("is_") in tuple(Sort)
+                else "kind"
+                if function == "kind"
+                else "value"
             )
             of_name = OF_A_NAME[function]
             return lambda scope: of_name(scope, name)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from plansmith.corpus.expressions.scope import Result, Scope
 from plansmith.corpus.facts.pools import role_of
 from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.readers.field_names import name_key
 from plansmith.corpus.readers.typed.spellings import read_minutes
 
 _ONE = Decimal(1)
@@ -88,6 +89,13 @@ def _kind(scope: Scope, name: str) -> Result:
     return next((scope.context.kind(scope.facts, entity).casefold() for entity in scope.entities(name)), None)
 
 
+def _figures(scope: Scope, name: str) -> Result:
+    facts = scope.facts
+    own = [n for entity in scope.entities(name) for n in facts.structure.about.get(entity, ())]
+    values = [facts.values[facts.facts[number].object] for number in own]
+    return Decimal(sum(1 for value in values if value and value.is_figure))
+
+
 def _every(scope: Scope, name: str) -> Result:
     keys = {value.key for value in scope.all_values(name)}
     return keys.pop() if len(keys) == 1 else None
@@ -95,13 +103,17 @@ def _every(scope: Scope, name: str) -> Result:
 
 OF_A_NAME: dict[str, Callable[[Scope, str], Result]] = {
     "every": _every,
+    "whole": lambda scope, name: tuple([value.key for value in scope.all_values(name)]),
     "count": lambda scope, name: Decimal(len(scope.all_values(name))),
     "unit": _unit,
+    "figures": _figures,
+    "is_empty": lambda scope, name: name_key(name) in map(name_key, scope.facts.record.empty),
     "kind": _kind,
     "role": lambda scope, _: role_of(scope.facts.structure, scope.fact).casefold() or None,
     **{part: _of_date(attrgetter(part)) for part in ("year", "month", "day")},
     "weekday": _of_date(date.isoweekday),
     "days": _of_date(date.toordinal),
+    "months": _of_date(lambda day: 12 * day.year + day.month),
     "minutes": _minutes,
     **{f"is_{sort}": _is(sort) for sort in Sort},
 }

@@ -50,6 +50,11 @@ class Typed(NamedTuple):
         return self.key if isinstance(self.key, Decimal) else None
 
     @property
+    def is_figure(self) -> bool:
+        """Whether it is an amount, or a yes or a no."""
+        return isinstance(self.key, Decimal | bool)
+
+    @property
     def unit(self) -> str:
         """A measure's unit or currency sign."""
         return self.number.unit if self.number else ""

@@ -157,6 +157,10 @@ class Language(WordTables):
         """Whether a dictionary has a word as a verb in the past, or as it goes with "it"."""
         return False
 
+    def is_plain_noun(self, word: str) -> bool:
+        """Whether a dictionary has a word as a noun, and as nothing that describes: "guest", not "high"."""
+        return False
+
     def singular(self, noun: str) -> str:
         """A noun as it goes with the number one; any other word as it is."""
         return noun

@@ -1,7 +1,7 @@
 """A record's fields, flat or nested, as messages."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
@@ -141,6 +141,15 @@ def field_messages(data: Mapping[Any, Any], names: Names) -> list[Message]:
     for name, value in fields.items():
         add((name,), value, ())
     return [message for messages in found.values() for message in messages]
+
+
+def empty_lists(data: Mapping[Any, Any]) -> Iterator[str]:
+    """The names of the lists that have no items, among some fields and in their objects."""
+    for name, value in data.items():
+        if isinstance(value, Mapping):
+            yield from (f"{name}.{member}" for member in empty_lists(value))
+        elif isinstance(value, list | tuple) and not value:
+            yield str(name)
 
 
 def _plain_members(item: Members) -> Members:

@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from plansmith.corpus import limits
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.field_names import Known, Names, count_words, name_key, text_columns
-from plansmith.corpus.readers.fields import clean, field_messages
+from plansmith.corpus.readers.fields import clean, empty_lists, field_messages
 from plansmith.corpus.readers.options import DEFAULT_OPTIONS, ReadOptions
 from plansmith.corpus.readers.typed.fitting import Doubt, Fitter
 from plansmith.corpus.records import Message, Record, make
@@ -124,7 +124,9 @@ class RecordParser:
             identifier = number
         elif type(identifier) is float:
             identifier = str(identifier)
-        return make(Record, (identifier, messages, texts, place))
+        data = checked.get("data") or {}
+        empty = () if _PLAIN_TYPES.issuperset(map(type, data.values())) else tuple(empty_lists(data))
+        return make(Record, (identifier, messages, texts, place, empty))
 
     def _native(self, row: Any, texts_in: Collection[str] | None, id_is_fact: bool) -> dict[str, Any]:
         if type(row) is dict and not (texts_in or id_is_fact) and self._plain.issuperset(row):
@@ -258,5 +260,9 @@ def to_row(record: Record) -> dict[str, Any]:
             members = dict(slots)
             fields.setdefault(kind, []).append(members["value"] if list(members) == ["value"] else members)
     data = {kind: values[0] if len(values) == 1 else values for kind, values in fields.items()}
-    parts = {"data": data, "triples": triples, "texts": list(record.texts)}
+    parts = {
+        "data": data | {name: [] for name in record.empty},
+        "triples": triples,
+        "texts": list(record.texts),
+    }
     return {"id": record.id} | {key: part for key, part in parts.items() if part}

@@ -7,7 +7,7 @@ import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
 from plansmith.corpus.conditions.columns import Scale
-from plansmith.corpus.conditions.merging import merged
+from plansmith.corpus.conditions.merging import implies, merged
 from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts, quote
 from plansmith.corpus.languages import LANGUAGES
@@ -144,7 +144,8 @@ class Entries:
         said = [quote(name) for name in names_in(wording.text)]
         if any(f"not has({name})" in tests for name in said):
             return None
-        tests = [test for test in tests if not any(test == f"has({name})" for name in said)]
+        known = [*own, *[f"has({name})" for name in said]]
+        tests = [test for test in tests if not any(implies(other, test) for other in known)]
         if self._is_set_piece(phrase):
             wording, units = (
                 wording._replace(label=quote(self._classes.signature(units[0].tag).type)),

@@ -160,6 +160,10 @@ class English(Language):
     def may_be_finite(self, word: str) -> bool:
         return not word.endswith("ing") and any(verb != word for verb in lemmas(word).get("verb", ()))
 
+    def is_plain_noun(self, word: str) -> bool:
+        parts = lemmas(word).keys()
+        return "noun" in parts and parts <= {"noun", "verb"} and not word.endswith(("ed", "ing"))
+
     def singular(self, noun: str) -> str:
         return morphology.singular(noun)
 

@@ -21,6 +21,7 @@ from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.induction.syntax.brackets import with_subject
+from plansmith.realizer.induction.truth.arrangements import Arrangements
 from plansmith.realizer.induction.truth.positions import Positions, Stands
 from plansmith.realizer.induction.truth.precedents import Precedents
 from plansmith.realizer.induction.truth.presumptions import Presumptions, differ
@@ -70,6 +71,7 @@ class Judge:
         self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
         self.reasons, self._verbs, self._values = Reasons(counts, classes, lexicon, language), verbs, values
         self.precedents = Precedents(counts, classes, self.reasons)
+        self._arrangements = Arrangements(counts, classes, self.reasons)
         self._copulas = lexicon.among(language.copulas)
         self._positions = Positions(counts, classes, lexicon, language, verbs)
         self.presumptions = Presumptions(
@@ -90,6 +92,7 @@ class Judge:
 
     def compare(self, phrases: Mapping[Node, int]) -> None:
         """Take note of all the phrases that writers use, and how often: one may be another's plain form."""
+        self._arrangements.compare(phrases)
         for phrase, count in phrases.items():
             tags = tuple(sorted(unit.tag for unit in units_of(phrase.children)))
             claims = frozenset(self._counts.claims(phrase.children))
@@ -162,7 +165,8 @@ class Judge:
                 told, tests = told + band, tests + band
             if not (triple or reason.named) and self._describes(word, stands):
                 tests += self._unqualified(word, allowed[0], tags, claims)
-                tests += self.presumptions.as_a_comment(children, at, stands, tags) if not reason.firm else ()
+            if not (triple or reason.named or reason.firm):
+                tests += self.presumptions.as_a_comment(children, at, stands)
             tests += [*reason.tests, *self._limited(word, allowed[0], stands)]
             reach = min(reach, reason.reach)
             doubts += not (
@@ -221,6 +225,7 @@ class Judge:
         leaves, units = with_subject(phrase), units_of(phrase.children)
         sides = [(unit.tag, side) for unit in units if (side := self._counts.side(leaves, unit))]
         found = [self.reasons.way_round(tag, *side) for tag, side in sides]
+        found.append(self._arrangements.tests(phrase))
         tags = tuple(sorted(unit.tag for unit in units))
         for word in sorted(self._fuller.get((tags, claims), ())):
             if self._lexicon.lower[word] in self._language.negations:

@@ -1,7 +1,7 @@
 """Where each word stands in its phrase. That decides what it may be claiming."""
 
 from collections.abc import Container, Iterator, Sequence
-from enum import Flag, auto
+from enum import Flag, IntEnum, auto
 from functools import cache
 
 from plansmith.corpus.facts.typed import Sort
@@ -34,6 +34,25 @@ class Stands(Flag):
     """What a value is the measure of: "a high near 46", "180 cm tall"."""
     HEADING = auto()
     """A noun by itself, after an article or a preposition: "on the day"."""
+
+
+class Claim(IntEnum):
+    """How much a word may be saying about a value of its phrase."""
+
+    NOTHING = 0
+    """A joint, a unit, or the verb that takes the value: "costs $5"."""
+    MEASURE = 1
+    """What the value is of: "a fever of 39"."""
+    COMMENT = 2
+    """A noun by itself: "in the morning"."""
+    DEGREE = 3
+    """Any other word: "won narrowly"."""
+    VERDICT = 4
+    """A verb that is whole without the number: "passed with 70 points"."""
+    QUALITY = 5
+    """A modifier, or what follows a copula: "is a teenager"."""
+    SORT = 6
+    """A name, or a modifier of the field's own: "in Lyon, France", "a citrus taste of lime"."""
 
 
 @cache

@@ -17,36 +17,16 @@ from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.syntax import VALUE, literal, quote, renamed
 from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS
 from plansmith.corpus.tagger.numbers.views import LARGEST
+from plansmith.realizer.induction.truth import regions
+from plansmith.realizer.induction.truth.positions import Claim
 from plansmith.realizer.induction.truth.reasons import CERTAIN, Reasons
-from plansmith.realizer.induction.truth.regularities import (
-    ROWS_A_VALUE,
-    amounts_in,
-    are_comparable,
-    beside_thresholds,
-    credible,
-    of_all_items,
-    of_rounding,
-    same_order,
-    same_side,
-    same_size,
-    same_thresholds,
-    same_values,
-    set_apart,
-    within,
-)
+from plansmith.realizer.induction.truth.regions import ENOUGH_ROWS, ROWS_A_VALUE, same_side
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
-_ENOUGH_ROWS = 8
-"""From so many rows on, it is no accident that one field is always the greater."""
-_FEW_VALUES = 3
-"""A word that keeps to so few values may be a name for just those."""
-_FEW_PAIRS = 15
-"""Among more pairs of like fields, a word is not taken to compare its own with one of another sentence."""
-_FEW_DAYS = 2
-"""Of the week."""
-_PART_OF_A_DAY = 360
-"""In minutes."""
+_DIVIDED = re.compile(r"/ (1000+)\b")
+_LOOSELY = 3
+"""How many times greater or smaller than any seen a number may be, beside a comment."""
 
 
 class Precedents:
@@ -54,9 +34,9 @@ class Precedents:
 
     def __init__(self, counts: WordCounts, classes: ValueClasses, reasons: Reasons) -> None:
         self._counts, self._classes, self._reasons = counts, classes, reasons
+        self._printed = {classes.signature(tag).type for tag, places in counts.places.items() if places}
         self.of_tag, self.of_word = cache(self._of_tag), cache(self._of_word)
         self.of_paraphrase, self.of_comment = cache(self._of_paraphrase), cache(self._of_comment)
-        self.of_degree, self.of_name = cache(self._of_degree), cache(self._of_name)
         self.of_remainder = cache(self._of_remainder)
         self._singled_out = cache(self._find_singled_out)
         self.of_slot, self.band = cache(self._of_slot), cache(self._band)
@@ -78,8 +58,10 @@ class Precedents:
         own, near = table.fields.get(signature.type), self._reasons.near(tag)
         found = list(same_side(own, rows)) if own and own.scale is Scale.AMOUNT else []
         found += self._left_to_words(tag, own, rows) if own and own.scale is Scale.AMOUNT else ()
-        if len(rows) >= _ENOUGH_ROWS:
-            found += beside_thresholds(table, own, rows, near) if own and own.scale is Scale.AMOUNT else ()
+        if len(rows) >= ENOUGH_ROWS:
+            found += (
+                regions.beside_thresholds(table, own, rows, near) if own and own.scale is Scale.AMOUNT else ()
+            )
             for column in table.differences:
                 if signature.type == column.fields[0] and column.fields[1] in near:
                     found += same_side(column, rows)
@@ -101,13 +83,23 @@ class Precedents:
         ]
         if not alike or (table := self._reasons.table(alike[0])).kind != signature.type:
             return
-        # Of a list, only the first item's row is known, and its order may go by a member.
-        singles = [self._rows(own) for own in alike if not self._classes.members[own][0].many]
-        rows = np.unique(np.concatenate(singles)) if singles else np.empty(0, np.int64)
-        said = {f"{table.kind}.{member}" for member, _ in signature.members}
+        rows, said = self._rows_of(alike), {f"{table.kind}.{member}" for member, _ in signature.members}
         for name, column in table.fields.items() if len(rows) >= ROWS_A_VALUE else ():
             if name.startswith(f"{table.kind}.") and name not in said:
-                yield from set_apart(column, rows)
+                # Of items that are named jointly, only the first one's row is known.
+                joint = any(self._classes.members[own][0].many for own in alike)
+                rest = self._rows_of(self._printing(name)) if joint else np.arange(table.size)
+                yield from regions.set_apart(column, rows, np.setdiff1d(rest, rows))
+
+    def _rows_of(self, tags: Iterable[int]) -> Rows:
+        return np.unique(np.concatenate([np.empty(0, np.int64), *map(self._rows, tags)]))
+
+    def _printing(self, name: str) -> Iterator[int]:
+        """The tags that say a member, by itself or with its item."""
+        for tag in list(self._counts.places):
+            own = self._classes.signature(tag)
+            if name == own.type or any(name == f"{own.type}.{member}" for member, _ in own.members):
+                yield tag
 
     def _of_remainder(self, tag: int) -> list[str]:
         """What its neighbours' tags take for granted about it: "[86%,] above the minimum of 80%"."""
@@ -134,71 +126,49 @@ class Precedents:
         """The other categories that always came with a value, and only with it: its words may be theirs."""
         table, rows = self._reasons.table(tag), self._rows(tag)
         own = table.fields.get(self._classes.signature(tag).type)
-        if own is None or len(rows) < _ENOUGH_ROWS:
+        if own is None or len(rows) < ENOUGH_ROWS:
             return []
         holders = np.isin(own.codes, own.codes[rows])
-        return [
+        found = list(regions.same_answers(table, rows)) if own in table.switches else []
+        return [*found, *regions.no_new_figures(table, found)] + [
             column.equals([code])
             for column in table.fields.values()
             if column is not own and column.scale is Scale.CATEGORY and len(column.keys) > 1
             if (code := int(column.codes[rows[0]])) >= 0 and np.array_equal(column.codes == code, holders)
         ]
 
-    def _of_comment(self, tag: int) -> list[str]:
-        """What a word that neither names a value nor leads up to it may be saying of all the records alike.
+    def _of_comment(self, tag: int, claim: Claim) -> list[str]:
+        """The region of a tag's records, for a word that nothing explains and that may be true of just those.
 
-        A corpus may have been chosen by just that: teenagers, morning trains, or parcels that arrived.
+        A corpus may have been chosen by what it says: teenagers, morning trains, or parcels that arrived.
         """
         table, rows, kind = self._reasons.table(tag), self._rows(tag), self._classes.signature(tag).type
-        found = [
-            f"not has({c.text}) or " * (not c.fields[0].startswith(f"{kind}.")) + c.equals([0])
-            for c in table.states
-            if c.fields != (kind,)
-        ]
-        found += of_all_items(table)
+        found = list(regions.unchanged(table, self._printed, kind)) if claim >= Claim.COMMENT else []
         own = table.own(kind)
-        if own is None or len(rows) < _ENOUGH_ROWS or (codes := own.codes[rows]).min() < 0:
+        if own is None or own.codes[rows].min() < 0:
             return found
-        low, high = own.keys[codes.min()], own.keys[codes.max()]
-        values = [table.values[kind][row] for row in rows.tolist()]
+        if own.scale is Scale.CATEGORY:
+            return [*found, *regions.same_categories(own, rows)] if claim is Claim.SORT else found
         if own.scale is Scale.DATE:
-            days = sorted({value.day.isoweekday() for value in values if value.day})
-            found += [f"weekday({own.text}) in {days}"] * (
-                len(days) <= _FEW_DAYS <= len(set(codes)) / ROWS_A_VALUE
-            )
-        elif isinstance(low, Decimal) and isinstance(high, Decimal) and low > 0:
-            narrow = high - low <= (_PART_OF_A_DAY if own.scale is Scale.CLOCK else low)
-            if narrow and not all(value.is_year for value in values):
-                found.append(within(own, low, high))
-            elif own.scale is Scale.AMOUNT:
-                found.append(own.signed(">"))
-        return found
-
-    def _of_degree(self, tag: int) -> list[str]:
-        """A modifier may be a "slightly" or a "narrowly", and so is not used far outside the sizes seen."""
-        table, rows, kind = self._reasons.table(tag), self._rows(tag), self._classes.signature(tag).type
-        own, near = table.fields.get(kind), set(self._reasons.near(tag))
-        if own is None or own.scale is not Scale.AMOUNT:
-            return []
+            return [*found, *regions.same_weekdays(table, own, rows)] if claim >= Claim.COMMENT else found
+        if all(value.is_year for value in table.values[kind].values()):
+            return [*found, *regions.same_centuries(own, rows)] if claim >= Claim.QUALITY else found
+        enough = len(rows) >= ENOUGH_ROWS
+        if enough and regions.is_narrow(own, rows) and (own.scale is Scale.AMOUNT or claim >= Claim.COMMENT):
+            found += regions.close_to(own, rows)
+        if claim >= Claim.COMMENT:
+            found += regions.same_total(table, self._reasons.near(tag), rows)
+        if own.scale is Scale.CLOCK or claim < Claim.DEGREE:
+            return found
+        near = set(self._reasons.near(tag))
         pairs = [one for one in table.differences if one.fields[0] == kind and near.issuperset(one.fields)]
-        return [test for column in (own, *pairs) for test in credible(column, rows)]
-
-    def _of_name(self, tag: int) -> list[str]:
-        """A name may belong to the few values that it was seen with: "in Lyon, France"."""
-        column, rows = self._reasons.table(tag).fields.get(self._classes.signature(tag).type), self._rows(tag)
-        if column is None or column.scale is not Scale.CATEGORY:
-            return []
-        codes, times = np.unique(column.codes[rows], return_counts=True)
-        return [column.equals(codes.tolist())] if codes[0] >= 0 and times.min() > 1 else []
-
-    def of_era(self, tag: int) -> list[str]:
-        """A modifier may tell the age of a thing, so it keeps to the centuries seen: "a Victorian house"."""
-        table, kind = self._reasons.table(tag), self._classes.signature(tag).type
-        own = table.fields.get(kind)
-        if own is None or not all(value.is_year for value in table.values[kind].values()):
-            return []
-        centuries = [year // 100 * 100 for year in amounts_in(own, self._rows(tag))]
-        return [within(own, centuries[0], centuries[-1] + 99)] if centuries else []
+        for column in (own, *pairs * (claim >= Claim.QUALITY)):
+            closely = enough and claim >= Claim.VERDICT
+            found += regions.close_to(column, rows) if closely else regions.of_a_size(column, rows, _LOOSELY)
+        if enough:
+            found += [own.signed(">")] * int(own.signs[own.codes[rows]].min() > 0)
+            found += regions.beside_neighbours(table, own, rows) if regions.has_few_pairs(table) else ()
+        return found
 
     def _find_singled_out(self, tag: int) -> list[str]:
         """Where writers name just one item of each list, a word may say which: "the eldest"."""
@@ -208,7 +178,7 @@ class Precedents:
             return []
         said = {place.row for own in tags for place in self._counts.places[own]}
         named = [len(said.intersection(rows)) for _, rows in table.lists if len(rows) > 1]
-        if sum(named) < _ENOUGH_ROWS or max(named) > 1:
+        if sum(named) < ENOUGH_ROWS or max(named) > 1:
             return []
         rows = np.array([row for _, own in table.lists if not said.isdisjoint(own) for row in own], np.int64)
         chosen = np.isin(rows, list(said))
@@ -231,30 +201,44 @@ class Precedents:
             return []
         table, reason = self._reasons.table(tag), self._reasons.of(word, tag)
         kind, near = self._classes.signature(tag).type, set(self._reasons.near(tag))
-        most, found = _FEW_VALUES if describes else 1, list[str]()
         tested = [column for column in reason.columns if column.scale not in (Scale.CATEGORY, Scale.PRESENCE)]
+        found = list(regions.of_tested(table, tested, rows, describes))
         for column in tested:
-            found += same_values(column, rows, 1 if column.scale is Scale.RATIO else most)
             if column.scale is Scale.RANK:
                 found += self._of_rank(column, table, rows, tag)
             elif column.scale in (Scale.AMOUNT, Scale.DIFFERENCE) and not reason.named:
-                found += same_size(column, rows, np.setdiff1d(self._rows(tag), rows))
-        found += same_thresholds(table, tested, near) if not reason.named else ()
+                found += regions.same_size(column, rows, np.setdiff1d(self._rows(tag), rows))
+                if column.fields == (kind,) and not {*map(column.signed, "<>")}.isdisjoint(reason.tests):
+                    found += regions.of_a_size(column, self._rows(tag), regions.MAGNITUDE)
         found += self._singled_out(tag) if describes and table.kind else ()
-        for name in sorted(near - {kind}) if not reason.named else ():
-            found += same_order(table.fields.get(kind), table.fields.get(name), rows)
-        for column in table.differences if not reason.named else ():
-            if near.issuperset(column.fields) or any(column.fields == other.fields for other in tested):
-                found += same_values(column, rows, most)
-                found += same_values(ratio, rows, 1) if (ratio := table.ratios.get(column.fields)) else ()
-            compares = describes and kind in column.fields and len(rows) >= _ENOUGH_ROWS
-            few = len(table.differences) <= _FEW_PAIRS
-            if compares and (
-                column.scale is Scale.ORDER
-                or (few and are_comparable(table, column, self._units(column.fields)))
-            ):
-                found += same_side(column, rows)
+        if reason.named:
+            return found
+        found += regions.same_thresholds(table, tested, near)
+        for name in sorted(near - {kind}):
+            found += regions.same_order(table.fields.get(kind), table.fields.get(name), rows)
+        for column in table.differences:
+            if near.issuperset(column.fields):
+                found += regions.of_tested(table, [column], rows, describes)
+        if describes:
+            found += regions.same_relations(table, {kind}, rows)
+            found += (sides := list(regions.same_sides(table, {kind}, rows, self._units)))
+            found += regions.same_members(table, kind, rows)
+            fixed = regions.same_sides(table, {kind}, np.arange(table.size), self._units)
+            found += regions.no_new_figures(table, [*reason.tests, *set(sides).difference(fixed)])
         return found
+
+    def of_values(self, word: int, tag: int) -> list[str]:
+        """A word that writers leave out beside some of a field's values is not known to hold of new ones."""
+        classes, column = (
+            self._classes,
+            self._reasons.table(tag).fields.get(self._classes.signature(tag).type),
+        )
+        lacking = any(
+            classes.types[other] == classes.types[tag] and (other, word) not in self._counts.sayings
+            for other, places in list(self._counts.places.items())
+            if len(places) >= ROWS_A_VALUE and classes.members[other][0].value is not None
+        )
+        return list(regions.same_categories(column, self._rows(tag))) if column and lacking else []
 
     def _units(self, types: Sequence[str]) -> set[int]:
         """The words that nearly always follow these types' numbers."""
@@ -284,13 +268,10 @@ class Precedents:
         rows = self._rows(tag, self._counts.sayings.get((tag, word), ()))
         if column is None or not len(rows) or (codes := column.codes[rows]).min() < 0:
             return []
-        # "No casualties" may be about the dead as much as the injured.
-        zeros = [
-            other.equals([0])
-            for other in self._reasons.table(tag).fields.values()
-            if other.scale is Scale.AMOUNT and other.keys[0] == 0 and not other.codes[rows].any()
-        ]
-        return [column.between(int(codes.min()), int(codes.max())), *zeros * (len(rows) >= ROWS_A_VALUE)]
+        table = self._reasons.table(tag)
+        found = [*regions.same_answers(table, rows), *regions.same_relations(table, set(column.fields), rows)]
+        found += regions.unchanged(table, self._printed, column.fields[0])
+        return [column.between(int(codes.min()), int(codes.max())), *found]
 
     def _of_slot(self, tag: int, expression: str, hedges: Sequence[int], led: bool) -> list[str]:
         """The way that a rounding always went, or the sign that a difference always had.
@@ -319,7 +300,11 @@ class Precedents:
         rounding = ROUNDINGS.get(expression if name == VALUE else renamed(expression, {name: VALUE}))
         values = table.values.get(kind if name == VALUE else f"{kind}.{name}", {})
         amounts = [values[row].amount for row in rows.tolist() if row in values]
+        scale = _DIVIDED.search(expression)
         known = [amount for amount in amounts if amount is not None and abs(amount) <= LARGEST]
         hedged = bool(hedges) or (led and rounding is not None and rounding.function in ("floor", "ceiling"))
-        tests = of_rounding(rounding, known, hedged) if rounding and known else ()
+        tests = [*regions.of_rounding(rounding, known, hedged)] if rounding and known else []
+        if scale and known:
+            # Writers' one decimal would leave nothing of it: "0.0 million".
+            tests.append(f"abs(value) >= {literal(min(Decimal(scale[1]) / 10, *map(abs, known)))}")
         return [renamed(test, {VALUE: kind if name == VALUE else name}) for test in tests]

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from itertools import takewhile
 from os.path import commonprefix
 
 from plansmith.corpus.languages import Language
 from plansmith.corpus.languages.currencies import is_currency_code
 from plansmith.corpus.words import name_terms
-from plansmith.realizer.grammar.extraction import Unit
+from plansmith.realizer.grammar.extraction import Node, Unit, mentioned
 from plansmith.realizer.grammar.lexicon import Lexicon, join
-from plansmith.realizer.induction.truth.positions import Positions, Stands
+from plansmith.realizer.induction.truth.positions import Claim, Positions, Stands
 from plansmith.realizer.induction.truth.precedents import Precedents
 from plansmith.realizer.induction.truth.reasons import CERTAIN, Reason, Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
@@ -37,6 +38,7 @@ class Presumptions:
     ) -> None:
         self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
         self._verbs, self._small, self._hyphens = verbs, counts.small, lexicon.among("-")
+        self._hedges = lexicon.among(language.hedges)
         self._reasons, self._precedents, self._positions = reasons, precedents, positions
 
     def of(self, word: int, tag: int, stands: Stands, reason: Reason) -> Iterator[str]:
@@ -54,6 +56,8 @@ class Presumptions:
         describes = self._positions.describes(word, stands) and not reason.named
         if describes:
             yield from self._reasons.lengths(word, tag)
+        if not (reason.named or word in self._small):
+            yield from self._precedents.of_values(word, tag)
         if reason.firm or not (reason.named or word in self._small or Stands.UNIT in stands):
             yield from self._precedents.of_word(word, tag, describes and Stands.UNIT not in stands)
         judges = bool(stands & (Stands.PREDICATIVE | Stands.MODIFYING)) and not reason.named
@@ -76,24 +80,71 @@ class Presumptions:
             if name != signature.type and (unit if Stands.UNIT in stands else Stands.PREDICATIVE in stands):
                 yield column.equals([0])
 
-    def as_a_comment(
-        self, children: Sequence[object], at: int, stands: Stands, tags: tuple[int, ...]
-    ) -> Iterator[str]:
+    def as_a_comment(self, children: Sequence[Node | Unit | int], at: int, stands: Stands) -> Iterator[str]:
         """The tests for a word that nothing explains, and that may be about any value of its phrase."""
-        leaf, language, precedents = children[at], self._language, self._precedents
+        for end, unit in enumerate(children):
+            if isinstance(unit, Unit) and (claim := self._claim(children, at, stands, end, unit.tag)):
+                yield from self._precedents.of_comment(unit.tag, claim)
+
+    def _claim(
+        self, children: Sequence[Node | Unit | int], at: int, stands: Stands, end: int, tag: int
+    ) -> Claim:
+        """That of the word at one place, about the value whose tag is at `end`."""
+        leaf, after = children[at], children[at + 1 : at + 2]
         assert isinstance(leaf, int)
-        if leaf in self._small or stands & (Stands.UNIT | Stands.MEASURED):
-            return
-        name = self._lexicon.words[leaf].istitle() and not language.capital_nouns
-        modifies = Stands.MODIFYING in stands or not self._hyphens.isdisjoint(children[at + 1 : at + 2])
-        heads = self._counts.claims(children[at + 1 : at + 2]) if Stands.MODIFYING in stands else set()
-        for tag in tags:
-            yield from precedents.of_comment(tag)
-            yield from precedents.of_degree(tag) if Stands.HEADING not in stands else ()
-            yield from precedents.of_era(tag) if modifies else ()
-            # "A citrus taste of lemon" sorts the value itself.
-            if name or any(self._reasons.of(head, tag).named for head in heads):
-                yield from precedents.of_name(tag)
+        word = self._counts.tokens[leaf]
+        if leaf in self._small or stands & (Stands.UNIT | Stands.PARAPHRASE):
+            return Claim.NOTHING
+        if stands & (Stands.MEASURED | Stands.NAMING) and not self._positions.is_verb(word, stands):
+            # Writers estimate what they only report: "dipping to about 12".
+            return Claim.NOTHING if self._hedges.intersection(children[at:end]) else Claim.MEASURE
+        if not self._positions.describes(word, stands):
+            return Claim.VERDICT if self._is_whole_without(children, at, end, tag) else Claim.NOTHING
+        # What stands between a noun and its number is no head for it: "a high near 46".
+        if Stands.MODIFYING in stands and at + 3 == end and mentioned(children[end - 1]) >= 0:
+            return Claim.MEASURE
+        # A noun that sorts a number is seldom one for its size: "a guest score".
+        sorts = Stands.CLASSIFYING not in stands and self._positions.is_number(children[end])
+        text = self._lexicon.words[leaf]
+        if sorts and self._language.is_plain_noun(text) and text not in self._language.numbers:
+            return Claim.COMMENT
+        heads = self._counts.claims(after) if Stands.MODIFYING in stands else set()
+        name = self._lexicon.words[leaf].istitle() and not self._language.capital_nouns
+        if name or any(self._reasons.of(head, tag).named for head in heads):
+            return Claim.SORT
+        qualifies = stands & (Stands.MODIFYING | Stands.PREDICATIVE) and Stands.HEADING not in stands
+        manner = self._follows_a_verb(children, at) and not any(mentioned(one) >= 0 for one in after)
+        if qualifies or manner or not self._hyphens.isdisjoint(after):
+            return Claim.QUALITY
+        return Claim.COMMENT if Stands.HEADING in stands else Claim.DEGREE
+
+    def _follows_a_verb(self, children: Sequence[Node | Unit | int], at: int) -> bool:
+        before = self._counts.claims(children[max(0, at - 1) : at])
+        return any(self._positions.is_verb(word, Stands.EARLY) for word in before)
+
+    def _is_whole_without(self, children: Sequence[Node | Unit | int], at: int, end: int, tag: int) -> bool:
+        """Whether a verb has a number only by the way. One that is its subject or its object completes it."""
+        # The number may only qualify another value: "is heated by an 8 kW oil boiler".
+        rest = takewhile(lambda one: one not in self._small, children[end + 1 :])
+        if not self._positions.is_number(children[end]) or any(isinstance(one, Unit) for one in rest):
+            return False
+        if (
+            end < at
+            or mentioned(children[end - 1]) < 0
+            or any(map(self._positions.is_number, children[at:end]))
+        ):
+            return False
+        # The field's name is the subject in "turnout came to 40%", and makes a label of "week 14".
+        names = self._counts.claims([*children[: at + 2], children[end - 2]])
+        if any(self._reasons.of(word, tag).named for word in names):
+            return False
+        between = [self._lexicon.lower[one] for one in children[at + 1 : end] if one in self._small]
+        language = self._language
+        return any(
+            text not in language.articles and text not in language.hedges
+            for text in between
+            if text.isalpha() or text in (",", "(")
+        )
 
     def usual_unit(self, tag: int) -> UsualUnit | None:
         """The sign and the word that a tag's number always has, for when its type is said by its name."""

@@ -13,6 +13,7 @@ from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.lexicon import Lexicon
+from plansmith.realizer.induction.truth.regions import in_proportion
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
@@ -222,11 +223,10 @@ class Reasons:
                 tests += [rival.doubt(rows[inside & (hits > 0)]) for rival in rivals if not _is_wide(rival)]
             inside &= split.holds(rows)
             banded |= split.is_range and split.column is own
-            ratio = table.ratios.get(split.column.fields) if split.column.scale is Scale.DIFFERENCE else None
-            if ratio and split.is_range and not reason.named:
-                # Among records of one size, a word that goes by proportion seems to go by difference.
-                codes = ratio.codes[rows[inside & (hits > 0)]]
-                tests.append(ratio.between(int(codes.min()), int(codes.max())))
+            if split.is_range and not reason.named:
+                tests += in_proportion(
+                    table, split.column, rows[inside & (hits > 0)], rows[~split.holds(rows)]
+                )
             if split.evidence >= FIRM:
                 reason = reason._replace(
                     firm=True,

@@ -1,7 +1,7 @@
 """Sentences that give no value, and that the record predicts without fail: "The goal has been reached"."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,7 +13,7 @@ from plansmith.corpus.conditions.search import FIRM, Shares, best_split, exclude
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts, quote
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.languages import LANGUAGES, Language
-from plansmith.realizer.induction.truth.regularities import same_thresholds
+from plansmith.realizer.induction.truth import regions
 from plansmith.realizer.phrasebook.notation import spell_text
 from plansmith.realizer.phrasebook.wording import Phrase, Wording
 
@@ -66,7 +66,9 @@ def _note(
         uses[words].hosts.update(list(dict.fromkeys(own)))
 
 
-def _condition(table: Table, shares: Shares, near: Collection[str]) -> tuple[list[str], Rows] | None:
+def _condition(
+    table: Table, shares: Shares, near: Collection[str], printed: Container[str]
+) -> tuple[list[str], Rows] | None:
     """Tests under which every text has a sentence, and the rows that pass.
 
     A single text without it may show a rare cause: "All tyres are legal" is about the rear ones too.
@@ -86,32 +88,54 @@ def _condition(table: Table, shares: Shares, near: Collection[str]) -> tuple[lis
         far = any(one.is_range and not set(one.column.fields) <= set(near) for one in (split, *rivals))
         if len(rivals) > 1 or (far and (depth or rivals or shares[rows[split.holds(rows)]].min() < 1)):
             return None
-        if (
-            split.is_range
-            and split.column.scale is Scale.DIFFERENCE
-            and (ratio := table.ratios.get(split.column.fields))
-        ):
-            tests.append(ratio.between(int(ratio.codes[seen].min()), int(ratio.codes[seen].max())))
+        tests += (
+            regions.in_proportion(table, split.column, seen, rows[~split.holds(rows)])
+            if split.is_range
+            else ()
+        )
         rows, tested = rows[split.holds(rows)], [*tested, split.column]
         if shares[rows].min() == 1:
-            states = [f"not has({one.text}) or {one.equals([0])}" for one in table.states]
-            return [*tests, *same_thresholds(table, tested, near), *states], rows
+            return [
+                *tests,
+                *_region(table, rows, tests, tested, near),
+                *regions.unchanged(table, printed),
+            ], rows
     return None
+
+
+def _region(
+    table: Table, rows: Rows, tests: Sequence[str], tested: Sequence[Column], near: Collection[str]
+) -> list[str]:
+    """What else was so of the fields that a remark's tests are on."""
+    measured = [column for column in tested if column.scale not in (Scale.CATEGORY, Scale.PRESENCE)]
+    fields = {name for column in measured for name in column.fields}
+    found = [*regions.of_tested(table, measured, rows, True), *regions.same_relations(table, fields, rows)]
+    for column in measured:
+        found += regions.same_sides(table, set(column.fields), rows) if len(column.fields) > 1 else ()
+    # Several tests may only imitate a sum, over the values seen.
+    for column in measured if len(measured) > 1 else ():
+        found += regions.close_to(column, rows) if column.scale is Scale.AMOUNT else ()
+    if any(column in table.switches for column in tested):
+        found += regions.same_answers(table, rows)
+    found += regions.no_new_figures(table, [*tests, *found])
+    return [*found, *regions.same_thresholds(table, tested, near)]
 
 
 def find_remarks(corpus: TaggedCorpus, table: Table) -> Iterator[Wording]:
     """Each is filed under the type that it usually follows. `table` has a row for each record."""
     language, uses = LANGUAGES[corpus.language], defaultdict[str, _RemarkUses](_RemarkUses)
+    printed = set[str]()
     for row, (facts, texts) in enumerate(corpus.with_facts() if table.columns else ()):
         for text in texts:
             _note(uses, row, facts, text, language)
+            printed.update([facts.facts[one.fact].type for sentence in text for one in sentence.said])
     sizes = np.array([max(1, len(texts)) for _, texts in corpus.records])
     for words, own in uses.items():
         if len(own.texts) < _FEWEST_RECORDS:
             continue
         counts = np.bincount(list(own.texts.elements()), minlength=table.size)
         near = [kind for kind, times in own.hosts.items() if 2 * times > own.texts.total()]
-        tests, rows = _condition(table, counts / sizes, near) or ([], np.arange(0))
+        tests, rows = _condition(table, counts / sizes, near, printed) or ([], np.arange(0))
         if len(rows) >= max(_FEWEST_RECORDS, _MOST_USES * len(own.texts)) and (
             when := merged(part for test in tests for part in conjuncts(test))
         ):

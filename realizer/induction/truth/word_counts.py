@@ -58,7 +58,8 @@ class WordCounts:
         }
         """The words that stand for a slot, each with its expression."""
         self._computes = any(map(_computation, (*views, *self.slots.values())))
-        self.free = lexicon.among([*language.neutral, *_MARKS]) | {CONJUNCTION, *self.slots}
+        self.marks = lexicon.among(_MARKS)
+        self.free = lexicon.among(language.neutral) | self.marks | {CONJUNCTION, *self.slots}
         """The words that claim nothing."""
         if not language.neutral:
             self.free |= self._widespread(examples, lexicon, len(classes.signatures))
@@ -66,6 +67,8 @@ class WordCounts:
         """Those, and the other function words."""
         self.places: dict[int, list[Place]] = defaultdict(list)
         """For each tag, the row of each time that it is said."""
+        self.sentences: dict[int, list[Leaves]] = defaultdict(list)
+        """And the sentence."""
         self.sayings: dict[tuple[int, int], list[int]] = defaultdict(list)
         """A tag and a word -> the times, as indices into `places`, that they share a sentence."""
         self.words: dict[int, dict[int, None]] = defaultdict(dict)
@@ -173,6 +176,7 @@ class WordCounts:
             for times in lists:
                 times.append(time)
             self.places[tag].append(place)
+            self.sentences[tag].append(example.leaves)
         if not any(example.subjects):
             return
         said = {(subject, tag) for subject, (tag, _) in zip(example.subjects, notes, strict=True)}

@@ -1,0 +1,113 @@
+"""Phrases with the same values and the same claiming words, which only their order or small words tell apart.
+
+They are mostly synonyms. But "later that month" is not "in a later month", nor "paid to" "paid by", and
+"calm, becoming windy" is not "windy, becoming calm".
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import takewhile
+
+import numpy as np
+
+from plansmith.corpus.conditions.columns import Scale
+from plansmith.corpus.conditions.scanning import Shares
+from plansmith.corpus.conditions.search import FIRM, best_split
+from plansmith.realizer.grammar.extraction import Node, Unit, units_of
+from plansmith.realizer.induction.truth.reasons import CERTAIN, Reasons
+from plansmith.realizer.induction.truth.word_counts import WordCounts
+from plansmith.realizer.induction.values.value_classes import ValueClasses
+
+_FEWEST, _RIVAL = 4, 0.1
+"""The uses that an arrangement needs, and its share of the commonest one's, to be told from it."""
+_TELLING = 3 * FIRM
+_EXACT = 0.98
+
+_Order = tuple[object, ...]
+"""A phrase's words, and its tags in their places."""
+_Content = tuple[tuple[int, ...], frozenset[int]]
+
+
+def _likelier(inside: Shares, outside: Shares) -> np.ndarray:
+    return (outside <= inside / 2) | (1 - inside <= (1 - outside) / 2)
+
+
+def _holds(sentence: _Order, phrase: _Order) -> bool:
+    rest = iter(sentence)
+    return all(one in rest for one in phrase)
+
+
+class Arrangements:
+    """Those of one corpus."""
+
+    def __init__(self, counts: WordCounts, classes: ValueClasses, reasons: Reasons) -> None:
+        self._counts, self._classes, self._reasons = counts, classes, reasons
+        self._uses = defaultdict[_Content, Counter[_Order]](Counter)
+        self._about = defaultdict[tuple[int, ...], set[_Order]](set)
+        """Some types -> the arrangements in which they are said, by any of their tags."""
+        self._order, self._told = cache(self._find_order), cache(self._find_told)
+
+    def _find_order(self, leaves: Sequence[object]) -> _Order:
+        return tuple(
+            one[:1] if isinstance(one, Unit) else self._counts.tokens[one]
+            for one in leaves
+            if isinstance(one, Unit) or (isinstance(one, int) and one >= 0 and one not in self._counts.marks)
+        )
+
+    def _content(self, phrase: Node) -> _Content:
+        tags = tuple(unit.tag for unit in units_of(phrase.children))
+        return tags, frozenset(self._counts.claims(phrase.children))
+
+    def _types(self, content: _Content) -> tuple[int, ...]:
+        return tuple(self._classes.types[tag] for tag in content[0])
+
+    def compare(self, phrases: Mapping[Node, int]) -> None:
+        """Take note of all the phrases that writers use, and how often."""
+        for phrase, count in phrases.items():
+            if count >= _FEWEST and not self._classes.signature(units_of(phrase.children)[0].tag).triple:
+                uses, order = self._uses[self._content(phrase)], self._order(phrase.children)
+                uses[order] = max(uses[order], count)
+                self._about[self._types(self._content(phrase))].add(order)
+
+    def tests(self, phrase: Node) -> tuple[str, ...] | None:
+        """Those that tell a phrase from its rivals; None if it differs from them in a way that none tells."""
+        content, own = self._content(phrase), self._order(phrase.children)
+        told = self._told(content, own) if content in self._uses else ()
+        others = self._about.get(self._types(content), ()) if told == () else ()
+        return None if any(self._links(own, one) or self._links(one, own) for one in others) else told
+
+    def _find_told(self, content: _Content, own: _Order) -> tuple[str, ...] | None:
+        uses, tag = self._uses[content], content[0][0]
+        rivals = [
+            other
+            for other, count in uses.items()
+            if count >= _RIVAL * uses[own] and not (_holds(own, other) or _holds(other, own))
+        ]
+        if not rivals:
+            return ()
+        said, places = self._counts.sentences[tag], self._counts.places[tag]
+        sides = {
+            leaves: 1 if _holds(order, own) else 0 if any(_holds(order, one) for one in rivals) else -1
+            for leaves in set(said)
+            for order in [self._order(leaves)]
+        }
+        pairs = [(place.row, sides[leaves]) for place, leaves in zip(places, said, strict=True)]
+        rows, used = np.array([pair for pair in pairs if pair[1] >= 0], np.int64).reshape(-1, 2).T
+        near = self._reasons.near(tag)
+        split = best_split(self._reasons.table(tag), rows, used.astype(np.float64), _likelier, _TELLING, near)
+        if split and (split.holds(rows) == used).mean() >= _EXACT:
+            return (split.text(rows[used > 0], closed=True),)
+        # Writers' tastes go with categories, such as their regions, but not with a sentence's own numbers.
+        measured = split and split.column.scale not in (Scale.CATEGORY, Scale.PRESENCE)
+        unsure = split and measured and set(split.column.fields) <= set(near) and used.mean() < CERTAIN
+        return None if unsure else ()
+
+    def _links(self, one: _Order, other: _Order) -> bool:
+        """Whether the two words that end one phrase open the other, the other way round."""
+        link, far = one[-2:] if len(one) > 2 else (None, None)
+        if other[:1] != (far,) or not all(
+            isinstance(w, int) and w not in self._counts.small for w in (link, far)
+        ):
+            return False
+        return link in takewhile(lambda leaf: isinstance(leaf, int), other[1:])
