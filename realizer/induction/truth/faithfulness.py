@@ -9,7 +9,7 @@
 """
 
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -117,6 +117,9 @@ class Judge:
         first = self.reasons.of(word, owners[0])
         if first.named or self._classes.signature(tags[0]).triple:
             return owners
+        # No tag explains more uses than it has, and a reason takes long to find.
+        if all(len(sayings.get((tag, word), ())) <= _CLEARLY * explained(owners[0]) for tag in owners[1:]):
+            return owners
         # A word for high values is common beside any field that is said only with those.
         best = max(owners, key=lambda tag: explained(tag) * self.reasons.of(word, tag).firm)
         clear = self.reasons.of(word, best).firm and explained(best) > _CLEARLY * explained(owners[0])
@@ -139,6 +142,7 @@ class Judge:
         tests: list[str] = []
         told: list[str] = []
         reach, doubts, rejected, worded = 1.0, 0, [], set[int]()
+        others: list[tuple[Callable[[int], bool], list[int]]] = []
         for at, word, stands in self._positions.of(children):
             owners = self._owner(word, tags)
             if Stands.PARAPHRASE in stands or word in self._counts.local:
@@ -149,25 +153,26 @@ class Judge:
                     owners = [unit.tag]
             allows = partial(self._allows, word, stands, tags, claims)
             triple = self._classes.signature(owners[0]).triple
-            first = owners[:1] if allows(owners[0]) else []
-            allowed = [*first, *filter(allows, owners[1:])] if first or triple else []
-            if not allowed or (
+            candidates = owners if triple else owners[:1]
+            owner = next(filter(allows, candidates), None)
+            if owner is None or (
                 self._describes(word, stands)
                 and self._contested(word, owners[0], self._counts.around(children, at))
             ):
                 rejected.append(at)
                 continue
-            reason = self.reasons.of(word, allowed[0])
-            worded.update(allowed)
+            reason = self.reasons.of(word, owner)
+            worded.add(owner)
+            others.append((allows, owners))
             told += reason.tests * reason.firm
-            if Stands.PARAPHRASE in stands and not reason.named and self._is_number_in_words(allowed[0]):
-                band = self.precedents.band(word, allowed[0])
+            if Stands.PARAPHRASE in stands and not reason.named and self._is_number_in_words(owner):
+                band = self.precedents.band(word, owner)
                 told, tests = told + band, tests + band
             if not (triple or reason.named) and self._describes(word, stands):
-                tests += self._unqualified(word, allowed[0], tags, claims)
+                tests += self._unqualified(word, owner, tags, claims)
             if not (triple or reason.named or reason.firm):
                 tests += self.presumptions.as_a_comment(children, at, stands)
-            tests += [*reason.tests, *self._limited(word, allowed[0], stands)]
+            tests += [*reason.tests, *self._limited(word, owner, stands)]
             reach = min(reach, reason.reach)
             doubts += not (
                 triple
@@ -189,7 +194,11 @@ class Judge:
                 tests += self.precedents.of_slot(unit.tag, expression, hedges, self._is_led(children, unit))
         if not all(self._is_told(tag, told) for tag in tags):
             return None, []
-        if rejected or not self._keeps_relations(children, tags, worded):
+
+        def has_word(tag: int) -> bool:
+            return tag in worded or any(tag in owners and allows(tag) for allows, owners in others)
+
+        if rejected or not self._keeps_relations(children, tags, has_word):
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
 
@@ -388,15 +397,16 @@ class Judge:
         }
         return [term for term, count in held.items() if count >= max(5, MAJORITY * total)]
 
-    def _keeps_relations(self, children: Sequence[object], tags: tuple[int, ...], worded: set[int]) -> bool:
+    def _keeps_relations(
+        self, children: Sequence[object], tags: tuple[int, ...], has_word: Callable[[int], bool]
+    ) -> bool:
         # "X is Y" says that they are the same, so it needs more writers behind it than "X is in Y".
         equates = any(
             a in self._copulas and isinstance(b, int) and mentioned(b) >= 0 for a, b in pairwise(children)
         )
         least = _HALF if equates and self._classes.signature(tags[0]).triple else _WORDLESS
-        if any(
-            self._counts.wordless[tag] < least * len(self._counts.places[tag]) for tag in set(tags) - worded
-        ):
+        wordless, places = self._counts.wordless, self._counts.places
+        if not all(wordless[tag] >= least * len(places[tag]) or has_word(tag) for tag in tags):
             return False
         words = [self._lexicon.lower[leaf] for leaf in children if isinstance(leaf, int) and leaf >= 0]
         related = self._language.related
