@@ -134,8 +134,8 @@ class Model:
 
 
 def _omitted(facts: Facts, selection: Selection, cover: Cover) -> tuple[Omitted, ...]:
-    """A pattern of the user's may say a fact that the plan leaves out."""
-    said = {number for covered in cover.covered.values() for number in covered}
+    """A pattern of the user's may say a fact that the plan leaves out, and so may a conversion's fallback."""
+    said = {*cover.planned, *[number for covered in cover.covered.values() for number in covered]}
     reasons = sorted(pair for pair in {**selection.omitted, **cover.omitted}.items() if pair[0] not in said)
     return tuple(
         [

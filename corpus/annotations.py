@@ -30,8 +30,6 @@ class Kind(IntEnum):
     """A later mention by a short name or a common noun: "Bean", "the airport" (article included)."""
     COMPUTED = 5
     """A number that the mention's `expression` gives of the value, or that is only near the value."""
-    DERIVED = 6
-    """A number that the `expression` gives of several fields. Its entity is the one that they are about."""
 
 
 class Mention(NamedTuple):
@@ -44,7 +42,7 @@ class Mention(NamedTuple):
     style: Style | None = None
     """How a number or date is spelt here."""
     expression: str = ""
-    """What a wording's slot holds in place of these words: `abs(value)`, `value / 100:.2f`, `a - b`."""
+    """What a wording's slot holds in place of these words: `abs(value)`, `value / 100:.2f`."""
 
 
 class Said(NamedTuple):

@@ -80,7 +80,8 @@ def prepare(
     content = learn_content(corpus, tables or Tables(facts for facts, _ in corpus.with_facts()))
     rules = own_plan.rules if own_plan else Rules(say=content.say)
     learned_roles = {role.name: spell_role(role) for role in corpus.domain.roles}
-    rules = rules._replace(derive=learned_roles | dict(rules.derive))
+    formulas = {formula.type: formula.text for formula in corpus.domain.formulas}
+    rules = rules._replace(derive={**learned_roles, **rules.derive}, formulas={**formulas, **rules.formulas})
     silent = set(own_plan.unsaid) if own_plan else content.unsaid
     unsaid = tuple(sorted(silent.difference(hard.said()).union(hard.never)))
     types = tuple(sorted({*known, *(own_plan.types if own_plan else ())}.difference(unsaid)))

@@ -130,7 +130,7 @@ def dump_plan(plan: Plan) -> str:
         "cases": ["cases:", *cases] if cases else [],
         "unsaid": list(_types("unsaid: ", plan.unsaid)),
         "other fields": [f"other fields: {'said' if plan.open_fields else 'unsaid'}"],
-        "derive": ["derive:", *_mapping(rules.derive, "  ")],
+        "derive": ["derive:", *_mapping({**rules.formulas, **rules.derive}, "  ")],
         "say": ["say:", *_mapping(rules.say, "  ")],
         "words": [
             "words:",

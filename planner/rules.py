@@ -85,6 +85,8 @@ class Rules(NamedTuple):
     reject: tuple[str, ...] = ()
     prefer: Mapping[str, tuple[UserPattern, ...]] = {}
     """A type -> wordings of the phrasebook that begin with it, each with where it goes before the others."""
+    formulas: Mapping[str, str] = {}
+    """What the plan has under `derive` for the run's computed types. These are said as fields are."""
 
     def derived(self) -> dict[str, str]:
         """Those of `derive` that are values, and no roles."""
@@ -142,7 +144,9 @@ class Rules(NamedTuple):
             for kind, own in self.prefer.items()
             for text, _ in own
         }
-        return Edits(tuple(wordings), self.reject, words, self.derived(), roles, tuple(remarks), prefer)
+        return Edits(
+            tuple(wordings), self.reject, words, self.derived(), roles, tuple(remarks), prefer, self.formulas
+        )
 
 
 def _from_anywhere(kind: str, test: str, types: Collection[str]) -> str:
@@ -262,10 +266,18 @@ class _Names:
 
 
 def _read_derive(
-    reader: NodeReader, node: yaml.Node | None, names: _Names, types: Collection[str]
-) -> dict[str, str]:
+    reader: NodeReader, node: yaml.Node | None, names: _Names, vocabulary: Vocabulary | None
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The user's computed facts and the roles; and the formulas of the run's own types."""
     pairs = [(reader.text(key), value, reader.text(value)) for key, value in reader.pairs(node)]
-    roles = {}
+    types, roles, formulas = vocabulary.names() if vocabulary else (), {}, {}
+    learned = {formula.type for formula in vocabulary.domain.formulas} if vocabulary else set()
+    for name, value, text in [pair for pair in pairs if pair[0] in learned]:
+        with reader.at(value):
+            formulas[name] = in_full(text, partial(names.resolve, name))
+            if not learned.isdisjoint(parse_expression(formulas[name]).names):
+                raise PlansmithError(f"{name!r} can be computed only from the record's own fields")
+    pairs = [pair for pair in pairs if pair[0] not in learned]
     for name, value, text in pairs:
         with reader.at(value):
             if role := read_role(name, text):
@@ -286,7 +298,7 @@ def _read_derive(
     except CycleError as error:
         value = next(value for name, value, _ in pairs if name == error.args[1][0])
         raise reader.error(value, f"{error.args[1][0]!r} is computed from itself") from None
-    return derive
+    return derive, formulas
 
 
 def _conditional_texts(
@@ -349,7 +361,7 @@ def read_rules(
     """Read and check the rules of a plan, which has `placed` the run's types and perhaps others."""
     computed = {reader.text(key) for key, _ in reader.pairs(sections.get("derive"))}
     names = _Names(vocabulary, [kind for kind in placed if kind not in computed])
-    derive = _read_derive(reader, sections.get("derive"), names, vocabulary.names() if vocabulary else ())
+    derive, formulas = _read_derive(reader, sections.get("derive"), names, vocabulary)
     say, words = {}, {}
     for key, value in reader.pairs(sections.get("say")):
         text, test = reader.text(key), reader.text(value)
@@ -376,4 +388,4 @@ def read_rules(
                 read_text(one.text)
             prefer[kind] = (*prefer.get(kind, ()), one)
     reject = tuple(map(reader.text, reader.items(sections.get("reject"))))
-    return Rules(derive, say, words, patterns, reject, prefer)
+    return Rules(derive, say, words, patterns, reject, prefer, formulas)

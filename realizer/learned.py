@@ -77,3 +77,5 @@ class Edits(NamedTuple):
     """The labels of the patterns that say no fact."""
     prefer: Mapping[tuple[str, str], str] = {}
     """A wording's first type and its text -> where it goes before the other true wordings."""
+    formulas: Mapping[str, str] = {}
+    """A computed type of the corpus -> its expression."""

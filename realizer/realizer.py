@@ -75,7 +75,9 @@ class Realizer:
     @cached_property
     def domain(self) -> Domain:
         """How records become facts, under the edits."""
-        return replace(self.background.domain, roles=self.edits.roles, remarks=self.edits.remarks)
+        own, edits = self.background.domain, self.edits
+        formulas = tuple(one._replace(text=edits.formulas.get(one.type, one.text)) for one in own.formulas)
+        return replace(own, roles=edits.roles, remarks=edits.remarks, formulas=formulas)
 
     @cached_property
     def learned(self) -> Learned:

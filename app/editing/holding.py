@@ -6,7 +6,7 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.facts.ranges import Seen
 from plansmith.corpus.facts.table import Facts
 from plansmith.planner.selection import UNKNOWN, Selection
-from plansmith.realizer.microplanning.covering import Cover
+from plansmith.realizer.microplanning.covering import UNCOMPUTED, Cover
 from plansmith.realizer.text import Sentence
 
 
@@ -37,5 +37,6 @@ def reasons_to_hold(
             yield f"{kind!r} is {value.text}, far outside the {span.low:.15g} to {span.high:.15g} of training"
         elif seen[kind].numeric and value.amount is None:
             yield f"{kind!r} is {value.text!r}, and was always a number in training"
-    for sentence in sentences:
-        yield from (f"{kind!r} has no wording for this record" for kind in sentence.fallbacks)
+    unworded = [facts.facts[number].type for number, reason in cover.omitted.items() if reason == UNCOMPUTED]
+    for kind in (*[kind for sentence in sentences for kind in sentence.fallbacks], *unworded):
+        yield f"{kind!r} has no wording for this record"

@@ -96,7 +96,7 @@ def _background(old: Background, new: Background) -> Background:
         items=new.domain.items | old.domain.items,
         answers=extended(old.domain.answers, new.domain.answers),
         roles=tuple(roles.values()),
-    )
+    ).computing(new.domain.formulas)
     positions, units = (
         extended(old.style.positions, new.style.positions),
         extended(old.style.units, new.style.units),

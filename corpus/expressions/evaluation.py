@@ -5,10 +5,17 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal, getcontext
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from plansmith.corpus.expressions.functions import NUMERIC, OF_A_NAME, OVER_LISTS, PRESENCE, RANKING
+from plansmith.corpus.expressions.functions import (
+    NUMERIC,
+    OF_A_NAME,
+    OVER_LISTS,
+    PRESENCE,
+    RANKING,
+    count_where,
+)
 from plansmith.corpus.expressions.scope import Context, Rank, Result, Scope
 from plansmith.corpus.expressions.syntax import Source
 from plansmith.corpus.facts.typed import Sort, parse_value
@@ -203,6 +210,10 @@ class _Builder:
             if function == "rank":
                 return Rank(by)
             return self._test(ast.LtE, Rank(by), self.build(arguments[0]))
+        if function == "count" and name is not None and [keyword.arg for keyword in keywords] == ["where"]:
+            self.local = False
+            self.reads.add("value")
+            return partial(count_where, name, self.build(keywords[0].value))
         if function not in (*NUMERIC, *OF_A_NAME, PRESENCE):
             known = sorted([*NUMERIC, *OF_A_NAME, *RANKING, PRESENCE])
             close = get_close_matches(function, known, 1)

@@ -44,6 +44,13 @@ def _clock(seconds: Decimal) -> Result:
     return None if seconds < 0 else f"{hours}:{minutes:02}:{last}" if hours else f"{minutes}:{last}"
 
 
+def _years(first: Decimal, last: Decimal) -> Result:
+    if not 1 <= first <= last <= date.max.toordinal():
+        return None
+    start, end = date.fromordinal(int(first)), date.fromordinal(int(last))
+    return Decimal(end.year - start.year - ((end.month, end.day) < (start.month, start.day)))
+
+
 def _spread(pick: Callable[[Sequence[Decimal]], Decimal | int]) -> Numeric:
     return Numeric(1, 100, lambda *amounts: Decimal(pick(amounts)))
 
@@ -55,6 +62,7 @@ NUMERIC = {
     "ceiling": _rounding(ROUND_CEILING),
     "nearest": Numeric(2, 2, _nearest),
     "clock": Numeric(1, 1, _clock),
+    "years": Numeric(2, 2, _years),
     "min": _spread(min),
     "max": _spread(max),
     "sum": _spread(sum),
@@ -99,6 +107,12 @@ def _figures(scope: Scope, name: str) -> Result:
 def _every(scope: Scope, name: str) -> Result:
     keys = {value.key for value in scope.all_values(name)}
     return keys.pop() if len(keys) == 1 else None
+
+
+def count_where(name: str, test: Callable[[Scope], Result], scope: Scope) -> Result:
+    """How many of a list pass a test; nothing if it cannot tell for one of them."""
+    results = [test(scope._replace(fact=number)) for number in scope.all_found(name)]
+    return Decimal(results.count(True)) if all(type(one) is bool for one in results) else None
 
 
 OF_A_NAME: dict[str, Callable[[Scope, str], Result]] = {

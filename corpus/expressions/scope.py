@@ -68,8 +68,12 @@ class Scope(NamedTuple):
         return [value for entity in self.entities(name) if (value := values[entity])]
 
     def all_values(self, name: str) -> list[Typed]:
-        """Those of a whole list, also seen from one of its items; `players.points` is one for each player."""
-        facts, structure = self.facts, self.facts.structure
+        """The values of `all_found`."""
+        return list(map(self.facts.value, self.all_found(name)))
+
+    def all_found(self, name: str) -> tuple[int, ...]:
+        """A whole list, also seen from one of its items; `players.points` is a fact for each player."""
+        structure = self.facts.structure
         found = [sibling for own in self.found(name)[:1] for sibling in structure.siblings(own)]
         if not found or structure.facts[found[0]].subject in structure.links:
             listed = self.found(name.rpartition(".")[0]) if "." in name else ()
@@ -77,7 +81,7 @@ class Scope(NamedTuple):
             found = [
                 m for link in links for item in structure.siblings(link) for m in structure.find(item, name)
             ]
-        return [facts.value(number) for number in dict.fromkeys(found)]
+        return tuple(dict.fromkeys(found))
 
     def key(self, name: str) -> Result:
         """What comparisons see of a name."""

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Self
 
 from plansmith.corpus.facts.answers import find_answers
+from plansmith.corpus.facts.computed import Formula, extended
 from plansmith.corpus.facts.pools import pooled
 from plansmith.corpus.facts.roles import Role, assign_roles
 from plansmith.corpus.facts.table import RECORD, WHOLE, EntityKind, Fact, Facts, Structure
@@ -51,6 +52,7 @@ class Domain:
     parties: tuple[str, ...] = ()
     pools: tuple[str, ...] = ()
     """The lists that both parties have, by what they are to each, whose items' members share their types."""
+    formulas: tuple[Formula, ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -66,6 +68,11 @@ class Domain:
     @cached_property
     def _held(self) -> dict[int, Facts]:
         return {}
+
+    def computing(self, formulas: Iterable[Formula]) -> Self:
+        """With these formulas as well, whose types are then fields like the others."""
+        own = {formula.type: formula for formula in (*self.formulas, *formulas)}
+        return replace(self, formulas=tuple(own.values()), answers={kind: {} for kind in own} | self.answers)
 
     def hold(self, records: Iterable[Record]) -> list[Facts]:
         """The facts of records that many passes will read, which `facts` then knows at once."""
@@ -97,7 +104,9 @@ class Domain:
         typed = self._typed
         values = [source and typed(messages[source[0]][1][source[1]][1], source[2]) for source in sources]
         facts = make(Facts, (record, structure, values))
-        return assign_roles(facts, self.roles, variants) if self.roles else facts
+        if self.roles:
+            facts = assign_roles(facts, self.roles, variants)
+        return extended(facts, self.formulas, self.remarks, known) if self.formulas or self.remarks else facts
 
     def _read(self, value: Value, kind: str | None) -> Typed:
         if not kind:
@@ -133,7 +142,7 @@ class Domain:
         times = Counter(message.type for message in messages)
         topic = -1
 
-        def entity(source: _Source | None, kind: EntityKind = EntityKind.VALUE) -> int:
+        def entity(source: _Source, kind: EntityKind = EntityKind.VALUE) -> int:
             sources.append(source)
             kinds.append(kind)
             return len(kinds) - 1
@@ -165,7 +174,6 @@ class Domain:
                     facts.append(Fact(member, RECORD, RECORD, number, at))
                 else:
                     facts.append(Fact(member, subject, entity((number, at, member)), number, at))
-        facts += [Fact(label, RECORD, entity(None), -1) for label in self.remarks]
         structure = Structure(tuple(facts), tuple(kinds), topic)
         return pooled(structure, self.parties, self.pools) if self.pools else structure, sources, {}
 

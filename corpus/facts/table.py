@@ -1,6 +1,6 @@
 """A record as a table of entities and of facts about them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -40,7 +40,7 @@ class Fact(NamedTuple):
     subject: int
     object: int
     message: int
-    """-1 for a remark of the user's, which no message states."""
+    """-1 for a remark of the user's, which no message states. A computed fact's is past the record's own."""
     slot: int = WHOLE
     field: str = ""
     """The record's own name for it, where a role has given it another type."""
@@ -56,6 +56,8 @@ class Structure:
     kinds: tuple[EntityKind, ...]
     topic: int
     """The fact that names RECORD, or -1. No plan orders it."""
+    behind: Mapping[int, Mapping[str, tuple[int, ...]]] = field(default_factory=dict)
+    """For each computed fact, the names in its formula and the facts that they stand for."""
     _found: dict[tuple[int, str], tuple[int, ...]] = field(default_factory=dict, repr=False)
     parts: dict[tuple[int, ...], list[_Part]] = field(default_factory=dict, repr=False)
     """What `Facts.messages` remembers."""
@@ -97,6 +99,16 @@ class Structure:
     def is_triple(self, fact: Fact) -> bool:
         """Whether a fact relates two resources."""
         return self.kinds[fact.object] == EntityKind.RESOURCE
+
+    def sources(self, numbers: Iterable[int]) -> list[int]:
+        """The facts that some facts are computed from."""
+        behind = [self.behind.get(number, {}) for number in numbers] if self.behind else []
+        return list(dict.fromkeys(one for names in behind for own in names.values() for one in own))
+
+    def converted(self, numbers: Iterable[int]) -> list[int]:
+        """The facts that some facts give in another unit. To say those instead publishes nothing more."""
+        sources = [self.sources([number]) for number in numbers] if self.behind else []
+        return list(dict.fromkeys(own[0] for own in sources if len(own) == 1))
 
     def siblings(self, number: int) -> tuple[int, ...]:
         """The facts of one list with this one."""
@@ -185,11 +197,20 @@ class Facts(NamedTuple):
             known = self.structure.parts[numbers] = self._parts(numbers)
         messages, found = self.record.messages, []
         for number, places, entities in known:
-            message = messages[number]
+            message = messages[number] if number < len(messages) else self._computed(number)
             if places:
                 message = Message(message.type, tuple(map(message.slots.__getitem__, places)), message.linked)
             found.append((message, entities))
         return found
+
+    def _computed(self, message: int) -> Message:
+        """A computed value, and then the values behind it. Those of a list are one text."""
+        number = next(at for at in self.structure.behind if self.facts[at].message == message)
+        slots = [("value", self.value(number).raw)]
+        for name, sources in self.structure.behind[number].items():
+            own = list(map(self.value, sources))
+            slots.append((name, own[0].raw if len(own) == 1 else ", ".join(value.text for value in own)))
+        return Message(self.facts[number].type, tuple(slots))
 
     def _parts(self, numbers: Sequence[int]) -> list[_Part]:
         parts: dict[int, dict[int, int]] = {}
@@ -203,6 +224,8 @@ class Facts(NamedTuple):
         return [self._part(number, slots) for number, slots in parts.items()]
 
     def _part(self, number: int, entities: dict[int, int]) -> _Part:
+        if number >= len(self.record.messages):
+            return number, [], (entities[0], *[WHOLE] * (len(self._computed(number).slots) - 1))
         slots = len(self.record.messages[number].slots)
         if WHOLE in entities:
             # The slots that are no facts name the item that a nested fact belongs to.

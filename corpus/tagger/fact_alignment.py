@@ -27,8 +27,7 @@ def find_sayings(draft: Draft, contexts: Contexts) -> list[Saying]:
     sentence = [bisect_right(draft.ends, mention.start) for mention in mentions]
     of: defaultdict[int, list[int]] = defaultdict(list)
     for i, mention in enumerate(mentions):
-        if mention.kind != Kind.DERIVED:
-            of[mention.entity].append(i)
+        of[mention.entity].append(i)
     pinned = dict(draft.pinned[::-1])
     placed: list[tuple[tuple[int, ...], Saying]] = []
     triples = []

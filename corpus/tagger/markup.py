@@ -118,7 +118,7 @@ def _options(draft: Draft, mark: Mark, inside: Sequence[Match]) -> list[tuple[in
         named = [entity for match in inside for entity in match.entities if entity in subjects]
         return [(-1, entity) for entity in (subjects if len(subjects) == 1 else named)]
     options = []
-    for number, fact in enumerate(facts.table.facts):
+    for number, fact in enumerate(facts.table.facts[: min(facts.table.structure.behind, default=None)]):
         message = facts.record.messages[fact.message]
         if message.type == mark.type and facts.resources[fact.object]:
             options.append((number, fact.subject if mark.slot == "subject" else fact.object))

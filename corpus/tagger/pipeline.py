@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from plansmith.corpus.annotations import TaggedCorpus, TaggedRecord
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.facts.domain import find_domain
+from plansmith.corpus.facts.domain import Domain, find_domain
 from plansmith.corpus.languages import LANGUAGES, Language, check_script, detect
 from plansmith.corpus.records import Record
 from plansmith.corpus.shards import map_items
@@ -16,6 +16,8 @@ from plansmith.corpus.tagger.bands import tag_bands
 from plansmith.corpus.tagger.disambiguation import Contexts
 from plansmith.corpus.tagger.draft import Draft, Match, Mentionable
 from plansmith.corpus.tagger.fact_alignment import cut_sentences, find_sayings
+from plansmith.corpus.tagger.formulas.descriptions import without_descriptions
+from plansmith.corpus.tagger.formulas.finding import find_formulas
 from plansmith.corpus.tagger.items import tag_items
 from plansmith.corpus.tagger.markup import Mark, Markup, apply_marks
 from plansmith.corpus.tagger.matchers.aliases import tag_aliases
@@ -50,6 +52,14 @@ def tag_corpus(
     domain = replace(domain, items={**domain.items, **(items or {})})
     if topic:
         check_topic(domain, topic)
+    corpus = _tag(records, domain, topic, language)
+    if formulas := find_formulas(corpus):
+        domain = replace(domain, topic=corpus.topic).computing(formulas)
+        corpus = without_descriptions(_tag(records, domain, corpus.topic or "", corpus.language))
+    return corpus
+
+
+def _tag(records: Sequence[Record], domain: Domain, topic: str | None, language: str | None) -> TaggedCorpus:
     drafts, marks = _read_texts(list(map(Mentionable, domain.hold(records))))
     sample = drafts[:: len(drafts) // _SAMPLE + 1]
     language = language or detect(token.lower() for draft in sample for token in draft.tokens)

@@ -238,7 +238,7 @@ def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
     owners = Counter(term for name in names for term in set(name_terms(name)))
     for kind, own in sorted(chances.items()):
         rule, terms = "", {term for term in name_terms(kind.rpartition(".")[2]) if owners[term] == 1}
-        if terms and not own.described:
+        if terms and not (own.described or any(own.orders)):
             own.is_named = partial(_is_named, corpus, own.table, terms)
         if own.triple:
             unsaid |= {kind} if len(own.could) >= _ENOUGH and own.rate <= _PRACTICALLY_NEVER else set()

@@ -212,9 +212,7 @@ class Abstractor:
             run, kind = owners.get(mention.entity) or members.get(at), types.get(mention.entity, "")
             if at in phrased or self._stays_a_word(sentence, mention):
                 continue
-            if mention.kind == Kind.DERIVED:
-                symbol = self.lexicon.number(SLOT_WORD + mention.expression)
-            elif at in members and self._is_slot(mention, run, kind):
+            if at in members and self._is_slot(mention, run, kind):
                 name = kind.removeprefix(f"{members[at].variety.signature.type}.")
                 slot = str(viewed(name, mention.expression))[1:-1] if mention.expression else quote(name)
                 symbol = self.lexicon.number(SLOT_WORD + slot)

@@ -73,7 +73,7 @@ class Caster:
     def _questions(self, structure: Structure, selected: tuple[int, ...]) -> _Questions:
         stage, tests = self._stage, list[Check]()
         whole, plain, kinded = set[int](), set[int](), set[int]()
-        for number in selected:
+        for number in (*selected, *structure.converted(selected)):
             fact = structure.facts[number]
             asked = stage.asked(fact.type)
             tests += [(number, test) for test in asked.tests]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.facts.table import EntityKind, Facts
 from plansmith.realizer.grammar.tagset import PATTERN_TAGS, Combination, Tag
 from plansmith.realizer.microplanning.conditions import Conditions
@@ -10,6 +11,7 @@ from plansmith.realizer.realizer import Realizer
 
 SKIPPED = "the plan's pattern for its object leaves it out"
 UNWORDED = "writers often skip it, and none of their wordings is true of this record"
+UNCOMPUTED = "it is computed, and none of the writers' wordings is true of this record"
 
 
 class Cover(NamedTuple):
@@ -35,7 +37,10 @@ class Coverer:
             if (tag.pinned or tag.covers) and not tag.many and tag.type not in PATTERN_TAGS
         ]
         self._bundles = sorted(bundles, key=lambda pair: 0 if pair[1].pinned else 1000 - len(pair[1].covers))
-        self._optional = frozenset(realizer.background.optional)
+        formulas = realizer.domain.formulas
+        # Only a list's figure can be said by its name. Another may make no sense far from its examples.
+        self._computed = frozenset(one.type for one in formulas if parse_expression(one.text).local)
+        self._optional = self._computed.union(realizer.background.optional)
         self._combinations = sorted(tagset.combinations, key=lambda one: (-len(one.tags), -one.support))
 
     def cover(self, facts: Facts, selected: Sequence[int], everything: bool = False) -> Cover:
@@ -59,8 +64,12 @@ class Coverer:
                     omitted |= {one: SKIPPED for one in skipped if one in left.get(facts.facts[one].type, ())}
                     for done in (anchor, *said, *skipped):
                         left.get(facts.facts[done].type, {}).pop(done, None)
+        instead: list[int] = []
         if self._optional and not everything:
-            omitted |= dict.fromkeys(self._unworded(facts, left), UNWORDED)
+            unworded = list(self._unworded(facts, left))
+            computed = [number for number in unworded if facts.facts[number].type in self._computed]
+            omitted |= dict.fromkeys(unworded, UNWORDED) | dict.fromkeys(computed, UNCOMPUTED)
+            instead = [one for one in facts.structure.converted(computed) if one not in selected]
         planned = [
             number
             for number in selected
@@ -71,6 +80,7 @@ class Coverer:
                 and kind not in self._remarks
             )
         ]
+        planned += instead
         return Cover(tuple(self._without_idle_items(facts, planned, tags, omitted)), tags, covered, omitted)
 
     @staticmethod

@@ -133,9 +133,8 @@ def test_parties_that_are_ordered_by_comparison_get_roles(first, order):
     )
     assert tagged.corpus.topic is None
     assert [kind for kind, _ in tagged.said()[0]] == [*order, *[f"{role}.points" for role in order]]
-    assert {text[-1][2:] for text in readings(tagged)} == {
-        (Kind.DERIVED, "abs(higher.points - lower.points)")
-    }
+    assert {text[-1][1] for text in readings(tagged)} == {"points_difference"}
+    assert [formula.text for formula in tagged.corpus.domain.formulas] == ["higher.points - lower.points"]
 
 
 def test_a_fixed_side_first_is_no_role_and_decides_a_draw():

@@ -140,7 +140,7 @@ def test_every_kind_of_rule_reads_back_the_same():
     plan = load_plan(RULES, "p", vocabulary)
     text = dump_plan(plan)
     again = load_plan(text, "p", vocabulary)
-    assert list(map(len, plan.rules)) == [3, 4, 1, 4, 5, 1]
+    assert list(map(len, plan.rules)) == [3, 4, 1, 4, 5, 1, 0]
     assert (again.rules, again.cases, again.open_fields) == (plan.rules, plan.cases, True)
     assert dump_plan(again) == text
     assert yaml.safe_load(text)["words"] == plan.rules.words

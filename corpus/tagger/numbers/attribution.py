@@ -90,10 +90,9 @@ def _learn_habits(numbers: WrittenNumbers, contexts: list[Context], rows: Indice
     """What a first fit, with every reading allowed, shows. It has chosen the options in `rows`."""
     own, names, count = numbers.options.readings, numbers.names, len(numbers.sites)
     chosen = dict(zip(own.sites[rows].tolist(), numbers.readings(numbers.options, rows), strict=True))
-    targets, sources = _targets(own), _sources(own)
     said, source = np.full((2, count), -1)
-    said[own.sites[rows]], source[own.sites[rows]] = targets[rows], sources[rows]
-    fitting = np.flatnonzero((own.expressions > NEARBY) & (targets == said[own.sites]))
+    said[own.sites[rows]], source[own.sites[rows]] = own.entities[rows], own.fields[rows]
+    fitting = np.flatnonzero((own.expressions > NEARBY) & (own.entities == said[own.sites]))
     near = np.flatnonzero((own.expressions == NEARBY) & (own.fields != source[own.sites]))
     fits = _by_site(
         own.sites[fitting],
@@ -120,16 +119,6 @@ def _by_site(sites: Indices, values: Indices, count: int, collect: Callable[[tup
     return list(map(cache(collect), [flat[start:end] for start, end in pairwise(bounds)]))
 
 
-def _sources(readings: ManyReadings) -> Indices:
-    """As `Reading.source`."""
-    return np.where(readings.fields != NOTHING, readings.fields, readings.expressions)
-
-
-def _targets(readings: ManyReadings) -> Indices:
-    """What is said, in whatever view: an entity, or an expression of two fields."""
-    return np.where(readings.fields != NOTHING, 2 * readings.entities, 2 * readings.expressions + 1)
-
-
 def _allowed(numbers: WrittenNumbers, habits: Habits) -> Options:
     """The options that agree with the habits."""
     options, own = numbers.options, numbers.options.readings
@@ -143,7 +132,7 @@ def _allowed(numbers: WrittenNumbers, habits: Habits) -> Options:
 
 def _unrivalled(readings: ManyReadings, rows: Indices) -> Indices:
     """Of some rows, those whose source is that of one entity only at their site."""
-    _, cases = distinct(readings.sites[rows], _sources(readings)[rows])
+    _, cases = distinct(readings.sites[rows], readings.fields[rows])
     firsts, _ = distinct(cases, readings.entities[rows])
     return rows.compress(np.bincount(cases[firsts])[cases] == 1)
 
@@ -157,12 +146,12 @@ def _choose(numbers: WrittenNumbers, options: Options, mixture: Mixture, least: 
     """The best option of each number that has a sure one."""
     own = options.readings
     return choose(
-        own.sites, _targets(own), mixture.odds(options.proposals()) * own.ratios, numbers.texts, least
+        own.sites, own.entities, mixture.odds(options.proposals()) * own.ratios, numbers.texts, least
     )
 
 
 def _is_exact(site: Site, reading: Reading | None) -> bool:
-    return bool(site.match and reading and reading.field and reading.entity in site.match.entities)
+    return bool(site.match and reading and reading.entity in site.match.entities)
 
 
 def _as_usual(
@@ -171,7 +160,7 @@ def _as_usual(
     """Each reading with the expression that is usual in its context, so that its wordings agree."""
     times = Counter([(id(sites[number].draft), reading.entity) for number, reading in chosen.items()])
     for number, reading in sorted(chosen.items()):
-        site, habit = sites[number], habits.at(contexts[number]).get(reading.source)
+        site, habit = sites[number], habits.at(contexts[number]).get(reading.field)
         exact, value = _is_exact(site, reading), site.draft.facts.table.values[reading.entity]
         usual = habit.expression if habit else NEAR
         if reading.expression not in (EXACT, NEAR):
@@ -192,7 +181,7 @@ def _record(chosen: Iterable[tuple[Site, Reading]], language: Language) -> None:
         else:
             digits = next((i for i in range(start, end) if draft.keys[i][-1:].isalnum()), start)
             computed[reading.field, reading.expression].append((draft, digits, reading.entity))
-    for (field, expression), places in computed.items():
+    for (_, expression), places in computed.items():
         written = [read_written(draft.keys[at], language.decimal) for draft, at, _ in places]
         layout = "," * any(reading[1] for reading in written if reading)
         decimals = {reading[3] for reading in written if reading}
@@ -200,4 +189,4 @@ def _record(chosen: Iterable[tuple[Site, Reading]], language: Language) -> None:
             layout += f".{decimals.pop()}f"
         slot = f"{expression}:{layout}" if layout else expression
         for draft, at, entity in places:
-            draft.mention(at, at + 1, entity, Kind.COMPUTED if field else Kind.DERIVED, None, slot)
+            draft.mention(at, at + 1, entity, Kind.COMPUTED, None, slot)

@@ -111,7 +111,7 @@ class Habits:
         read: defaultdict[str, list[tuple[Observed, Reading]]] = defaultdict(list)
         for number in here:
             if number.reading:
-                read[number.reading.source].append((number, number.reading))
+                read[number.reading.field].append((number, number.reading))
         having = Counter([number.fields for number in here])
         trials = {
             source: sum(n for fields, n in having.items() if source in fields) or len(here) for source in read
@@ -162,7 +162,7 @@ class Habits:
     def expects(self, context: Context, reading: Reading) -> bool:
         """Whether a context is so much one field's that a reading of it needs no more evidence."""
         source, habit = next(reversed(self.at(context).items()), ("", None))
-        if habit is None or source != reading.source or not habit.inexact:
+        if habit is None or source != reading.field or not habit.inexact:
             return False
         return habit.strength > 1 / 2 or reading.expression != NEAR
 
@@ -170,19 +170,19 @@ class Habits:
         """Whether a reading agrees with what writers do in a context. It is `hinted` by its field's name."""
         habits = self.at(context)
         strongest = next(reversed(habits.values()), None)
-        at_home = reading.source in self._usual.get(self._narrowest(context), ())
-        if strongest and strongest.inexact and reading.source not in strongest.rivals and not at_home:
+        at_home = reading.field in self._usual.get(self._narrowest(context), ())
+        if strongest and strongest.inexact and reading.field not in strongest.rivals and not at_home:
             return False
         if reading.expression == EXACT:
             places = _places(context)
             known = max(self._sizes[place] for place in places) >= ENOUGH_TO_JUDGE
-            usual = any(reading.source in self._usual.get(place, ()) for place in places)
+            usual = any(reading.field in self._usual.get(place, ()) for place in places)
             holders = {self._holders[place] for place in places if place in self._holders}
-            welcome = reading.source in holders if holders else usual or not known
-            alike = (self._narrowest(context), reading.source) in self._lookalikes
+            welcome = reading.field in holders if holders else usual or not known
+            alike = (self._narrowest(context), reading.field) in self._lookalikes
             return hinted or (not alike and (welcome or at_home or reading.ratio >= NO_ACCIDENT))
-        habit = habits.get(reading.source)
+        habit = habits.get(reading.field)
         if habit is None or reading.expression != NEAR:
             return habit is not None and habit.expression == reading.expression
         places = _places(context)
-        return habit.inexact and all((place, reading.source) not in self._lookalikes for place in places)
+        return habit.inexact and all((place, reading.field) not in self._lookalikes for place in places)

@@ -127,7 +127,7 @@ def find_numbers(texts: Sequence[Text], parties: Parties, language: Language) ->
 
 
 NOTHING, NEARBY = range(2)
-"""The numbers of the names `EXACT`, which also stands for no field and no relation, and `NEAR`."""
+"""The numbers of the names `EXACT`, which also stands for no relation, and `NEAR`."""
 
 
 def _names() -> Numbering[str]:
@@ -184,11 +184,10 @@ def _relations(
         return bool(facts.owner(entity) or (parties.names and parties.split(facts.field(entity))[0]))
 
     relations = np.full_like(readings.sites, NOTHING)
-    rows = np.flatnonzero(readings.fields != NOTHING)
-    numbers, entities = readings.sites[rows], readings.entities[rows]
+    numbers, entities = readings.sites, readings.entities
     firsts, which = distinct(texts[numbers], entities)
     owned = np.fromiter(map(is_owned, numbers[firsts].tolist(), entities[firsts].tolist()), np.bool_)[which]
-    relations[rows[owned]] = once_each(relation, np.intp, numbers[owned], entities[owned])
+    relations[owned] = once_each(relation, np.intp, numbers[owned], entities[owned])
     return relations
 
 

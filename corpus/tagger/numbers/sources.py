@@ -4,14 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import chain, combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.expressions.syntax import quote
-from plansmith.corpus.facts.table import RECORD
 from plansmith.corpus.facts.typed import Typed
 from plansmith.corpus.numbering import Indices, Numbering, distinct, once_each, spread
 from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE
@@ -21,13 +18,10 @@ from plansmith.corpus.tagger.numbers.scaling import VIEWS, Scaled
 from plansmith.corpus.tagger.numbers.sites import Site
 from plansmith.corpus.tagger.numbers.views import CLOCK, LARGEST, YEAR, Amount, view
 from plansmith.corpus.tagger.parties import Parties
-from plansmith.corpus.words import name_terms
 
 EXACT, NEAR = "", "value"
 """The expressions of a number that is the value, and of one that is only close to it."""
 
-_MOST_PAIRED = 8
-"""Among more numbers than this, only those with like names are subtracted from each other."""
 _LIKELIEST = 0.7
 """Even a value that never changes is some evidence where it is written."""
 _LEAST_FOR_NEAR = 10
@@ -47,18 +41,13 @@ _Number = tuple[int, str, Typed]
 
 
 class Reading(NamedTuple):
-    """A written number may be an expression of an entity's value, or of two fields about the entity."""
+    """A written number may be an expression of an entity's value."""
 
     entity: int
     field: str
-    """The entity's field, without its party; nothing for an expression of two fields."""
+    """The entity's field, without its party."""
     expression: str
     ratio: float
-
-    @property
-    def source(self) -> str:
-        """The field, or the expression of two."""
-        return self.field or self.expression
 
 
 class ManyReadings(NamedTuple):
@@ -79,11 +68,10 @@ class Sources:
     def __init__(self, records: Iterable[Mentionable], parties: Parties) -> None:
         self._parties = parties
         self._fields: dict[str, str] = {}
-        self._pairs: dict[tuple[str, ...], list[tuple[int, int, str]]] = {}
         self._totals: dict[tuple[str, str], int] = {}
         self._scales: dict[str, tuple[float, np.ndarray]] = {}
-        tables, values = list(records), defaultdict[str, list[Typed]](list)
-        for facts in tables:
+        values = defaultdict[str, list[Typed]](list)
+        for facts in records:
             for _, field, value in self._numbers(facts, range(len(facts.spelt))):
                 values[field].append(value)
         self._values = defaultdict(Counter[Typed], {field: Counter(own) for field, own in values.items()})
@@ -98,18 +86,6 @@ class Sources:
             if len(points) >= _LEAST_FOR_NEAR:
                 points = points[:: len(points) // _QUANTILES + 1]
                 self._scales[field] = float(np.abs(points - np.median(points)).mean()), points
-        kinds = {kind for facts in tables for kind, _ in facts.slots}
-        self._families = dict.fromkeys(kinds, "")
-        """The types whose numbers may be subtracted from another's, each with what they must share."""
-        plain: set[str] = set()
-        for facts in tables:
-            plain.update([kind for kind, _ in self._plain(facts)])
-            if len(plain) > _MOST_PAIRED:
-                terms = Counter(map(_last_term, kinds))
-                self._families = {kind: _last_term(kind) for kind in kinds if terms[_last_term(kind)] > 1}
-                break
-        for (expression, amount), times in Counter(chain(*map(self._differences, tables))).items():
-            self._results.setdefault(("", expression), Counter())[amount] = times
 
     def _numbers(self, facts: Mentionable, entities: Iterable[int]) -> list[_Number]:
         values = facts.table.values
@@ -126,34 +102,6 @@ class Sources:
             party, member = self._parties.split(own)
             self._fields[own] = f"*.{member}" if party else member
         return self._fields[own]
-
-    def _plain(self, facts: Mentionable) -> list[tuple[str, Typed]]:
-        """The numbers that are about the record itself, and in no list."""
-        numbers = [
-            (fact.type, value)
-            for fact in facts.table.facts
-            if fact.type in self._families and fact.subject == RECORD
-            if (value := facts.table.values[fact.object]) and value.number
-        ]
-        kinds = [kind for kind, _ in numbers]
-        if len(set(kinds)) == len(kinds):
-            return numbers
-        times = Counter(kinds)
-        return [(kind, value) for kind, value in numbers if times[kind] == 1]
-
-    def _differences(self, facts: Mentionable) -> Iterator[tuple[str, Decimal]]:
-        plain = self._plain(facts)
-        kinds = tuple([kind for kind, _ in plain])
-        if kinds not in self._pairs:
-            alike = defaultdict[str, list[int]](list)
-            for at, kind in enumerate(kinds):
-                alike[self._families[kind]].append(at)
-            pairs = sorted(pair for own in alike.values() for pair in combinations(own, 2))
-            self._pairs[kinds] = [(a, b, _difference(kinds[a], kinds[b])) for a, b in pairs]
-        for a, b, expression in self._pairs[kinds]:
-            one, other = plain[a][1], plain[b][1]
-            if one.amount and other.amount and one.amount != other.amount and one.unit == other.unit:
-                yield expression, abs(one.amount - other.amount)
 
     def _ratio(self, field: str, expression: str, amount: Amount) -> float:
         """One over the chance that another record's value gives this amount too."""
@@ -187,7 +135,7 @@ class Sources:
             for entity, field, value in numbers:
                 if isinstance(value.key, Decimal) and field in self._scales and not facts.resources[entity]:
                     amounts += entity, names[field], float(value.key)
-            computed = self._computed(facts, numbers, {site.amount for site in sites})
+            computed = self._computed(numbers, {site.amount for site in sites})
             for number, site in enumerate(sites, count):
                 doubtful = isinstance(site.amount, Decimal) and not site.draft.keys[site.start].isalpha()
                 for entity, field, expression, ratio in (*computed.get(site.amount, ()), *self._exact(site)):
@@ -233,9 +181,9 @@ class Sources:
         ]
 
     def _computed(
-        self, facts: Mentionable, numbers: list[_Number], written: set[Amount | None]
+        self, numbers: list[_Number], written: set[Amount | None]
     ) -> dict[Amount | None, list[tuple[int, str, str, float]]]:
-        """The years, times and differences that are written."""
+        """The years and times that are written."""
         found: defaultdict[Amount | None, list[tuple[int, str, str, float]]] = defaultdict(list)
         clocks = any(isinstance(amount, str) for amount in written)
         for entity, field, value in numbers:
@@ -243,9 +191,6 @@ class Sources:
                 expression = YEAR if value.day else CLOCK
                 if (amount := view(value, expression)) and amount in written:
                     found[amount].append((entity, field, expression, self._ratio(field, expression, amount)))
-        for expression, amount in self._differences(facts):
-            if amount in written:
-                found[amount].append((RECORD, "", expression, self._ratio("", expression, amount)))
         return found
 
     def _exact(self, site: Site) -> Iterator[tuple[int, str, str, float]]:
@@ -289,16 +234,6 @@ class Sources:
 
 def _closeness(errors: Reals, widths: Reals | float) -> Reals:
     return np.asarray(1 / np.square(1 + np.square(errors / widths)))
-
-
-@lru_cache(maxsize=1 << 14)
-def _last_term(kind: str) -> str:
-    return "".join(name_terms(kind)[-1:])
-
-
-@lru_cache(maxsize=1 << 14)
-def _difference(one: str, other: str) -> str:
-    return "abs({} - {})".format(*sorted([quote(one), quote(other)]))
 
 
 def _chance(alike: Any, results: Any, total: Any, rarity: Any) -> Any:

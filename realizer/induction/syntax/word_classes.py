@@ -9,6 +9,7 @@ from plansmith.corpus.languages import LANGUAGES
 
 _SHARE = 0.2
 """A participle or a noun also follows a subject now and then, by a slip; a verb does so often."""
+_LONGEST_ASIDE = 2
 
 
 def _about_parties(corpus: TaggedCorpus) -> set[int]:
@@ -47,7 +48,7 @@ def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
             opens = first.start == 0 or (first.start == 1 and tokens[0].lower() in language.definite)
             subject = id(sentence) in of_parties or any(said.mentions[0] == 0 for said in sentence.said)
             if opens and subject and first.end not in ends:
-                ends.append(first.end)
+                ends.append(_past_an_aside(tokens, first.end))
         after_subject.update([tokens[end] for end in ends if end < len(tokens) and end not in inside])
     found = {
         word
@@ -58,6 +59,12 @@ def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
     verbs = language.verbs | (found - small)
     lone = _lone_verbs(corpus, verbs)
     return verbs | {word for word, count in lone.items() if count >= max(2, everywhere[word] / 2)} - small
+
+
+def _past_an_aside(tokens: tuple[str, ...], end: int) -> int:
+    """Where the verb of a subject that ends here must stand: "Jo Ash, 31, passed"."""
+    aside = tokens[end : end + _LONGEST_ASIDE + 2]
+    return end + aside.index(",", 1) + 1 if aside[:1] == (",",) and "," in aside[1:] else end
 
 
 def _lone_verbs(corpus: TaggedCorpus, known: frozenset[str]) -> Counter[str]:

@@ -1,0 +1,1 @@
+"""Finds the formulas behind written numbers that no field holds."""
