@@ -21,7 +21,7 @@ import numpy as np
 from deap import base, creator, tools
 
 from benchmarks.alignment_peers import Batch, biopython_aligner
-from plansmith.corpus.forking import usable_cores
+from plansmith.corpus.shards.forking import usable_cores
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.demo.briefings import TOPIC, simulate
 from plansmith.evolution.search import Search

@@ -13,6 +13,7 @@ from ray import cloudpickle
 
 from plansmith.cluster.dispatcher import Dispatcher
 from plansmith.cluster.fleet import RayFleet
+from plansmith.cluster.members import Step
 from plansmith.cluster.scheduling import Piece
 from plansmith.cluster.session import users_home
 from plansmith.cluster.worker import ShardWorker
@@ -25,6 +26,10 @@ WORTH_SENDING = 1.0
 """The seconds of work from which a map is sent to actors."""
 LEAST_GAIN = 4.0
 """A shard's work must take so many times as long as its pickling. Its result is still to be unpickled."""
+_WORTH_A_TEAM = 4
+"""How many times more work pays for a team, whose members each need all the records."""
+_WAITED, _POLL = 0.5, 0.1
+"""The share of a team's work for which the driver waits for actors, and the seconds between looks."""
 _CloudPickler: Any = cloudpickle.CloudPickler
 _CACHED = type(functools.cache(len))
 
@@ -53,7 +58,7 @@ def _pickled(value: object) -> bytes:
 
 
 class RayWorkers:
-    """Asks for actors at the first map that is worth sending, and never waits for the first of them."""
+    """Asks for actors at the first map that is worth sending. A map never waits for the first of them."""
 
     def __init__(
         self,
@@ -78,7 +83,7 @@ class RayWorkers:
         """All the results; or none, if the driver does better to go on by itself for now."""
         if pace * len(shards) < WORTH_SENDING or work is self._too_light:
             return {}
-        fleet, dispatcher = self.started()
+        _, dispatcher = self.started()
         dispatcher.look()
         if not dispatcher.workers:
             return {}
@@ -87,8 +92,7 @@ class RayWorkers:
         if pace < LEAST_GAIN * (time.thread_time() - begun):
             self._too_light = work
             return {}
-        # An array is read where it lies in a node's shared memory, so later calls do not copy it.
-        number, shared = next(self._numbers), fleet.share(np.frombuffer(_pickled(work), np.uint8))
+        number, shared = self._share(work)
 
         def request(pieces: tuple[Piece, ...]) -> tuple[Any, ...]:
             return "map", number, shared, [_pickled(shards[piece.part]) for piece in pieces]
@@ -101,6 +105,40 @@ class RayWorkers:
 
     def start(self, task: Callable[[], R]) -> None:
         """A task reads the whole corpus, which would take as long to send."""
+
+    def team_size(self, seconds: float) -> int:
+        """The actors that are ready, after a wait for those that have a CPU."""
+        if seconds < _WORTH_A_TEAM * WORTH_SENDING:
+            return 1
+        (fleet, dispatcher), until = self.started(), time.monotonic() + _WAITED * seconds
+        dispatcher.look()
+        while dispatcher.workers < fleet.capacity > 1 and time.monotonic() < until:
+            self._listeners[1]()
+            dispatcher.look(_POLL)
+        return max(1, dispatcher.workers)
+
+    def run_team(self, work: Callable[[range], R], shares: Sequence[range]) -> list[R] | None:
+        """The driver only passes on what the members exchange. None if one meets an error of the user's."""
+        (fleet, dispatcher), (number, shared) = self.started(), self._share(work)
+        members, rounds = [Piece(rank, number, resident=True) for rank in range(len(shares))], list[object]()
+
+        def request(pieces: tuple[Piece, ...]) -> tuple[Any, ...]:
+            return "step", number, shared, shares, [piece.shard for piece in pieces], rounds
+
+        while True:
+            steps: dict[Piece, Step] = {}
+            for pieces, found in dispatcher.run((number, len(rounds)), members, request):
+                steps.update(zip(pieces, found, strict=False))
+            if len(steps) < len(members):
+                return None
+            values = [steps[member].value for member in members]
+            if steps[members[0]].last:
+                return list(map(pickle.loads, values))
+            rounds.append(fleet.share(values))
+
+    def _share(self, work: object) -> tuple[int, object]:
+        # An array is read where it lies in a node's shared memory, so later calls do not copy it.
+        return next(self._numbers), self.started()[0].share(np.frombuffer(_pickled(work), np.uint8))
 
     def started(self) -> tuple[RayFleet, Dispatcher]:
         """Ask for the actors, if that has not been done."""

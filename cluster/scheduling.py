@@ -27,6 +27,8 @@ class Piece:
     shard: int | None
     part: int
     weight: float = 1.0
+    resident: bool = False
+    """Whether it goes on from what its worker has kept. A second copy would have to start from nothing."""
 
 
 @dataclass(eq=False)
@@ -169,7 +171,8 @@ class Schedule:
             for pieces, calls in self._out.items():
                 expected = _weight(pieces) * pace
                 # Each further copy waits twice as long, so that long work does not draw in everyone.
-                if now - calls[-1].sent > (LATE_FACTOR * expected + GRACE) * 2 ** (len(calls) - 1):
+                late = now - calls[-1].sent > (LATE_FACTOR * expected + GRACE) * 2 ** (len(calls) - 1)
+                if late and not pieces[0].resident:
                     return list(pieces)
         return []
 

@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 
 from plansmith.cluster.versions import require_supported_ray
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.forking import usable_cores
+from plansmith.corpus.shards.forking import usable_cores
 
 LOCAL = "local"
 _CONNECT_SECONDS = 10

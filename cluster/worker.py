@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import ray
 from numpy.typing import NDArray
 
 from plansmith.cluster.arrival import unpack
+from plansmith.cluster.members import Member, Step
 from plansmith.cluster.shipping import pack, plugin_files
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.shards import SELDOM
@@ -69,18 +71,38 @@ class Worker:
 
 
 class ShardWorker:
-    """Keeps the work of the latest map, and so the caches that it fills."""
+    """Keeps the work of the latest map, and so the caches that it fills; or the members of a team."""
 
     def __init__(self) -> None:
         gc.set_threshold(*SELDOM)
         self._works: dict[int, Callable[[Any], object]] = {}
+        self._members: dict[int, Member] = {}
+
+    def _work(self, number: int, work: NDArray[np.uint8]) -> Callable[[Any], object]:
+        if number not in self._works:
+            while self._members:
+                self._members.popitem()[1].dismiss()
+            self._works = {number: pickle.loads(work.data)}
+        return self._works[number]
 
     def map(self, number: int, work: NDArray[np.uint8], shards: Sequence[bytes]) -> list[bytes]:
         """The pickled results, as far as the first error of the user's. The driver then meets that itself."""
-        if number not in self._works:
-            self._works = {number: pickle.loads(work.data)}
-        results = []
+        function, results = self._work(number, work), []
         with suppress(PlansmithError):
             for shard in shards:
-                results.append(pickle.dumps(self._works[number](pickle.loads(shard))))
+                results.append(pickle.dumps(function(pickle.loads(shard))))
         return results
+
+    def step(
+        self, number: int, work: NDArray[np.uint8], shares: list[range], ranks: list[int], rounds: list[Any]
+    ) -> list[Step]:
+        """Take some members of a team through the `rounds` so far, up to any error of the user's."""
+        function, steps = self._work(number, work), []
+        with suppress(PlansmithError):
+            for rank in ranks:
+                if rank not in self._members:
+                    self._members[rank] = Member(function, shares, rank)
+                for values in rounds[self._members[rank].rounds :]:
+                    self._members[rank].tell(ray.get(values))
+                steps.append(self._members[rank].step())
+        return steps

@@ -70,7 +70,8 @@ def _ends(tokens: Sequence[str], starts: Sequence[int], stop: int, end: int, lan
         return len(before) > 2 and after.istitle() and after.lower() in language.function_words
     if tokens[stop] != "." or end > stop + 1:
         return not after[0].islower()
-    initial = len(before) == 1 and before.isalpha() and not (stop > 1 and tokens[stop - 2][-1].isdigit())
+    unit = stop > 1 and (tokens[stop - 2][-1].isdigit() or tokens[stop - 2] in "°/")
+    initial = len(before) == 1 and before.isalpha() and not unit
     ordinal = before.isdigit() and len(before) < 3 and "." in language.ordinal_endings
     if ordinal and stop > 1 and tokens[stop - 2].lower() not in language.function_words:
         return after not in language.months

@@ -9,8 +9,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.forking import local_workers, usable_cores
 from plansmith.corpus.shards import shared_among, uncollected
+from plansmith.corpus.shards.forking import local_workers, usable_cores
 from plansmith.fitness.evaluator import Evaluator
 from plansmith.fitness.problem import Problem
 from plansmith.planner.tree import Rows

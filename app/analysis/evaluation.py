@@ -13,10 +13,10 @@ from sacrebleu.metrics.chrf import CHRF
 
 from plansmith.analysis.metrics import bootstrap, overlap_statistics, ratio_statistics
 from plansmith.corpus.facts.table import Facts
-from plansmith.corpus.forking import local_workers
 from plansmith.corpus.readers.reading import Source, read_corpus
 from plansmith.corpus.records import Record
 from plansmith.corpus.shards import map_items, seldom_collected, shared_among
+from plansmith.corpus.shards.forking import local_workers
 from plansmith.corpus.tokens import words
 from plansmith.files import Location
 from plansmith.fitness.constraints.violations import Constraint, constraint_table, count_violations

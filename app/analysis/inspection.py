@@ -11,12 +11,12 @@ from rich.console import RenderableType
 from plansmith.corpus.annotations import SUBJECT, Kind, Mention, TaggedCorpus, TaggedRecord, TaggedSentence
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.facts.table import Facts
-from plansmith.corpus.forking import local_workers
 from plansmith.corpus.readers.options import ReadOptions
 from plansmith.corpus.readers.reading import Source, read_corpus
 from plansmith.corpus.readers.rows import RecordParser
 from plansmith.corpus.records import Message, Record
 from plansmith.corpus.shards import seldom_collected, shared_among
+from plansmith.corpus.shards.forking import local_workers
 from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.corpus.values import plain
 from plansmith.files import Location

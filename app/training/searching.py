@@ -7,8 +7,8 @@ from threading import Thread
 from typing import Self
 
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.forking import local_workers
 from plansmith.corpus.shards import Workers, shared_among, uncollected
+from plansmith.corpus.shards.forking import local_workers
 from plansmith.fitness.backend import Backend, ThreadBackend
 from plansmith.fitness.problem import Problem
 from plansmith.runs import checkpoints, layout, recording

@@ -6,11 +6,14 @@ from collections.abc import Container, Sequence
 
 from plansmith.corpus.annotations import Kind, Mention
 from plansmith.corpus.languages import Language
+from plansmith.corpus.shards.teams import even_sample, span_of, summed
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tokens import STOPS, fold
 
 _TEXTS_LEARNED_FROM = 20_000
+_FIRST_TEXTS = 2000
+"""Enough to show which pronouns writers use."""
 _RECENT = 24
 """How many mentions back an antecedent is looked for."""
 _LEAST_USES, _MOST_OF_A_KIND = 3, 0.7
@@ -33,10 +36,9 @@ class Anaphora:
         self._language = language
         self._openers = {fold(word) for word in (*language.pronouns, *language.definite)}
         self._small = {fold(word) for word in language.function_words}
-        genders = Counter(
-            language.pronouns[draft.keys[i]][0]
-            for draft in drafts[:2000]
-            for i in draft.find(language.pronouns)
+        first = drafts[: max(0, _FIRST_TEXTS - span_of(len(drafts))[0])]
+        genders = summed(
+            Counter(language.pronouns[d.keys[i]][0] for d in first for i in d.find(language.pronouns))
         )
         people = genders["m"] + genders["f"]
         self._strangers: tuple[str, ...] = ()
@@ -45,13 +47,14 @@ class Anaphora:
             self._strangers = ("n", "pl")
         elif language.natural_gender and 10 * people < genders["n"]:
             self._strangers = ("m", "f")
-        self._nouns = self._learn_nouns(drafts[:: len(drafts) // _TEXTS_LEARNED_FROM + 1])
-        self._categories = {
+        self._nouns = self._learn_nouns(drafts[even_sample(len(drafts), _TEXTS_LEARNED_FROM)])
+        categories = {
             slot
-            for facts in {id(draft.facts): draft.facts for draft in drafts}.values()
+            for facts in {id(draft.facts): draft.facts for draft in drafts if self._nouns}.values()
             for slot, spelt, resource in zip(facts.slots, facts.spelt, facts.resources, strict=True)
             if not resource and fold(spelt) in self._nouns
         }
+        self._categories = summed(categories)
         """The fields that say what kind of thing a record is about."""
         self._of_items = self._item_genders(drafts)
 
@@ -68,7 +71,7 @@ class Anaphora:
                         member = facts.owner(entity) == item
                         if entity and (member or item < 0 or not facts.is_named(entity)):
                             votes[self._language.pronouns[draft.keys[i]][0]] += 1 if member else -1
-        return {gender for gender, balance in votes.items() if balance > 0}
+        return {gender for gender, balance in summed(votes).items() if balance > 0}
 
     def _last_item(self, draft: Draft, i: int) -> int:
         links = draft.facts.table.structure.links
@@ -119,12 +122,15 @@ class Anaphora:
                     about[noun][slot[0]] += 1
                     attributes[noun] += not following[0].entity or names_slot(noun, slot, self._language)
                     complete[noun] += draft.keys[i + 2] in self._small or draft.keys[i + 2] in verbs
-        nouns = (pointed - verbs) & self._introduced(drafts) if pointed else set()
+        about, attributes, complete, personal, pointed, texts = summed(
+            (about, attributes, complete, personal, pointed, len(drafts))
+        )
+        nouns = (pointed - verbs) & summed(self._introduced(drafts)) if pointed else set()
         widest = max(about, key=lambda noun: len(about[noun]), default="")
         for noun, kinds in about.items():
             total = kinds.total()
             varied = total >= _LEAST_USES and max(kinds.values()) <= _MOST_OF_A_KIND * total
-            whole = 2 * complete[noun] >= total or noun == widest or 4 * total >= len(drafts)
+            whole = 2 * complete[noun] >= total or noun == widest or 4 * total >= texts
             like_a_name = sum(kinds[kind] for kind in kinds if kind in personal) >= _LIKE_A_NAME * total
             if attributes[noun] > _MOST_ATTRIBUTES * total:
                 nouns.discard(noun)
@@ -156,6 +162,7 @@ class Anaphora:
             ends += [m.end for m in draft.mentions if not m.start and not m.entity]
             ends += [i + 1 for i in draft.ends[:-1] if draft.keys[i] in personal]
             following.update([draft.keys[end] for end in ends if end < len(draft.keys)])
+        following = summed(following)
         least = _RAREST_VERB * following.total()
         return {word for word, count in following.items() if count >= least}
 

@@ -6,6 +6,7 @@ from itertools import islice
 from math import log
 
 from plansmith.corpus.languages import Language
+from plansmith.corpus.shards.teams import preceding, summed
 from plansmith.corpus.tagger.draft import Draft, Match, Slot
 from plansmith.corpus.tagger.matchers.spelling import names_slot
 from plansmith.corpus.tokens import STOPS
@@ -31,21 +32,11 @@ class Contexts:
         self._near: defaultdict[Slot, Counter[str]] = defaultdict(Counter)
         self._examples: Counter[Slot] = Counter()
         self._holders: defaultdict[str, dict[Slot, None]] = defaultdict(dict)
-        seen: Counter[tuple[Slot, str]] = Counter()
-        for draft, found in zip(drafts, matches, strict=True):
-            facts = draft.facts
-            times = Counter([match.entities for match in found]) if len(found) > 1 else None
-            for match in found:
-                entity = match.entities[0]
-                slot, spelt = case = facts.slots[entity], facts.spelt[entity]
-                if seen[case] >= _EXAMPLES_OF_A_VALUE or len(match.entities) > 1:
-                    continue
-                alone = not times or times[match.entities] == 1
-                if alone and all(facts.pairs[m][-1] != entity for m in facts.holders[entity][1:]):
-                    seen[case] += 1
-                    self._examples[slot] += 1
-                    self._near[slot].update([word for word, _ in _neighbours(draft, match.start, match.end)])
-                    self._holders[spelt][slot] = None
+        for draft, match, (slot, spelt) in _clear_examples(drafts, matches):
+            self._examples[slot] += 1
+            self._near[slot].update([word for word, _ in _neighbours(draft, match.start, match.end)])
+            self._holders[spelt][slot] = None
+        self._near, self._examples, self._holders = summed((self._near, self._examples, self._holders))
         self._all: Counter[str] = Counter()
         for counts in self._near.values():
             self._all.update(counts)
@@ -117,6 +108,28 @@ class Contexts:
                 if allowed and draft.is_free(match.start, match.end):
                     draft.accept(match, entity)
                     done.add(entity)
+
+
+def _clear_examples(
+    drafts: Sequence[Draft], matches: Sequence[Sequence[Match]]
+) -> list[tuple[Draft, Match, tuple[Slot, str]]]:
+    """The corpus's first matches of each slot and value that can mean nothing else."""
+    seen: Counter[tuple[Slot, str]] = Counter()
+    examples = []
+    for draft, found in zip(drafts, matches, strict=True):
+        facts = draft.facts
+        times = Counter([match.entities for match in found]) if len(found) > 1 else None
+        for match in found:
+            entity = match.entities[0]
+            case = facts.slots[entity], facts.spelt[entity]
+            if (place := seen[case]) >= _EXAMPLES_OF_A_VALUE or len(match.entities) > 1:
+                continue
+            alone = not times or times[match.entities] == 1
+            if alone and all(facts.pairs[m][-1] != entity for m in facts.holders[entity][1:]):
+                seen[case] += 1
+                examples.append((place, (draft, match, case)))
+    earlier = sum(preceding(seen), Counter[tuple[Slot, str]]())
+    return [one for place, one in examples if earlier.get(one[2], 0) + place < _EXAMPLES_OF_A_VALUE]
 
 
 def _neighbours(draft: Draft, start: int, end: int) -> list[tuple[str, float]]:

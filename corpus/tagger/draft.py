@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Container, Sequence
 from itertools import compress, count, pairwise, product
 from sys import intern
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from plansmith.corpus.annotations import Kind, Mention
 from plansmith.corpus.facts.table import RECORD, EntityKind, Facts
@@ -26,10 +26,14 @@ Slot = tuple[str, str]
 class Mentionable:
     """A record's entities, each with its spelling and its place among the facts."""
 
-    __slots__ = ("holders", "linked", "pairs", "record", "resources", "senses", "slots", "spelt", "table")
+    __slots__ = (
+        *("holders", "linked", "number", "pairs", "record"),
+        *("resources", "senses", "slots", "spelt", "table"),
+    )
 
-    def __init__(self, table: Facts) -> None:
-        self.table, self.record = table, table.record
+    def __init__(self, table: Facts, number: int) -> None:
+        """`number` is the record's place in its corpus."""
+        self.table, self.record, self.number = table, table.record, number
         self.pairs = [(fact.subject, fact.object) for fact in table.facts]
         resource = EntityKind.RESOURCE
         self.resources = [kind == resource for kind in table.structure.kinds]
@@ -155,6 +159,18 @@ class Draft:
         self.foreign: tuple[tuple[int, int], ...] = ()
         self.pinned: tuple[tuple[int, int], ...] = ()
         """(fact or -1, token) for each mention that the user has marked."""
+
+    def packed(self) -> dict[str, Any]:
+        """All but its record's facts, for another process that has those."""
+        return {name: getattr(self, name) for name in self.__slots__ if name != "facts"}
+
+    @classmethod
+    def unpacked(cls, facts: Mentionable, packed: dict[str, Any]) -> Self:
+        """A copy of the draft that was `packed`."""
+        draft = cls.__new__(cls)
+        for name, value in (packed | {"facts": facts}).items():
+            setattr(draft, name, value)
+        return draft
 
     def find(self, keys: Container[str]) -> list[int]:
         """The tokens that have one of these keys."""

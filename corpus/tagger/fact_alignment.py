@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from functools import lru_cache
 
 from plansmith.corpus.annotations import Kind, Mention, Said, TaggedSentence
 from plansmith.corpus.languages import Language
@@ -19,6 +20,9 @@ _CONTEXT, _FIRST, _ANAPHOR, _TAKEN = 0.5, 2, 2, 3
 """For the object's context and for its first mention; off for a pronoun, or one that another triple has."""
 _WITH_SUBJECT, _PER_MENTION, _FARTHEST = 6, 0.4, 5
 """For a subject in the same sentence, less for each mention between the two."""
+
+_said, _mention = lru_cache(maxsize=1 << 16)(Said), lru_cache(maxsize=1 << 16)(Mention)
+"""Most recur. As one object they take less room, and are sooner made and copied."""
 
 
 def find_sayings(draft: Draft, contexts: Contexts) -> list[Saying]:
@@ -132,12 +136,10 @@ def cut_sentences(draft: Draft, sayings: list[Saying]) -> tuple[TaggedSentence, 
         while told < len(sayings) and max(sayings[told][1]) < last:
             message, arguments = sayings[told]
             said.append(
-                Said(message, tuple([i - first if i >= 0 else i for i in arguments]) if first else arguments)
+                _said(message, tuple([i - first if i >= 0 else i for i in arguments]) if first else arguments)
             )
             told += 1
-        mentions = draft.mentions[first:last]
-        if begin:
-            mentions = [Mention(m[0] - begin, m[1] - begin, *m[2:]) for m in mentions]
+        mentions = [_mention(m[0] - begin, m[1] - begin, *m[2:]) for m in draft.mentions[first:last]]
         offset = draft.starts[begin]
         starts = draft.starts[begin:end]
         spans = foreign[bisect_left(foreign_places, begin) : bisect_left(foreign_places, end)]

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import cached_property
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import ADDITIONAL, SUBJECT, Kind
@@ -29,12 +30,18 @@ class Mark(NamedTuple):
 class Markup:
     """The labels that a corpus's texts may use."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
-        self._labels: dict[str, tuple[str, str]] = {}
-        for kind, slots in dict.fromkeys((m.type, tuple(dict(m.slots))) for r in records for m in r.messages):
-            self._labels[kind.casefold()] = (kind, "")
+    def __init__(self, records: Sequence[Record]) -> None:
+        self._records = records
+
+    @cached_property
+    def _labels(self) -> dict[str, tuple[str, str]]:
+        labels: dict[str, tuple[str, str]] = {}
+        messages = (message for record in self._records for message in record.messages)
+        for kind, slots in dict.fromkeys((m.type, tuple(dict(m.slots))) for m in messages):
+            labels[kind.casefold()] = (kind, "")
             for slot in slots:
-                self._labels.setdefault(f"{kind}.{slot}".casefold(), (kind, slot))
+                labels.setdefault(f"{kind}.{slot}".casefold(), (kind, slot))
+        return labels
 
     def strip(self, text: str, record: Record) -> tuple[str, list[Mark]]:
         """A text without its markup. Brackets that name no type are text."""

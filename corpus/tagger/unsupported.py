@@ -8,6 +8,7 @@ from itertools import chain, compress, pairwise
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
+from plansmith.corpus.shards.teams import even_sample, summed
 from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE
 from plansmith.corpus.tagger.draft import Draft, Slot, fold_tokens
 from plansmith.corpus.tagger.matchers.spelling import names_slot
@@ -76,9 +77,9 @@ def _other_values(drafts: Sequence[Draft], language: Language) -> None:
         for m in draft.mentions
         if m.kind == Kind.LITERAL and not m.style
     )
-    holder = {
-        draft.keys[m.start : m.end]: draft.facts.slots[m.entity] for draft in drafts for m in draft.mentions
-    }
+    literal = summed(literal)
+    holder = {d.keys[m.start : m.end]: d.facts.slots[m.entity] for d in drafts if literal for m in d.mentions}
+    holder = summed({words: holder[words] for words in literal if words in holder})
     lengths: defaultdict[str, set[int]] = defaultdict(set)
     for words in literal:
         if words[0] not in language.function_words:
@@ -91,7 +92,7 @@ def _other_values(drafts: Sequence[Draft], language: Language) -> None:
         for length in sorted(lengths[draft.keys[i]], reverse=True)
         if draft.keys[i : i + length] in literal
     ]
-    stray = Counter([words for _, _, words in places])
+    stray = summed(Counter([words for _, _, words in places]))
     for draft, i, words in places:
         # A word that is mostly no value, like "left" in "left the room", is just a word.
         # One that is used about as often without its field is the domain's own noun, until the field differs.
@@ -104,6 +105,7 @@ def _missing_items(drafts: Sequence[Draft]) -> None:
     """A text may name an item that its list lacks: "closed on Monday". That is no word for those it has."""
     records = {id(draft.facts): draft.facts for draft in drafts}.values()
     lists = {slot for facts in records for slot, count in Counter(facts.slots[1:]).items() if count > 1}
+    lists = summed(lists)
     items = {
         (slot, fold(spelt))
         for facts in records
@@ -111,6 +113,7 @@ def _missing_items(drafts: Sequence[Draft]) -> None:
         for slot, spelt in zip(facts.slots, facts.spelt, strict=True)
         if slot in lists
     }
+    items = summed(items)
     for draft in drafts if items else ():
         for mention in [one for one in draft.mentions if one.kind == Kind.PARAPHRASE]:
             slot, own = draft.facts.slots[mention.entity], fold(draft.facts.spelt[mention.entity])
@@ -132,21 +135,24 @@ def _sentences(draft: Draft) -> list[tuple[int, int, frozenset[str]]]:
 
 def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
     """Words that belong to one field, such as "prices", in a sentence that does not say that field."""
-    stride, sentences = len(drafts) // _TEXTS_LEARNED_FROM + 1, list(map(_sentences, drafts))
+    sample, sentences = even_sample(len(drafts), _TEXTS_LEARNED_FROM), list(map(_sentences, drafts))
     alike: defaultdict[frozenset[str], list[str]] = defaultdict(list)
     times: Counter[frozenset[str]] = Counter()
-    for draft, own in zip(drafts[::stride], sentences[::stride], strict=True):
+    for draft, own in zip(drafts[sample], sentences[sample], strict=True):
         free = draft.free()
         for start, end, said in own:
             alike[said] += set(compress(draft.keys[start:end], free[start:end]))
         times.update([said for _, _, said in own])
-    words, total = Counter(chain.from_iterable(alike.values())), times.total()
+    both: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for said, found in alike.items():
+        for kind in said:
+            both[kind].update(found)
+    words, times, both = summed((Counter(chain.from_iterable(alike.values())), times, both))
     groups: defaultdict[str, list[frozenset[str]]] = defaultdict(list)
-    for said in alike:
+    for said in times:
         for kind in said:
             groups[kind].append(said)
-    kinds = {kind: sum(times[said] for said in own) for kind, own in groups.items()}
-    both = {kind: Counter(chain.from_iterable(alike[said] for said in own)) for kind, own in groups.items()}
+    kinds, total = {kind: sum(times[said] for said in own) for kind, own in groups.items()}, times.total()
     owners: defaultdict[str, set[str]] = defaultdict(set)
     for kind, counts in both.items():
         for word, count in counts.items():
@@ -165,9 +171,9 @@ def _other_fields(drafts: Sequence[Draft], language: Language) -> None:
         and (said := own[bisect_right(draft.ends, i)][2]).isdisjoint(owners[draft.keys[i]])
     ]
     # Fields that share a sentence share its frame: "labs showed" serves each result, alone or not.
-    beside = Counter([(draft.keys[i], kind) for draft, i, said in places for kind in said])
+    beside = summed(Counter([(draft.keys[i], kind) for draft, i, said in places for kind in said]))
     apart = {
-        (word, kind): stride * sum(times[said] for said in groups[kind] if said.isdisjoint(owners[word]))
+        (word, kind): sample.step * sum(times[said] for said in groups[kind] if said.isdisjoint(owners[word]))
         for word, kind in beside
     }
     for draft, i, said in places:
@@ -187,6 +193,8 @@ def _names_and_numbers(drafts: Sequence[Draft], language: Language) -> None:
         for key, token in zip(fold_tokens(written, spelt), written, strict=True)
         if token[0].isupper()
     }
+    records, own = len({id(draft.facts) for draft in drafts}), list(tokens)
+    tokens, openings, in_values, records = summed((tokens, openings, in_values, records))
 
     def is_suspect(token: str) -> bool:
         key = fold(token)
@@ -199,16 +207,15 @@ def _names_and_numbers(drafts: Sequence[Draft], language: Language) -> None:
         inside = tokens[token] - openings[token]
         return inside > tokens[token.lower()] or (key in in_values and not tokens[token.lower()])
 
-    suspects = set(filter(is_suspect, tokens))
+    suspects = set(filter(is_suspect, own))
     places = [
         (draft, i)
         for draft in drafts
         for i, token in enumerate(draft.tokens)
         if token in suspects and not draft.taken[i] and draft.keys[i]
     ]
-    frames = _frames(drafts, places) if places else set()
-    records = len({id(draft.facts) for draft in drafts})
-    spread = Counter([key for key, _ in {(draft.keys[i], id(draft.facts)) for draft, i in places}])
+    spread = summed(Counter([key for key, _ in {(draft.keys[i], id(draft.facts)) for draft, i in places}]))
+    frames = _frames(drafts, places) if spread else set()
     for draft, i in places:
         key = draft.keys[i]
         everywhere = (
@@ -249,6 +256,8 @@ def _frames(drafts: Sequence[Draft], places: list[tuple[Draft, int]]) -> set[tup
             beside[draft.keys[i], slot].add(value)
             times[draft.keys[i], slot] += 1
     said = Counter([draft.facts.slots[mention.entity] for draft in drafts for mention in draft.mentions])
+    beside, times, said = summed((beside, times, said))
+    values = summed(defaultdict(set, {slot: values[slot] for _, slot in beside}))
     return {
         (key, slot)
         for (key, slot), seen in beside.items()

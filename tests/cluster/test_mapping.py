@@ -16,14 +16,15 @@ from plansmith.cluster.mapping import RayWorkers
 from plansmith.cluster.session import connected
 from plansmith.corpus import shards
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.forking import ForkedWorkers
 from plansmith.corpus.shards import map_items, shared_among
+from plansmith.corpus.shards.forking import ForkedWorkers
+from plansmith.corpus.shards.teams import in_team, seat, summed
 from plansmith.demo.briefings import simulate_rows
 from plansmith.training import preparation
 from tests.cluster.rigs import wait_for
 
-MAPS = 7
-"""Literals, numbers, examples, phrases, sentences, choices and the problem."""
+PASSES = 6
+"""Tagging, examples, phrases, sentences, choices and the problem."""
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +49,14 @@ def shared(monkeypatch):
             done[work] += len(results)
             return results
 
+        def run_team(self, work, shares, real=kind.run_team):
+            results = real(self, work, shares)
+            done[work] += len(results or ())
+            return results
+
         monkeypatch.setattr(kind, "run", run)
+        monkeypatch.setattr(kind, "run_team", run_team)
+    monkeypatch.setattr(mapping, "_WAITED", 1e4)
     return done
 
 
@@ -84,7 +92,7 @@ def test_a_run_is_the_same_on_any_workers(ray, shared, tmp_path):
     assert {"phrasebook.yaml", "plan.yaml"} < alone.keys() and not shared
     for name, settings in {"forked": {}, "actors": {"cluster": "auto"}}.items():
         assert learned(tmp_path / name, workers=2, **settings) == alone
-        assert sum(map(bool, shared.values())) >= MAPS
+        assert sum(map(bool, shared.values())) >= PASSES
         shared.clear()
 
 
@@ -101,10 +109,21 @@ def test_a_lost_actor_costs_only_its_shards_and_a_users_error_comes_whole(ray, s
         if item == 7:
             raise PlansmithError("line 7")
 
+    def count(share):
+        total = summed(len(share))
+        (tmp_path / f"member{seat().rank}-{os.getpid()}").touch()
+        if seat().rank and len(list(tmp_path.glob("member1-*"))) == 1:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return total, summed(sum(share))
+
     with closing(RayWorkers("auto", 1, 2, notices.append, lambda: None)) as workers, shared_among(workers):
         assert map_items(square, range(60)) == [(item * item, item > 1) for item in range(60)]
         with pytest.raises(PlansmithError, match="^line 7$"):
             map_items(refuse, range(10))
-    assert len(notices) == 1 and notices[0].startswith("Lost a worker")
+        assert in_team(count, [1] * 10) == [(10, 45)] * 2
+        with pytest.raises(PlansmithError, match="^line 7$"):
+            in_team(lambda share: summed(list(map(refuse, share))), [1] * 10)
+    assert len(notices) == 2 and all(notice.startswith("Lost a worker") for notice in notices)
+    assert [len(list(tmp_path.glob(f"member{rank}-*"))) for rank in (0, 1)] == [1, 2]
     assert len(list(tmp_path.glob("30-*"))) == 2
     assert len(list(tmp_path.glob("2-*"))) == 1

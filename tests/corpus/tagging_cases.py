@@ -1,5 +1,9 @@
 """Short ways to build records and to read what the tagger made of them."""
 
+import sys
+
+from plansmith.corpus.shards import shared_among
+from plansmith.corpus.shards.forking import ForkedWorkers
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.records import Message, Record
 from plansmith.corpus.tagger.pipeline import tag_corpus
@@ -23,11 +27,19 @@ def _words(sentence, start, end):
     return sentence.text[sentence.starts[start] : sentence.starts[end - 1] + len(sentence.tokens[end - 1])]
 
 
+class _Trio(ForkedWorkers):
+    def team_size(self, seconds):
+        return 3
+
+
 class Tagged:
-    """The first record's text, tagged along with the other records."""
+    """The first record's text, tagged along with the other records. A team must tag them as one does."""
 
     def __init__(self, *records, topic=None, language="en"):
         self.corpus = tag_corpus(records, topic, language)
+        if len(records) > 1 and sys.platform == "linux":
+            with shared_among(_Trio(3)):
+                assert tag_corpus(records, topic, language) == self.corpus
         self.record, (self.sentences, *_) = self.corpus.records[0]
         self.facts = self.corpus.domain.facts(self.record)
 

@@ -9,7 +9,7 @@ from plansmith.corpus.annotations import Kind
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.roles import Role
-from plansmith.corpus.tagger.numbers import attribution
+from plansmith.corpus.tagger.numbers import blocks
 from plansmith.corpus.tagger.numbers.scaling import VIEWS
 from plansmith.corpus.tagger.numbers.views import CLOCK, YEAR, view
 from tests.corpus.tagging_cases import Tagged, fields, made_up, readings
@@ -99,7 +99,7 @@ def test_very_many_numbers_are_fitted_in_samples_to_the_same_end(monkeypatch):
     records = simulated(sale, 90)
     whole = readings(Tagged(*records))
     assert {len(text) for text in whole} == {2}
-    monkeypatch.setattr(attribution, "_MOST_NUMBERS", 70)
+    monkeypatch.setattr(blocks, "MOST_NUMBERS", 70)
     assert readings(Tagged(*records)) == whole
 
 

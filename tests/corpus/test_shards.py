@@ -1,4 +1,4 @@
-"""Maps over shards give one result, whatever becomes of the forked processes that share them."""
+"""Maps over shards and teams give one result, whatever becomes of the forked processes that share them."""
 
 import gc
 import os
@@ -7,17 +7,19 @@ import subprocess
 import sys
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import psutil
 import pytest
 
-from plansmith.corpus import forking, shards
+from plansmith.corpus import shards
 from plansmith.corpus.errors import PlansmithError
-from plansmith.corpus.forking import ForkedWorkers
 from plansmith.corpus.numbering import distinct, once_each
 from plansmith.corpus.shards import (
+    copies,
     map_items,
     map_shards,
     meanwhile,
@@ -25,6 +27,8 @@ from plansmith.corpus.shards import (
     shared_among,
     uncollected,
 )
+from plansmith.corpus.shards.forking import ForkedWorkers
+from plansmith.corpus.shards.teams import dealt, even_sample, in_team, seat, summed
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 ITEMS = range(40)
@@ -34,7 +38,7 @@ ITEMS = range(40)
 def eager(monkeypatch):
     """Three processes share any work, however little."""
     monkeypatch.setattr(shards, "WORTH_SHARING", 0)
-    monkeypatch.setattr(forking, "PATIENCE", 0.1)
+    monkeypatch.setattr(copies, "PATIENCE", 0.1)
     process = psutil.Process()
     before = process.children(), process.num_fds()
     with shared_among(ForkedWorkers(3)):
@@ -127,6 +131,7 @@ def test_without_room_for_a_process_the_caller_does_all(eager, monkeypatch):
     monkeypatch.setattr(os, "fork", fork)
     with meanwhile(os.getpid, 1) as result:
         assert {result(), *map_items(lambda _: os.getpid(), ITEMS)} == {os.getpid()}
+    assert in_team(list, [1] * 40) == [list(ITEMS)]
 
 
 def test_threads_map_side_by_side(eager, tmp_path):
@@ -140,7 +145,8 @@ def test_threads_map_side_by_side(eager, tmp_path):
 
 UNGUARDED = """
 import atexit, os
-from plansmith.corpus import forking, shards
+from plansmith.corpus import shards
+from plansmith.corpus.shards import forking
 print("begun")
 atexit.register(print, "ended")
 heard, told = os.pipe()
@@ -177,3 +183,39 @@ def test_equal_rows_are_found_and_computed_once(largest):
     calls = []
     assert (once_each(lambda a, b: calls.append((a, b)) or a - b, np.intp, one, other) == one - other).all()
     assert sorted(calls) == sorted(set(rows))
+
+
+def tally(share, between=lambda: None):
+    """Each kind of sum, one of which depends on another."""
+    evens, rests = summed((sum(n % 2 == 0 for n in share), {n % 3: Counter([n % 4]) for n in share[:1]}))
+    between()
+    order, tens, last = summed(
+        (list(share[even_sample(len(share), 7)]), {n // 10 for n in share}, str(share[-1]))
+    )
+    parcels = dealt([(seat().rank, to) for to in range(seat().size)])
+    assert parcels == [(sender, seat().rank) for sender in range(seat().size)]
+    return evens, sum(map(Counter.total, rests.values())), order, tens, last, share, os.getpid()
+
+
+@pytest.mark.parametrize("fault", [None, *FAULTS])
+def test_a_team_sums_as_one_would_and_replaces_only_a_lost_member(eager, tmp_path, fault):
+    def between():
+        (tmp_path / f"{seat().rank}-{os.getpid()}").touch()
+        if fault and seat().rank == 1 and len(list(tmp_path.glob("1-*"))) == 1:
+            FAULTS[fault]()
+
+    results = in_team(partial(tally, between=between), [1] * 40)
+    assert [one[:5] for one in results] == [(20, 3, list(ITEMS[::6]), {0, 1, 2, 3}, "39")] * 3
+    assert [n for one in results for n in one[5]] == list(ITEMS)
+    assert len({one[6] for one in results}) == 3
+    assert [len(list(tmp_path.glob(f"{rank}-*"))) for rank in range(3)] == [1, 1 + bool(fault), 1]
+
+
+def test_a_members_error_reaches_the_caller_as_it_is(eager):
+    def refuse(share):
+        if 30 in share:
+            raise PlansmithError("line 30")
+        return summed(1)
+
+    with pytest.raises(PlansmithError, match="^line 30$"):
+        in_team(refuse, [1] * 40)

@@ -44,6 +44,7 @@ def test_folding_ignores_case_accents_and_unicode_form():
         ("en", ["It is in the U.S.", "The U.S. Navy owns it."]),
         ("en", ['He said "go."', "They went to example.org."]),
         ("en", ["It is 5 m.", "Smith built it.", "it is old"]),
+        ("en", ["It was 38.5 °C.", "Wind rose to 9 km/h.", "Aspirin was given."]),
         ("de", ["Es öffnete am 3. März bzw. im 19. Jahrhundert.", "Es kostet ca. 5 Euro."]),
         ("es", ["La Sra. Ruiz vive aquí.", "¿Y él?"]),
     ],

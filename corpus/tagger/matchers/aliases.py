@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
+from plansmith.corpus.shards.teams import summed
 from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.matchers.spelling import names_slot
@@ -29,13 +30,16 @@ def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
     """Learn the words that turn up where a name is missing, and tag them wherever the record has the name."""
     options = _options(drafts, language)
     places: defaultdict[str, list[tuple[Draft, int]]] = defaultdict(list)
+    if not options:
+        return
     for draft in drafts:
-        for i in [i for i, key in enumerate(draft.keys) if key in options and not draft.taken[i]]:
+        for i in [i for i in draft.find(options) if not draft.taken[i]]:
             if draft.tokens[i][0].isupper() or not language.capital_nouns:
                 places[draft.keys[i]].append((draft, i))
-    values = {fold(spelt) for draft in drafts for spelt in draft.facts.spelt}
+    values = options.keys() & {fold(spelt) for draft in drafts for spelt in draft.facts.spelt}
+    values, uses = summed((values, {word: _count(found, options[word]) for word, found in places.items()}))
     for word, found in places.items():
-        aliases = sorted([alias for alias in options[word] if _holds(alias, found)], reverse=True)
+        aliases = sorted([alias for alias in options[word] if _holds(alias, *uses[word])], reverse=True)
         for draft, i in found if aliases else ():
             spelt = draft.facts.spelt
             for derived, times, name in aliases:
@@ -64,7 +68,7 @@ def _options(drafts: Sequence[Draft], language: Language) -> dict[str, list[Alia
                     [w for w in free - language.function_words if not names_slot(w, slot, language)]
                 )
     options: defaultdict[str, list[Alias]] = defaultdict(list)
-    for name, counts in instead.items():
+    for name, counts in summed(instead).items():
         own = [fold(word) for word in tokenize(name.partition("(")[0]) if word[0].isupper() and len(word) > 3]
         for word, times in counts.items():
             derived = (
@@ -77,15 +81,17 @@ def _options(drafts: Sequence[Draft], language: Language) -> dict[str, list[Alia
     return options
 
 
-def _holds(alias: Alias, found: list[tuple[Draft, int]]) -> bool:
+def _count(found: list[tuple[Draft, int]], aliases: list[Alias]) -> tuple[int, int, Counter[str]]:
+    """A word's uses: all, those with a capital of their own, and those in a record that has each name."""
+    held = Counter([alias.name for draft, _ in found for alias in aliases if alias.name in draft.facts.spelt])
+    return len(found), sum(i > 0 and draft.tokens[i][0].isupper() for draft, i in found), held
+
+
+def _holds(alias: Alias, uses: int, capitals: int, held: Counter[str]) -> bool:
     """Whether the word keeps to the records that have the name, and is a name itself unless it is derived."""
-    if not alias.derived:
-        if 3 * alias.times < len(found):
-            return False
-        if 2 * sum(i > 0 and draft.tokens[i][0].isupper() for draft, i in found) < len(found):
-            return False
-    held = sum(alias.name in draft.facts.spelt for draft, _ in found)
-    return held >= (_HELD_IF_DERIVED if alias.derived else _HELD) * len(found)
+    if not alias.derived and (3 * alias.times < uses or 2 * capitals < uses):
+        return False
+    return held[alias.name] >= (_HELD_IF_DERIVED if alias.derived else _HELD) * uses
 
 
 def _tag(draft: Draft, start: int, entity: int, reusable: bool) -> None:

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind
-from plansmith.corpus.facts.typed import Sort
+from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import Language
+from plansmith.corpus.shards.teams import even_sample, summed
 from plansmith.corpus.tagger.chance import ENOUGH_TO_JUDGE, SURPRISE, log_likelihood
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.matchers.codes import LEAST_EXPLAINED, Stretch, is_word, learn_codes
@@ -66,6 +67,7 @@ def tag_categories(drafts: Sequence[Draft], language: Language) -> set[str]:
         for entity in range(1, len(draft.facts.slots))
         if (owner := draft.facts.owner(entity))
     }
+    members = summed(members)
     for split in (_item_passages, _record_passages) if coded else ():
         passages = [passage for draft in drafts for passage in split(draft, coded, named) if passage.entities]
         _tag(passages, members, language)
@@ -76,22 +78,21 @@ def _sort_fields(drafts: Sequence[Draft]) -> tuple[set[str], set[str], set[str]]
     """The coded fields, the quantities, and those that texts spell."""
     had: Counter[str] = Counter()
     spelt: Counter[str] = Counter()
-    for draft in drafts[:: len(drafts) // _PASSAGES_LEARNED_FROM + 1]:
+    for draft in drafts[even_sample(len(drafts), _PASSAGES_LEARNED_FROM)]:
         slots = draft.facts.slots
         had.update({kind for kind, _ in slots})
         spelt.update({slots[mention.entity][0] for mention in draft.mentions})
-    values = defaultdict(set)
+    values = defaultdict[str, set[Typed]](set)
     for facts in {id(draft.facts): draft.facts for draft in drafts}.values():
         for (kind, part), value in zip(facts.slots[1:], facts.table.values[1:], strict=True):
             if value and part == "value":
                 values[kind].add(value)
-    named = {kind for kind in values if spelt[kind] > _MOST_SPELT * had[kind]}
-    quantities = {
-        kind
-        for kind, own in values.items()
-        if len(own) > _MOST_NUMBERS and all(value.sort is not Sort.TEXT for value in own)
-    }
+    worded = {kind for kind, own in values.items() if any(value.sort is Sort.TEXT for value in own)}
     answers = {kind for kind, own in values.items() if any(value.answer is not None for value in own)}
+    values = defaultdict(set, {kind: set(islice(own, _MOST_NUMBERS + 1)) for kind, own in values.items()})
+    had, spelt, values, worded, answers = summed((had, spelt, values, worded, answers))
+    named = {kind for kind in values if spelt[kind] > _MOST_SPELT * had[kind]}
+    quantities = {kind for kind, own in values.items() if len(own) > _MOST_NUMBERS} - worded
     return values.keys() - named - quantities - answers, quantities, named
 
 
@@ -118,7 +119,7 @@ def _item_passages(draft: Draft, coded: set[str], _: set[str]) -> Iterator[Stret
 
 
 def _tag(passages: list[Stretch], members: dict[str, str], language: Language) -> None:
-    sample = passages[:: len(passages) // _PASSAGES_LEARNED_FROM + 1]
+    sample = passages[even_sample(len(passages), _PASSAGES_LEARNED_FROM)]
     bound = _bound_to_numbers(sample)
     codes = {
         word: code.field
@@ -146,6 +147,7 @@ def _bound_to_numbers(passages: list[Stretch]) -> set[str]:
         times.update(keys)
         for at in [i for i, key in enumerate(keys) if key[-1:].isdigit()]:
             near.update([(keys[i], i - at) for i in range(max(0, at - 2), min(len(keys), at + 3))])
+    times, near = summed((times, near))
     return {word for (word, _), count in near.items() if count >= _MOSTLY * times[word]}
 
 
@@ -169,9 +171,9 @@ def _predicted(spans: list[_Span], sample: list[Stretch], members: dict[str, str
     found: dict[int, set[str]] = {id(passage): set() for passage in sample}
     for span in spans:
         found.get(id(span.passage), set()).add(" ".join(span.phrase))
-    times = Counter([phrase for phrases in found.values() for phrase in phrases])
+    times, size = summed((Counter([phrase for phrases in found.values() for phrase in phrases]), len(sample)))
     codes = learn_codes(sample, list(found.values()), members)
-    common = max(ENOUGH_TO_JUDGE, _RAREST * len(sample))
+    common = max(ENOUGH_TO_JUDGE, _RAREST * size)
     return [span for span in spans if (phrase := " ".join(span.phrase)) in codes or times[phrase] < common]
 
 
@@ -222,6 +224,7 @@ def _companions(passages: list[Stretch], spans: list[_Span]) -> dict[str, str]:
         for i in (span.start - 1, span.end):
             if passage.start <= i < passage.end and not passage.draft.taken[i]:
                 beside[passage.draft.keys[i], span.field].setdefault(span.phrase, Counter())[value] += 1
+    free, said, beside = summed((free, said, beside))
 
     def tells(uses: dict[tuple[str, ...], Counter[str]]) -> bool:
         entropy = -sum(log_likelihood(counts.total(), said[own].total()) for own, counts in uses.items())
@@ -257,18 +260,20 @@ def _without_additions(spans: list[_Span]) -> list[_Span]:
         seen[span.phrase] += 1
         first[span.phrase] += span.field in span.passage.entities and not given[id(span.passage), span.field]
         given[id(span.passage), span.field] += 1
+    seen, first = summed((seen, first))
     spans = [span for span in spans if first[span.phrase] + 1 > _LEAST_FIRST * seen[span.phrase]]
     # Nor does one say the fact that nearly always needs another beside it.
     given = Counter([(id(span.passage), span.field) for span in spans])
     alone = Counter(
         [s.phrase for s in spans if given[id(s.passage), s.field] <= len(s.passage.entities.get(s.field, ()))]
     )
+    alone = summed(alone)
     return [span for span in spans if alone[span.phrase] + 1 > _LEAST_FIRST * seen[span.phrase]]
 
 
 def _fillers(passages: list[Stretch], spans: list[_Span]) -> list[_Span]:
     """Other words in a field's usual place, in texts that have no phrase of it."""
-    usual = Counter([(span.place, span.field) for span in spans])
+    usual = summed(Counter([(span.place, span.field) for span in spans]))
     fields = {place: field for (place, field), count in reversed(usual.most_common()) if count >= _FEWEST}
     openers = {place[1] for place in fields}
     said = {(id(span.passage), span.field) for span in spans}
@@ -287,7 +292,7 @@ def _fillers(passages: list[Stretch], spans: list[_Span]) -> list[_Span]:
                 if field in passage.entities and (id(passage), field) not in said:
                     found.append(_Span(passage, start, end, field))
                     break
-    others = Counter([(span.place, span.field) for span in found])
+    others = summed(Counter([(span.place, span.field) for span in found]))
     return [span for span in found if others[span.place, span.field] < usual[span.place, span.field]]
 
 
@@ -301,9 +306,10 @@ def _record(passages: list[Stretch], spans: list[_Span]) -> None:
         claims.append((span, left[0], span.passage.draft.facts.spelt[left[0]]) if left else (span, -1, ""))
     had = Counter([(field, passage.value(field)) for passage in passages for field in passage.entities])
     said = Counter([(span.field, value) for span, entity, value in claims if entity >= 0])
+    both = Counter([(span.phrase, value) for span, entity, value in claims if entity >= 0])
+    had, said, both = summed((had, said, both))
     # What only some of a value's texts have is a remark on it, which another record need not deserve.
     worded = {case for case, count in said.items() if count >= _MOSTLY * had[case]}
-    both = Counter([(span.phrase, value) for span, entity, value in claims if entity >= 0])
     commonest = {(phrase[0], value): phrase for (phrase, value), _ in reversed(both.most_common())}
     fields = set()
     for field in {field for field, _ in worded}:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plansmith.corpus.shards.teams import summed
 from plansmith.corpus.tagger.chance import log_likelihoods
 from plansmith.corpus.tagger.draft import Draft
 from plansmith.corpus.tagger.mixture import Reals
@@ -79,18 +80,20 @@ def learn_codes(
     A word that goes with a value which is written, as "low" goes with a minimum, belongs to that value's
     wording. So a field counts only for what it predicts besides.
     """
-    counts = Counter([word for words in found for word in sorted(words)])
-    words = [word for word, n in counts.most_common(_MOST_WORDS) if n >= _LEAST_TIMES]
-    fields = list(dict.fromkeys(field for passage in passages for field in passage.entities))
-    if not words or not fields:
-        return {}
-    uses = _table([list(own) for own in found], words)
     written = [
         [p.draft.facts.slots[m.entity][0] for m in p.draft.mentions if p.start <= m.start < p.end]
         for p in passages
     ]
+    held = [{field: passage.value(field) for field in passage.entities} for passage in passages]
+    found, written, held = summed((list(found), written, held))
+    counts = Counter([word for words in found for word in sorted(words)])
+    words = [word for word, n in counts.most_common(_MOST_WORDS) if n >= _LEAST_TIMES]
+    fields = list(dict.fromkeys(field for own in held for field in own))
+    if not words or not fields:
+        return {}
+    uses = _table([list(own) for own in found], words)
     slots = _table(written, ["", *sorted({slot for row in written for slot in row} - {""})])
-    times, total = uses.sum(axis=0), np.float64(len(passages))
+    times, total = uses.sum(axis=0), np.float64(len(held))
     with_slot, sizes = uses.T @ slots, slots.sum(axis=0)
     explained = log_likelihoods(with_slot, sizes) + log_likelihoods(times[:, None] - with_slot, total - sizes)
     companion = explained.round(6).argmax(axis=1)
@@ -99,7 +102,7 @@ def learn_codes(
     gains, inner, spreads = {}, {}, {}
     usual = set()
     for field in fields:
-        values = [passage.value(field) for passage in passages]
+        values = [own.get(field, "") for own in held]
         common = [value for value, _ in Counter(filter(None, values)).most_common(_MOST_VALUES)]
         has = _table([[value] for value in values], ["", *common])
         hits, trials = uses.T @ has, np.tile(has.sum(axis=0), (len(words), 1))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
+from plansmith.corpus.shards.teams import even_sample, summed
 from plansmith.corpus.tagger.chance import evidence
 from plansmith.corpus.tagger.draft import Draft, Mentionable, Slot
 from plansmith.corpus.tagger.matchers.spelling import names_slot, slot_words
@@ -137,7 +138,7 @@ class _Counts:
     """In how many texts each phrase occurs, in all and with each unsaid fact. "!" marks it as negated."""
 
     def __init__(self, drafts: Sequence[Draft], clauses: Clauses) -> None:
-        self.texts = len(drafts)
+        records = {id(draft.facts): draft.facts for draft in drafts}.values()
         self.words: Counter[str] = Counter()
         self.facts: Counter[Sense] = Counter()
         self.both: defaultdict[Sense, Counter[str]] = defaultdict(Counter)
@@ -153,6 +154,7 @@ class _Counts:
                 found.update(known[run])
             self.words.update(found)
             texts.append(found)
+        self.texts, self.records, self.words = summed((len(drafts), len(records), self.words))
         self.beginning: defaultdict[str, list[str]] = defaultdict(list)
         for words in sorted(words for words in self.words if " " not in words):
             self.beginning[words[:_STEM]].append(words)
@@ -163,10 +165,10 @@ class _Counts:
             }:
                 self.facts[one] += 1
                 self.both[one].update(kept)
-        for facts in {id(draft.facts): draft.facts for draft in drafts}.values():
-            for entity in range(1, len(facts.spelt)):
-                slot, value = sense_of(facts, entity)
+        for facts in records:
+            for slot, value in zip(facts.slots[1:], facts.senses[1:], strict=True):
                 self.values[slot].add(value)
+        self.facts, self.both, self.values = summed((self.facts, self.both, self.values))
         self.name_words = Counter([word for slot in self.values for word in set(slot_words(slot))])
 
     def evidence(self, one: Sense, words: str) -> float:
@@ -175,17 +177,13 @@ class _Counts:
 
 def learn_cues(drafts: Sequence[Draft], closed: set[str], clauses: Clauses) -> dict[str, Cue]:
     """The phrases that say a value. A yes-or-no cue is listed un-negated, and negation turns it round."""
-    sample = drafts[:: len(drafts) // _TEXTS_LEARNED_FROM + 1]
-    counts = _Counts(sample, clauses)
+    counts = _Counts(drafts[even_sample(len(drafts), _TEXTS_LEARNED_FROM)], clauses)
     # Of all the pairs that are tried, about one would reach this by chance.
     tried = sum(n >= _LEAST_TEXTS for n in counts.words.values()) * sum(
         n >= _LEAST_TEXTS for n in counts.facts.values()
     )
     # Texts about one record are not independent witnesses.
-    threshold = (
-        max(_LEAST_EVIDENCE, log(1 + tried) - 1)
-        * (len(sample) / len({id(draft.facts) for draft in sample})) ** 0.5
-    )
+    threshold = max(_LEAST_EVIDENCE, log(1 + tried) - 1) * (counts.texts / counts.records) ** 0.5
     by_slot: defaultdict[Slot, list[Sense]] = defaultdict(list)
     for one in sorted(counts.facts, key=str):
         by_slot[one[0]].append(one)
@@ -202,7 +200,7 @@ def learn_cues(drafts: Sequence[Draft], closed: set[str], clauses: Clauses) -> d
             if (cue.named or shown) and (not rival or _rank(cue) > _rank(rival)):
                 cues[words] = cue
     learned = {words: cue for words, cue in cues.items() if not _is_padded(words, cue, cues)}
-    return learned | dict(_taught(drafts, clauses))
+    return learned | dict(summed(list(_taught(drafts, clauses))))
 
 
 def _taught(drafts: Sequence[Draft], clauses: Clauses) -> Iterator[tuple[str, Cue]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
+from plansmith.corpus.shards.teams import summed
 from plansmith.corpus.tagger.draft import Draft, Slot
 from plansmith.corpus.tagger.matchers.cues import (
     LEAST_SHARE,
@@ -29,7 +30,6 @@ _ENOUGH_TO_JUDGE = 5
 _RAREST = 0.002
 _SHORTEST_WORD = 4
 """A value without a word of so many letters is a code, such as `lb`."""
-_INVERT = bytes.maketrans(b"\0\1", b"\1\0")
 
 
 class CuePhrase(NamedTuple):
@@ -51,11 +51,11 @@ _Claim = tuple[Draft, CuePhrase, list[int]]
 
 def tag_paraphrases(drafts: Sequence[Draft], closed: set[str], language: Language) -> None:
     """Add PARAPHRASE mentions and foreign spans. A `closed` field has only cues that resemble it."""
-    if not drafts:
+    if not (texts := summed(len(drafts))):
         return
     records = {id(draft.facts): draft.facts for draft in drafts}.values()
     # A text about many items holds words for all of their values.
-    closed = closed | {
+    of_items = {
         f.slots[e][0]
         for f in records
         for e in range(len(f.slots))
@@ -64,9 +64,11 @@ def tag_paraphrases(drafts: Sequence[Draft], closed: set[str], language: Languag
     flags = {
         s for f in records for s, sense in zip(f.slots, f.senses, strict=True) if isinstance(sense, bool)
     }
+    of_items, flags, slots = summed((of_items, flags, {s for f in records for s in f.slots}))
+    closed = closed | of_items
     clauses = Clauses(language, sorted(flags))
     _tag_cues(drafts, learn_cues(drafts, closed, clauses), clauses)
-    if len(drafts) < _FEW_TEXTS:
+    if texts < _FEW_TEXTS:
         # A rare wording stands out only once the common ones have explained their share.
         rare = {
             words: cue
@@ -75,10 +77,10 @@ def tag_paraphrases(drafts: Sequence[Draft], closed: set[str], language: Languag
         }
         _tag_cues(drafts, rare, clauses)
     # What is left of a yes-or-no field's name gives an answer that nobody has checked.
-    others = {word for slot in {s for f in records for s in f.slots} - flags for word in slot_words(slot)}
+    others = {word for slot in slots - flags for word in slot_words(slot)}
     names = {slot_words(slot)[-1] for slot in flags if slot_words(slot)} - others - language.function_words
-    for draft in drafts:
-        for i in [i for i, key in enumerate(draft.keys) if key in names and not draft.taken[i]]:
+    for draft in drafts if names else ():
+        for i in [i for i in draft.find(names) if not draft.taken[i]]:
             draft.reject(i, i + 1)
 
 
@@ -88,7 +90,7 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
     found: list[tuple[Draft, int, CuePhrase, Words, list[int]]] = []
     seen: Counter[Words] = Counter()
     agreed: Counter[Words] = Counter()
-    for draft in drafts:
+    for draft in drafts if cues else ():
         for start, end in free_runs(draft):
             run = draft.keys[start:end]
             if last_words.isdisjoint(run):
@@ -106,6 +108,9 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
                 seen[words] += 1
                 agreed[words] += bool(entities)
                 found.append((draft, start, phrase, words, entities))
+    seen, agreed = summed((seen, agreed))
+    if not seen:
+        return
     claimed = []
     for draft, offset, phrase, words, entities in found:
         # "Atmosphere" goes with "family friendly" but does not say it: a phrase must stand on its own record.
@@ -116,7 +121,7 @@ def _tag_cues(drafts: Sequence[Draft], cues: dict[str, Cue], clauses: Clauses) -
         start, end = offset + phrase.start, offset + phrase.end
         draft.claim(start, end)
         claimed.append((draft, phrase._replace(start=start, end=end), entities if trusted else []))
-    free = Counter(chain.from_iterable(compress(d.keys, d.taken.translate(_INVERT)) for d in drafts))
+    free = summed(Counter(chain.from_iterable(compress(d.keys, d.free()) for d in drafts)))
     claimed = _grow(_grow(claimed, free, clauses), free, clauses)
     _record(claimed, drafts, clauses)
 
@@ -134,11 +139,9 @@ def _in_focus(draft: Draft, entities: list[int], token: int) -> list[int]:
 
 def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) -> None:
     """Make the phrases mentions. Those that are unsafe to reuse are foreign too."""
-    spelt: Counter[Sense] = Counter()
-    for draft in drafts:
-        spelt.update(
-            [(draft.facts.slots[m.entity], draft.facts.spelt[m.entity]) for m in draft.mentions if not m.kind]
-        )
+    spelt: Counter[Sense] = Counter(
+        [(d.facts.slots[m.entity], d.facts.spelt[m.entity]) for d in drafts for m in d.mentions if not m.kind]
+    )
     wordings: defaultdict[Sense, Counter[Words]] = defaultdict(Counter)
     mentions = []
     for draft, phrase, entities in claimed:
@@ -151,12 +154,15 @@ def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) ->
             mentions.append((draft, phrase, one, words))
         else:
             draft.reject(phrase.start, phrase.end)
-    had: Counter[Sense] = Counter()
+    wordings, had = summed(wordings), Counter[Sense]()
     for facts, texts in Counter([draft.facts for draft in drafts]).items():
-        had.update(dict.fromkeys(zip(facts.slots, facts.senses, strict=True), texts))
+        had.update(dict.fromkeys(wordings.keys() & zip(facts.slots, facts.senses, strict=True), texts))
     spelling: Counter[Slot] = Counter()
-    for one in {*spelt, *wordings}:
-        spelling[one[0]] += spelt[one] - wordings[one].total()
+    for (slot, _), count in spelt.items():
+        spelling[slot] += count
+    had, spelling, spelt = summed((had, spelling, Counter({one: spelt[one] for one in wordings})))
+    for one, counts in wordings.items():
+        spelling[one[0]] -= counts.total()
 
     def needs_words(one: Sense, total: int) -> bool:
         """Whether a value is mostly said, and in other words, as a code is even where its like are spelt."""
@@ -212,7 +218,7 @@ def _grow(claimed: list[_Claim], free: Counter[str], clauses: Clauses) -> list[_
         [(d.keys[i], p.slot) for (d, p, _), near in zip(claimed, places, strict=True) for i in near]
     )
     companions = {
-        pair for pair, count in beside.items() if count >= 2 and count >= LEAST_SHARE * free[pair[0]]
+        pair for pair, count in summed(beside).items() if count >= 2 and count >= LEAST_SHARE * free[pair[0]]
     }
     grown = []
     for (draft, phrase, entities), near in zip(claimed, places, strict=True):

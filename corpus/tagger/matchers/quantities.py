@@ -9,6 +9,7 @@ from itertools import permutations
 
 from plansmith.corpus.digits import OTHER_MARK, is_plain_whole, read_digits
 from plansmith.corpus.languages import Language, month_number
+from plansmith.corpus.shards.teams import summed
 from plansmith.corpus.tagger.draft import Draft, Match, Slot
 from plansmith.corpus.tokens import fold, tokenize
 from plansmith.corpus.values import Count, DateLayout, Digits, Number, Style, UnitPlace, shape_of, spell
@@ -18,6 +19,9 @@ _GROUP = re.compile(r"\d{3}(?!\d)")
 _DATE_MARKS = frozenset(",.-/")
 _DATE_REACH = 7
 _RIVAL_STYLES = 8
+
+_digits = lru_cache(maxsize=1 << 10)(Digits)
+"""Equal styles are one object, which is sooner made, compared and copied."""
 
 _Case = tuple[str, str, Style]
 """A value, how it was written, and the style that was read from that."""
@@ -74,7 +78,7 @@ def match_number(
             else:
                 first, (last, unit) = at, _unit(draft, stop, number, language)
             group = draft.source(at, stop)[-4 - places - bool(places)] if group else ""
-            style = Digits(group, point, places, unit, number.unit * (unit is UnitPlace.IN_WORDING))
+            style = _digits(group, point, places, unit, number.unit * (unit is UnitPlace.IN_WORDING))
             yield Match(first, last, (entity,), style=style)
 
 
@@ -170,7 +174,7 @@ def unify_styles(drafts: Sequence[Draft], language: str) -> None:
                 case = *(shape_of(*spelt, style) or spelt), style
                 written[slot][case] += 1
                 places.append((draft, i, slot, case))
-    best = {slot: _best_styles(cases, language) for slot, cases in written.items()}
+    best = {slot: _best_styles(cases, language) for slot, cases in summed(written).items()}
     for draft, i, slot, case in places:
         if (usual := best[slot][case]) != case[2]:
             draft.mentions[i] = draft.mentions[i]._replace(style=usual)

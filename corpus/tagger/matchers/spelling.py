@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from plansmith.corpus.languages import Language
+from plansmith.corpus.shards.teams import summed
 from plansmith.corpus.tagger.draft import Slot
 from plansmith.corpus.tokens import fold
 from plansmith.corpus.words import name_terms
@@ -35,7 +36,7 @@ class Spellings:
     """The words of a corpus's texts, indexed to find the other spellings of a value's words."""
 
     def __init__(self, keys: Iterable[str], language: Language) -> None:
-        self.counts = Counter(keys)
+        self.counts = summed(Counter(keys))
         self.language = language
         # Two words are one slip apart if they are equal once each may lose a letter.
         self._near: defaultdict[str, list[str]] = defaultdict(list)

@@ -1,19 +1,22 @@
 """Gives each written number to the field that it comes from. One that cannot be attributed is left alone."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.languages import Language
 from plansmith.corpus.numbering import Indices, Numbering, distinct
-from plansmith.corpus.tagger.draft import Draft, Match
+from plansmith.corpus.shards.teams import summed
+from plansmith.corpus.tagger.draft import Draft, Match, Mentionable
 from plansmith.corpus.tagger.matchers.quantities import read_written
 from plansmith.corpus.tagger.mixture import Context, Mixture
+from plansmith.corpus.tagger.numbers.blocks import map_blocks
 from plansmith.corpus.tagger.numbers.choosing import choose
 from plansmith.corpus.tagger.numbers.habits import NO_ACCIDENT, Habits, Observed
 from plansmith.corpus.tagger.numbers.options import (
@@ -33,34 +36,48 @@ T = TypeVar("T")
 
 _LIKELY, _SURE = 0.3, 0.7
 """The probabilities from which a reading counts towards a habit, and from which it is taken."""
-_MOST_NUMBERS = 150_000
-"""So many written numbers are fitted together. Each has dozens of readings."""
+
+_Sourced = tuple[int, int, int, str, str]
+"""Where a number begins and ends; its entity, its field and its expression."""
+
+
+class _Outcome(NamedTuple):
+    """What becomes of one text's numbers."""
+
+    sourced: list[_Sourced]
+    slots: list[tuple[int, int]]
+    """Those that stand where some field does as a rule."""
 
 
 def tag_numbers(
-    drafts: Sequence[Draft], matches: Sequence[Sequence[Match]], parties: Parties, language: Language
+    drafts: Sequence[Draft],
+    matches: Sequence[Sequence[Match]],
+    records: Callable[[int], Mentionable],
+    parties: Parties,
+    language: Language,
 ) -> None:
     """Add the mentions of numbers to texts whose names are tagged. `matches` are their exact spellings."""
-    open_texts = [
+    texts = [
         (draft, found, entities)
         for draft, found in zip(drafts, matches, strict=True)
         if (entities := _open_numbers(draft)) or found
     ]
-    found = [_attribute(block, parties, language) for block in _blocks(open_texts)]
-    _record([pair for chosen, _ in found for pair in chosen], language)
-    for draft, start, end, _, _ in [site for _, slots in found for site in slots]:
-        if draft.is_free(start, end):
-            draft.reject(start, end)
+    outcomes = map_blocks(partial(_outcomes, parties, language), texts, records)
+    _record([(text, one) for text, own in zip(texts, outcomes, strict=True) for one in own.sourced], language)
+    for (draft, _, _), own in zip(texts, outcomes, strict=True):
+        for start, end in own.slots:
+            if draft.is_free(start, end):
+                draft.reject(start, end)
 
 
-def _blocks(texts: list[Text]) -> list[list[Text]]:
-    """The texts; or, of very many, even samples of the records. Memory goes by the numbers in one."""
-    written = sum(len(draft.figures) for draft, _, _ in texts)
-    records = Numbering[int]()
-    blocks: list[list[Text]] = [[] for _ in range(written // _MOST_NUMBERS + 1)]
-    for text in texts:
-        blocks[records[id(text[0].facts)] % len(blocks)].append(text)
-    return list(filter(None, blocks))
+def _outcomes(parties: Parties, language: Language, texts: list[Text]) -> list[_Outcome]:
+    chosen, slots = _attribute(texts, parties, language)
+    outcomes = {draft: _Outcome([], []) for draft, _, _ in texts}
+    for (draft, start, end, _, _), reading in chosen:
+        outcomes[draft].sourced.append((start, end, reading.entity, reading.field, reading.expression))
+    for draft, start, end, _, _ in slots:
+        outcomes[draft].slots.append((start, end))
+    return list(outcomes.values())
 
 
 def _attribute(
@@ -173,18 +190,21 @@ def _as_usual(
             yield site, reading._replace(expression=usual)
 
 
-def _record(chosen: Iterable[tuple[Site, Reading]], language: Language) -> None:
+def _record(chosen: Iterable[tuple[Text, _Sourced]], language: Language) -> None:
     computed: defaultdict[tuple[str, str], list[tuple[Draft, int, int]]] = defaultdict(list)
-    for (draft, start, end, _, match), reading in chosen:
-        if match and reading.expression == EXACT:
-            draft.accept(match, reading.entity)
+    layouts: defaultdict[tuple[str, str], set[tuple[str, int]]] = defaultdict(set)
+    for (draft, matches, _), (start, end, entity, field, expression) in chosen:
+        if expression == EXACT:
+            draft.accept(matches[bisect_left(matches, (start,))], entity)
         else:
             digits = next((i for i in range(start, end) if draft.keys[i][-1:].isalnum()), start)
-            computed[reading.field, reading.expression].append((draft, digits, reading.entity))
-    for (_, expression), places in computed.items():
-        written = [read_written(draft.keys[at], language.decimal) for draft, at, _ in places]
-        layout = "," * any(reading[1] for reading in written if reading)
-        decimals = {reading[3] for reading in written if reading}
+            computed[field, expression].append((draft, digits, entity))
+            if written := read_written(draft.keys[digits], language.decimal):
+                layouts[field, expression].add((written[1], written[3]))
+    layouts = summed(layouts)
+    for (field, expression), places in computed.items():
+        layout = "," * any(group for group, _ in layouts[field, expression])
+        decimals = {places for _, places in layouts[field, expression]}
         if len(decimals) == 1 and 0 not in decimals and expression != NEAR:
             layout += f".{decimals.pop()}f"
         slot = f"{expression}:{layout}" if layout else expression

@@ -35,6 +35,12 @@ class Workers(Protocol):
     def start(self, task: Callable[[], R]) -> AbstractContextManager[Callable[[], R]] | None:
         """Begin a task beside the caller, if that can pay."""
 
+    def team_size(self, seconds: float) -> int:
+        """How many members it pays to have for so much work."""
+
+    def run_team(self, work: Callable[[range], R], shares: Sequence[range]) -> list[R] | None:
+        """The result of each share, as `teams` describes; or None."""
+
 
 _workers: ContextVar[Workers | None] = ContextVar("workers", default=None)
 
@@ -47,6 +53,11 @@ def shared_among(workers: Workers | None) -> Iterator[None]:
         yield
     finally:
         _workers.reset(token)
+
+
+def workers_at_hand() -> Workers | None:
+    """Those that this thread's maps have been given."""
+    return _workers.get()
 
 
 @contextmanager

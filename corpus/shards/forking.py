@@ -5,31 +5,26 @@ main guard. It may inherit a lock that another thread held. So the caller works 
 a copy: one that dies, fails or stops using its CPU is ended, and its shard is done again.
 """
 
-import ctypes
-import gc
 import os
 import pickle
-import select
-import signal
 import struct
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from pathlib import Path
 from typing import Generic, TypeVar
 
 from plansmith.corpus import shards as sharding
+from plansmith.corpus.shards import copies, forked_team
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-PATIENCE = 2.0
-"""The seconds after which copies that have used no CPU count as frozen."""
 _NOTICE = struct.Struct("4q")
 """A shard, the file that holds its result, and where that begins and ends."""
-_SET_PARENT_DEATH_SIGNAL = 1
+_WORTH_A_MEMBER = 4
+"""How many times more work pays for a member of a team than for a copy in a map."""
 
 
 def usable_cores() -> int:
@@ -56,8 +51,8 @@ class ForkedWorkers:
         tasks = [partial(work, shard) for shard in shards.values()]
         paying = round(pace * len(tasks) / max(sharding.WORTH_SHARING, 1e-9))
         with ExitStack() as stack:
-            team = _Team(tasks, max(1, min(self._count - 1, len(tasks) - 1, paying)), stack)
-            results = team.finish()
+            crew = _Crew(tasks, max(1, min(self._count - 1, len(tasks) - 1, paying)), stack)
+            results = crew.finish()
         return {number: results[at] for at, number in enumerate(shards) if at in results}
 
     @contextmanager
@@ -65,19 +60,27 @@ class ForkedWorkers:
         """Begin a task in a copy."""
 
         def result() -> R:
-            results = team.finish()
+            results = crew.finish()
             stack.close()
             return results[0] if results else task()
 
         with ExitStack() as stack:
-            team = _Team([task], 1, stack)
+            crew = _Crew([task], 1, stack)
             yield result
 
+    def team_size(self, seconds: float) -> int:
+        """One member for each process, if each has enough to do."""
+        return min(self._count, 1 + int(seconds / max(_WORTH_A_MEMBER * sharding.WORTH_SHARING, 1e-9)))
 
-class _Team(Generic[R]):
+    def run_team(self, work: Callable[[range], R], shares: Sequence[range]) -> list[R] | None:
+        """The caller does the first share."""
+        return forked_team.run_team(work, shares)
+
+
+class _Crew(Generic[R]):
     """Copies at work on at most 256 tasks. Nothing that they write can make them wait for the caller."""
 
-    def __init__(self, tasks: Sequence[Callable[[], R]], copies: int, stack: ExitStack) -> None:
+    def __init__(self, tasks: Sequence[Callable[[], R]], count: int, stack: ExitStack) -> None:
         self._tasks = tasks
         self._results: dict[int, R] = {}
         self._copies: list[int] = []
@@ -88,23 +91,21 @@ class _Team(Generic[R]):
         self._notices, notifier = os.pipe()
         stack.callback(os.close, self._queue)
         stack.callback(os.close, self._notices)
-        stack.callback(self._end)
+        stack.callback(copies.end, self._copies)
         with suppress(OSError):  # Short of memory, processes or files, fewer do the work.
-            for _ in range(copies):
+            for _ in range(count):
                 file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-                self._fork(file.fileno(), notifier)
+                self._copies.append(copies.fork(partial(self._serve, file.fileno(), notifier)))
         os.close(notifier)
 
     def finish(self) -> dict[int, R]:
         """Work until no task is left, then wait for the copies. Lost tasks have no result."""
         for at in self._untaken():
             self._results[at] = self._tasks[at]()
-            self._collect(0)
-        used = None
-        while len(self._results) < len(self._tasks):
-            news = self._collect(PATIENCE)
-            if news == b"" or (news is None and used == (used := self._cpu_times())):
-                break
+            if copies.has_news(self._notices):
+                self._collect()
+        while len(self._results) < len(self._tasks) and self._collect():
+            pass
         return self._results
 
     def _untaken(self) -> Iterator[int]:
@@ -112,40 +113,12 @@ class _Team(Generic[R]):
             while taken := os.read(self._queue, 1):
                 yield taken[0]
 
-    def _collect(self, seconds: float) -> bytes | None:
-        """Load the results that have come. Gives None if none has in time, and nothing if none can."""
-        poll = select.poll()
-        poll.register(self._notices, select.POLLIN)
-        if not poll.poll(1000 * seconds):
-            return None
-        notices = os.read(self._notices, _NOTICE.size * len(self._tasks))
+    def _collect(self) -> bool:
+        """Load the next results that come. False if none can."""
+        notices = copies.listen(self._notices, _NOTICE.size * len(self._tasks), self._copies)
         for at, file, start, end in _NOTICE.iter_unpack(notices):
             self._results[at] = pickle.loads(os.pread(file, end - start, start))
-        return notices
-
-    def _cpu_times(self) -> list[list[bytes]]:
-        times = []
-        for copy in self._copies:
-            with suppress(OSError):
-                times.append(Path(f"/proc/{copy}/stat").read_bytes().rpartition(b")")[2].split()[11:13])
-        return times
-
-    def _fork(self, file: int, notifier: int) -> None:
-        parent, prctl = os.getpid(), ctypes.CDLL(None).prctl
-        # A copy keeps them blocked: the caller's handlers must never run in it.
-        signals = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-        try:
-            if copy := os.fork():
-                self._copies.append(copy)
-                return
-            gc.disable()  # It would touch, and so copy, every page.
-            prctl(_SET_PARENT_DEATH_SIGNAL, ctypes.c_ulong(signal.SIGKILL))
-            if os.getppid() == parent:
-                self._serve(file, notifier)
-        finally:
-            if os.getpid() != parent:
-                os._exit(0)
-            signal.pthread_sigmask(signal.SIG_SETMASK, signals)
+        return bool(notices)
 
     def _serve(self, file: int, notifier: int) -> None:
         with sharding.shared_among(None), os.fdopen(file, "wb") as results:
@@ -154,12 +127,3 @@ class _Team(Generic[R]):
                 pickle.dump(self._tasks[at](), results, pickle.HIGHEST_PROTOCOL)
                 results.flush()
                 os.write(notifier, _NOTICE.pack(at, file, start, results.tell()))
-
-    def _end(self) -> None:
-        # A program that reaps its children by itself may have been quicker.
-        for copy in self._copies:
-            with suppress(ProcessLookupError):
-                os.kill(copy, signal.SIGKILL)
-        for copy in self._copies:
-            with suppress(ChildProcessError):
-                os.waitpid(copy, 0)
