@@ -2,10 +2,10 @@
 
 import sys
 
-from plansmith.corpus.shards import shared_among
-from plansmith.corpus.shards.forking import ForkedWorkers
 from plansmith.corpus.annotations import Kind
 from plansmith.corpus.records import Message, Record
+from plansmith.corpus.shards import shared_among
+from plansmith.corpus.shards.forking import ForkedWorkers
 from plansmith.corpus.tagger.pipeline import tag_corpus
 
 
