@@ -10,7 +10,7 @@ import numpy as np
 
 from plansmith.corpus.facts.table import Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort
-from plansmith.corpus.memo import BoundedDict, memo_of_shapes
+from plansmith.corpus.memo import BoundedDict, memo_of_shapes, shared
 from plansmith.planner.cases import Case, describe_entities, tree_for, value_of
 from plansmith.planner.entities import find_links
 from plansmith.planner.execution import (
@@ -91,7 +91,7 @@ class Plan:
             key += (pair in self._tested_values and pair,)
         paragraphs: Paragraphs | None = known.get(key)
         if paragraphs is None:
-            paragraphs = known.keep(key, self._arrange(facts, kept), len(kept) + 1)
+            paragraphs = known.keep(key, shared(self._arrange(facts, kept)), len(kept) + 1)
         return paragraphs
 
     def _deciding(self, structure: Structure) -> tuple[list[int], list[Fact]]:

@@ -9,7 +9,7 @@ from plansmith.corpus.expressions.evaluation import derived_context, parse_expre
 from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.facts.typed import Sort
-from plansmith.corpus.memo import memo_of_shapes
+from plansmith.corpus.memo import memo_of_shapes, shared
 from plansmith.planner.entities import find_links, shorten
 from plansmith.planner.rules import Rules
 
@@ -91,7 +91,7 @@ class Selector:
             if links.get(fact.subject) in omitted:
                 omitted.setdefault(number, WITH_ITS_ITEM)
         kept = [at for at in range(len(structure.facts)) if at not in omitted and at != structure.topic]
-        return Selection(tuple(kept), omitted)
+        return Selection(shared(tuple(kept)), omitted)
 
     @staticmethod
     def _bare_items(structure: Structure, omitted: Mapping[int, str]) -> tuple[int, ...]:

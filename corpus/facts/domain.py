@@ -1,9 +1,9 @@
 """What a corpus shows about its records as a whole, and how that turns a record into facts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Self
 
 from plansmith.corpus.facts.answers import find_answers
@@ -12,7 +12,7 @@ from plansmith.corpus.facts.pools import pooled
 from plansmith.corpus.facts.roles import Role, assign_roles
 from plansmith.corpus.facts.table import RECORD, WHOLE, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed, parse_value, read_value
-from plansmith.corpus.memo import REMEMBERED_VALUES, BoundedDict, memo_of_shapes
+from plansmith.corpus.memo import BoundedDict, Recurring, memo_of_shapes, shared
 from plansmith.corpus.readers.field_names import name_key
 from plansmith.corpus.records import Message, Record, Value, make
 from plansmith.corpus.values import truth
@@ -62,8 +62,8 @@ class Domain:
         return memo_of_shapes()
 
     @cached_property
-    def _typed(self) -> Callable[[Value, str | None], Typed]:
-        return lru_cache(REMEMBERED_VALUES, typed=True)(self._read)
+    def _typed(self) -> Recurring[Typed]:
+        return Recurring(self._read)
 
     @cached_property
     def _held(self) -> dict[int, Facts]:
@@ -99,16 +99,20 @@ class Domain:
         found = known.get(key)
         if found is None:
             found = self._structure(messages)
-            known.keep(key, found, len(found[0].facts))
+            known.keep(tuple(map(shared, key)), found, len(found[0].facts))
         structure, sources, variants = found
         typed = self._typed
-        values = [source and typed(messages[source[0]][1][source[1]][1], source[2]) for source in sources]
+        values = [
+            source and typed[(value := messages[source[0]][1][source[1]][1]), source[2], type(value)]
+            for source in sources
+        ]
         facts = make(Facts, (record, structure, values))
         if self.roles:
             facts = assign_roles(facts, self.roles, variants)
         return extended(facts, self.formulas, self.remarks, known) if self.formulas or self.remarks else facts
 
-    def _read(self, value: Value, kind: str | None) -> Typed:
+    def _read(self, value: Value, kind: str | None, _: type) -> Typed:
+        """The value's type is among the arguments to tell 1 from 1.0 and True."""
         if not kind:
             return read_value(value, kind is None)
         typed, answers = read_value(value), self.answers.get(kind)
@@ -143,7 +147,7 @@ class Domain:
         topic = -1
 
         def entity(source: _Source, kind: EntityKind = EntityKind.VALUE) -> int:
-            sources.append(source)
+            sources.append(shared(source))
             kinds.append(kind)
             return len(kinds) - 1
 

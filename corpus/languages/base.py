@@ -102,6 +102,11 @@ class Language(WordTables):
         return frozenset([*(name for code, name in names if code.isalpha()), *self.other_countries])
 
     @cached_property
+    def number_words(self) -> frozenset[str]:
+        """The `numbers`, to be looked up."""
+        return frozenset(self.numbers)
+
+    @cached_property
     def attaching(self) -> frozenset[str]:
         """The words that `attach` may change."""
         return self.agreeing | self.eliding | {word for word, _ in self.contractions}

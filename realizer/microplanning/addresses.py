@@ -1,11 +1,13 @@
 """The places of one subject that are said as one: "in Lyon, France", or "from Peru and Chile"."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.memo import REMEMBERED_VALUES
+from plansmith.corpus.memo import Recurring
 from plansmith.realizer.style.house_style import HouseStyle
 
 
@@ -24,6 +26,15 @@ class Address(NamedTuple):
     """Whether each lies within the next. If not, they are known to lie apart."""
 
 
+_NONE = Address(())
+
+
+def _longest(run: tuple[int, ...], within: Sequence[int], inner: Mapping[int, list[int]]) -> tuple[int, ...]:
+    """The longest way to go on inwards from a run of places, by one of those `within` its first."""
+    runs = [_longest((at, *run), inner.get(at, ()), inner) for at in within if at not in run]
+    return max(runs, key=len) if runs else run
+
+
 class Addresses:
     """Threads may share it."""
 
@@ -33,7 +44,9 @@ class Addresses:
             kind for kind in style.unlocated if (self._language.place_size(kind) or 0) >= 0
         )
         self._size = lru_cache(maxsize=1 << 12)(self._language.place_size)
-        self.of = lru_cache(REMEMBERED_VALUES)(self._find)
+        joints = "|".join(map(re.escape, (self._language.conjunction, *self._language.pointing)))
+        self._is_listed = re.compile(f" (?:{joints}) ").search
+        self.of = Recurring(self._find)
 
     def may_place(self, kind: str) -> bool:
         """Whether a type may say where its subject itself is."""
@@ -47,27 +60,22 @@ class Addresses:
     def _is_postal(self, place: Whereabouts) -> bool:
         return self._size(place.kind) is None and place.name.count(", ") > 1 and self.may_place(place.kind)
 
-    def _find(self, places: Sequence[Whereabouts]) -> Address:
+    def _find(self, *places: Whereabouts) -> Address:
         """The most of some places that each lie within the next, or else two that lie apart."""
         own = [at for at, one in enumerate(places) if self.is_place(one) or not self.may_place(one.kind)]
         # Of two countries, no record tells which the city is in.
         sure = len(own) == 2 or len({places[at].kind for at in own}) == len(own)
         own.sort(key=lambda at: -(self._size(places[at].kind) or 0))
         hosts = [at for at in own if places[at].kind not in self._unlocated]
-
-        def ending_in(run: tuple[int, ...]) -> tuple[int, ...]:
-            inner = (at for at in own if at not in run and self._lies_in(places[at], places[run[0]], sure))
-            return max((ending_in((at, *run)) for at in inner), key=len, default=run)
-
-        run = max((ending_in((at,)) for at in hosts), key=len, default=(0,))
-        if len(run) == 1 and len(own) == 2:
-            last, first = own
-            if last in hosts and self._lie_apart(places[first], places[last]):
-                return Address((first, last), nested=False)
-        return Address(run)
-
-    def _is_listed(self, name: str) -> bool:
-        return any(f" {word} " in name for word in (self._language.conjunction, *self._language.pointing))
+        inner: dict[int, list[int]] = {}
+        for large, small in permutations(own, 2):
+            if self._lies_in(places[small], places[large], sure):
+                inner.setdefault(large, []).append(small)
+        if not inner.keys().isdisjoint(hosts):
+            return Address(_longest((), hosts, inner))
+        if len(own) == 2 and own[0] in hosts and self._lie_apart(places[own[1]], places[own[0]]):
+            return Address((own[1], own[0]), nested=False)
+        return _NONE
 
     def _lies_in(self, inner: Whereabouts, outer: Whereabouts, sure: bool) -> bool:
         """By its name or by the writers' word; or, if the types are `sure` to tell, by those."""

@@ -7,7 +7,7 @@ from plansmith.corpus.expressions.syntax import SUBJECT
 from plansmith.corpus.facts.kinds import Clues
 from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.facts.typed import Sort
-from plansmith.corpus.memo import memo_of_shapes
+from plansmith.corpus.memo import memo_of_shapes, shared
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.microplanning.scenes import Casting
 
@@ -51,9 +51,9 @@ class Caster:
         if checks.batteries:
             answers.append(self._checker.outcomes(checks, facts))
         for entity in whole:
-            answers.append(traits(values[entity]))
+            answers.append(traits[values[entity],])
         for entity in plain:
-            answers.append((value := values[entity]) and value.sort is not _TEXT and traits(value))
+            answers.append((value := values[entity]) and value.sort is not _TEXT and traits[value,])
         for entity, clues in kinded:
             answers.append(stage.kinds.judge(values[entity], clues))
         casting: Casting = known.get(profile := tuple(answers)) or known.keep(
@@ -79,5 +79,5 @@ class Caster:
             tests += [(number, test) for test in asked.tests]
             (whole if stage.reads_text(structure, fact) else plain).add(fact.object)
             kinded.update([fact.subject if end == SUBJECT else fact.object for end in asked.kinds])
-        clues = [(entity, stage.kinds.clues(structure, entity)) for entity in kinded]
+        clues = [shared((entity, stage.kinds.clues(structure, entity))) for entity in kinded]
         return _Questions(object(), self._checker.bind(structure, tests), [*whole], [*plain - whole], clues)

@@ -13,7 +13,7 @@ from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Struct
 from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.languages.labels import Form, Label
-from plansmith.corpus.memo import REMEMBERED_VALUES
+from plansmith.corpus.memo import Recurring, shared
 from plansmith.corpus.records import make
 from plansmith.realizer.grammar.arrays import CHOICES, MASK
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS, UNNAMED, Tag, split_mask
@@ -75,10 +75,10 @@ class Stage:
         """The words that are surely no nouns."""
         self.verbs = frozenset(word for word, kind in classes if kind & VERB)
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
-        self._name = lru_cache(REMEMBERED_VALUES)(self.speller.name)
-        self._namer = Namer(self._style)
+        self._name = Recurring(self.speller.name)
+        self._namer, self._gender = Namer(self._style), Recurring(self._style.entity_gender)
         self.kinds, self.topic_gender = realizer.background.kinds, self._style.topic_gender
-        self.traits = lru_cache(REMEMBERED_VALUES)(self._find_traits)
+        self.traits = Recurring(self._find_traits)
         self._reads_text = lru_cache(maxsize=1 << 14)(self._goes_by_text)
         self.asked = lru_cache(maxsize=1 << 14)(self._find_asked)
         self.agreement = Agreement(self._style, self.verbs)
@@ -161,7 +161,7 @@ class Stage:
             listed = -1
         mask = self.conditions.mask
         masks = mask(own, facts, number) if own >= 0 else 0, mask(listed, facts, number) if listed >= 0 else 0
-        traits, name, unit = self.traits(facts.values[fact.object]), fact.field or fact.type, ("", "")
+        traits, name, unit = self.traits[facts.values[fact.object],], fact.field or fact.type, ("", "")
         if traits is None:
             return self._variant((fact.type, name, bound), masks, ("text", None), unit, False)
         sort, hint, answer = traits
@@ -254,11 +254,11 @@ class Stage:
             structure,
             cover,
             tuple(variants),
-            tuple(genders),
-            ((name, name), *[("", "")] * (len(genders) - 1)),
-            tuple(values.items()),
-            tuple(referred),
-            tuple(triples),
+            shared(tuple(genders)),
+            shared(((name, name), *[("", "")] * (len(genders) - 1))),
+            tuple([shared((entity, shared(position))) for entity, position in values.items()]),
+            shared(tuple(referred)),
+            shared(tuple(triples)),
             self._merger.candidates(structure, cover) if triples else None,
         )
 
@@ -284,13 +284,13 @@ class Stage:
         """Find the name and the gender of each entity."""
         values, names, spell = facts.values, list(casting.names), self._name
         for entity, position in casting.values:
-            names[entity] = spell(values[entity], position)
+            names[entity] = spell[values[entity], position]
         genders, variants = casting.genders, casting.variants
         if casting.referred:
             self._namer.tell_apart(facts, casting.triples, names)
             own = list(genders)
             for entity, signs in casting.referred:
-                own[entity] = self._style.entity_gender(facts.text(entity), signs)
+                own[entity] = self._gender[facts.text(entity), signs]
             genders = tuple(own)
             if casting.overlaps:
                 variants = self._merger.merged(facts, casting.overlaps, variants, names)
@@ -302,7 +302,7 @@ class Stage:
         gender = scene.genders[entity]
         if gender is None:
             signs = self._namer.signs(scene.facts.structure.roles[entity])
-            gender = scene.asked[entity] = self._style.entity_gender(scene.facts.text(entity), signs)
+            gender = scene.asked[entity] = self._gender[scene.facts.text(entity), signs]
         return gender
 
     def short_name(self, scene: Scene, entity: int, near: bool = False) -> tuple[str, str]:

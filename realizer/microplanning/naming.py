@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from plansmith.corpus.facts.table import RECORD, Facts, Structure
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.memo import REMEMBERED_VALUES
+from plansmith.corpus.memo import Recurring, shared
 from plansmith.realizer.style.house_style import PERSON, HouseStyle, Position
 from plansmith.realizer.style.short_names import group_of, split_qualifier
 
@@ -20,9 +20,9 @@ class Namer:
 
     def __init__(self, style: HouseStyle) -> None:
         self._style, self._language = style, LANGUAGES[style.language]
-        self._short_names = lru_cache(REMEMBERED_VALUES)(style.short_names)
+        self._short_names = Recurring(style.short_names)
         self._relations = frozenset(style.relations)
-        self.signs = lru_cache(maxsize=1 << 14)(style.role_signs)
+        self.signs = lru_cache(maxsize=1 << 14)(lambda roles: shared(style.role_signs(roles)))
 
     def tell_apart(self, facts: Facts, triples: Sequence[tuple[int, int]], names: Names) -> None:
         """Fit the resources' names to each other. `triples` are the two ends of those that are said."""
@@ -67,11 +67,11 @@ class Namer:
         structure, (name, bare) = facts.structure, names[entity]
         shorts: tuple[str, ...] = ()
         if entity in structure.roles:
-            shorts = self._short_names(bare, None, gender)
+            shorts = self._short_names[bare, None, gender]
             if near and not shorts and gender != PERSON:
                 shorts = self._by_relation(structure, entity)
         elif (number := structure.topic if entity == RECORD else structure.links.get(entity, -1)) >= 0:
-            shorts = self._short_names(bare, Position(structure.facts[number].type, "value"), gender)
+            shorts = self._short_names[bare, Position(structure.facts[number].type, "value"), gender]
         if shorts:
             others = " \n ".join(map(_BARE, names[:entity] + names[entity + 1 :]))
             others = f" {others.lower().replace(',', ' ')} "

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from plansmith.corpus.facts.table import Facts, Structure
 from plansmith.corpus.languages import LANGUAGES
 from plansmith.corpus.languages.labels import Form, Label
-from plansmith.corpus.memo import REMEMBERED_VALUES
+from plansmith.corpus.memo import Recurring
 from plansmith.corpus.records import make
 from plansmith.realizer.grammar.tagset import BY_NAME, PATTERN_TAGS
 from plansmith.realizer.microplanning.addresses import Addresses, Whereabouts
@@ -48,7 +48,8 @@ class Merger:
             lru_cache(maxsize=1 << 12)(ask)
             for ask in (self._addresses.may_place, language.gives_name, language.gist)
         )
-        self._lists = lru_cache(REMEMBERED_VALUES)(self._find_lists)
+        self._may_list = lru_cache(maxsize=1 << 14)(self._includes)
+        self._lists = Recurring(self._find_lists)
         self._hosting = lru_cache(maxsize=1 << 12)(self._make_host)
 
     def candidates(self, structure: Structure, cover: Cover) -> Overlaps | None:
@@ -72,7 +73,7 @@ class Merger:
             places += [tuple(numbers) for numbers in alike.values() if 1 < len(numbers) <= _MOST_ALIKE]
         return Overlaps(tuple(aliases), tuple(parts), tuple(places)) if aliases or parts or places else None
 
-    def _may_list(self, whole: str, part: str) -> bool:
+    def _includes(self, whole: str, part: str) -> bool:
         """Whether one type says at least what another does: `mainIngredients` and `ingredient`."""
         if whole == part:
             return False
@@ -117,12 +118,12 @@ class Merger:
                 hosts[alias] = other
         for part, whole in overlaps.parts:
             within = text(table[part].object).lower() in text(table[whole].object).lower()
-            if within and whole not in hosts and part not in hosts and self._lists(place(whole), place(part)):
+            if within and whole not in hosts and part not in hosts and self._lists[place(whole), place(part)]:
                 hosts[part] = whole
         runs: dict[int, tuple[tuple[int, ...], bool]] = {}
         for numbers in overlaps.places:
             own = [number for number in numbers if number not in hosts] if hosts else numbers
-            if len(own) > 1 and len((address := self._addresses.of(tuple(map(place, own)))).run) > 1:
+            if len(own) > 1 and len((address := self._addresses.of[tuple(map(place, own))]).run) > 1:
                 run = [own[at] for at in address.run]
                 runs[run[-1]] = tuple(run[:-1]), address.nested
                 for number, container in pairwise(run):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from plansmith.corpus.facts.table import RECORD, Facts
@@ -48,8 +49,10 @@ class PositionHabits:
 
 
 _NO_HABITS = PositionHabits()
+_NOUN, _UNQUALIFIED = Shortening.NOUN, Shortening.UNQUALIFIED
 
 
+@cache
 def possible_shortenings(gender: str | None) -> tuple[Shortening, ...]:
     """Those that can suit an entity of the triples; with None, a field's value."""
     if gender is None:
@@ -225,11 +228,15 @@ class HouseStyle:
 
     def short_names(self, name: str, position: Position | None, gender: str) -> tuple[str, ...]:
         """How a field's value, or else an entity of the triples, may be named again, the best first."""
-        used = self.at(position).shortenings if position else [*self.shortenings, Shortening.UNQUALIFIED]
-        language = LANGUAGES[self.language]
-        nouns = [head_noun(name, language)] if language.names_site(name) else self.nouns
-        ways = [how for how in possible_shortenings(None if position else gender) if how in used]
-        return tuple(filter(None, (shorten(name, how, language, nouns) for how in ways)))
+        used = self.at(position).shortenings if position else [*self.shortenings, _UNQUALIFIED]
+        language, found = LANGUAGES[self.language], []
+        for how in possible_shortenings(None if position else gender):
+            if how in used:
+                site = how is _NOUN and language.names_site(name)
+                found.append(
+                    shorten(name, how, language, [head_noun(name, language)] if site else self.nouns)
+                )
+        return tuple(filter(None, found))
 
     def fit_name(self, before: str, article: str, name: str, noun: str) -> str | None:
         """An entity's name after a wording's word and article, and before its noun: "an American".
@@ -263,8 +270,9 @@ class HouseStyle:
         language = LANGUAGES[self.language]
         first = name.partition(" ")[0]
         # A number or an owner that opens a name does the article's work: "One Canada Square".
-        if first.istitle() and first.lower() in language.numbers or first.endswith(language.genitive or " "):
-            takes = bool(takes) and first.lower() not in language.numbers
+        counts = first.lower() in language.number_words
+        if (counts and first.istitle()) or first.endswith(language.genitive or " "):
+            takes = bool(takes) and not counts
         elif takes is None and " " in name:
             takes = self.articles_by_first.get(first, habits.article)
             takes = self.articles_by_last.get(name.rpartition(" ")[2], takes)

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.memo import Recurring
 from plansmith.realizer.style.house_style import HouseStyle
 
 
@@ -29,7 +30,7 @@ class Agreement:
         self._indefinite = self._language.articles - self._language.definite
         self.ones = frozenset(["1", *self._language.numbers[1:2]])
         """Wherever one of these stands, it changes the words round it."""
-        self.fit = lru_cache(maxsize=1 << 13)(self._fit)
+        self.fit = Recurring(self._fit)
         self.verb = lru_cache(maxsize=1 << 12)(self._verb)
 
     def _verb(self, verb: str, plural: bool) -> str:

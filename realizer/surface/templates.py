@@ -7,6 +7,7 @@ from itertools import accumulate
 from unicodedata import category
 
 from plansmith.corpus.facts.table import Facts, Structure
+from plansmith.corpus.memo import shared
 from plansmith.corpus.records import make
 from plansmith.corpus.tokens import STOPS
 from plansmith.realizer.microplanning.inputs import Stage
@@ -67,7 +68,7 @@ class Template:
         """The parts of each, and the stop that it gets if it ends in none."""
         self._holes: dict[int, tuple[int, Surroundings]] = {}
         """By their places, each with its entity."""
-        self._named: list[tuple[int, int, bool]] = []
+        self._named: list[tuple[int, int, int]] = []
         self._computed: list[tuple[int, Hole, BoundSlot | None]] = []
         self._agreeing: list[int] = []
         self._priced: list[int] = []
@@ -84,13 +85,13 @@ class Template:
         parts, speller, start = self._parts, self._stage.speller, len(self._parts)
         firsts: dict[int, int] = {}
         for before, hole in outline.pieces:
-            parts += before, hole.words
+            parts += shared(before), hole.words
             at, opens = len(parts) - 1, len(parts) == start + 2
             slot = speller.bind(structure, *hole.slot) if hole.slot else None
             if slot or hole.again or (hole.fact >= 0 and speller.rewords(structure.facts[hole.fact].type)):
                 self._computed.append((at, hole, slot))
             elif not hole.words:
-                self._named.append((at, hole.entity, hole.bare))
+                self._named.append(shared((at, hole.entity, int(hole.bare))))
             resource = hole.entity in structure.roles and not (hole.words or slot)
             around = _shared_surroundings(
                 hole.agreeing, hole.echo, hole.owner, hole.fact >= 0, resource, opens
@@ -135,9 +136,9 @@ class Template:
             whole = names[entity][0] if around.resource else ""
             if counts and parts[at] in agreement.ones and parts[at + 1] == " " and at + 2 in self._holes:
                 self._count_paraphrase(at, parts, cores)
-            parts[at - 1], parts[at], parts[at + 1] = agreement.fit(
+            parts[at - 1], parts[at], parts[at + 1] = agreement.fit[
                 around, parts[at - 1], parts[at], parts[at + 1], cores[at], whole
-            )
+            ]
         for at in self._priced:
             if parts[at][:1] == "-":
                 parts[at - 1], parts[at] = _CURRENCY.sub(r"-\g<0>", parts[at - 1]), parts[at][1:]
@@ -161,7 +162,7 @@ class Template:
             return
         words, rest = parts[at + 2], parts[at + 3] if parts[at + 3][:1] == " " else ""
         around, one = self._holes[at][1], parts[at]
-        after = self._stage.agreement.fit(around, parts[at - 1], one, f" {words}{rest}", one, one)[2]
+        after = self._stage.agreement.fit[around, parts[at - 1], one, f" {words}{rest}", one, one][2]
         parts[at + 2] = cores[at + 2] = " ".join(after.split(" ")[1 : words.count(" ") + 2])
         if rest:
             parts[at + 3] = after[len(parts[at + 2]) + 1 :]

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import plansmith
-from plansmith.corpus.memo import BoundedDict
+from plansmith.corpus.memo import BoundedDict, Recurring
 from plansmith.realizer.surface.templates import Template
 from tests.quality.corpora import CORPORA
 
@@ -38,6 +38,7 @@ def test_a_model_that_remembers_nothing_writes_the_same(corpus, monkeypatch):
     model = plansmith.load(run, plan)
     texts = [model.generate(row, **own) for row in rows for own in options]
     monkeypatch.setattr(BoundedDict, "keep", lambda memo, key, value, weight=1: value)
+    monkeypatch.setattr(Recurring, "__setitem__", lambda memo, key, value: None)
     forgetful = plansmith.load(run, plan)
     assert [forgetful.generate(row, **own) for row in rows for own in options] == texts
 
@@ -59,3 +60,12 @@ def test_a_text_is_a_value_that_can_be_sent_to_another_process(corpus):
     copy = pickle.loads(pickle.dumps(model.generate(rows[0], 1)))
     assert copy.omitted
     assert {copy, model.generate(rows[0], 1)} == {copy} != {model.generate(rows[0])}
+
+
+def test_only_what_recurs_is_kept():
+    asked = []
+    squares = Recurring(lambda number: asked.append(number) or number**2)
+    assert [squares[number,] for number in (3, 3, 3, 3)] == [9] * 4
+    assert len(asked) <= 2
+    assert all(squares[number,] == number**2 for number in range(100_000))
+    assert len(squares) < 1000

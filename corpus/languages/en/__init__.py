@@ -18,7 +18,8 @@ from plansmith.corpus.languages.en.wordnet import As, meanings
 from plansmith.corpus.languages.labels import Form, Label, Pattern
 
 _WORD_END = re.compile("[ ,-]")
-_EVERYWHERE = re.compile(r"[A-Za-z]{4,}-?wide(?:$|,| [a-z])|(?:[Tt]hroughout|[Aa]cross|[Aa]ll over) ")
+_NATIONWIDE = re.compile(r"[A-Za-z]{4,}-?wide(?:$|,| [a-z])")
+_THROUGHOUT = ("throughout ", "across ", "all over ", "Throughout ", "Across ", "All over ")
 _THERE_ARE = re.compile(r"\b([Tt]here) (are|were) $")
 
 
@@ -190,12 +191,10 @@ class English(Language):
         return type_nouns.locates(kind)
 
     def gives_name(self, kind: str) -> bool:
-        *before, last = type_nouns.plain_words(kind) or [""]
-        owner = before and lemmas(before[-1]).keys() & {"adj", "noun"} == {"noun"}
-        return morphology.singular(last) in ("name", "nickname", "alias") and not owner
+        return type_nouns.gives_name(kind)
 
     def opens_with_adverb(self, name: str) -> bool:
-        return bool(_EVERYWHERE.match(name))
+        return name.startswith(_THROUGHOUT) or ("wide" in name and bool(_NATIONWIDE.match(name)))
 
     def names_site(self, name: str) -> bool:
         return proper_names.names_site(name)
@@ -248,6 +247,8 @@ class English(Language):
         return name in self.countries and " " in name or proper_names.names_thing(name)
 
     def names_people(self, name: str, likely: bool = False) -> bool:
+        if not (name[-1:] == "s" or "s " in name):
+            return False
         last = name.partition(" of ")[0].partition(" in ")[0].rpartition(" ")[2]
         if not (last.endswith("s") and last.istitle()):
             return False

@@ -34,6 +34,11 @@ def _halves(word: str) -> list[str]:
 
 def plain_words(name: str) -> list[str]:
     """The words of a type's name, in lower case unless they are initials or such as "Latin"."""
+    return _words(name).copy()
+
+
+@lru_cache(maxsize=1 << 12)
+def _words(name: str) -> list[str]:
     # A name with spaces that begins in lower case is written as prose is.
     prose = name[:1].islower() and name.count(" ") > 1
     words = [
@@ -95,6 +100,15 @@ def names_area(noun: str) -> bool:
     return found.mostly(As.AREA) or found.may_be(As.TOWN, As.DISTRICT)
 
 
+@lru_cache(maxsize=1 << 12)
+def gives_name(name: str) -> bool:
+    """See `Language.gives_name`."""
+    *before, last = plain_words(name) or [""]
+    owner = before and lemmas(before[-1]).keys() & {"adj", "noun"} == {"noun"}
+    return singular(last) in ("name", "nickname", "alias") and not owner
+
+
+@lru_cache(maxsize=1 << 12)
 def gives_area(name: str) -> bool:
     """See `Language.gives_area`."""
     noun, found = _noun(name), _about(name)
@@ -106,11 +120,13 @@ def gives_area(name: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def locates(name: str) -> bool:
     """See `Language.locates`."""
     return _about(name).may_be(As.POSITION) or 0 < (place_size(name) or 0) < _PLACE_SIZES[As.COUNTRY]
 
 
+@lru_cache(maxsize=1 << 12)
 def is_person(name: str, slot: str) -> bool | None:
     """See `Language.role_is_person`."""
     found = _about(name)
