@@ -162,7 +162,7 @@ class English(Language):
         return not word.endswith("ing") and any(verb != word for verb in lemmas(word).get("verb", ()))
 
     def is_plain_noun(self, word: str) -> bool:
-        parts = lemmas(word).keys()
+        parts = lemmas(word).keys() or {"noun" * morphology.is_plural(word)}
         return "noun" in parts and parts <= {"noun", "verb"} and not word.endswith(("ed", "ing"))
 
     def singular(self, noun: str) -> str:

@@ -37,7 +37,7 @@ class Precedents:
         self._printed = {classes.signature(tag).type for tag, places in counts.places.items() if places}
         self.of_tag, self.of_word = cache(self._of_tag), cache(self._of_word)
         self.of_paraphrase, self.of_comment = cache(self._of_paraphrase), cache(self._of_comment)
-        self.of_remainder = cache(self._of_remainder)
+        self.of_remainder, self.of_place = cache(self._of_remainder), cache(self._of_place)
         self._singled_out = cache(self._find_singled_out)
         self.of_slot, self.band = cache(self._of_slot), cache(self._band)
 
@@ -167,8 +167,16 @@ class Precedents:
             found += regions.close_to(column, rows) if closely else regions.of_a_size(column, rows, _LOOSELY)
         if enough:
             found += [own.signed(">")] * int(own.signs[own.codes[rows]].min() > 0)
-            found += regions.beside_neighbours(table, own, rows) if regions.has_few_pairs(table) else ()
+            if regions.has_few_pairs(table):
+                found += regions.beside_neighbours(table, own, rows, self._printed - near)
         return found
+
+    def _of_place(self, word: int, tag: int) -> list[str]:
+        """The rank that explains a word, though it also goes with a member that only such items have said."""
+        if not self._reasons.table(tag).kind or (reason := self._reasons.of(word, tag)).share < CERTAIN:
+            return []
+        ranked = any(column.scale is Scale.RANK for column in reason.columns)
+        return [*reason.tests, *self.of_word(word, tag, False)] if ranked else []
 
     def _find_singled_out(self, tag: int) -> list[str]:
         """Where writers name just one item of each list, a word may say which: "the eldest"."""

@@ -10,6 +10,7 @@ from plansmith.corpus.languages.currencies import is_currency_code
 from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned
 from plansmith.realizer.grammar.lexicon import Lexicon, join
+from plansmith.realizer.grammar.symbols import CONJUNCTION
 from plansmith.realizer.induction.truth.positions import Claim, Positions, Stands
 from plansmith.realizer.induction.truth.precedents import Precedents
 from plansmith.realizer.induction.truth.reasons import CERTAIN, Reason, Reasons
@@ -38,7 +39,6 @@ class Presumptions:
     ) -> None:
         self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
         self._verbs, self._small, self._hyphens = verbs, counts.small, lexicon.among("-")
-        self._hedges = lexicon.among(language.hedges)
         self._reasons, self._precedents, self._positions = reasons, precedents, positions
 
     def of(self, word: int, tag: int, stands: Stands, reason: Reason) -> Iterator[str]:
@@ -63,11 +63,11 @@ class Presumptions:
         judges = bool(stands & (Stands.PREDICATIVE | Stands.MODIFYING)) and not reason.named
         judges &= text not in self._language.hedges and word not in self._small
         judges &= not (self._language.is_participle(text) and reason.share >= CERTAIN)
-        if (
-            (judges and Stands.PREDICATIVE in stands)
-            or text in self._language.opinions
-            or not (reason.is_sure or reason.times >= _PROVEN)
-        ):
+        # A verb or a noun that other words part from the value only sets the scene: "labs showed a pulse of".
+        scene = stands in Stands.EARLY | Stands.HEADING and Stands.EARLY in stands
+        scene &= not describes or self._language.is_plain_noun(text)
+        rare = not (reason.is_sure or reason.times >= _PROVEN or scene)
+        if rare or (judges and Stands.PREDICATIVE in stands) or text in self._language.opinions:
             yield from [reason.within] * bool(reason.within)
         for column in self._reasons.table(tag).constants if judges or Stands.UNIT in stands else ():
             name, key = column.fields[0], column.keys[0]
@@ -81,10 +81,18 @@ class Presumptions:
                 yield column.equals([0])
 
     def as_a_comment(self, children: Sequence[Node | Unit | int], at: int, stands: Stands) -> Iterator[str]:
-        """The tests for a word that nothing explains, and that may be about any value of its phrase."""
+        """The tests for a word that nothing explains, and that may be about any value of its conjunct."""
         for end, unit in enumerate(children):
-            if isinstance(unit, Unit) and (claim := self._claim(children, at, stands, end, unit.tag)):
-                yield from self._precedents.of_comment(unit.tag, claim)
+            between = children[min(at, end) + 1 : max(at, end)]
+            apart = CONJUNCTION in between and any(isinstance(one, Unit) for one in between)
+            if isinstance(unit, Unit) and not apart:
+                claim = self._claim(children, at, stands, end, unit.tag)
+                yield from self._precedents.of_comment(unit.tag, claim) if claim else ()
+                if claim >= Claim.COMMENT and isinstance(leaf := children[at], int):
+                    yield from self._precedents.of_place(self._counts.tokens[leaf], unit.tag)
+
+    def _has_name(self, leaves: Sequence[object], tag: int) -> bool:
+        return any(self._reasons.of(word, tag).named for word in self._counts.claims(leaves))
 
     def _claim(
         self, children: Sequence[Node | Unit | int], at: int, stands: Stands, end: int, tag: int
@@ -92,12 +100,13 @@ class Presumptions:
         """That of the word at one place, about the value whose tag is at `end`."""
         leaf, after = children[at], children[at + 1 : at + 2]
         assert isinstance(leaf, int)
-        word = self._counts.tokens[leaf]
+        word, text = self._counts.tokens[leaf], self._lexicon.words[leaf]
         if leaf in self._small or stands & (Stands.UNIT | Stands.PARAPHRASE):
             return Claim.NOTHING
         if stands & (Stands.MEASURED | Stands.NAMING) and not self._positions.is_verb(word, stands):
-            # Writers estimate what they only report: "dipping to about 12".
-            return Claim.NOTHING if self._hedges.intersection(children[at:end]) else Claim.MEASURE
+            # Not so a word that completes the field's name ("heart rate"), or is no noun ("dipping to 12").
+            noun = self._language.is_plain_noun(text) or not self._language.is_in_dictionary(text.lower())
+            return Claim.MEASURE if noun and not self._has_name(children[at - 1 : at], tag) else Claim.NOTHING
         if not self._positions.describes(word, stands):
             return Claim.VERDICT if self._is_whole_without(children, at, end, tag) else Claim.NOTHING
         # What stands between a noun and its number is no head for it: "a high near 46".
@@ -105,12 +114,10 @@ class Presumptions:
             return Claim.MEASURE
         # A noun that sorts a number is seldom one for its size: "a guest score".
         sorts = Stands.CLASSIFYING not in stands and self._positions.is_number(children[end])
-        text = self._lexicon.words[leaf]
         if sorts and self._language.is_plain_noun(text) and text not in self._language.numbers:
             return Claim.COMMENT
-        heads = self._counts.claims(after) if Stands.MODIFYING in stands else set()
-        name = self._lexicon.words[leaf].istitle() and not self._language.capital_nouns
-        if name or any(self._reasons.of(head, tag).named for head in heads):
+        name = text.istitle() and not self._language.capital_nouns
+        if name or (Stands.MODIFYING in stands and self._has_name(after, tag)):
             return Claim.SORT
         qualifies = stands & (Stands.MODIFYING | Stands.PREDICATIVE) and Stands.HEADING not in stands
         manner = self._follows_a_verb(children, at) and not any(mentioned(one) >= 0 for one in after)
@@ -135,10 +142,11 @@ class Presumptions:
         ):
             return False
         # The field's name is the subject in "turnout came to 40%", and makes a label of "week 14".
-        names = self._counts.claims([*children[: at + 2], children[end - 2]])
-        if any(self._reasons.of(word, tag).named for word in names):
+        if self._has_name([*children[: at + 2], children[end - 2]], tag):
             return False
-        between = [self._lexicon.lower[one] for one in children[at + 1 : end] if one in self._small]
+        # And it is the object in "showed a pulse of 80".
+        lead = takewhile(lambda one: not self._has_name([one], tag), children[at + 1 : end])
+        between = [self._lexicon.lower[one] for one in lead if one in self._small]
         language = self._language
         return any(
             text not in language.articles and text not in language.hedges

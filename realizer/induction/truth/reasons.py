@@ -249,6 +249,9 @@ class Reasons:
         holds, usual = split.holds(rows), self._paraphrases(tag, reason)
         if usual and _is_wide(split) and holds.mean() > _USUALLY:
             return True
+        # Among a category's few rows, some range or set fits any word.
+        if usual and (split.is_range or split.is_set) and split.evidence < 2 * FIRM:
+            return not set(split.column.fields) <= set(self.near(tag))
         if (holds == (hits > 0)).mean() >= _EXACT:
             return False
         if _is_wide(split) and (reason.named or word in self._counts.small):

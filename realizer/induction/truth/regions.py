@@ -25,6 +25,8 @@ MAGNITUDE = 10
 _OPERATORS = {(1,): ">", (-1,): "<", (0,): "==", (0, 1): ">=", (-1, 0): "<="}
 _TAIL = 2
 """A margin spans so many gaps between the outermost of n values. About one record in 2n is then outside."""
+_FILLED = 25
+"""Fewer rows do not show where their range ends: one record in twelve would be outside it."""
 _STRAYS, _UNLIKELY = 0.1, 0.05
 _NEARLY = Decimal("1.1")
 _MOST_TERMS, _FEW_SWITCHES, _FEW_PAIRS = 5, 6, 15
@@ -98,7 +100,8 @@ def close_to(column: Column, rows: Rows) -> Iterator[str]:
     if (amounts := amounts_in(column, rows)) and max(map(abs, amounts)) <= LARGEST:
         span, tail = amounts[-1] - amounts[0], min(_TAIL, len(codes) - 1)
         inner = [Decimal(column.keys[codes[at]]) for at in (tail, -1 - tail)]
-        yield within(column, _beyond(amounts[0], inner[0], span), _beyond(amounts[-1], inner[1], span))
+        ends = [_beyond(amounts[0], inner[0], span), _beyond(amounts[-1], inner[1], span)]
+        yield within(column, *(ends if len(rows) >= _FILLED else (amounts[0] - span, amounts[-1] + span)))
 
 
 def of_a_size(column: Column, rows: Rows, factor: int) -> Iterator[str]:
@@ -279,7 +282,7 @@ def same_order(one: Column | None, other: Column | None, rows: Rows) -> Iterator
 
 def _are_comparable(table: Table, difference: Column, units: Set[int]) -> bool:
     """Whether two numbers have like names, or are usually of a size and have no different `units`."""
-    one, other = (set(name_terms(name)) for name in difference.fields)
+    one, other = (set(name_terms(name.rpartition(".")[2])) for name in difference.fields)
     columns = [table.fields[name] for name in difference.fields]
     small, large = sorted(abs(Decimal(column.keys[len(column.keys) // 2])) for column in columns)
     return bool(one & other) or (len(units) < 2 and large <= MAGNITUDE * max(small, Decimal(1)))
@@ -323,11 +326,14 @@ def beside_thresholds(table: Table, own: Column, rows: Rows, near: Container[str
             yield from same_side(table.difference(own, column), rows)
 
 
-def beside_neighbours(table: Table, own: Column, rows: Rows) -> Iterator[str]:
-    """The numbers whose range lies just beside that of some rows, as pass marks do beside passing scores."""
+def beside_neighbours(table: Table, own: Column, rows: Rows, apart: Container[str]) -> Iterator[str]:
+    """The numbers whose range lies just beside that of some rows, as pass marks do beside passing scores.
+
+    Those that writers give `apart`, in sentences of their own, are no limits.
+    """
     amounts = amounts_in(own, rows)
-    for other in table.fields.values() if amounts else ():
-        limits = amounts_in(other, rows) if other.scale is Scale.AMOUNT and other is not own else []
+    for name, other in table.fields.items() if amounts else ():
+        limits = amounts_in(other, rows) if other.scale is Scale.AMOUNT and name not in apart else []
         reach = min([amounts[-1] - amounts[0], amounts[0], *limits[:1]]) / 2
         if len(limits) > 1 and 0 < max(amounts[0] - limits[-1], limits[0] - amounts[-1]) <= reach:
             yield f"not has({other.text}) or {own.text} {'>' if amounts[0] > limits[0] else '<'} {other.text}"
