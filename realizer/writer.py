@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -87,8 +87,7 @@ class Writer:
             joined = any(fact.subject == RECORD and not fact.member for fact in first)
             alone = with_heading(Outline((), "", (), None, 0), topic)._replace(end="." * bool(outlines))
             outlines[:joined] = [with_heading(outlines[0], topic) if joined else alone]
-        outlines[1:] = [with_also(one, before, self._stage) for before, one in pairwise(outlines)]
-        return list(mark_repeats(outlines, self._stage.language.conjunction))
+        return list(mark_repeats(with_also(outlines, self._stage), self._stage.language.conjunction))
 
     def _realize(
         self, scene: Scene, groups: Sequence[Sequence[int]], focus: int

@@ -277,7 +277,13 @@ def from_names(
             for at, leaf in enumerate(children)
             if isinstance(leaf, int) and leaf >= 0 and leaf not in neutral
         ]
-        if form not in (Form.NOUN, Form.AMOUNT) or first.many or OPENING in children or not found:
+        if (
+            form not in (Form.NOUN, Form.AMOUNT)
+            or first.many
+            or OPENING in children
+            or not found
+            or wording.source < 0
+        ):
             continue
         span = children[found[0] : found[-1] + 1]
         if [lexicon.lower[leaf] if isinstance(leaf, int) and leaf >= 0 else "" for leaf in span] == words:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from plansmith.corpus.expressions.syntax import literal
 from plansmith.corpus.facts.kinds import SEVERAL, Kinds
@@ -13,6 +13,7 @@ from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.grammar.symbols import CONJUNCTION
 from plansmith.realizer.induction.phrases import Costed
 from plansmith.realizer.induction.values.value_classes import ValueClasses
+from plansmith.realizer.phrasebook.wording import Phrase
 
 _CURT = 0.5
 _BRACKETS = ("()", "[]")
@@ -45,7 +46,21 @@ class Proofreader:
             or words.count('"') % 2 == 1
             or any(self._jar(one, other, name) for one, other in pairwise(words) if one.isalpha())
             or self._takes_up_a_part(phrase)
+            or (phrase.label == Phrase.PREDICATE and self._lacks_genitive(words))
+            or self._parts_subject_and_verb(phrase, words)
         )
+
+    def _parts_subject_and_verb(self, phrase: Node, words: Sequence[str]) -> bool:
+        """In "X in PLACE was founded in", the place may be a whole address, which nothing would close."""
+        opens = mentioned(phrase.children[0]) == units_of(phrase.children)[0].subject
+        return opens and len(words) > 3 and words[1] in self._language.containing and not words[2]
+
+    def _lacks_genitive(self, words: Sequence[str]) -> bool:
+        """Whether a predicate opens with a subject of its own: "X fourth runway is made of"."""
+        language = self._language
+        opening = list(takewhile(lambda word: word and word not in language.function_words, words))
+        verb = "".join(words[len(opening) :][:1])
+        return bool(opening) and self._is_verb(verb) and not language.may_be_finite(opening[0])
 
     def _jar(self, one: str, other: str, name: Sequence[str]) -> bool:
         """A word twice, "are:", or a wrong form within the type's name: "mains roads".
@@ -100,7 +115,13 @@ class Proofreader:
         return phrase._replace(children=tuple(children))
 
     def _continuable(self, phrase: Node) -> Node:
-        """A clause may follow "the Serie A league" as it may follow the name alone."""
+        """A clause may follow "the Serie A league" as it may follow the name alone.
+
+        None may follow "a variant of X is Y": in "and its price", the reader would have Y in mind.
+        """
+        opening = self._words(phrase)[0]
+        if phrase.label == Phrase.CLAUSE and opening in self._language.articles - self._language.definite:
+            return phrase._replace(label=Phrase.CLOSED_CLAUSE)
         *_, article, value, unit, noun = -1, -1, -1, *phrase.children
         if isinstance(unit, Unit) and mentioned(value) == unit.object and article in self._articles:
             name = self._language.type_words(self._classes.signature(unit.tag).type)

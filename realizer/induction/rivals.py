@@ -15,6 +15,7 @@ from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
 from plansmith.realizer.induction.delexicalisation import Example
+from plansmith.realizer.induction.owners import with_owners
 from plansmith.realizer.induction.phrases import Costed
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 from plansmith.realizer.phrasebook.wording import STANDING
@@ -22,8 +23,12 @@ from plansmith.realizer.phrasebook.wording import STANDING
 _SUBJECT, _VALUE = "SUBJECT", "VALUE"
 _OFTEN = 0.2
 """Beside the usual way to put something, another is no slip from this share on."""
-_LABELLED, _STRAINED = 0.5, 3.0
-"""What it costs to set a predicate's name before its value as if that were an amount, and after a list."""
+_LABELLED, _STRAINED = 0.5, 5.0
+"""What it costs to set a predicate's name before its value, and to do so as if that were an amount."""
+_SYNONYM = 1.5
+"""What any but the usual verb for an origin costs: "is from X and comes from Y" seems to say two things."""
+_SOLE = 2.0
+"""What it costs to call a value "the" one, where most writers take it for one of several."""
 
 
 class _Read(NamedTuple):
@@ -45,6 +50,7 @@ class Rivals:
         self, classes: ValueClasses, lexicon: Lexicon, language: Language, examples: Iterable[Example]
     ) -> None:
         self._classes, self._lexicon, self._language = classes, lexicon, language
+        self._helpers = language.verbs - language.copulas
         self._turned = self._turned_names(examples)
 
     def _type(self, unit: Unit) -> str:
@@ -88,16 +94,53 @@ class Rivals:
                 by_type[self._type(units[0])].append(self._read(one, units[0]))
             else:
                 kept.append(one)
-        others = self._worded_alike(by_type)
+        others, origin = self._worded_alike(by_type), self._origin_verb(by_type)
+        tensed = {kind: self._tensed(rivals) for kind, rivals in by_type.items()}
+        kept = [one for one in kept if not self._guesses_time(one.phrase, tensed)]
         for kind, rivals in by_type.items():
             name = [word.lower() for word in self._language.type_words(kind)]
-            for one, words in self._timeless(self._one_way(rivals, name)):
+            sole = self._too_definite(rivals, name)
+            singles = list[Costed]()
+            for one, words in self._timeless(self._one_way(rivals, name), tensed[kind]):
                 whole = all(any(self._language.same_stem(own, word) for word in words) for own in name)
                 tests = [f"not has({quote(other)})" for other in others[kind] if not whole]
-                cost = _LABELLED * self._is_labelled(one, words, name)
+                cost = _SOLE * (words in sole) + _SYNONYM * (self._from(kind, words) not in ("", origin))
+                if self._is_labelled(one, words, name):
+                    apt = words[-2] not in self._language.belonging and len(name) > 1
+                    cost += _LABELLED if apt else _STRAINED
                 cost += _STRAINED * self._is_strained(one, words, name)
-                kept.append(one._replace(tests=(*one.tests, *tests), costs=one.costs + cost))
+                singles.append(one._replace(tests=(*one.tests, *tests), costs=one.costs + cost))
+            kept += *singles, *with_owners(singles, self._lexicon, self._language)
         return kept
+
+    def _from(self, kind: str, words: Sequence[str]) -> str:
+        """The verb of a predicate such as "comes from VALUE", if its type only gives a place."""
+        language = self._language
+        plain = len(words) > 2 and words[1] in language.originating and _SUBJECT not in words
+        return words[0] if plain and language.place_size(kind) is not None else ""
+
+    def _origin_verb(self, by_type: dict[str, list[_Read]]) -> str:
+        times = Counter[str]()
+        for kind, rivals in by_type.items():
+            for one in rivals:
+                times[self._from(kind, one.words)] += one.times
+        return max(filter(None, times), key=times.__getitem__, default="")
+
+    def _too_definite(self, rivals: Sequence[_Read], name: Sequence[str]) -> set[tuple[str, ...]]:
+        """Such as "X's ethnic group is", where more writers have "is an ethnic group in X"."""
+        language, times = self._language, Counter[bool]()
+        definite: set[tuple[str, ...]] = set()
+        for one in rivals:
+            for at, word in enumerate(one.words):
+                if list(one.words[at + 1 :][: len(name)]) == name:
+                    sole = word in (language.article, language.genitive)
+                    times[sole] += one.times * (sole or word in language.articles)
+                    definite.update([one.words] * sole)
+        named = any(
+            self._classes.members[units_of(one.costed.phrase.children)[0].tag][0].sort is not Sort.TEXT
+            for one in rivals
+        )
+        return definite if times[False] > times[True] and not named else set()
 
     def _in_writers_order(self, phrase: Node, units: Sequence[Unit]) -> Node:
         """With "fighter aircraft" for `aircraftFighter`."""
@@ -129,14 +172,13 @@ class Rivals:
         both = times[_SUBJECT] > _OFTEN * times[_VALUE]
         return [one for one, owner in zip(rivals, owners, strict=True) if not (both and owner == _VALUE)]
 
-    def _timeless(self, rivals: Sequence[_Read]) -> Iterator[_Read]:
-        """Where writers say "plays for" and "played for" alike, only "has played for" is sure to be true."""
+    def _tensed(self, rivals: Sequence[_Read]) -> set[str]:
+        """The verbs that guess at a time: "plays" and "played", where writers say both and "has played"."""
         language = self._language
-        helpers = language.verbs - language.copulas
         perfects = {
             one.words[1]: one
             for one in sorted(rivals, key=lambda one: one.times)
-            if len(one.words) > 2 and one.words[0] in helpers and one.times > 1
+            if len(one.words) > 2 and one.words[0] in self._helpers and one.times > 1
             if language.is_participle(one.words[1]) and one.words[1] not in language.function_words
         }
         tensed: set[str] = set()
@@ -147,8 +189,22 @@ class Rivals:
                     times[one.words[0]] += one.times
             if len(times) > 1 and min(times.values()) >= _OFTEN * max(times.values()):
                 tensed.update(times)
+        return tensed
+
+    def _guesses_time(self, phrase: Node, tensed: dict[str, set[str]]) -> bool:
+        """Whether a phrase for several triples has such a verb."""
+        own = set[str]().union(*[tensed.get(self._type(unit), ()) for unit in units_of(phrase.children)])
+        words = [
+            self._lexicon.lower[leaf]
+            for leaf in phrase.children
+            if own and isinstance(leaf, int) and leaf >= 0
+        ]
+        return any(word in own and before not in self._helpers for before, word in pairwise(["", *words]))
+
+    def _timeless(self, rivals: Sequence[_Read], tensed: set[str]) -> Iterator[_Read]:
+        """Of those, only "has played for" is sure to be true."""
         for one in rivals:
-            helped = any(a in helpers and b in tensed for a, b in pairwise(one.words))
+            helped = any(a in self._helpers and b in tensed for a, b in pairwise(one.words))
             if helped:
                 # It is as usual as the forms that it stands for.
                 rest = one.words[2:]
@@ -168,7 +224,8 @@ class Rivals:
         """Whether it only copies the type's name: "has the runway name X", "has legislature of X"."""
         first = self._classes.members[units_of(one.phrase.children)[0].tag][0]
         rest = [word for word in words if word not in self._language.articles | self._language.belonging]
-        plain = len(name) == 1 and self._language.belonging.isdisjoint(words)
+        having = words[0] in self._helpers
+        plain = len(name) == 1 and self._language.belonging.isdisjoint(words) and not having
         return first.sort is Sort.TEXT and not plain and rest[1:] == [*name, _VALUE]
 
     def _is_strained(self, one: Costed, words: Sequence[str], name: Sequence[str]) -> bool:

@@ -21,23 +21,27 @@ from plansmith.realizer.grammar.arrays import (
 from plansmith.realizer.grammar.symbols import (
     COMMA,
     CONJUNCTION,
+    GENITIVE,
     STOP,
     pack,
 )
 from plansmith.realizer.igen.chart import fill_chart
 from plansmith.realizer.igen.ranker import MAX_SYMBOLS
-from plansmith.realizer.igen.suitability import NO_PRONOUN
+from plansmith.realizer.igen.suitability import LINKED, NO_PRONOUN, UNDERSTOOD
 from plansmith.realizer.microplanning.cache import LEAST, Shapes, look_up, remember, shape_of_units
 from plansmith.realizer.microplanning.referring import (
+    HAS_NOUN,
     HAS_PRONOUN,
+    IS_LONG,
     KIND,
     NAMELESS,
     PROPER,
+    VERB,
     Scenes,
     next_focus,
     write_sentence,
 )
-from plansmith.realizer.microplanning.revision import elide_repeats, set_off_relatives
+from plansmith.realizer.microplanning.revision import elide_repeats, part_conjuncts, set_off_relatives
 
 CARRY_ON = -2
 """In place of a focus: whatever the group before left in focus."""
@@ -46,6 +50,8 @@ _NO_SENTENCE = (
     "wordings that say any type by its name, such as those under (noun)"
 )
 
+_LOADED = 0.005
+"""What it costs that a fact with a long list or address for its value shares a sentence."""
 _MIX = 0x2545F4914F6CDD1D >> 3
 
 # Columns of a sentence that is being considered. After its symbols come its entities.
@@ -110,6 +116,19 @@ def _keep(shapes: Shapes, number: int, entities: Ints, known: Ints, start: int, 
 
 
 @subroutine
+def _strays(classes: Ints, row: Ints, known: Ints, subject: int, before: int) -> bool:
+    """Whether "it" could be another after this sentence: "X is in Y, which is old", or "X's seat is Y"."""
+    focus, verbs = row[_FOCUS], 0
+    if focus <= 0 or not known[focus] & PROPER:
+        return False
+    for symbol in row[_SENTENCE:][: row[_LENGTH]]:
+        verbs += symbol >= 0 and classes[symbol] & VERB != 0
+    # That doubt is slight, and not worth the whole name again.
+    owner = focus != before and row[_SENTENCE + 1] == GENITIVE and known[focus] & HAS_NOUN != 0
+    return bool(owner or (verbs > 1 and focus != subject))
+
+
+@subroutine
 def _write_group(
     classes: Ints, last: Ints, facts: Ints, known: Ints, group: Ints, firsts: Ints, out: Ints, size: int
 ) -> int:
@@ -121,7 +140,9 @@ def _write_group(
     joined, opening = False, size
     while end < len(last) - 1:
         start, end = end, last[end, _END]
-        joined = last[start, _JOINT] != 0 and not joined
+        # Triples are grouped by chance, so a comma would tie together what has nothing in common.
+        linked = known[facts[group[firsts[start]], SUBJECT]] & PROPER != 0
+        joined = last[start, _JOINT] != 0 and not (joined or linked)
         if joined:
             out[size - 1], out[size] = COMMA, CONJUNCTION
             size += 1
@@ -136,6 +157,7 @@ def _write_group(
         )
         size = set_off_relatives(classes, known, out, opening, size)
         size = elide_repeats(classes, out, opening, size)
+        size = part_conjuncts(classes, known, out, opening, size)
         out[size] = pack(STOP, last[end, _NEAREST], 0)
         size += 1
     return size
@@ -164,19 +186,21 @@ def say_groups(
     last = np.empty((most + 1, _SENTENCE + MAX_SYMBOLS + len(entities)), np.int32)
     scores, alone = np.empty(most + 1, np.float64), np.empty(most, np.float64)
     out, ends = np.empty(16 * len(members) + MAX_SYMBOLS, np.int32), np.zeros(len(requests) + 1, np.int64)
-    focus = -1
+    focus, begun = -1, False
     for request in range(len(requests)):
         record, count = requests[request, 0], 0
         facts, known = (
             scenes.facts[scenes.starts[record, 0] :],
             scenes.known[scenes.starts[record, 1] :],
         )
+        several = scenes.starts[record + 1, 0] > scenes.starts[record, 0] + 1
         for member in members[offsets[request] : offsets[request + 1]]:
             worded[count] = member
             count += facts[member, 0] >= 0
         group = worded[:count]
         count = _gather(facts, group, units, firsts)
-        focus = focus if requests[request, 1] == CARRY_ON else requests[request, 1]
+        if requests[request, 1] != CARRY_ON:
+            focus, begun = requests[request, 1], requests[request, 1] >= 0
         if known[0] & NAMELESS:
             focus = 0
         elif focus > 0 and not known[focus] & HAS_PRONOUN:
@@ -202,7 +226,11 @@ def say_groups(
                     named = entities[at] == 0 or (entities[at] > 0 and known[entities[at]] & PROPER != 0)
                     if named and not known[entities[at]] & (HAS_PRONOUN | NAMELESS):
                         commas |= 1 << at + NO_PRONOUN
-                key += (commas >> NO_PRONOUN) * _MIX
+                if several and known[units[start, SUBJECT]] & PROPER:
+                    commas |= 1 << LINKED
+                if length and (begun or start) and entities[0] == 0 and in_focus != 0:
+                    commas |= 1 << UNDERSTOOD
+                key += (commas >> UNDERSTOOD) * _MIX
                 number, new = look_up(shapes, key)
                 if new:
                     floor = apart / prose.parting if length > 1 else 0.0
@@ -213,15 +241,14 @@ def say_groups(
                 score = shapes.scores[number] * prose.parting
                 if not length:
                     alone[start] = max(score, LEAST)
-                elif score > 0 and scores[start] * (score / apart) > scores[end]:
+                    continue
+                for unit in range(start, end if length > 1 else start):
+                    thing = units[unit, OBJECT]
+                    score *= _LOADED if thing >= 0 and known[thing] & IS_LONG and known[thing] & PROPER else 1
+                if score > 0 and scores[start] * (score / apart) > scores[end]:
                     scores[end] = scores[start] * (score / apart)
                     _keep(shapes, number, entities, known, start, end, last)
-                    # After "X is in Y, which is in Z", "it" could be any of the three.
-                    if (
-                        last[end, _FOCUS] > 0
-                        and known[last[end, _FOCUS]] & PROPER
-                        and units[end - 1, SUBJECT] != last[end, _FOCUS]
-                    ):
+                    if _strays(prose.classes, last[end], known, units[end - 1, SUBJECT], last[start, _FOCUS]):
                         last[end, _FOCUS] = -1
             if scores[end] < 0:
                 raise PlansmithError(_NO_SENTENCE)
@@ -232,7 +259,7 @@ def say_groups(
             for at in range(size):
                 larger[at] = out[at]
             out = larger
-        focus = last[count, _FOCUS]
+        focus, begun = last[count, _FOCUS], begun or count > 0
         ends[request + 1] = _write_group(
             prose.classes, last[: count + 1], facts, known, group, firsts, out, size
         )

@@ -24,9 +24,11 @@ from plansmith.realizer.microplanning.overlaps import Merger
 from plansmith.realizer.microplanning.referring import (
     BINDING,
     HAS_COMMA,
+    HAS_NOUN,
     HAS_OBJECT,
     HAS_POSSESSIVE,
     HAS_PRONOUN,
+    IS_LONG,
     NAMELESS,
     PROPER,
     VERB,
@@ -294,7 +296,7 @@ class Stage:
             genders = tuple(own)
             if casting.overlaps:
                 variants = self._merger.merged(facts, casting.overlaps, variants, names)
-        commas = tuple([", " in name for name, _ in names])
+        commas = tuple([1 + (name.count(", ") > 2) if ", " in name else 0 for name, _ in names])
         return make(Scene, (facts, casting.cover, variants, genders, commas, names, {}))
 
     def gender(self, scene: Scene, entity: int) -> str:
@@ -332,13 +334,14 @@ class Stage:
         alone, listed = (split_mask(mask, self._mask_words) for mask in variant.masks)
         return variant.tags[:CHOICES], (*alone, *variant.tags[CHOICES:]), listed
 
-    def _find_flags(self, gender: str | None, comma: bool, kind: EntityKind) -> int:
+    def _find_flags(self, gender: str | None, commas: int, kind: EntityKind) -> int:
         gender = gender or ""
         subject, possessive = self.pronouns(gender)
         return (
             HAS_PRONOUN * bool(subject)
             | HAS_POSSESSIVE * bool(possessive)
-            | HAS_COMMA * comma
+            | HAS_COMMA * (commas > 0)
+            | IS_LONG * (commas > 1)
             | HAS_OBJECT * (subject in self.language.objects)
             | PROPER * (kind == EntityKind.RESOURCE)
             | NAMELESS * gender.endswith(NO_NAME)
@@ -354,7 +357,10 @@ class Stage:
                 group = groups.setdefault(variant and variant.group, len(groups))
                 tags, middle, masks = self._columns(variant or self._silent)
                 rows += *tags, fact.subject, fact.object, *middle, group, 0, *masks
-            known += map(self._flags, genders, commas, facts.structure.kinds)
+            first, structure = len(known), facts.structure
+            known += map(self._flags, genders, commas, structure.kinds)
+            for entity in structure.about.keys() & structure.roles.keys():
+                known[first + entity] |= HAS_NOUN * bool(self._namer.by_class(structure, entity))
         sizes = [(0, 0), *[(len(scene.variants), len(scene.genders)) for scene in scenes]]
         starts = list(accumulate(sizes, lambda a, b: (a[0] + b[0], a[1] + b[1])))
         return Scenes(

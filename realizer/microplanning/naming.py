@@ -20,6 +20,7 @@ class Namer:
 
     def __init__(self, style: HouseStyle) -> None:
         self._style, self._language = style, LANGUAGES[style.language]
+        self.by_class = lru_cache(maxsize=1 << 14)(style.by_class)
         self._short_names = Recurring(style.short_names)
         self._relations = frozenset(style.relations)
         self.signs = lru_cache(maxsize=1 << 14)(lambda roles: shared(style.role_signs(roles)))
@@ -29,7 +30,7 @@ class Namer:
         whole = names[:]
         for ends in triples:
             subject, thing = whole[ends[0]][1], whole[ends[1]][1]
-            if subject in thing or thing in subject:
+            if subject in thing or thing in subject or (", " in thing and ", " in subject):
                 short = self._linked_names(subject, thing, ends[1] in facts.structure.about)
                 for entity, core in zip(ends, short, strict=True):
                     if core != whole[entity][1]:
@@ -43,11 +44,11 @@ class Namer:
 
     def _linked_names(self, subject: str, thing: str, spoken_of: bool) -> tuple[str, str]:
         """The names of a triple's two ends, of which one need not say the other: "Abilene is in Texas"."""
-        core, qualifier = split_qualifier(subject, self._language)
-        if qualifier == thing:
+        core, shared = split_qualifier(subject, self._language)
+        if shared == thing:
             return core, thing
         core, qualifier = split_qualifier(thing, self._language)
-        if qualifier == subject:
+        if qualifier and qualifier in (subject, shared):
             return subject, core
         return subject, thing if spoken_of else group_of(thing, subject, self._language)
 
@@ -68,8 +69,9 @@ class Namer:
         shorts: tuple[str, ...] = ()
         if entity in structure.roles:
             shorts = self._short_names[bare, None, gender]
-            if near and not shorts and gender != PERSON:
-                shorts = self._by_relation(structure, entity)
+            if not shorts and gender != PERSON:
+                shorts = self._by_relation(structure, entity) if near else ()
+                shorts += self.by_class(structure, entity)
         elif (number := structure.topic if entity == RECORD else structure.links.get(entity, -1)) >= 0:
             shorts = self._short_names[bare, Position(structure.facts[number].type, "value"), gender]
         if shorts:

@@ -31,6 +31,8 @@ KIND = SUBJECT
 column is equal for the facts that can be in one list. A fact that needs no words has no tag in the first."""
 # What is known of an entity.
 HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA, PROPER, HAS_OBJECT = 1, 2, 4, 8, 16, 32
+# Its name is a long list or address; writers have a noun for its like, such as "the club".
+IS_LONG, HAS_NOUN = 64, 128
 
 # What is known of a word: a name after it has no article of its own; a name after it is no subject;
 # it is a finite verb; it mostly has a name or an article after it; it negates; it opens a clause that
@@ -43,7 +45,7 @@ class Scenes(NamedTuple):
 
     facts: Ints
     known: Ints
-    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE, NAMELESS, HAS_COMMA, PROPER and HAS_OBJECT."""
+    """For each entity, HAS_PRONOUN, HAS_POSSESSIVE and so on."""
     starts: Ints
     """Each record's first fact and first entity."""
 

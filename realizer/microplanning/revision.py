@@ -2,7 +2,16 @@
 
 from plansmith.corpus.compiled import subroutine
 from plansmith.realizer.grammar.arrays import Ints
-from plansmith.realizer.grammar.symbols import COMMA, CONJUNCTION, RULE, TAG, VALUE, unpack
+from plansmith.realizer.grammar.symbols import (
+    COMMA,
+    CONJUNCTION,
+    POSSESSIVE,
+    PRONOUN,
+    RULE,
+    TAG,
+    VALUE,
+    unpack,
+)
 from plansmith.realizer.microplanning.referring import BINDING, NEGATION, PROPER, RELATIVE, VERB
 
 
@@ -19,6 +28,49 @@ def _remove(out: Ints, start: int, count: int, size: int) -> int:
 
 
 @subroutine
+def _insert_comma(out: Ints, at: int, size: int) -> int:
+    for moved in range(size, at, -1):
+        out[moved] = out[moved - 1]
+    out[at] = COMMA
+    return size + 1
+
+
+@subroutine
+def _has_verb(classes: Ints, out: Ints, start: int, size: int) -> bool:
+    """Whether one comes before the next comma or conjunction."""
+    for at in range(start, size):
+        if out[at] in (COMMA, CONJUNCTION) or _is(classes, out[at], VERB):
+            return bool(out[at] > CONJUNCTION)
+    return False
+
+
+@subroutine
+def part_conjuncts(classes: Ints, known: Ints, out: Ints, opening: int, size: int) -> int:
+    """Punctuate a second "and" in a row, and one before a clause about triples; return the new size.
+
+    Three like conjuncts become a series: "is old, has a hall and stands in Ely". Otherwise a comma shows
+    where the first pair ends: "is made of oak and ash, and stands in Ely".
+    """
+    joint, at = -1, opening + 1
+    while at < size - 1:
+        if out[at] == CONJUNCTION and out[at - 1] != COMMA:
+            role, entity, _ = unpack(out[at + 1]) if out[at + 1] < 0 else (-1, 0, 0)
+            pronoun, verb = role in (PRONOUN, POSSESSIVE), _is(classes, out[at + 1], VERB)
+            parted = joint >= 0 and (pronoun or verb)
+            if joint >= 0 and _has_verb(classes, out, joint + 1, size):
+                parted = _has_verb(classes, out, at + 1, size)
+                if parted and verb == _is(classes, out[joint + 1], VERB):
+                    out[joint], parted = COMMA, False
+            joint = at
+            if parted or (pronoun and known[entity] & PROPER):
+                size, joint = _insert_comma(out, at, size), -1
+        elif out[at] == COMMA:
+            joint = -1
+        at += 1
+    return size
+
+
+@subroutine
 def set_off_relatives(classes: Ints, known: Ints, out: Ints, opening: int, size: int) -> int:
     """Put a comma between a name and its relative clause, after the main verb; return the new size."""
     verb = named = False
@@ -26,10 +78,7 @@ def set_off_relatives(classes: Ints, known: Ints, out: Ints, opening: int, size:
     while at < size:
         symbol = out[at]
         if verb and named and _is(classes, symbol, RELATIVE):
-            for moved in range(size, at, -1):
-                out[moved] = out[moved - 1]
-            out[at] = symbol = COMMA
-            size += 1
+            size, symbol = _insert_comma(out, at, size), COMMA
         verb = verb or _is(classes, symbol, VERB)
         role, entity, _ = unpack(symbol) if symbol < 0 else (-1, 0, 0)
         named = (role == VALUE and known[entity] & PROPER != 0) or (named and role in (TAG, RULE))

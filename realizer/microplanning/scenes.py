@@ -45,8 +45,8 @@ class Scene(NamedTuple):
     """For each fact that is planned."""
     genders: tuple[str | None, ...]
     """None for a resource that no pronoun could stand for. `Stage.gender` gives that too."""
-    commas: tuple[bool, ...]
-    """Whether each entity's name holds a comma."""
+    commas: tuple[int, ...]
+    """For each entity: 1 if its name holds a comma, and 2 if it is a long list or address."""
     names: list[tuple[str, str]]
     """Each entity with its article and without; nothing for one that is not spoken of."""
     asked: dict[int, str]

@@ -1,12 +1,13 @@
 """How an entity or a value is written: its spelling, its article, and the pronoun that is safe for it."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from plansmith.corpus.facts.table import RECORD, Facts
+from plansmith.corpus.facts.table import RECORD, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.values import Count, Digits, Style, UnitPlace, plain, spell
@@ -46,6 +47,8 @@ class PositionHabits:
     plural: bool | None = None
     shortenings: list[Shortening] = field(default_factory=list)
     """How a field's value is named a second time."""
+    noun: str = ""
+    """What writers call the subjects of a predicate: "club"."""
 
 
 _NO_HABITS = PositionHabits()
@@ -237,6 +240,18 @@ class HouseStyle:
                     shorten(name, how, language, [head_noun(name, language)] if site else self.nouns)
                 )
         return tuple(filter(None, found))
+
+    def by_class(self, structure: Structure, entity: int) -> tuple[str, ...]:
+        """Such as "the club", if two of its predicates agree on that and it fits no other entity."""
+        kinds = {kind for kind, slot in structure.roles[entity] if slot == "subject"}
+        nouns = Counter(noun for kind in sorted(kinds) if (noun := self.at((kind, "subject")).noun))
+        noun, count = max(nouns.items(), key=lambda pair: pair[1], default=("", 0))
+        if count < 2 * max(1, nouns.total() - count) or not kinds <= self.positions.keys():
+            return ()
+        others = (role for other, roles in structure.roles.items() if other != entity for role in roles)
+        if any(noun in role[0].lower() or noun == self.at(role).noun for role in others):
+            return ()
+        return (f"{LANGUAGES[self.language].article} {noun}",)
 
     def fit_name(self, before: str, article: str, name: str, noun: str) -> str | None:
         """An entity's name after a wording's word and article, and before its noun: "an American".

@@ -140,17 +140,20 @@ def _learn_articles(naming: HouseStyle, seen: dict[Referent, Counter[bool]]) -> 
     firsts: dict[str, Counter[bool]] = defaultdict(Counter)
     lasts: dict[str, Counter[bool]] = defaultdict(Counter)
     roles: dict[Position, Counter[bool]] = defaultdict(Counter)
+    for entity in seen:
+        roles[entity.role][takes[entity.text] or not names[entity.text][False]] += 1
+    usually = _usual(roles, 2, 0.7)
+    # One mention says little of a name, but in a catalogue each name has no more.
+    takes |= {one.text: True for one in seen if usually.get(one.role) and not names[one.text][False]}
     for text, answer in takes.items():
         first, *rest = naming.names.get(text, text).split(" ")
         if rest:
             firsts[first][answer] += 1
             lasts[rest[-1]][answer] += 1
-    for entity in seen:
-        roles[entity.role][takes[entity.text]] += 1
     if any(takes.values()):
         naming.articles = takes
         naming.articles_by_first, naming.articles_by_last = _usual(firsts, 2, 0.7), _usual(lasts, 2, 0.7)
-        for position, usual in _usual(roles, 2, 0.7).items():
+        for position, usual in usually.items():
             naming.habits(position).article = usual
 
 
@@ -188,6 +191,27 @@ def _learn_short_names(naming: HouseStyle, tally: Tally) -> None:
     for (position, how), own in votes.items():
         if _in_use(own):
             (naming.habits(position).shortenings if position else naming.shortenings).append(how)
+
+
+def _learn_class_nouns(naming: HouseStyle, tally: Tally) -> None:
+    """For each predicate, the noun by which writers refer to half of its subjects or more: "the dish"."""
+    language = LANGUAGES[naming.language]
+    if not language.article:
+        return
+    called: dict[str, set[str]] = defaultdict(set)
+    for entity, counts in tally.later.items():
+        for article, _, noun in (mention.partition(" ") for mention in counts):
+            # "The country" is as often where a thing is as the thing itself.
+            if article in language.definite and noun.isalpha() and language.place_size(noun) is None:
+                called[entity.text].add(noun)
+    subjects: dict[Position, list[str]] = defaultdict(list)
+    for text, roles in tally.roles.items():
+        for role in sorted(role for role in roles if role.slot == "subject"):
+            subjects[role].append(text)
+    for role, texts in subjects.items():
+        habits, votes = naming.habits(role), Counter(noun for text in texts for noun in sorted(called[text]))
+        for noun, count in votes.most_common(1):
+            habits.noun = noun if count >= max(_LEAST_SHORTENED, len(texts) / 2) else ""
 
 
 def _learn_singulars(naming: HouseStyle, counted: dict[str, Counter[str]]) -> None:
@@ -247,6 +271,7 @@ def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Co
         for position, many in _by_position(tally.plurals, tally.roles, 0.6).items():
             naming.habits(position).plural = many
     _learn_short_names(naming, tally)
+    _learn_class_nouns(naming, tally)
     _learn_singulars(naming, tally.counted)
     naming.unlocated = sorted(kind for kind, own in tally.located.items() if own[False] > own[True])
     naming.addressed = _addressed(tally.roles, LANGUAGES[corpus.language])

@@ -250,16 +250,18 @@ def with_heading(outline: Outline, topic: int) -> Outline:
     return outline._replace(pieces=(heading, (f": {before}", hole), *rest), facts=facts)
 
 
-def with_also(outline: Outline, before: Outline, stage: Stage) -> Outline:
-    """A sentence that says of its subject what the one before said of another: "Y is also a town"."""
-    if len(outline.pieces) == 2 and len(before.pieces) > 1 and stage.language.also:
-        (opening, subject), (words, value) = outline.pieces
-        theirs, last = before.pieces[-1]
-        verb, _, rest = words.lstrip().partition(" ")
-        same = last.entity == value.entity and last.agreeing == value.agreeing and theirs.endswith(words)
-        if same and not opening and verb in stage.language.copulas and value.entity > RECORD:
-            return outline._replace(pieces=(("", subject), (f" {verb} {stage.language.also} {rest}", value)))
-    return outline
+def with_also(outlines: Iterable[Outline], stage: Stage) -> Iterator[Outline]:
+    """Mark a sentence that says of its subject what an earlier one said of another: "Y is also a town"."""
+    language, said = stage.language, dict[tuple[int, str], str]()
+    for outline in outlines:
+        if len(outline.pieces) == 2 and language.also:
+            (opening, subject), (words, value) = outline.pieces
+            verb, _, rest = words.lstrip().partition(" ")
+            same = said.get((value.entity, value.agreeing), "").endswith(words)
+            if same and not opening and verb in language.copulas and value.entity > RECORD:
+                outline = outline._replace(pieces=(("", subject), (f" {verb} {language.also} {rest}", value)))
+        yield outline
+        said |= {(hole.entity, hole.agreeing): before for before, hole in outline.pieces[1:]}
 
 
 def mark_repeats(outlines: Iterable[Outline], conjunction: str) -> Iterator[Outline]:

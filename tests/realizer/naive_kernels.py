@@ -1,7 +1,7 @@
 """Slow, obvious twins of the kernels round the chart: selection, aggregation and referring expressions."""
 
 import math
-from itertools import groupby
+from itertools import groupby, takewhile
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from plansmith.realizer.grammar.arrays import (
     TYPE,
 )
 from plansmith.realizer.igen import chart as c
-from plansmith.realizer.igen.suitability import NO_PRONOUN
+from plansmith.realizer.igen.suitability import LINKED, NO_PRONOUN, UNDERSTOOD
 from plansmith.realizer.microplanning import referring as r
 from plansmith.realizer.microplanning.aggregation import CARRY_ON
 from plansmith.realizer.microplanning.cache import LEAST
@@ -158,7 +158,7 @@ def _units(facts, group):
     return units, rows
 
 
-def _best_sentence(prose, rows, known, focus, floor):
+def _best_sentence(prose, rows, known, focus, floor, several, begun=False):
     """Its score, symbols, entities and nearest instance; a score of 0 if there is none."""
     entities = list(dict.fromkeys(entity for row in rows for entity in row[SUBJECT:MASK]))
     shape = [[*row[:SUBJECT], *map(entities.index, row[SUBJECT:MASK]), *row[MASK:]] for row in rows]
@@ -167,6 +167,8 @@ def _best_sentence(prose, rows, known, focus, floor):
     commas += sum(
         1 << NO_PRONOUN + at for at in unnamed if not known[entities[at]] & (r.HAS_PRONOUN | r.NAMELESS)
     )
+    commas += bool(several and known[rows[0][SUBJECT]] & r.PROPER) << LINKED
+    commas += bool(begun and entities[0] == 0 != focus) << UNDERSTOOD
     focus = entities.index(focus) if focus in entities else -1
     chart = c.fill_chart(prose.grammar, prose.base, np.int32(shape), focus, commas, floor, prose.search)
     if not chart.counts[c.FOUND]:
@@ -176,12 +178,38 @@ def _best_sentence(prose, rows, known, focus, floor):
     return max(chart.ranking[0, 0], LEAST) * prose.parting, sentence, entities, nearest
 
 
-def _say_group(prose, facts, known, group, focus):
+def part_conjuncts(classes, known, sentence):
+    def is_verb(symbol):
+        return symbol >= 0 and classes[symbol] & r.VERB
+
+    def conjunct(symbols):
+        return list(takewhile(lambda symbol: symbol not in (s.COMMA, s.CONJUNCTION), symbols))
+
+    out, joint = [], None
+    for at, symbol in enumerate(sentence):
+        if symbol == s.CONJUNCTION and out[-1] != s.COMMA:
+            after, before = conjunct(sentence[at + 1 :]), conjunct(out[::-1])[::-1]
+            pronoun = _role(after[0]) in (s.PRONOUN, s.POSSESSIVE)
+            chained = joint == len(out) - len(before) - 1
+            if chained and any(map(is_verb, before)):
+                parted = any(map(is_verb, after))
+                if parted and bool(is_verb(before[0])) == bool(is_verb(after[0])):
+                    out[joint], parted = s.COMMA, False
+            else:
+                parted = chained and (pronoun or is_verb(after[0]))
+            out += [s.COMMA] * bool(parted or (pronoun and known[s.unpack(after[0])[1]] & r.PROPER))
+            joint = len(out) if out[-1] != s.COMMA else None
+        out.append(symbol)
+    return out
+
+
+def _say_group(prose, facts, known, group, focus, begun):
+    several = len(facts) > 1
     units, rows = _units(facts, group)
     types = [prose.grammar.categories[row[0], TYPE] for row in rows]
     apart = {tuple(pair) for pair in np.argwhere(prose.apart).tolist()}
     joints = {at for at in range(1, len(rows)) if (types[at - 1], types[at]) in apart}
-    alone = [max(_best_sentence(prose, [row], known, -1, 0.0)[0], LEAST) for row in rows]
+    alone = [max(_best_sentence(prose, [row], known, -1, 0.0, several)[0], LEAST) for row in rows]
     # For each number of units, the best way to say them: its score, its sentences and the focus after it.
     ways = [(1.0, [], focus)]
     for end in range(1, len(rows) + 1):
@@ -189,38 +217,48 @@ def _say_group(prose, facts, known, group, focus):
         for start in reversed(range(max(0, end - prose.longest, *[at for at in joints if at < end]), end)):
             (so_far, before, focus), parted = ways[start], math.prod(reversed(alone[start:end]))
             floor = parted / prose.parting if end - start > 1 else 0.0
-            score, sentence, entities, nearest = _best_sentence(prose, rows[start:end], known, focus, floor)
+            score, sentence, entities, nearest = _best_sentence(
+                prose, rows[start:end], known, focus, floor, several, begun or start
+            )
             if score:
+                for row in rows[start:end] if end - start > 1 else ():
+                    long = (
+                        row[OBJECT] >= 0 and known[row[OBJECT]] & r.IS_LONG and known[row[OBJECT]] & r.PROPER
+                    )
+                    score *= 0.005 if long else 1
                 said = write_sentence(
                     prose.classes, sentence, entities, facts, known, units[start:end], focus
                 )
                 opener = entities[s.unpack(sentence[0])[1]] if _role(sentence[0]) == s.MENTION else None
                 has_pronoun = opener is not None and known[opener] & r.HAS_PRONOUN
                 after = 0 if entities[0] == 0 else opener if has_pronoun else -1
-                after = (
-                    -1 if after > 0 and known[after] & r.PROPER and rows[end - 1][SUBJECT] != after else after
-                )
+                verbs = sum(symbol >= 0 and bool(prose.classes[symbol] & r.VERB) for symbol in sentence)
+                if after > 0 and known[after] & r.PROPER:
+                    owner = after != focus and sentence[1] == s.GENITIVE and known[after] & r.HAS_NOUN
+                    after = -1 if owner or (rows[end - 1][SUBJECT] != after and verbs > 1) else after
                 choices.append((so_far * (score / parted), [*before, (start, said, nearest)], after))
         ways.append(max(choices, key=lambda choice: choice[0]))
-    out, joined = [], False
+    out, joined, opening = [], False, 0
     for start, said, nearest in ways[-1][1]:
-        joined = start in joints and not joined
-        out = [*out[:-1], s.COMMA, s.CONJUNCTION] if joined else out
-        out += [*said, s.pack(s.STOP, nearest)]
+        joined = start in joints and not joined and not known[rows[start][SUBJECT]] & r.PROPER
+        out, opening = ([*out[:-1], s.COMMA, s.CONJUNCTION], opening) if joined else (out, len(out))
+        out[opening:] = [*part_conjuncts(prose.classes, known, out[opening:] + said), s.pack(s.STOP, nearest)]
     return out, ways[-1][2]
 
 
 def say_groups(prose, scenes, requests, groups):
     """The symbols of each group, with a new chart for every sentence that is tried."""
-    said, focus = [], -1
+    said, focus, begun = [], -1, False
     for (record, asked), group in zip(requests, groups, strict=True):
         first_fact, first_entity = scenes.starts[record]
-        facts, known = scenes.facts[first_fact:].tolist(), scenes.known[first_entity:].tolist()
-        focus = focus if asked == CARRY_ON else asked
+        facts = scenes.facts[first_fact : scenes.starts[record + 1, 0]].tolist()
+        known = scenes.known[first_entity:].tolist()
+        focus, begun = (focus, begun) if asked == CARRY_ON else (asked, asked >= 0)
         if known[0] & r.NAMELESS:
             focus = 0
         elif focus > 0 and not known[focus] & r.HAS_PRONOUN:
             focus = -1
-        symbols, focus = _say_group(prose, facts, known, group, focus)
+        symbols, focus = _say_group(prose, facts, known, group, focus, begun)
         said.append(symbols)
+        begun = begun or bool(symbols)
     return said

@@ -76,7 +76,7 @@ def test_no_word_true_only_of_the_source_s_subject(atlas_realizer):
     drink = write(
         atlas_realizer, {"triples": [["Punch", "ingredient", "Lime"], ["Punch", "country", "Peru"]]}
     ).text
-    assert drink == "Punch contains lime, and it comes from Peru."
+    assert drink == "Punch contains lime. It comes from Peru."
 
 
 def test_two_objects_are_not_related_to_each_other():

@@ -120,7 +120,7 @@ def cabin_row(random):
 
 def atlas_row(random):
     types = ["country", "capital", "leader", "ingredient", "birthPlace", "award", "unseen"]
-    names = ["Ab", "Cd", "Ef, Gh", "Ij"]
+    names = ["Ab", "Cd", "Ef, Gh", "Ij", "K, L, M, N"]
     ends = [random.sample(names, 2) for _ in range(random.randint(1, 7))]
     return {"triples": [[one, random.choice(types), other] for one, other in ends]}
 
