@@ -9,15 +9,23 @@ import numpy as np
 
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.memo import BoundedDict, memo_of_shapes
-from plansmith.realizer.grammar.symbols import STOP, unpack
+from plansmith.realizer.grammar.symbols import STOP
 from plansmith.realizer.microplanning.aggregation import CARRY_ON, say_groups
 from plansmith.realizer.microplanning.casting import Caster
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.microplanning.overlaps import in_order_of_naming
+from plansmith.realizer.microplanning.referring import Scenes
 from plansmith.realizer.microplanning.remarking import Remarks
 from plansmith.realizer.microplanning.scenes import Casting, Scene
 from plansmith.realizer.realizer import Realizer
-from plansmith.realizer.surface.rendering import Outline, make_outline, mark_repeats, with_also, with_heading
+from plansmith.realizer.surface.rendering import (
+    Outline,
+    make_outline,
+    mark_repeats,
+    unpacked,
+    with_also,
+    with_heading,
+)
 from plansmith.realizer.surface.templates import Template
 from plansmith.realizer.text import Omissions, Text
 
@@ -68,18 +76,18 @@ class Writer:
 
     def _make_outlines(self, scene: Scene, paragraphs: Paragraphs) -> list[Outline]:
         outlines: list[Outline] = []
-        listed: set[int] = set()
-        topic = scene.facts.structure.topic
+        listed, named = set[int](), False
+        topic, arrays = scene.facts.structure.topic, self._stage.arrays([scene])
         for number, groups in enumerate(paragraphs):
             # Once named, a record's topic stays in focus; an entity of the triples does not.
-            named = any(hole.entity == RECORD for outline in outlines for _, hole in outline.pieces)
+            named = named or any(hole.entity == RECORD for one in outlines for _, hole in one.pieces)
             ordered = in_order_of_naming(groups, scene.facts.structure, scene.variants)
-            for symbols, instance in self._realize(scene, ordered, RECORD if named else -1):
+            for symbols, instance in self._realize(arrays, ordered, RECORD if named else -1):
                 nearest = self._realizer.nearest.text(instance) or None
                 outline = make_outline(symbols, scene, self._stage, self._realizer.ids, nearest, number)
-                outlines.append(
-                    outline._replace(facts=tuple(one for one in outline.facts if one not in listed))
-                )
+                if not listed.isdisjoint(outline.facts):
+                    outline = outline._replace(facts=tuple(one for one in outline.facts if one not in listed))
+                outlines.append(outline)
                 listed.update(outline.facts)
         if topic >= 0 and topic not in listed:
             # Before a sentence about an item, the name would seem to be a part of the item's.
@@ -90,7 +98,7 @@ class Writer:
         return list(mark_repeats(with_also(outlines, self._stage), self._stage.language.conjunction))
 
     def _realize(
-        self, scene: Scene, groups: Sequence[Sequence[int]], focus: int
+        self, arrays: Scenes, groups: Sequence[Sequence[int]], focus: int
     ) -> Iterator[tuple[list[int], int]]:
         """The symbols of each sentence, and its nearest instance."""
         realizer = self._realizer
@@ -98,14 +106,11 @@ class Writer:
         offsets = np.array([0, *accumulate(map(len, groups))], np.int64)
         members = np.array([at for group in groups for at in group], np.int32)
         with realizer.caches.borrow() as shapes:
-            symbols, _ = say_groups(
-                realizer.prose, shapes, self._stage.arrays([scene]), requests, offsets, members
-            )
+            symbols, _ = say_groups(realizer.prose, shapes, arrays, requests, offsets, members)
         sentence: list[int] = []
         for symbol in symbols.tolist():
-            role, instance, _ = unpack(symbol)
-            if symbol >= 0 or role != STOP:
+            if symbol >= 0 or (parts := unpacked(symbol))[0] != STOP:
                 sentence.append(symbol)
             else:
-                yield sentence, instance
+                yield sentence, parts[1]
                 sentence = []

@@ -16,6 +16,8 @@ Result = Key | tuple[Key, ...] | None
 
 _WHOLE_LIST = "\0"
 """No field has this name, so a structure can remember an item's list under it."""
+_Standing = tuple[Decimal, list[Decimal]]
+"""An item's amount, and those of its whole list in order."""
 
 
 class Context(NamedTuple):
@@ -115,8 +117,8 @@ class Rank:
 
     def __init__(self, by: Callable[[Scope], Result]) -> None:
         self._by = by
-        self._last: tuple[object, object, tuple[int, ...], list[Decimal]] = None, None, (), []
-        """The record, context and list that were asked about last, with its amounts in order."""
+        self._last: tuple[object, object, dict[int, _Standing | None]] = None, None, {}
+        """The record and context that were asked about last, and the items of the lists ranked so far."""
 
     def __call__(self, scope: Scope) -> Decimal | None:
         found = self._among(scope)
@@ -127,18 +129,18 @@ class Rank:
         found = self._among(scope)
         return found and bisect_right(found[1], found[0]) - bisect_left(found[1], found[0]) > 1
 
-    def _among(self, scope: Scope) -> tuple[Decimal, list[Decimal]] | None:
-        """An item's amount, and those of its whole list in order."""
+    def _among(self, scope: Scope) -> _Standing | None:
         facts, number, context = scope
         fact, links = facts.structure.facts[number], facts.structure.links
         item = number if fact.object in links else links.get(fact.subject, number)
-        own = self._by(Scope(facts, item, context))
-        if not isinstance(own, Decimal):
-            return None
-        siblings = _whole_list(facts.structure, item)
-        record, known, listed, amounts = self._last
-        if record is not facts or known is not context or listed != siblings:
-            results = [self._by(Scope(facts, sibling, context)) for sibling in siblings]
-            amounts = sorted([result for result in results if isinstance(result, Decimal)])
-            self._last = facts, context, siblings, amounts
-        return own, amounts
+        record, known, standings = self._last
+        if record is not facts or known is not context:
+            self._last = facts, context, (standings := {})
+        if item not in standings:
+            results = {
+                one: self._by(Scope(facts, one, context)) for one in _whole_list(facts.structure, item)
+            }
+            own = {one: result for one, result in results.items() if isinstance(result, Decimal)}
+            amounts = sorted(own.values())
+            standings.update({one: (own[one], amounts) if one in own else None for one in results})
+        return standings[item]

@@ -47,6 +47,7 @@ class Names:
         slots = known.items() if isinstance(known, Mapping) else ()
         self._slots = {(kind, name_key(slot)): slot for kind, names in slots for slot in names}
         self._learning = learning
+        self.slots = lru_cache(1 << 10)(lambda kind, *names: [self.slot(kind, name) for name in names])
 
     def knows(self, name: str) -> bool:
         """Whether training had this type, in any spelling."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
-from itertools import repeat
 from operator import itemgetter
 from typing import Any
 from unicodedata import normalize
@@ -13,10 +12,14 @@ from unicodedata import normalize
 from plansmith.corpus import limits
 from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.readers.field_names import Names, name_key, tidy
-from plansmith.corpus.records import Message, Value
+from plansmith.corpus.records import Message, Value, make
 
 Slots = tuple[tuple[str, Value], ...]
 Members = dict[str, Any]
+_Found = dict[str, tuple[tuple[str, ...], list[Message]]]
+"""For each type, the path of its field and its messages."""
+_NAME = itemgetter(0)
+_NESTED = frozenset((list, dict))
 _NAMING_MEMBERS = ("name", "title", "label")
 
 
@@ -32,7 +35,7 @@ def clean(value: Any, depth: int = 0) -> Any:
         return None if math.isnan(value) else float(value)
     if depth > limits.NESTING:
         raise limits.too_deep()
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):  # The test for a Mapping alone is slow.
         return _clean_members(value, depth) or None
     if isinstance(value, list | tuple):
         return [cleaned for item in value if (cleaned := clean(item, depth + 1)) is not None] or None
@@ -110,58 +113,63 @@ def field_messages(data: Mapping[Any, Any], names: Names) -> list[Message]:
     fields = _clean_members(data, 0)
     if names.exact and not names.exact.issuperset(fields):
         fields = _as_in_training(fields, names)
-    found: dict[str, list[Message]] = {}
-    origins: dict[str, tuple[str, ...]] = {}
-
-    def add(path: tuple[str, ...], value: Any, owner: Slots) -> None:
-        kind = names.type(".".join(path))
-        if origins.setdefault(kind, path) != path:
-            raise PlansmithError(f"two fields are both called {kind!r}; rename one")
-        messages = found.setdefault(kind, [])
-        items = value if type(value) is list else [value]
-        if len(items) > limits.RECORD_MESSAGES:
-            raise limits.exceeded(
-                f"messages in one record, in {kind!r} alone", len(items), limits.RECORD_MESSAGES
-            )
-        for index, item in enumerate(items):
-            if type(item) is list:
-                raise PlansmithError(f"{kind!r} is a list of lists; make each inner list an object")
-            if type(item) is not dict:
-                messages.append(Message(kind, (*owner, ("value", item))))
-                continue
-            plain = _plain_members(item)
-            if plain:
-                messages.append(Message(kind, _slots(kind, plain, owner, names)))
-            if len(plain) < len(item):
-                inner = (*owner, *_owner(kind, items, index)) if items is value else owner
-                for name, member in item.items():
-                    if name not in plain:
-                        add((*path, name), member, inner)
-
+    found: _Found = {}
     for name, value in fields.items():
-        add((name,), value, ())
-    return [message for messages in found.values() for message in messages]
+        _add(found, (name,), value, (), names)
+    return [message for _, messages in found.values() for message in messages]
+
+
+def _add(found: _Found, path: tuple[str, ...], value: Any, owner: Slots, names: Names) -> None:
+    kind = names.type(".".join(path))
+    origin, messages = found.setdefault(kind, (path, []))
+    if origin != path:
+        raise PlansmithError(f"two fields are both called {kind!r}; rename one")
+    items = value if type(value) is list else [value]
+    if len(items) > limits.RECORD_MESSAGES:
+        raise limits.exceeded(
+            f"messages in one record, in {kind!r} alone", len(items), limits.RECORD_MESSAGES
+        )
+    for index, item in enumerate(items):
+        if type(item) is list:
+            raise PlansmithError(f"{kind!r} is a list of lists; make each inner list an object")
+        if type(item) is not dict:
+            messages.append(make(Message, (kind, (*owner, ("value", item)), False)))
+            continue
+        plain = _plain_members(item)
+        if plain:
+            messages.append(make(Message, (kind, _slots(kind, plain, owner, names), False)))
+        if len(plain) < len(item):
+            inner = (*owner, *_owner(kind, items, index)) if items is value else owner
+            for name, member in item.items():
+                if name not in plain:
+                    _add(found, (*path, name), member, inner, names)
 
 
 def empty_lists(data: Mapping[Any, Any]) -> Iterator[str]:
     """The names of the lists that have no items, among some fields and in their objects."""
     for name, value in data.items():
-        if isinstance(value, Mapping):
-            yield from (f"{name}.{member}" for member in empty_lists(value))
+        if isinstance(value, (int, str, float)):
+            continue
+        if isinstance(value, (dict, Mapping)):
+            for member in empty_lists(value):
+                yield f"{name}.{member}"
         elif isinstance(value, list | tuple) and not value:
             yield str(name)
 
 
 def _plain_members(item: Members) -> Members:
-    return {name: value for name, value in item.items() if type(value) not in (list, dict)}
+    if _NESTED.isdisjoint(map(type, item.values())):
+        return item
+    return {name: value for name, value in item.items() if type(value) not in _NESTED}
 
 
 def _slots(kind: str, members: Members, owner: Slots, names: Names) -> Slots:
     """In the order of their names, since the order of an object's members means nothing."""
     if len(members) > limits.OBJECT_MEMBERS:
         raise limits.exceeded(f"members in {kind!r}", len(members), limits.OBJECT_MEMBERS)
-    slots = (*owner, *zip(map(names.slot, repeat(kind), members), members.values(), strict=True))
-    return tuple(map(slots.__getitem__, _order(*map(itemgetter(0), slots))))
+    own = names.slots(kind, *members)
+    slots = (*owner, *zip(own, members.values()))  # noqa: B905 (a keyword would double its cost)
+    return tuple(map(slots.__getitem__, _order(*map(_NAME, owner), *own)))
 
 
 @lru_cache(maxsize=256)

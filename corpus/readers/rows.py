@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import Annotated, Any
 from unicodedata import normalize
 
@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 from plansmith.corpus import limits
 from plansmith.corpus.errors import PlansmithError
+from plansmith.corpus.memo import Recurring
 from plansmith.corpus.readers.field_names import Known, Names, count_words, name_key, text_columns
 from plansmith.corpus.readers.fields import clean, empty_lists, field_messages
 from plansmith.corpus.readers.options import DEFAULT_OPTIONS, ReadOptions
@@ -34,7 +35,7 @@ _Entity = Annotated[_Name | Annotated[bool, Field(strict=True)] | _Number, Field
 _Text = Annotated[str, StringConstraints(strict=True, strip_whitespace=True)]
 
 
-@with_config(extra="forbid")
+@with_config(extra="forbid", cache_strings=False)
 class NativeRow(TypedDict, total=False):
     """A line of the native format."""
 
@@ -52,7 +53,6 @@ _EXPECTED = {
     "texts": "text",
 }
 _PLAIN_TYPES = frozenset((str, int, float, bool, type(None)))
-_REMEMBERED = 1 << 12
 _LIST_SEPARATORS = (re.compile(r"[;|\n]"), re.compile(r",(?!\d)|(?<!\d),"), re.compile(","))
 
 
@@ -87,7 +87,7 @@ class RecordParser:
         """The columns that are fields whatever they hold, and the id's if it is surely no more than that."""
         if self._id == "id" and not (self._names.knows("id") or "id" in self._ignored or options.text_column):
             self._plain.add("id")
-        self._known_field = lru_cache(_REMEMBERED, typed=True)(self._field)
+        self._known_field = Recurring(self._field)
 
     def _among(self, keys: Collection[str], name: object) -> bool:
         key = name_key(str(name))
@@ -124,8 +124,8 @@ class RecordParser:
             identifier = number
         elif type(identifier) is float:
             identifier = str(identifier)
-        data = checked.get("data") or {}
-        empty = () if _PLAIN_TYPES.issuperset(map(type, data.values())) else tuple(empty_lists(data))
+        nested = (data := checked.get("data")) and not _PLAIN_TYPES.issuperset(map(type, data.values()))
+        empty = tuple(empty_lists(data)) if nested else ()
         return make(Record, (identifier, messages, texts, place, empty))
 
     def _native(self, row: Any, texts_in: Collection[str] | None, id_is_fact: bool) -> dict[str, Any]:
@@ -184,13 +184,13 @@ class RecordParser:
         messages = []
         for kind, value in data.items():
             # A cache cannot tell 0.0 from -0.0.
-            own, doubted = self._known_field(kind, value) if value else self._field(kind, value)
+            own, doubted = self._known_field[kind, value, type(value)] if value else self._field(kind, value)
             messages += own
             if doubted and doubts is not None:
                 doubts += doubted
         return messages
 
-    def _field(self, kind: str, value: object) -> tuple[list[Message], list[Doubt]]:
+    def _field(self, kind: str, value: object, _: type = object) -> tuple[list[Message], list[Doubt]]:
         doubts: list[Doubt] = []
         messages = [] if (plain := clean(value)) is None else [Message(kind, (("value", plain),))]
         return self._fitter.fit(messages, doubts) if self._fitter else messages, doubts

@@ -56,11 +56,11 @@ def _is_mapping(source: object) -> bool:
 
 
 def _as_dict(item: Any) -> Any:
-    return dict(item) if _is_mapping(item) else item
+    return dict(item) if type(item) is dict or _is_mapping(item) else item
 
 
 def _is_source(item: object) -> bool:
-    return isinstance(item, str | os.PathLike | list) or _is_frame(item)
+    return type(item) is not dict and (isinstance(item, str | os.PathLike | list) or _is_frame(item))
 
 
 def _files(name: str) -> list[str]:

@@ -12,7 +12,7 @@ from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.microplanning.scenes import Casting
 
 _TEXT = Sort.TEXT
-_MANY_TESTS = 300
+_MANY_TESTS = 150
 """To bind more costs as much as to cast, and so large a selection may never recur."""
 
 

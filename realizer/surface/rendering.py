@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from plansmith.corpus.facts.table import RECORD, EntityKind
 from plansmith.corpus.languages.labels import Form
+from plansmith.corpus.memo import shared
 from plansmith.realizer.grammar.arrays import CHOICES
 from plansmith.realizer.grammar.lexicon import TIGHT, join, written
 from plansmith.realizer.grammar.symbols import (
@@ -32,7 +33,9 @@ from plansmith.realizer.style.house_style import PLURAL
 
 _HOLE = "\0"
 _COMMA = TIGHT + ","
-_unpack = lru_cache(maxsize=1 << 14)(unpack)
+unpacked = lru_cache(maxsize=1 << 14)(unpack)
+_Parts = Sequence[tuple[int, int, int]]
+"""Symbols unpacked. A word has the role -1."""
 
 
 class Hole(NamedTuple):
@@ -71,7 +74,7 @@ class Outline(NamedTuple):
     fallbacks: tuple[str, ...] = ()
 
 
-def _list_joints(parts: Sequence[tuple[int, int, int]], scene: Scene, stage: Stage) -> dict[int, list[str]]:
+def _list_joints(parts: _Parts, scene: Scene, stage: Stage) -> dict[int, list[str]]:
     """The words for the joints of each list, by their places. Only the items' commas decide them."""
     joints: dict[int, list[str]] = {}
     tags = [at for at, (role, _, choice) in enumerate(parts) if role == TAG and choice >= CHOICES]
@@ -85,11 +88,10 @@ def _list_joints(parts: Sequence[tuple[int, int, int]], scene: Scene, stage: Sta
     return joints
 
 
-def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str | Hole | int]:
+def _expand(parts: _Parts, scene: Scene, stage: Stage) -> Iterator[str | Hole | int]:
     """Words, holes and, after each fact, its number."""
     facts = scene.facts.facts
     variants = cast(Sequence[Variant], scene.variants)  # Each fact that the symbols name has one.
-    parts = [_unpack(symbol) if symbol < 0 else (-1, symbol, 0) for symbol in symbols]
     by_name = {
         facts[number].object: variants[number].label
         for role, number, choice in parts
@@ -110,7 +112,7 @@ def _expand(symbols: Sequence[int], scene: Scene, stage: Stage) -> Iterator[str 
         elif role == OPEN:
             end = next(end for end in range(at, len(parts)) if parts[end][0] >= 0)
             if parts[end][0] == TAG:
-                words = join([stage.words[word] for word in symbols[at:end]])
+                words = join([stage.words[word] for _, word, _ in parts[at:end]])
                 yield Hole(facts[index].object, words=words, fact=index)
                 at = end
         elif role == SLOT:
@@ -133,16 +135,16 @@ def _with_addresses(items: list[str | Hole | int], scene: Scene, stage: Stage) -
     facts, locating = scene.facts.facts, stage.language.locating
     for number in [item for item in items if isinstance(item, int)]:
         variant, outer = scene.variants[number], facts[number].object
-        inner = [
-            facts[one].object for one in (variant.inner if variant else ()) if facts[one].object != outer
-        ]
+        if not (variant and variant.inner):
+            continue
+        inner = [facts[one].object for one in variant.inner if facts[one].object != outer]
         own = [at for at, item in enumerate(items) if isinstance(item, Hole) and item.entity == outer]
         if not (inner and own):
             continue
         start = at = max([own[0], *[at for at in own if at < items.index(number)]])
         while start and isinstance(word := items[start - 1], str) and word != _COMMA and word not in locating:
             start -= 1
-        nested = variant is not None and variant.nested
+        nested = variant.nested
         joint = _COMMA if nested else stage.words[CONJUNCTION]
         words: list[str | Hole | int] = [item for entity in inner for item in (Hole(entity), joint)]
         if 0 < start < at and items[start - 1] in locating:
@@ -188,11 +190,11 @@ def _may_echo(hole: Hole, word: str, stage: Stage) -> bool:
     return word.isalpha() and not (word in stage.small or hole.words or hole.owner or hole.slot)
 
 
-def _fallbacks(symbols: Sequence[int], scene: Scene) -> tuple[str, ...]:
+def _fallbacks(parts: _Parts, scene: Scene) -> tuple[str, ...]:
     """The types that are said by their names."""
     types = [
         scene.facts.facts[number].field or scene.facts.facts[number].type
-        for role, number, choice in (_unpack(symbol) for symbol in symbols if symbol < 0)
+        for role, number, choice in parts
         if role == TAG and (variant := scene.variants[number]) and variant.tags[choice] < len(PATTERN_TAGS)
     ]
     return tuple(dict.fromkeys(types))
@@ -205,7 +207,8 @@ def make_outline(
     items: list[str | Hole] = []
     said: list[int] = []
     structure, language = scene.facts.structure, stage.language
-    for item in _with_addresses(list(_expand(symbols, scene, stage)), scene, stage):
+    parts = [unpacked(symbol) if symbol < 0 else (-1, symbol, 0) for symbol in symbols]
+    for item in _with_addresses(list(_expand(parts, scene, stage)), scene, stage):
         if isinstance(item, int):
             # That an item is in its list goes with the first thing said about it.
             said += stage.implied_links(scene, item)
@@ -234,10 +237,10 @@ def make_outline(
         kept.append(item)
     *texts, end = join([item if isinstance(item, str) else _HOLE for item in kept]).split(_HOLE)
     holes = [item for item in kept if isinstance(item, Hole)]
-    used = [ids.text(_unpack(symbol)[1]) for symbol in symbols if symbol < 0 and _unpack(symbol)[0] == RULE]
+    used = [shared(ids.text(rule)) for role, rule, _ in parts if role == RULE]
     pieces = tuple(zip(texts, holes, strict=True))
     return Outline(
-        pieces, end, tuple(dict.fromkeys(said)), nearest, paragraph, tuple(used), _fallbacks(symbols, scene)
+        pieces, end, tuple(dict.fromkeys(said)), nearest, paragraph, tuple(used), _fallbacks(parts, scene)
     )
 
 
