@@ -10,6 +10,7 @@ from babel.core import Locale
 
 from plansmith.corpus.languages import currencies
 from plansmith.corpus.languages.labels import Form, Label
+from plansmith.corpus.languages.readings import NameReadings
 from plansmith.corpus.languages.word_tables import WordTables
 from plansmith.corpus.words import name_words, roots, spaced, stem
 
@@ -48,7 +49,7 @@ def gender_words(m: str, f: str) -> dict[str, str]:
     return dict.fromkeys(m.split(), "m") | dict.fromkeys(f.split(), "f")
 
 
-class Language(WordTables):
+class Language(WordTables, NameReadings):
     """A language of which nothing is known, so that all its wording comes from the corpus.
 
     A subclass fills in the tables, and overrides the rules.
@@ -89,6 +90,11 @@ class Language(WordTables):
     def decimal(self) -> str:
         """The decimal mark."""
         return self._locale.number_symbols["latn"]["decimal"] if self._locale else "."
+
+    @cached_property
+    def grouping(self) -> str:
+        """The mark between thousands."""
+        return self._locale.number_symbols["latn"]["group"] if self._locale else ""
 
     @cached_property
     def conjunction(self) -> str:
@@ -177,97 +183,6 @@ class Language(WordTables):
     def possessive(self, name: str) -> str:
         """What follows a name to make it an owner."""
         return self.genitive
-
-    def names_many(self, name: str) -> bool:
-        """Whether a value is a plural, which takes no indefinite article."""
-        return False
-
-    def names_class(self, kind: str) -> bool:
-        """Whether a type's name shows that its values are classes, not individuals: "status", "roof type"."""
-        return False
-
-    def place_size(self, kind: str) -> int | None:
-        """For a type that only says where its subject is, a number that is greater for a larger place.
-
-        It is 0 if the name leaves the size open; -1 for the place of something else, such as a birth;
-        and None for any other type.
-        """
-        return None
-
-    def locates(self, kind: str) -> bool:
-        """Whether only what stays in one place has a type: an address, an elevation."""
-        return False
-
-    def gives_name(self, kind: str) -> bool:
-        """Whether a type's name shows that its values are other names for its subject."""
-        return False
-
-    def opens_with_adverb(self, name: str) -> bool:
-        """Whether a value says where or how by itself, and so takes no preposition: "Nationwide"."""
-        return False
-
-    def names_site(self, name: str) -> bool:
-        """Whether a name is that of a building or an institution."""
-        return False
-
-    def names_area(self, noun: str) -> bool:
-        """Whether a noun is one for a stretch of land."""
-        return False
-
-    def gives_area(self, kind: str) -> bool:
-        """Whether a type's name shows that its values are towns or lands."""
-        return False
-
-    def names_several(self, name: str) -> bool:
-        """Whether a value is a plural, or lists more than one thing."""
-        return False
-
-    def type_words(self, kind: str) -> list[str]:
-        """The words of a type's name, as they are written inside a sentence."""
-        return name_words(kind)
-
-    def is_in_dictionary(self, word: str) -> bool:
-        """Whether a word is known to be written in this letter case."""
-        return False
-
-    def role_is_person(self, kind: str, slot: str) -> bool | None:
-        """Whether a type's name shows its "subject" or "object" to be a person, or shows it to be none."""
-        return None
-
-    def gist(self, kind: str) -> str:
-        """What the names of two types share if they mean the same."""
-        return "".join(name_words(kind)).lower()
-
-    def names_people(self, name: str, likely: bool = False) -> bool:
-        """Whether a name is that of a people: "Germans". Where that is `likely`, its ending is enough."""
-        return False
-
-    def may_name_person(self, name: str) -> bool:
-        """Whether a name is built like a person's."""
-        return False
-
-    def is_common_phrase(self, name: str, likely: bool = False) -> bool:
-        """Whether a value has a capital on its first word only, which is not that of a name: "Fast food".
-
-        Where that is `likely`, the word may be a surname too: "Brown sauce".
-        """
-        return False
-
-    def is_never_name(self, word: str) -> bool:
-        """Whether a word with a capital is one that nothing is called after: "Dessert"."""
-        return False
-
-    def is_proper(self, name: str) -> bool:
-        """Whether a value's first word always has its capital: "French toast"."""
-        return False
-
-    def takes_article(self, name: str) -> bool:
-        """Whether a name is built so that it needs the article: "Battle of Ayr"."""
-        return False
-
-    def names_thing(self, name: str) -> bool:
-        """Whether a name is plainly no person's: "Apollo 8", "NASA", "Bakewell tart"."""
-        return False
 
     def singular_verb(self, verb: str, verbs: Container[str]) -> str:
         """A verb as it goes with one subject, if that form is irregular or among the corpus's words."""

@@ -1,6 +1,6 @@
 """A type's name as words of a sentence, and the phrases that can hold it."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 
@@ -16,6 +16,8 @@ class Form(StrEnum):
     COUNT = "count"
     """What a number counts."""
     VERB = "verb"
+    NOUN_AND_VERB = "noun and verb"
+    """What the subject has, with the words between that and the value: "term began on"."""
     CLAIM = "claim"
     """A predicate that holds the value too: "is not diabetic"."""
 
@@ -31,6 +33,32 @@ class Label(NamedTuple):
     """What follows the value, and what comes straight before it."""
     quantity: str = ""
     """For a count, the name as a noun, which needs no subject: "number of beds"."""
+
+
+class Looks(StrEnum):
+    """What the object of a triple seems to be."""
+
+    AREA = auto()
+    SITE = auto()
+    PERSON = auto()
+    WORD = auto()
+    """A name of one word, which no dictionary has."""
+    CALLING = auto()
+    INSTRUMENT = auto()
+    COUNTED = auto()
+    """Common nouns: for a person, for what a musician plays, and for another thing that needs an article."""
+    PAST = auto()
+    """A date or a year that has passed."""
+    OTHER = auto()
+
+
+class Ends(NamedTuple):
+    """What is known of a triple's subject and object."""
+
+    person: bool | None
+    gone: bool
+    """Whether the record says that the subject has died."""
+    value: Looks
 
 
 class Pattern(NamedTuple):

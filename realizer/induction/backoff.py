@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from plansmith.corpus.expressions.syntax import literal
-from plansmith.corpus.facts.kinds import SITE, Kinds
+from plansmith.corpus.facts.kinds import AREA, SITE, Kinds
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.corpus.languages.labels import Form
@@ -85,26 +85,34 @@ def for_any_kind(
 ) -> Iterator[Costed]:
     """For a subject of unknown kind, the wordings that writers use for at least two kinds.
 
+    A town or a land gets those of its like and no others: a book "is written in" its language.
     Where they say both, a place is "in" a country, and anything else is "from" it.
     """
     shared: dict[tuple[Node, tuple[str, ...]], list[Costed]] = defaultdict(list)
+    areas, of_areas = set(kinds.area_kinds()), set[Node]()
     for wording, unit in _singles(wordings):
         for tag in classes.any_kind.get(unit.tag, ()):
-            shared[_retag(wording.phrase, tag), wording.tests].append(wording)
-    shared = {key: uses for key, uses in shared.items() if len(uses) > 1}
+            shared[phrase := _retag(wording.phrase, tag), wording.tests].append(wording)
+            if any(one.kind in areas for one in classes.members[unit.tag]):
+                of_areas.add(phrase)
+    parted = {units_of(phrase.children)[0] for phrase in of_areas}
+    shared = {key: uses for key, uses in shared.items() if len(uses) > 1 or key[0] in of_areas}
     origin, inside = lexicon.among(language.originating), lexicon.among(language.containing)
-    both = {phrase.children[-1] for phrase, _ in shared if not origin.isdisjoint(phrase.children)}
-    both &= {phrase.children[-1] for phrase, _ in shared if not inside.isdisjoint(phrase.children)}
+    common = [phrase for (phrase, _), uses in shared.items() if len(uses) > 1]
+    both = {phrase.children[-1] for phrase in common if not origin.isdisjoint(phrase.children)}
+    both &= {phrase.children[-1] for phrase in common if not inside.isdisjoint(phrase.children)}
     places = f"[{', '.join(map(literal, [SITE, *kinds.area_kinds()]))}]"
     most = Counter[Unit]()
     for (phrase, _), uses in shared.items():
         most |= Counter({units_of(phrase.children)[0]: sum(use.support[0] for use in uses)})
     for (phrase, tests), uses in shared.items():
-        costs = np.sort([use.costs for use in uses], axis=0)[1] + 1 / len(uses) + _ANY_KIND
+        costs = np.sort([use.costs for use in uses], axis=0)[:2][-1] + 1 / len(uses) + _ANY_KIND
         costs += _RARER * np.log(most[units_of(phrase.children)[0]] / sum(use.support[0] for use in uses))
         support = np.sum([use.support for use in uses], axis=0).tolist()
         if phrase.children[-1] in both and not (origin | inside).isdisjoint(phrase.children):
             tests += (f"kind(subject) {'in' if origin.isdisjoint(phrase.children) else 'not in'} {places}",)
+        if len(uses) == 1 or (phrase not in of_areas and units_of(phrase.children)[0] in parted):
+            tests += (f"kind(subject) {'==' if phrase in of_areas else '!='} {literal(AREA)}",)
         yield Costed(phrase, costs, uses[0].source, tests, (support[0], support[1]))
 
 

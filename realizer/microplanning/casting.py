@@ -5,7 +5,7 @@ from typing import NamedTuple
 from plansmith.corpus.expressions.checks import Check, Checker, Checks
 from plansmith.corpus.expressions.syntax import SUBJECT
 from plansmith.corpus.facts.kinds import Clues
-from plansmith.corpus.facts.table import Facts, Structure
+from plansmith.corpus.facts.table import Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.memo import memo_of_shapes, shared
 from plansmith.realizer.microplanning.inputs import Stage
@@ -27,6 +27,8 @@ class _Questions(NamedTuple):
     """Those whose traits count only if they are no texts."""
     kinded: list[tuple[int, Clues]]
     """Those whose kinds count."""
+    unworded: list[Fact]
+    """The triples whose ends count."""
 
 
 class Caster:
@@ -45,7 +47,7 @@ class Caster:
                 known.keep(asked, (), 1 + len(selected) // 8)
                 return self._cast(facts, selected, everything)
             questions = known.keep(asked, self._questions(structure, selected), len(structure.facts))
-        identity, checks, whole, plain, kinded = questions
+        identity, checks, whole, plain, kinded, unworded = questions
         values, traits = facts.values, stage.traits
         answers = [identity, stage.topic_gender(facts)]
         if checks.batteries:
@@ -56,6 +58,8 @@ class Caster:
             answers.append((value := values[entity]) and value.sort is not _TEXT and traits[value,])
         for entity, clues in kinded:
             answers.append(stage.kinds.judge(values[entity], clues))
+        for fact in unworded:
+            answers.append(stage.ends(facts, fact))
         casting: Casting = known.get(profile := tuple(answers)) or known.keep(
             profile, self._cast(facts, selected, everything), 1 + len(selected) // 8
         )
@@ -71,13 +75,18 @@ class Caster:
         return sum([len(self._stage.asked(structure.facts[number].type).tests) for number in selected])
 
     def _questions(self, structure: Structure, selected: tuple[int, ...]) -> _Questions:
-        stage, tests = self._stage, list[Check]()
+        stage, tests, unworded = self._stage, list[Check](), list[Fact]()
         whole, plain, kinded = set[int](), set[int](), set[int]()
         for number in (*selected, *structure.converted(selected)):
             fact = structure.facts[number]
             asked = stage.asked(fact.type)
             tests += [(number, test) for test in asked.tests]
+            if stage.reads_ends(structure, fact):
+                unworded.append(fact)
+                whole.add(fact.object)
             (whole if stage.reads_text(structure, fact) else plain).add(fact.object)
             kinded.update([fact.subject if end == SUBJECT else fact.object for end in asked.kinds])
         clues = [shared((entity, stage.kinds.clues(structure, entity))) for entity in kinded]
-        return _Questions(object(), self._checker.bind(structure, tests), [*whole], [*plain - whole], clues)
+        return _Questions(
+            object(), self._checker.bind(structure, tests), [*whole], [*plain - whole], clues, unworded
+        )

@@ -12,7 +12,7 @@ from plansmith.corpus.expressions.scope import Scope
 from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES, Language
-from plansmith.corpus.languages.labels import Form, Label
+from plansmith.corpus.languages.labels import Ends, Form, Label
 from plansmith.corpus.memo import Recurring, shared
 from plansmith.corpus.records import make
 from plansmith.realizer.grammar.arrays import CHOICES, MASK
@@ -39,6 +39,7 @@ from plansmith.realizer.microplanning.turns import Turns
 from plansmith.realizer.microplanning.variants import Traits, Variant, label_hint
 from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
+from plansmith.realizer.style.ends import EndsReader
 from plansmith.realizer.style.house_style import Position
 from plansmith.realizer.surface.agreement import Agreement
 from plansmith.realizer.surface.spelling import Speller
@@ -79,6 +80,7 @@ class Stage:
         self.binding = frozenset(word for word, kind in classes if kind & BINDING)
         self._name = Recurring(self.speller.name)
         self._namer, self._gender = Namer(self._style), Recurring(self._style.entity_gender)
+        self.ends = EndsReader(self._style).of
         self.kinds, self.topic_gender = realizer.background.kinds, self._style.topic_gender
         self.traits = Recurring(self._find_traits)
         self._reads_text = lru_cache(maxsize=1 << 14)(self._goes_by_text)
@@ -122,12 +124,14 @@ class Stage:
         unit: tuple[str, str],
         unnamed: bool,
         item: bool = False,
+        ends: Ends | None = None,
     ) -> Variant:
         """`fact` is a type, its name and the tag that it is bound to; `value` a hint and an answer."""
         (kind, name, bound), (hint, answer) = fact, value
         own, listed = self._own_tags(kind, bound)
         built, hint = hint, _PLAIN_HINTS.get(hint, hint)
-        label = self.language.label(name, answer, hint)
+        related = ends and answer is None and self.language.relation(name, hint, ends)
+        label = related or self.language.label(name, answer, hint)
         countable = self.language.gives_name(name) or self.language.names_class(name)
         if built == _SERIES and label.form == Form.NOUN and countable:
             label = label._replace(form=Form.NOUNS, text=label.plural)
@@ -149,13 +153,15 @@ class Stage:
                 label = Language().label(name, None, hint)._replace(form=Form.BARE)
             patterns = UNNAMED[Form.NOUN if label.form == Form.AMOUNT else label.form], UNNAMED[Form.NOUNS]
         else:
-            alike = label.form == Form.VERB or (label.form == Form.COUNT and hint in ("text", "single"))
+            verbal = label.form in (Form.VERB, Form.NOUN_AND_VERB)
+            alike = verbal or (label.form == Form.COUNT and hint in ("text", "single"))
             patterns = BY_NAME[label.form], BY_NAME[label.form if alike else Form.NOUNS]
         # An item's own wording may tell of its members, as "The db service is down" does. A bare list cannot.
         alone = self.conditions.stands_alone
         apart = answer is not None or (item and alone(own, masks[0]) and not alone(listed, masks[1]))
         many = _padded() if apart else _padded(listed, PATTERN_TAGS[patterns[1]])
-        return Variant((*_padded(own, PATTERN_TAGS[patterns[0]]), *many), masks, label, kind)
+        group = (kind, label.text) if related else kind
+        return Variant((*_padded(own, PATTERN_TAGS[patterns[0]]), *many), masks, label, group)
 
     def _variant_of(self, facts: Facts, number: int, fact: Fact, bound: int, unnamed: bool) -> Variant:
         own, listed = self._own_tags(fact.type, bound)
@@ -179,8 +185,9 @@ class Stage:
         unnamed |= answer is not None and fact.type in self._style.not_had
         unnamed &= fact.subject == RECORD
         hint = "single" if sort is Sort.TEXT and fact.member else hint
+        ends = self.ends(facts, fact) if bound < 0 and self.reads_ends(facts.structure, fact) else None
         return self._variant(
-            (fact.type, name, bound), masks, (hint, answer), unit, unnamed, bool(fact.member)
+            (fact.type, name, bound), masks, (hint, answer), unit, unnamed, bool(fact.member), ends
         )
 
     def _find_traits(self, value: Typed | None) -> Traits | None:
@@ -197,6 +204,10 @@ class Stage:
     def reads_text(self, structure: Structure, fact: Fact) -> bool:
         """Whether a fact's variant may depend on how its value is built, if that is a text."""
         return self._reads_text(fact.type, _own_name(structure, fact))
+
+    def reads_ends(self, structure: Structure, fact: Fact) -> bool:
+        """Whether a fact is a triple with no wording of its own, so that its `ends` choose its words."""
+        return structure.is_triple(fact) and Tag(fact.type) not in self.tagset.numbers
 
     def _goes_by_text(self, kind: str, name: str) -> bool:
         hints = (*_PLAIN_HINTS, *_PLAIN_HINTS.values())
@@ -219,7 +230,8 @@ class Stage:
     def cast(self, facts: Facts, cover: Cover) -> Casting:
         """Find the variant of each planned fact, and the entities that need a name.
 
-        It may know a value only by `traits`, `asked` and `topic_gender`: records alike in those share it.
+        It may know a value only by `traits`, `ends`, `asked` and `topic_gender`: records alike in
+        those share it.
         """
         structure, style, links = facts.structure, self._style, facts.structure.links
         gender, name = self.topic_gender(facts), ""

@@ -19,6 +19,10 @@ _IDLE_ZERO = re.compile(r"-?[0-9]{2,}\.0(?![0-9])")
 """As a float is printed. A smaller number, such as 2.0, may well be a version or a grade."""
 _STRAY_SPACE, _UNSPACED = re.compile(" +,"), re.compile("(?<=[a-z]{3}),(?=[A-Za-z]{3})")
 _WORD = re.compile(r"\w+")
+_JOINED = re.compile(r"[a-z]{3,}(?:[A-Z][a-z]{2,})+")
+"""A unit that is an identifier, and no symbol such as kWh."""
+_GROUPED = 10_000
+"""The least amount whose digits are grouped, where no writer has shown how to spell its type's."""
 _QUANTITIES = frozenset(Sort) - {Sort.TEXT, Sort.BOOLEAN}
 PLURAL = "pl"
 PERSON = "person"
@@ -101,6 +105,10 @@ class RoleSigns(NamedTuple):
     """What the writers take the entities there for: things, or not."""
     persons: frozenset[bool]
     """What the types' names show: that they are persons, or not."""
+    personal: bool
+    """Whether it has a type that persons often have, though not only they: a team, a prize."""
+    strange: bool
+    """Whether the corpus has nothing in one of the positions."""
 
 
 class UsualUnit(NamedTuple):
@@ -174,9 +182,12 @@ class HouseStyle:
 
     def write(self, typed: Typed, position: Position) -> tuple[str, str]:
         """A value with its article and without."""
-        text, habits, language = typed.text, self.at(position), LANGUAGES[self.language]
+        text, language = typed.text, LANGUAGES[self.language]
         if typed.sort in _QUANTITIES:
-            return (self._quantity(typed, habits),) * 2
+            spelt, unit = self._quantity(typed, position), typed.unit
+            if position.slot == "object" and _JOINED.fullmatch(unit):
+                spelt = spelt.replace(unit, language.unit_words(unit))
+            return spelt, spelt
         if isinstance(typed.key, bool):
             name = language.booleans[typed.key]
         elif position.slot == "value":
@@ -196,15 +207,24 @@ class HouseStyle:
                 and not language.names_area(last)
             ):
                 name = start
+            if name.islower() and position.slot == "object" and text not in self.names:
+                name = language.as_portion(name, position.type)
         resource = position.slot != "value" and bool(language.article)
-        return (self._with_article(text, name, habits) if self.articles or resource else name), name
+        return (self._with_article(text, name, position) if self.articles or resource else name), name
 
-    def _quantity(self, typed: Typed, habits: PositionHabits) -> str:
-        text, sort = typed.text, typed.sort
+    def _quantity(self, typed: Typed, position: Position) -> str:
+        text, sort, habits = typed.text, typed.sort, self.at(position)
         own = [*habits.whole_styles.get(sort, ())] * ("." not in text) + habits.styles.get(sort, [])
         general = self.styles.get(sort, [])
         if _IDLE_ZERO.match(text):
             general = [Digits("", ".", 0, UnitPlace.BESIDE if typed.unit else UnitPlace.NONE)]
+        if not own and position.slot == "object" and typed.amount and abs(typed.amount) >= _GROUPED:
+            language, unit = LANGUAGES[self.language], UnitPlace.BESIDE if typed.unit else UnitPlace.NONE
+            if typed.unit or language.gives_amount(position.type):
+                places = 0 if _IDLE_ZERO.match(text) else None
+                general = [Digits(language.grouping, language.decimal, places, unit), *general]
+        if not general and position.slot == "object" and typed.unit and text[-1] == ")":
+            general = [Digits("", ".", None, UnitPlace.BESIDE)]
         for style in (*own, *general):
             large = style is Count.WORD and (typed.amount or 0) > self.largest_word
             if not large and (spelt := spell(typed.raw, style, self.language) if style else text):
@@ -226,7 +246,7 @@ class HouseStyle:
             return name
         classifies = position.slot != "subject" and language.names_class(position.type)
         common = (classifies or (identifier and " " in name)) and language.is_common_phrase(name, classifies)
-        common = common or (position.slot == "object" and language.is_never_name(name))
+        common = common or (position.slot == "object" and language.is_never_name(name, position.type))
         return name.lower() if common or (habits.lower and not language.is_proper(name)) else name
 
     def short_names(self, name: str, position: Position | None, gender: str) -> tuple[str, ...]:
@@ -280,8 +300,8 @@ class HouseStyle:
                 return None
         return name
 
-    def _with_article(self, text: str, name: str, habits: PositionHabits) -> str:
-        takes = self.articles.get(text)
+    def _with_article(self, text: str, name: str, position: Position) -> str:
+        takes, habits = self.articles.get(text), self.at(position)
         language = LANGUAGES[self.language]
         first = name.partition(" ")[0]
         # A number or an owner that opens a name does the article's work: "One Canada Square".
@@ -289,8 +309,12 @@ class HouseStyle:
         if (counts and first.istitle()) or first.endswith(language.genitive or " "):
             takes = bool(takes) and not counts
         elif takes is None and " " in name:
-            takes = self.articles_by_first.get(first, habits.article)
-            takes = self.articles_by_last.get(name.rpartition(" ")[2], takes)
+            # What a position's names usually take says little about a name that ends in no common word.
+            last = name.rpartition(" ")[2]
+            usual = habits.article and language.is_in_dictionary(last.lower())
+            takes = self.articles_by_last.get(last, self.articles_by_first.get(first, usual))
+            if position.slot == "object" and habits is _NO_HABITS:
+                takes = takes or language.names_model(name, position.type)
         elif takes is None and name.islower():
             takes = habits.article
         if (
@@ -304,11 +328,14 @@ class HouseStyle:
 
     def role_signs(self, positions: Collection[tuple[str, str]]) -> RoleSigns:
         """What `entity_gender` needs to know of an entity's positions."""
-        habits, is_person = list(map(self.at, positions)), LANGUAGES[self.language].role_is_person
+        habits, language = list(map(self.at, positions)), LANGUAGES[self.language]
+        is_person = language.role_is_person
         return RoleSigns(
             any(one.plural for one in habits),
             frozenset(one.thing for one in habits if one.thing is not None),
             frozenset(person for position in positions if (person := is_person(*position)) is not None),
+            any(slot == "subject" and language.suits_person(kind) for kind, slot in positions),
+            any(one is _NO_HABITS for one in habits),
         )
 
     def entity_gender(self, text: str, signs: RoleSigns) -> str:
@@ -325,13 +352,20 @@ class HouseStyle:
         if plural:
             return PLURAL
         thing = self.things.get(text)
+        if thing is None and text[-1:] == ")":
+            thing = language.describes_thing(text[:-1].rpartition("(")[2])
         if thing is None:
-            if False not in signs.things and language.names_thing(text):
+            if (False not in signs.things or False in signs.persons) and language.names_thing(text):
                 return "n"
             if True in signs.persons and language.may_name_person(text):
                 return PERSON
+            # What writers call "it" in its place may be of another kind: a singer has a genre too.
+            doubtful = signs.personal or (signs.strange and True in signs.things)
+            if doubtful and False not in signs.persons and language.sounds_personal(text):
+                return PERSON if signs.personal else ""
             votes = signs.things or {True for person in signs.persons if not person}
             thing = True in votes if len(votes) == 1 else None
+            thing = None if thing is False and signs.persons == {False} else thing
         return "" if thing is None else "n" if thing else PERSON
 
     def topic_gender(self, facts: Facts) -> str:

@@ -27,38 +27,16 @@ from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.microplanning.scenes import Scene
 from plansmith.realizer.microplanning.variants import Variant
-from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import PackedTexts
 from plansmith.realizer.style.house_style import PLURAL
+from plansmith.realizer.surface.elision import elided
+from plansmith.realizer.surface.holes import Hole
 
 _HOLE = "\0"
 _COMMA = TIGHT + ","
 unpacked = lru_cache(maxsize=1 << 14)(unpack)
 _Parts = Sequence[tuple[int, int, int]]
 """Symbols unpacked. A word has the role -1."""
-
-
-class Hole(NamedTuple):
-    """Where an entity is written, or words that stand for it."""
-
-    entity: int
-    bare: bool = False
-    words: str = ""
-    """A pronoun or a paraphrase, in place of the name."""
-    agreeing: str = ""
-    """The word before it, if its form depends on the name."""
-    echo: str = ""
-    """The word after it with its space, to be left out if the name ends in it: "the 2011 season season"."""
-    slot: tuple[int, Placeholder, bool] | None = None
-    """A computed slot, after its fact and before whether it means that fact's whole list."""
-    fact: int = -1
-    """The fact that a paraphrase says."""
-    owner: bool = False
-    """Whether it is in the genitive."""
-    again: bool = False
-    """Whether the text has named it before."""
-    near: bool = False
-    """Whether the sentence before ended in it, or one has called it by a noun: "the Serie A league"."""
 
 
 class Outline(NamedTuple):
@@ -108,7 +86,9 @@ def _expand(parts: _Parts, scene: Scene, stage: Stage) -> Iterator[str | Hole | 
         elif role == LABEL:
             label = variants[index].label
             text = label.plural if slot else label.text
-            yield Hole(facts[index].object, words=text) if label.form == Form.CLAIM else text
+            start, _, last = text.rpartition(" ")
+            said = (start, last) if start and last in stage.language.articles else (text,)
+            yield from [Hole(facts[index].object, words=text)] if label.form == Form.CLAIM else said
         elif role == OPEN:
             end = next(end for end in range(at, len(parts)) if parts[end][0] >= 0)
             if parts[end][0] == TAG:
@@ -208,7 +188,9 @@ def make_outline(
     said: list[int] = []
     structure, language = scene.facts.structure, stage.language
     parts = [unpacked(symbol) if symbol < 0 else (-1, symbol, 0) for symbol in symbols]
-    for item in _with_addresses(list(_expand(parts, scene, stage)), scene, stage):
+    expanded = _with_addresses(list(_expand(parts, scene, stage)), scene, stage)
+    fallbacks = _fallbacks(parts, scene)
+    for item in elided(expanded, scene, stage) if fallbacks else expanded:
         if isinstance(item, int):
             # That an item is in its list goes with the first thing said about it.
             said += stage.implied_links(scene, item)
@@ -239,9 +221,7 @@ def make_outline(
     holes = [item for item in kept if isinstance(item, Hole)]
     used = [shared(ids.text(rule)) for role, rule, _ in parts if role == RULE]
     pieces = tuple(zip(texts, holes, strict=True))
-    return Outline(
-        pieces, end, tuple(dict.fromkeys(said)), nearest, paragraph, tuple(used), _fallbacks(parts, scene)
-    )
+    return Outline(pieces, end, tuple(dict.fromkeys(said)), nearest, paragraph, tuple(used), fallbacks)
 
 
 def with_heading(outline: Outline, topic: int) -> Outline:

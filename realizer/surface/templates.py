@@ -13,7 +13,8 @@ from plansmith.corpus.tokens import STOPS
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.microplanning.scenes import Scene
 from plansmith.realizer.surface.agreement import Surroundings
-from plansmith.realizer.surface.rendering import Hole, Outline
+from plansmith.realizer.surface.holes import Hole
+from plansmith.realizer.surface.rendering import Outline
 from plansmith.realizer.surface.spelling import BoundSlot
 from plansmith.realizer.text import Sentence, Stated, join_sentences
 

@@ -60,7 +60,7 @@ def gazetteer():
         ("status", "In_service", " in service."),
         ("unit", "Indian_Air_Force", " the Indian Air Force."),
         ("unit", "Turkish_Airlines", " is Turkish Airlines."),
-        ("battles", "Ayr", "The battle of Zed is Ayr."),
+        ("rivals", "Ayr", "The rival of Zed is Ayr."),
         ("event", "Battle_of_Ayr", " the Battle of Ayr."),
     ],
 )
@@ -71,8 +71,10 @@ def test_a_value_is_spelt_as_in_running_text(gazetteer, kind, value, text):
 def test_a_name_is_shortened_as_writers_do(gazetteer):
     person = ("Jo Ash", "home", "Ayr"), ("Jo Ash", "trade", "Ub")
     assert said(gazetteer, *person, apart=True) == "Jo Ash lives in Ayr. Ash works for Ub."
-    place = ("Holt, Nebraska", "mayor", "Al Bo"), ("Holt, Nebraska", "river", "Ub")
-    assert said(gazetteer, *place, apart=True) == "Holt, Nebraska is run by Al Bo. Holt lies on Ub."
+    place = ("Holt, Nebraska", "mayor", "Al Bo"), ("Oa", "river", "Ely"), ("Holt, Nebraska", "river", "Ub")
+    assert said(gazetteer, *place, apart=True) == (
+        "Holt, Nebraska is run by Al Bo. Oa lies on Ely. Holt lies on Ub."
+    )
     port = ("Ayr Harbour", "depth", "30.0"), ("Ub", "river", "Oa"), ("Ayr Harbour", "owner", "Ub")
     assert said(gazetteer, *port, apart=True) == (
         "Ayr Harbour is 30 feet deep. Ub lies on Oa. The harbour belongs to Ub."

@@ -215,7 +215,7 @@ def test_two_types_that_read_alike_are_told_apart(realizer):
         (["Oa|homeport|Ub"], "The home port of Oa is Ub."),
         (["Oa|2nd_deck|Ub"], "The second deck of Oa is Ub."),
         (["Oa|founder|Al Bo", "Al Bo|birthPlace|Ub"], "Oa was founded by Al Bo, who was born in Ub."),
-        (["Oa|material|oak", "Oa|motto|Ub"], "The material of Oa is oak, and its motto is Ub."),
+        (["Oa|venue|Ely", "Oa|motto|Ub"], "The venue of Oa is Ely, and its motto is Ub."),
     ],
 )
 def test_a_predicate_never_seen_reads_as_english(realizer, triples, text):

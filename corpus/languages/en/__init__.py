@@ -12,14 +12,15 @@ from plansmith.corpus.languages.base import (
     word_pairs,
     word_set,
 )
-from plansmith.corpus.languages.en import morphology, proper_names, type_names, type_nouns
+from plansmith.corpus.languages.en import morphology, proper_names, relations, type_names, type_nouns
 from plansmith.corpus.languages.en.lexicon import lemmas
-from plansmith.corpus.languages.en.wordnet import As, meanings
-from plansmith.corpus.languages.labels import Form, Label, Pattern
+from plansmith.corpus.languages.en.wordnet import meanings
+from plansmith.corpus.languages.labels import Ends, Form, Label, Looks, Pattern
 
 _WORD_END = re.compile("[ ,-]")
 _NATIONWIDE = re.compile(r"[A-Za-z]{4,}-?wide(?:$|,| [a-z])")
 _THROUGHOUT = ("throughout ", "across ", "all over ", "Throughout ", "Across ", "All over ")
+_MODEL = re.compile(r"(?!The )[A-Z][a-z]\S* .*[A-Z]-?\d")
 _THERE_ARE = re.compile(r"\b([Tt]here) (are|were) $")
 
 
@@ -131,11 +132,14 @@ class English(Language):
             for label, text, cost in (
                 ("clause", "the LABEL of SUBJECT is VALUE", 0.0),
                 ("clause", "SUBJECT 's LABEL is VALUE", 0.1),
-                ("further clause", "the LABEL is VALUE", -1.0),
+                ("further clause", "the LABEL is VALUE", -0.7),
                 ("further clause", "SUBJECT 's LABEL is VALUE", -1.7),
                 ("closed next", ", whose LABEL is VALUE", -1.5),
             )
         ],
+        Pattern(Form.NOUN_AND_VERB, "clause", "SUBJECT 's LABEL VALUE", -1.0),
+        Pattern(Form.NOUN_AND_VERB, "further clause", "SUBJECT 's LABEL VALUE", -1.7),
+        Pattern(Form.NOUN_AND_VERB, "closed next", ", whose LABEL VALUE", -1.5),
         Pattern(Form.COUNT, "predicate", "has VALUE LABEL"),
         Pattern(Form.VERB, "predicate", "LABEL VALUE"),
         Pattern(Form.CLAIM, "predicate", "LABEL"),
@@ -143,6 +147,15 @@ class English(Language):
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
         return type_names.label(name, holds, shape)
+
+    def relation(self, name: str, shape: str, ends: Ends) -> Label | None:
+        return relations.relation(name, shape, ends)
+
+    def looks(self, name: str) -> Looks:
+        return relations.looks(name, self.countries)
+
+    def tells_of_death(self, kind: str) -> bool:
+        return not {"death", "died", "burial", "buried"}.isdisjoint(type_nouns.plain_words(kind))
 
     def is_never_had(self, name: str, sentences: Iterable[Sequence[str]]) -> bool:
         return type_names.is_never_had(name, sentences)
@@ -193,6 +206,9 @@ class English(Language):
     def gives_name(self, kind: str) -> bool:
         return type_nouns.gives_name(kind)
 
+    def gives_amount(self, kind: str) -> bool:
+        return type_nouns.gives_amount(kind)
+
     def opens_with_adverb(self, name: str) -> bool:
         return name.startswith(_THROUGHOUT) or ("wide" in name and bool(_NATIONWIDE.match(name)))
 
@@ -211,17 +227,27 @@ class English(Language):
     def type_words(self, kind: str) -> list[str]:
         return type_nouns.plain_words(kind)
 
+    def unit_words(self, unit: str) -> str:
+        many, per, one = super().unit_words(unit).partition(" per ")
+        start, space, last = many.rpartition(" ")
+        return start + space + morphology.plural(last) + per + morphology.singular(one)
+
     def is_in_dictionary(self, word: str) -> bool:
         return bool(lemmas(word))
 
     def role_is_person(self, kind: str, slot: str) -> bool | None:
         return type_nouns.is_person(kind, slot)
 
+    def suits_person(self, kind: str) -> bool:
+        return type_nouns.suits_person(kind)
+
     def gist(self, kind: str) -> str:
         return type_nouns.gist(kind)
 
     def is_common_phrase(self, name: str, likely: bool = False) -> bool:
-        cased = name[:1].isupper() and name[1:].islower()
+        cased = (
+            name[:1].isupper() and name[1:].islower() and not (name[-1].isdigit() and name.count(" ") == 1)
+        )
         return cased and self._is_common_word(_WORD_END.split(name, 1)[0], likely)
 
     @classmethod
@@ -233,8 +259,8 @@ class English(Language):
         proper = "adj" in lemmas(lower.title()) or "adj" not in lemmas(lower) if likely else True
         return known and not (proper and lemmas(word))
 
-    def is_never_name(self, word: str) -> bool:
-        return meanings(word.lower()).mostly(As.DISH) and not meanings(word).known
+    def is_never_name(self, word: str, kind: str) -> bool:
+        return " " not in word and not type_nouns.takes_names(kind) and proper_names.is_commonplace(word)
 
     def is_proper(self, name: str) -> bool:
         return bool(lemmas(_WORD_END.split(name, 1)[0]))
@@ -242,6 +268,12 @@ class English(Language):
     def takes_article(self, name: str) -> bool:
         opens = not name[0].islower() and name.partition(" ")[0].lower() not in self.function_words
         return opens and proper_names.takes_article(name, name in self.countries)
+
+    def names_model(self, name: str, kind: str) -> bool:
+        return type_nouns.gives_machine(kind) and bool(_MODEL.match(name))
+
+    def as_portion(self, noun: str, kind: str) -> str:
+        return type_nouns.as_portion(noun, kind)
 
     def names_thing(self, name: str) -> bool:
         return name in self.countries and " " in name or proper_names.names_thing(name)
@@ -257,6 +289,12 @@ class English(Language):
 
     def may_name_person(self, name: str) -> bool:
         return proper_names.may_name_person(name)
+
+    def sounds_personal(self, name: str) -> bool:
+        return proper_names.sounds_personal(name)
+
+    def describes_thing(self, words: str) -> bool | None:
+        return proper_names.describes_thing(words)
 
     def _singular_verbs(self, verb: str) -> Iterable[str]:
         return () if morphology.is_participle(verb) else [morphology.third_person(verb)]

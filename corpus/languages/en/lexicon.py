@@ -48,6 +48,11 @@ def plurals(noun: str) -> list[str]:
     ]
 
 
+def past_tense(verb: str) -> str:
+    """Nothing if it is no known verb."""
+    return rows(_shipped("infl"), verb).get("verb", [""])[0].partition("/")[0]
+
+
 @lru_cache(maxsize=1 << 14)
 def verb_forms(verb: str) -> tuple[list[str], str]:
     """The past participles of a verb, and its form after "it"; nothing if it is no known verb."""

@@ -81,6 +81,11 @@ def third_person(verb: str) -> str:
     return verb_forms(verb)[1] or _with_s(verb)
 
 
+def passive(verb: str, past: bool) -> str:
+    """ "Is owned", or "was built"; nothing if it is no known verb."""
+    return next((f"{'was' if past else 'is'} {form}" for form in verb_forms(verb)[0]), "")
+
+
 def base_verb(verb: str) -> str:
     """A verb that goes with "it", as it goes with "they"."""
     known = (base for base in lemmas(verb).get("verb", ()) if verb_forms(base)[1] == verb)

@@ -5,15 +5,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
-from plansmith.corpus.languages.en.morphology import singular
+from plansmith.corpus.languages.en.morphology import is_participle, singular
 from plansmith.corpus.languages.en.wordnet import NAMED, As, Meanings, meanings
 
-_FIGURE, _ENDS_COMMON = re.compile(r"\d"), re.compile(r"[A-Z].* [a-z]+$")
+_FIGURE, _ENDS_COMMON = re.compile(r"\d"), re.compile(r"[A-Z].* (?:[a-z]+|[A-HJ-UWYZ])$")
 _CAPITALS = re.compile(r"[A-Z][A-Z.]")
 """All that has `_INITIALS` has these, which are far quicker to seek."""
 _INITIALS = re.compile(r"\b(?![IVX]+\b)[A-Z]{2,}\b|(?:[A-Z]\.){3}|[a-z] (?:[A-Z]\.){2}$")
 _QUALIFIER = re.compile(r" (?:of |in |at |for |\()|, ")
 _PERSONAL = re.compile(r"(?:(?:[^\W\d_][^\W\d_A-Z]*\.?-?){1,2} ){1,3}(?:[^\W\d_]|['’-]){2,}")
+_OF_A_YEAR = re.compile(r"(?:1[6-9]|20)\d\d(?:[–-]\d+ [A-Z]| [A-Z]\S+ [A-Z][a-z])")
+"""A contest or a season: "2012 Summer Olympics"."""
 _ISLANDS = ("ands", "ines", "ives", "amas", "elles", "ates")
 _HOMELY = re.compile(r"(?=.{,6}$)[^aeiou]*[aeiou]+[^aeiou]*(?:[aeiou][^aeiou]*)?e?(?<!um)")
 """The common nouns that are surnames too are short, and not Latin: Hall, Church, Castle."""
@@ -78,6 +80,20 @@ def _is_named_after(name: str, head: Meanings) -> bool:
     return not water or meanings(name.partition(" ")[0]).mostly(As.GIVEN_NAME)
 
 
+@lru_cache(maxsize=1 << 12)
+def _opens_water(word: str) -> bool:
+    """Whether a noun brings the article even before a name: "the River Tay", but "Lake Erie"."""
+    return word.istitle() and meanings(word.lower()).mostly(As.STREAM)
+
+
+def _names_team(name: str) -> bool:
+    """Whether a name is that of a place, and then a plural of beasts or persons: "Hull Pirates"."""
+    place, _, last = name.rpartition(" ")
+    one = singular(last.lower())
+    members = last.istitle() and one != last.lower() and meanings(one).mostly(As.CREATURE, As.PERSON)
+    return members and meanings(place).mostly(As.AREA) and not meanings(place).mostly(As.GIVEN_NAME)
+
+
 def takes_article(name: str, is_country: bool) -> bool:
     """Whether a name that begins with a capital or a figure, and with no small word, needs "the"."""
     start, of, rest = name.partition(" of ")
@@ -86,7 +102,11 @@ def takes_article(name: str, is_country: bool) -> bool:
         is_country and name.endswith(_ISLANDS)
     ):
         return "'s " not in start
+    if name[0] in "12" and _OF_A_YEAR.match(name):
+        return True
     first, space, _ = start.partition(" ")
+    if space and (_opens_water(first) or (name[-1] == "s" and _names_team(name))):
+        return "," not in name
     if (
         not (of or (space and first.endswith(("an", "sh", "ch", "se"))))
         or "'" in start
@@ -121,6 +141,46 @@ def names_site(name: str) -> bool:
         return False
     other = head.mostly(As.PERSON, As.TERRAIN, As.MACHINE, As.MATTER, As.PRODUCT)
     return head.mostly(As.SITE) or not (other or ", " in name)
+
+
+@lru_cache(maxsize=1 << 12)
+def is_commonplace(word: str) -> bool:
+    """Whether a word with a capital is a noun for what has no name of its own: "Chess"."""
+    found = meanings(word.lower())
+    if meanings(word).known or "adj" in lemmas(word):
+        return False
+    if found.mostly(As.MATTER, As.INSTRUMENT, As.COMMONPLACE) or (
+        is_participle(word.lower()) and lemmas(word.lower())
+    ):
+        return True
+    return found.may_be(As.COMMONPLACE) and not found.may_be(As.PERSON, As.MACHINE, As.PRODUCT, *NAMED)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_only_name(word: str) -> bool:
+    """Whether a word is no common noun, no adjective and no place."""
+    lower = word.lower()
+    common = lemmas(lower) or meanings(lower).known or "adj" in lemmas(word)
+    return len(word) > 1 and not (common or meanings(word).mostly(As.AREA, As.TERRAIN))
+
+
+def sounds_personal(name: str) -> bool:
+    """See `Language.sounds_personal`."""
+    first, _, rest = name.partition(" ")
+    given = bool(rest) and meanings(first).mostly(As.GIVEN_NAME)
+    first_fits, last_fits = _is_only_name(first), _is_only_name(name.rpartition(" ")[2])
+    return (
+        first_fits or last_fits if given else first_fits and last_fits and " " not in rest
+    ) and may_name_person(name)
+
+
+def describes_thing(words: str) -> bool | None:
+    """See `Language.describes_thing`."""
+    last = words.partition(",")[0].rpartition(" ")[2]
+    found = meanings(last if last.islower() else "")
+    if found.may_be(As.PERSON):
+        return False if found.mostly(As.PERSON) else None
+    return found.may_be(As.PRODUCT, As.MACHINE, As.MATTER, *NAMED) or None
 
 
 def may_name_person(name: str) -> bool:

@@ -2,20 +2,30 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 from plansmith.corpus.languages.base import word_set
-from plansmith.corpus.languages.en.lexicon import lemmas, verb_forms
+from plansmith.corpus.languages.en.lexicon import lemmas
 from plansmith.corpus.languages.en.morphology import (
     base_verb,
     indefinite,
     is_countable,
     is_participle,
     is_plural,
+    passive,
     plural,
     singular,
     third_person,
 )
-from plansmith.corpus.languages.en.type_nouns import LIFE, PREPOSITIONS, head, noun_size, plain_words
+from plansmith.corpus.languages.en.type_nouns import (
+    LIFE,
+    PREPOSITIONS,
+    head,
+    is_located,
+    is_verb,
+    noun_size,
+    plain_words,
+)
 from plansmith.corpus.languages.en.wordnet import As, meanings
 from plansmith.corpus.languages.labels import Form, Label
 from plansmith.corpus.words import name_words, spaced
@@ -31,9 +41,6 @@ _HAVING = word_set("has have had having offers includes features lacks")
 _PREDICATIVE = word_set("part near next close located affiliated similar related married")
 _COMPOUNDING = word_set("owned operated managed made based powered conditioned certified fired heated sized")
 """The participles that make one adjective with the noun before them: "family owned"."""
-_INTRANSITIVE = word_set(
-    "died arrived departed retired expired graduated resigned emigrated occurred happened"
-)
 _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth"}
 _OCCASIONS = {"date": "on", "day": "on", "year": "in", "place": "in"}
 _EXTENTS = word_set("elevation altitude height depth distance")
@@ -95,7 +102,7 @@ def _has(words: list[str], holds: bool) -> str:
 def _state(thing: list[str], participle: str, holds: bool) -> str:
     """What a name such as `petsAllowed`, `familyOwned` or `roofReplaced` claims."""
     negation = "" if holds else " not"
-    verb = third_person(lemmas(participle).get("verb", [participle])[0])
+    verb = third_person(_verb(participle))
     if participle in _COMPOUNDING or "noun" not in lemmas(thing[-1]) and lemmas(thing[-1]).keys() - {"verb"}:
         return f"is{negation} {spaced([*thing, participle])}"
     if verb in _VERBS:
@@ -165,14 +172,10 @@ def _event(words: list[str], shape: str) -> list[str] | None:
         words[::-2] if words[1:2] == ["of"] and len(words) == 3 else (words[0], spaced(words[1:]))
     )
     verb = meanings(event).verb
-    said = LIFE.get(event) or (verb and meanings(verb, "v").may_be(As.FOUNDING) and _passive(verb, True))
+    said = LIFE.get(event) or (verb and meanings(verb, "v").may_be(As.FOUNDING) and passive(verb, True))
     if not said or occasion not in _OCCASIONS or (shape == "text") != (occasion == "place"):
         return None
     return [*said.split(), "on" if shape == "date" else "in"]
-
-
-def _passive(verb: str, past: bool) -> str:
-    return next((f"{'was' if past else 'is'} {form}" for form in verb_forms(verb)[0]), "")
 
 
 def _done_by(words: list[str]) -> str:
@@ -180,11 +183,16 @@ def _done_by(words: list[str]) -> str:
     first, found = words[0], meanings(words[0])
     if len(words) == 1:
         doer = found.may_be(As.PERSON, As.ORGANISATION) and first.endswith(("er", "or"))
-        return _passive(found.verb, not found.mostly(As.KEEPING)) if doer and found.verb else ""
+        doer = doer or (first == found.verb and found.mostly(As.INDIVIDUAL) and found.mostly(As.KEEPING))
+        return (
+            passive(found.verb, not found.mostly(As.KEEPING))
+            if doer and found.verb and not found.mostly(As.DEED)
+            else ""
+        )
     verb = lemmas(first).get("verb", [""])[0] if first.endswith("ing") else ""
     body, deed = meanings(words[1]), meanings(verb, "v")
     if len(words) == 2 and body.may_be(As.ORGANISATION) and deed.may_be(As.KEEPING, As.MAKING):
-        return _passive(verb, not deed.may_be(As.KEEPING))
+        return passive(verb, not deed.may_be(As.KEEPING))
     return ""
 
 
@@ -199,16 +207,30 @@ def _around_value(words: list[str], shape: str) -> Label | None:
     return None
 
 
+def _is_intransitive(participle: str) -> bool:
+    """Whether a verb needs no "was": "died", "competed"."""
+    return participle.endswith("ed") and meanings(_verb(participle), "v").mostly(As.INTRANSITIVE)
+
+
+def _verb(form: str) -> str:
+    return lemmas(form).get("verb", [form])[0]
+
+
 def _predicate(words: list[str], shape: str) -> list[str] | None:
     """The words between subject and value, if the name is a verb's: "was founded by"."""
     first, last = words[0], words[-1]
-    if shape == "text" and (passive := _done_by(words)):
-        return [*passive.split(), "by"]
+    if shape == "text" and (done := _done_by(words)):
+        return [*done.split(), "by"]
     if shape == "text" and len(words) == 1:
         if meanings(singular(first)).may_be(As.COMPONENT):
             return ["contains"]
-        if first.endswith("ing") and "noun" not in lemmas(first) and "verb" in lemmas(first):
+        gerund = first.endswith("ing") and not meanings(first).known
+        if gerund and "noun" not in lemmas(first) and "verb" in lemmas(first):
             return [third_person(lemmas(first)["verb"][0])]
+    if shape == "text" and is_located(words):
+        return ["is", "located", "in"]
+    if shape == "text" and is_verb(words):
+        return words
     if first in _VERBS or (first in _AUXILIARIES and (last in PREPOSITIONS or first != "has")):
         return words
     if last in PREPOSITIONS and first not in PREPOSITIONS:
@@ -220,15 +242,20 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
             return ["has", *words]
         if is_participle(words[-2]):
             words = [*words[:-2], words[-2].replace("casted", "cast"), last]
-            past = first not in _PREDICATIVE and (
-                last == "by" or shape in ("date", "year") or first == "born"
-            )
-            return ["was" if past else "is", *words]
+            deed = meanings(_verb(words[-2]), "v")
+            lasting = first in _PREDICATIVE or (deed.may_be(As.KEEPING) and not deed.may_be(As.MAKING))
+            made = first == "born" or (last in ("in", "at") and first != "found" and deed.may_be(As.MAKING))
+            past = shape in ("date", "year") or (not lasting and (last == "by" or made))
+            return ["was" if past or (_is_intransitive(first) and not lasting) else "is", *words]
         return ["is", *words] if first in _PREDICATIVE or last != "of" else ["is", indefinite(first), *words]
     if words[:-1] in ([], ["first"], ["last"]) and is_participle(last) and shape in ("date", "year"):
         return ["was", *words, "on" if shape == "date" else "in"]
+    if len(words) == 2 and shape == "text" and first in ("also", "formerly") and is_participle(last):
+        return ["is" if first == "also" else "was", *words, *["as"] * (last == "known")]
+    if first in PREPOSITIONS and words[-2:-1] in (["while"], ["when"]):
+        return ["was", *words[:-1], "the", last, "was"]
     if len(words) == 2 and shape == "text" and is_participle(last) and "noun" in lemmas(first):
-        verb = third_person(lemmas(last).get("verb", [last])[0])
+        verb = third_person(_verb(last))
         if verb in _VERBS:
             return [verb, "the", first, "of"] if noun_size(first) else [verb]
     if len(words) == 1 and is_participle(first) and shape == "text" and first not in _PREDICATIVE:
@@ -247,14 +274,22 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
     if around := _around_value(words, shape):
         return around
     if predicate := _event(words, shape) or _predicate(words, shape):
-        predicate = (
-            predicate[1:]
-            if predicate[0] == "was" and predicate[1:2] and predicate[1] in _INTRANSITIVE
-            else predicate
-        )
-        return Label(Form.VERB, spaced(predicate), spaced(predicate))
+        if predicate[0] == "was" and _is_intransitive(predicate[1]) and predicate[-1] != "by":
+            predicate = predicate[1:]
+        many = [
+            plural(word) if before == "the" and noun_size(word) else word
+            for before, word in pairwise(["", *predicate])
+        ]
+        return Label(Form.VERB, spaced(predicate), spaced(many))
     if words[0] == "has" and len(words) > 1:
         words = words[1:]
+    if (
+        len(words) > 2
+        and shape == "text"
+        and meanings(words[-1]).mostly(As.SORT)
+        and meanings(words[-2]).known
+    ):
+        words = words[:-1]  # A `roofCoveringType` of slate is a roof covering of slate.
     if len(words) > 1 and words[-1] in (*_STATISTICS, *_STATISTICS.values()):
         words = [words[-1], *words[:-1]]
     words = [_STATISTICS.get(words[0], words[0]), *words[1:]]
@@ -274,10 +309,11 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
         return _count(words[2:], shape)
     if numeric and len(words) > 1 and words[-1] == "count":
         return _count(words[:-1], shape)
-    if numeric and not unit and is_plural(words[head(words)]):
+    sums = meanings(singular(words[head(words)])).mostly(As.MONEY)
+    if numeric and not unit and is_plural(words[head(words)]) and not sums:
         return _count(words, shape)
     if is_plural(words[head(words)]):
-        if single:
+        if single and head(words) == len(words) - 1:
             return Label(Form.NOUN, _inflect(words, singular), spaced(words))
         return Label(Form.NOUNS, spaced(words), spaced(words))
     form = Form.AMOUNT if shape in ("number", "one", "measure") else Form.NOUN

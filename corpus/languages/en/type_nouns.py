@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from plansmith.corpus.languages.base import word_set
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
-from plansmith.corpus.languages.en.morphology import is_participle, is_plural, singular
+from plansmith.corpus.languages.en.morphology import is_participle, is_plural, plural, singular
 from plansmith.corpus.languages.en.wordnet import As, Meanings, meanings
 from plansmith.corpus.words import name_words
 
@@ -25,11 +25,15 @@ def head(words: list[str]) -> int:
 
 def _halves(word: str) -> list[str]:
     """The two words of one that no dictionary has: "fullname"."""
-    if word.islower() and not lemmas(word) and not is_participle(word):
+    if word.islower() and not (lemmas(word) or meanings(word).known) and not is_participle(word):
         for cut in range(4, len(word) - 3):
             if plurals(singular(word[cut:])) and lemmas(word[:cut]).keys() & {"adj", "noun"}:
                 return [word[:cut], word[cut:]]
     return [word]
+
+
+def _is_initials(word: str) -> bool:
+    return meanings(word).mostly(As.INITIALS) and not lemmas(word)
 
 
 def plain_words(name: str) -> list[str]:
@@ -45,6 +49,7 @@ def _words(name: str) -> list[str]:
         word if prose or (word.isupper() and len(word) > 1) else word.lower() for word in name_words(name)
     ]
     words = [half for word in words for half in _halves(word)]
+    words = [word.upper() if _is_initials(word) else word for word in words]
     return [
         word.title() if "adj" in lemmas(word.title()) and "adj" not in lemmas(word) else word
         for word in words
@@ -68,10 +73,48 @@ def names_class(name: str) -> bool:
     """Whether the noun that a type's name is about is one such as "kind" or "status"."""
     words = plain_words(name)
     noun = meanings(singular(words[head(words)]))
+    if noun.mostly(As.RANK):
+        return False
     if noun.mostly(As.KIND, As.QUALITY, As.CALLING, As.MATTER):
         return True
     other = noun.may_be(As.PERSON, As.ORGANISATION, As.NAME, As.POSITION, As.SITE)
     return noun.may_be(As.QUALITY, As.VARIANT, As.COMPONENT, As.KIND) and not other
+
+
+@lru_cache(maxsize=1 << 12)
+def takes_names(name: str) -> bool:
+    """Whether a type's values may be called anything: an album's, a team's, or those of `followedBy`."""
+    found = _about(name)
+    named = found.mostly(
+        As.PERSON, As.ORGANISATION, As.SITE, As.AREA, As.PRODUCT, As.NAME, As.RANK, As.LANGUAGE
+    )
+    return named or not found.known or plain_words(name)[-1] in PREPOSITIONS | {"name"}
+
+
+@lru_cache(maxsize=1 << 12)
+def gives_amount(name: str) -> bool:
+    """See `Language.gives_amount`."""
+    words = plain_words(name)
+    counts = (
+        words[:2] == ["number", "of"]
+        or is_plural(words[head(words)])
+        or "total" in words
+        or words[-1] == "count"
+    )
+    return counts or (_about(name).may_be(As.AMOUNT) and not _about(name).may_be(As.CODE))
+
+
+@lru_cache(maxsize=1 << 12)
+def gives_machine(name: str) -> bool:
+    """Whether a type's values may be vehicles or devices."""
+    return _about(name).may_be(As.MACHINE) and not _about(name).may_be(As.SITE, As.ORGANISATION)
+
+
+def as_portion(noun: str, name: str) -> str:
+    """See `Language.as_portion`."""
+    start, space, last = noun.rpartition(" ")
+    counted = _about(name).may_be(As.COMPONENT) and {As.COUNTED, As.MATTER} <= meanings(last).usual
+    return start + space + plural(last) if counted and "," not in noun else noun
 
 
 def noun_size(noun: str) -> int | None:
@@ -83,12 +126,24 @@ def noun_size(noun: str) -> int | None:
     return sizes[0] if sizes else 0 if found.mostly(As.SOMEWHERE) else None
 
 
+def is_verb(words: list[str]) -> bool:
+    """Whether a name is one word, and more likely a verb than a plural: `crosses`."""
+    found = lemmas(words[0])
+    third = len(words) == 1 and "verb" in found and is_plural(words[0])
+    return third and (meanings(singular(words[0])).mostly(As.VERB) or not meanings(singular(words[0])).known)
+
+
+def is_located(words: list[str]) -> bool:
+    """Whether all before a name's last word only says that it is where the subject is: `locationCity`."""
+    return words[:-1] in (["location"], ["located", "in"]) and names_area(words[-1])
+
+
 @lru_cache(maxsize=1 << 12)
 def place_size(name: str) -> int | None:
     """See `Language.place_size`."""
     words = plain_words(name)
-    noun = words[head(words)]
-    if len(words) == 1 and noun_size(noun) is not None:
+    noun = words[-1 if is_located(words) else head(words)]
+    if (len(words) == 1 or is_located(words)) and noun_size(noun) is not None:
         return noun_size(noun)
     spot = meanings(noun).mostly(As.SOMEWHERE) and not meanings(noun).mostly(As.AREA)
     return -1 if spot or noun.endswith("place") else None
@@ -123,7 +178,8 @@ def gives_area(name: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def locates(name: str) -> bool:
     """See `Language.locates`."""
-    return _about(name).may_be(As.POSITION) or 0 < (place_size(name) or 0) < _PLACE_SIZES[As.COUNTRY]
+    placed = _about(name).may_be(As.POSITION) or is_located(plain_words(name))
+    return placed or 0 < (place_size(name) or 0) < _PLACE_SIZES[As.COUNTRY]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -135,9 +191,30 @@ def is_person(name: str, slot: str) -> bool | None:
             return False
         # What owns or runs a thing is as often a firm, and a champion may be a team.
         return True if found.mostly(As.INDIVIDUAL) and not found.may_be(As.ORGANISATION) else None
-    if found.may_be(As.OF_PERSONS) or not LIFE.keys().isdisjoint(plain_words(name)):
+    words = plain_words(name)
+    if found.may_be(As.OF_PERSONS) or found.mostly(As.HOME, As.RELATIVE) or not LIFE.keys().isdisjoint(words):
         return True
-    return False if found.may_be(As.OF_THINGS) else None
+    return False if found.may_be(As.OF_THINGS) or found.mostly(As.SORT) or _is_done_to_things(words) else None
+
+
+def suits_person(name: str) -> bool:
+    """See `Language.suits_person`."""
+    found = _about(name)
+    return not found.may_be(As.RANK) and found.may_be(
+        As.FELLOWSHIP, As.AWARD, As.CALLING, As.RELATIVE, As.MENTOR
+    )
+
+
+def _is_done_to_things(words: list[str]) -> bool:
+    """Whether a name has the verb of a doer that no person has: `foundedBy`, `owningCompany`."""
+    verbs = [verb for verb in lemmas(words[0]).get("verb", ()) if verb != words[0]]
+    if words[1:] in (["place"], ["date"], ["year"]):
+        return any(meanings(verb, "v").may_be(As.FOUNDING) for verb in (*verbs, meanings(words[0]).verb))
+    doers = [verb.removesuffix("e") + ending for verb in verbs for ending in ("er", "or")]
+    passive = words[1:] == ["by"] or (
+        words[0].endswith("ing") and meanings(words[-1]).may_be(As.ORGANISATION)
+    )
+    return passive and any(meanings(doer).mostly(As.OF_THINGS) for doer in doers)
 
 
 def gist(name: str) -> str:

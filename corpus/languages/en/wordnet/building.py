@@ -9,13 +9,17 @@ from pathlib import Path
 
 from plansmith.corpus.languages.en.lexicon import plurals
 from plansmith.corpus.languages.en.wordnet import TABLE
-from plansmith.corpus.languages.en.wordnet.classes import MEANINGS, NAMED, As
+from plansmith.corpus.languages.en.wordnet.classes import MEANINGS, NAMED, SURE_BY_VALUE, As
 from plansmith.corpus.languages.en.wordnet.database import Database, Synset
 
 _USUAL, _LIKELY, _POSSIBLE = 0.35, 0.2, 0.04
 """The shares of a word's uses."""
 _DOERS = {As.PERSON, As.ORGANISATION}
 _TRANSITIVE = {8, 9, 10, 11}
+_OBJECTLESS, _BY_ITSELF = {1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 27, 28, 34, 35}, {1, 4}
+"""The numbers of the sentence frames with an object, with none, and with none and a thing for a subject."""
+_HAPPENINGS, _OUTCOMES = {4, 11, 22}, {10, 21, 26, 28}
+"""The lexicographers' files of acts, events and processes; and of messages, gains, states and times."""
 _LINK = r"(?:of|in|by|to|from|with|at|for|on|and|or)"
 _PHRASE_ENDS = rf"(?=[;,)\"]|$| (?:{_LINK}|that|which|who|is|was|used)\b)"
 _NAME = re.compile(rf"\b(the|in|of|at|to|from|by|on) (?:[A-Z][a-z]+ )+([A-Z][a-z]+)(?! of){_PHRASE_ENDS}")
@@ -55,6 +59,45 @@ class TableBuilder:
                 shares[kind] += share
         return shares
 
+    @staticmethod
+    def _made_from(noun: str, sense: Synset) -> list[tuple[str, Synset]]:
+        """The verbs that a noun is made from in one of its meanings, each with its own."""
+        return [
+            (other.words[end - 1], other)
+            for symbol, other, start, end in sense.links
+            if symbol == "+" and other.part == "v" and sense.words[start - 1] == noun
+        ]
+
+    def _deed(self, noun: str) -> str:
+        """The verb for what happens in a noun. One that is spelt as its verb must be a happening itself."""
+        votes: dict[str, float] = defaultdict(float)
+        # WordNet links "approval" to "approbate" alone.
+        stems = re.findall(r"(\w{5,})al$", noun)
+        unlinked = [stem + "e" for stem in stems if self._database.total_uses(stem + "e", "v")]
+        for sense, share in self._database.shares(noun, "n").items():
+            if {As.CONTEST, As.OCCASION}.isdisjoint(self._classes(sense)):
+                for verb in dict.fromkeys([*dict(self._made_from(noun, sense)), *unlinked]):
+                    files = _HAPPENINGS | _OUTCOMES if verb != noun else _HAPPENINGS
+                    used = verb != noun or self._database.total_uses(verb, "v") > 0
+                    votes[verb] += share * (used and sense.file in files and verb[:3] == noun[:3])
+        verb = max(votes, key=lambda one: (votes[one], self._database.total_uses(one, "v")), default="")
+        return verb if votes[verb] >= _LIKELY else ""
+
+    def _grammar(self, word: str, part: str) -> Iterator[As]:
+        """The classes that show in a verb's frames, and in how often a noun is a verb."""
+        shares = self._database.shares(word, "v")
+        alone = [
+            share for one, share in shares.items() if one.frames & _BY_ITSELF or not one.frames & _TRANSITIVE
+        ]
+        if part == "v" and sum(alone) >= _USUAL:
+            yield As.ACTIVE
+        as_noun, as_verb = (self._database.total_uses(word, own) for own in "nv")
+        taking = sum(share for one, share in shares.items() if one.frames & _TRANSITIVE)
+        if part == "v" and sum(share for one, share in shares.items() if one.frames <= _OBJECTLESS) > 1 / 2:
+            yield As.INTRANSITIVE
+        if part == "n" and as_verb > 3 * as_noun + 3 and taking >= _USUAL:
+            yield As.VERB
+
     def _verb(self, noun: str) -> tuple[str, set[As]]:
         """The transitive verb of a noun for a doer or a deed, and whether that is making or keeping."""
         shares = self._database.shares(noun, "n")
@@ -64,11 +107,7 @@ class TableBuilder:
         senses = {one: share for one, share in senses.items() if self._no_doers.isdisjoint(one.ancestors)}
         votes: dict[tuple[str, As], float] = defaultdict(float)
         for sense, share in senses.items():
-            verbs = [
-                (other.words[end - 1], other)
-                for symbol, other, start, end in sense.links
-                if symbol == "+" and sense.words[start - 1] == noun
-            ]
+            verbs = self._made_from(noun, sense)
             # WordNet lacks some of these links, such as that from "creator" to "create".
             for stem in (noun[:-2], noun[:-2] + "e") if sense in doers else ():
                 verbs += [(stem, other) for other in self._database.senses.get((stem, "v"), ())[:1]]
@@ -116,20 +155,28 @@ class TableBuilder:
                     found[words[-1]].add(As.SURNAME)
         return found
 
+    def _is_initials(self, word: str) -> bool:
+        return len(word) > 2 and all(word.upper() in one.words for one in self._database.senses[word, "n"])
+
     def rows(self) -> Iterator[str]:
         """Each word and its part of speech, with its usual and possible classes as bits, and its verb."""
         for word, part in self._database.senses:
             if part in "nv" and word.isalpha() and self._database.shares(word, part):
                 shares = self._shares(word, part)
                 verb, more = self._verb(word) if part == "n" else ("", set())
-                more |= set(self._counted(word) if part == "n" else ())
+                if part == "n" and (deed := self._deed(word)) and verb in ("", deed):
+                    verb, more = deed, more | {As.DEED}
+                more |= {*self._grammar(word, part), *(self._counted(word) if part == "n" else ())}
                 more |= {As.WITH_ARTICLE} if shares.pop(As.WITH_ARTICLE, 0) >= _LIKELY else set()
                 usual, possible = (
                     more.union(kind for kind, share in shares.items() if share >= least)
                     for least in (_USUAL, _POSSIBLE)
                 )
+                possible |= SURE_BY_VALUE.intersection(shares)
                 if possible or part == "n":
                     yield f"{word},{part},{_bits(usual)},{_bits(possible - usual)},{verb}"
+            elif part == "n" and word.isalpha() and self._is_initials(word):
+                yield f"{word},n,{_bits({As.INITIALS})},,"
         for name, classes in self._names().items():
             if classes and "," not in name:
                 yield f"{name},n,{_bits(classes)},,"

@@ -81,6 +81,10 @@ class Database:
         word, part, number = name.split(".")
         return self.senses[word, part][int(number) - 1]
 
+    def total_uses(self, word: str, part: str) -> int:
+        """How often a word was tagged as a part of speech."""
+        return sum(self.uses[word, part, at + 1] for at in range(len(self.senses.get((word, part), ()))))
+
     def shares(self, word: str, part: str) -> dict[Synset, float]:
         """How likely each meaning of a word is, names aside. Untagged ones go by their order.
 
