@@ -41,7 +41,12 @@ from plansmith.realizer.microplanning.referring import (
     next_focus,
     write_sentence,
 )
-from plansmith.realizer.microplanning.revision import elide_repeats, part_conjuncts, set_off_relatives
+from plansmith.realizer.microplanning.revision import (
+    elide_repeats,
+    opens_alike,
+    part_conjuncts,
+    set_off_relatives,
+)
 
 CARRY_ON = -2
 """In place of a focus: whatever the group before left in focus."""
@@ -142,14 +147,16 @@ def _write_group(
         start, end = end, last[end, _END]
         # Triples are grouped by chance, so a comma would tie together what has nothing in common.
         linked = known[facts[group[firsts[start]], SUBJECT]] & PROPER != 0
-        joined = last[start, _JOINT] != 0 and not (joined or linked)
-        if joined:
-            out[size - 1], out[size] = COMMA, CONJUNCTION
-            size += 1
+        was_joined, joined = joined, last[start, _JOINT] != 0 and not (joined or linked)
         sentence, entities = (
             last[end, _SENTENCE:][: last[end, _LENGTH]],
             last[end, _SENTENCE:][last[end, _LENGTH] :],
         )
+        if start and not was_joined and opens_alike(classes, out[opening:size], sentence):
+            out[size - 1], joined = CONJUNCTION, True
+        elif joined:
+            out[size - 1], out[size] = COMMA, CONJUNCTION
+            size += 1
         focus = last[start, _FOCUS]
         opening = opening if joined else size
         size = write_sentence(

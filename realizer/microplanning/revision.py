@@ -61,6 +61,8 @@ def part_conjuncts(classes: Ints, known: Ints, out: Ints, opening: int, size: in
                 parted = _has_verb(classes, out, at + 1, size)
                 if parted and verb == _is(classes, out[joint + 1], VERB):
                     out[joint], parted = COMMA, False
+            elif joint >= 0 and out[joint + 1] == out[at + 1] and _is(classes, out[at + 1], BINDING):
+                out[joint] = CONJUNCTION if _has_verb(classes, out, at + 1, size) else COMMA
             joint = at
             if parted or (pronoun and known[entity] & PROPER):
                 size, joint = _insert_comma(out, at, size), -1
@@ -105,6 +107,26 @@ def _shared_subject(classes: Ints, out: Ints, opening: int, verb: int, start: in
         if out[opening + at] < 0 or out[opening + at] != out[start + at]:
             return 0
     return count
+
+
+@subroutine
+def opens_alike(classes: Ints, sentence: Ints, following: Ints) -> bool:
+    """Whether a sentence with one verb has the next one's subject and verb, so that both can be said once.
+
+    "The plan is to rest. The plan is to eat." The word after the verb must be one that can be repeated.
+    """
+    verbs = verb = 0
+    for at, symbol in enumerate(sentence):
+        if symbol in (COMMA, CONJUNCTION):
+            return False
+        if _is(classes, symbol, VERB):
+            verbs, verb = verbs + 1, at
+    if verbs != 1 or not verb or verb + 2 > len(following) or not _is(classes, sentence[verb + 1], BINDING):
+        return False
+    for at in range(verb + 2):
+        if sentence[at] < 0 or sentence[at] != following[at] or _is(classes, sentence[at], NEGATION):
+            return False
+    return True
 
 
 @subroutine

@@ -197,6 +197,9 @@ def part_conjuncts(classes, known, sentence):
                     out[joint], parted = s.COMMA, False
             else:
                 parted = chained and (pronoun or is_verb(after[0]))
+                bound = chained and before[0] == after[0] >= 0 and classes[after[0]] & r.BINDING
+                if bound and not any(map(is_verb, after)):
+                    out[joint] = s.COMMA
             out += [s.COMMA] * bool(parted or (pronoun and known[s.unpack(after[0])[1]] & r.PROPER))
             joint = len(out) if out[-1] != s.COMMA else None
         out.append(symbol)

@@ -134,3 +134,25 @@ def test_a_catalogue_keeps_its_article_and_its_topic_is_understood_after_an_item
     assert write(realizer, row, groups).text == (
         "The Zed lamp costs $44. Oa weighs 150 grams. Delivery takes 30 days."
     )
+
+
+def test_sentences_of_one_group_that_open_alike_are_joined():
+    name, rows = names(33), []
+    for at in range(30):
+        data = {
+            "name": next(name),
+            "town": next(name),
+            "rest": 2 + at % 9,
+            "food": next(name),
+            "walk": 20 + at,
+        }
+        parts = ["rest for {rest} hours", "eat at {food}", "walk {walk} miles"]
+        text = "{name} is in {town}. " + " ".join(f"The plan is to {part}." for part in parts)
+        rows.append({"data": data, "texts": [text.format(**data)]})
+    realizer, row = (
+        learn(rows)[0],
+        {"data": {"name": "Oa", "town": "Ely", "rest": 3, "food": "Ub", "walk": 25}},
+    )
+    assert write(realizer, row, [[1], [2, 3], [4]]).text.endswith(
+        "plan is to rest for 3 hours and to eat at Ub. The plan is to walk 25 miles."
+    )
