@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +54,7 @@ class Shard(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """It travels to workers by pickle, and is never stored."""
+    """It travels to workers by pickle, without the records' texts, and is never stored."""
 
     records: tuple[Record, ...]
     domain: Domain
@@ -77,6 +77,9 @@ class Problem:
     """A user's realizer, which takes the place of the folds."""
     shards: tuple[Shard, ...]
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"records": tuple(record._replace(texts=()) for record in self.records)}
+
     def word_number(self, word: str) -> int:
         """A word as the aligner knows it."""
         return self.word_numbers.get(word, UNKNOWN)
@@ -88,11 +91,18 @@ class Problem:
 
 def corpus_information(corpus: TaggedCorpus, scoring: Scoring, background: str | None = None) -> Information:
     """Information content from the user's separate text or, without one, from the corpus."""
+    own = (text_words(text) for _, texts in corpus.records for text in texts)
+    return _information(own, corpus.language, scoring, background)
+
+
+def _information(
+    own: Iterable[list[str]], language: str, scoring: Scoring, background: str | None
+) -> Information:
     if background is None:
-        return Information((text_words(text) for _, texts in corpus.records for text in texts), scoring)
+        return Information(own, scoring)
     if not background.strip():
         raise PlansmithError("the background text for information content is empty")
-    return Information([words(background, corpus.language)], scoring)
+    return Information([words(background, language)], scoring)
 
 
 def build_problem(
@@ -107,9 +117,10 @@ def build_problem(
     choices: Choices = NO_CHOICES,
 ) -> Problem:
     """Prepare to score any genome over the leaves of `plan`. F_C counts every record, with a text or not."""
-    records = tuple(record._replace(texts=()) for record, _ in corpus.records)
+    records = tuple(record for record, _ in corpus.records)
     texts = [[text_words(text) for text in texts] for _, texts in corpus.records]
-    references, numbers = encode_references(texts, corpus_information(corpus, scoring, background))
+    information = _information(chain.from_iterable(texts), corpus.language, scoring, background)
+    references, numbers = encode_references(texts, information)
     # The corpus's own holds its facts already.
     domain = corpus.domain if plugin or folds[0].domain == corpus.domain else folds[0].domain
     cover = None if plugin else Stage(folds[0]).cover

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from plansmith.corpus.compiled import kernel, subroutine
 from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale
+from plansmith.corpus.memo import BoundedDict
 
 Shares = NDArray[np.float64]
 
@@ -23,6 +24,7 @@ _NOT_THE_SIGN = 2.0
 """What a range costs more where the sign might do."""
 _FROM_AFAR = 0.05
 _MOST_CUTS = 40
+_REMEMBERED_BYTES = 16 << 20
 _SLACK = 1e-3
 """More than any error of rounding in a bound."""
 
@@ -96,6 +98,8 @@ class Scanner:
         self._most_tests = sum(len(SIGNS) + (min(len(c.keys), _MOST_CUTS) + 1) ** 2 for c in columns)
         self._of_item = np.array([column.fields[0].startswith(kind) for column in columns], np.bool_)
         self._terms: dict[tuple[str, ...], _Terms] = {}
+        self._totals = BoundedDict[bytes, Shares](_REMEMBERED_BYTES)
+        """Some rows -> how many of them each cell has. Many words are tried on the same."""
 
     def _terms_of(self, near: tuple[str, ...]) -> _Terms:
         if near not in self._terms:
@@ -118,13 +122,12 @@ class Scanner:
         lines, ranks = np.empty((self._most_tests, EVIDENCE + 1)), np.empty(len(layout.signs), np.int64)
         if not (self.columns and 0 < happened < len(rows)):
             return Scanned(lines[:0], ranks)
-        counts = np.zeros((2, len(ranks)))
-        _tally(
-            layout.cells,
-            np.ascontiguousarray(rows, np.int64),
-            np.ascontiguousarray(shares, np.float64),
-            counts,
-        )
+        rows, counts = np.ascontiguousarray(rows, np.int64), np.zeros((2, len(ranks)))
+        _tally(layout.cells, rows, np.ascontiguousarray(shares, np.float64), counts[0])
+        if (totals := self._totals.get(key := rows.tobytes())) is None:
+            _tally(layout.cells, rows, np.ones(len(rows)), totals := np.zeros(len(ranks)))
+            self._totals.keep(key, totals, totals.nbytes + len(key))
+        counts[1] = totals
         weights = np.where(self._of_item, 1.0, independent)
         sums = float(len(rows)), happened, least - _SLACK
         count = _scan(
@@ -149,13 +152,11 @@ class Scanner:
 
 @kernel
 def _tally(cells: NDArray[np.int32], rows: Rows, shares: Shares, counts: Shares) -> None:
-    """For each cell, how often the thing happens in its rows, and how many they are."""
+    """For each cell, how often the thing happens in its rows."""
     for at in range(len(rows)):
-        for column in range(cells.shape[1]):
-            counts[1, cells[rows[at], column]] += 1
         if shares[at]:
             for column in range(cells.shape[1]):
-                counts[0, cells[rows[at], column]] += shares[at]
+                counts[cells[rows[at], column]] += shares[at]
 
 
 @subroutine

@@ -142,7 +142,7 @@ class Domain:
         kinds, facts = [EntityKind.VALUE], list[Fact]()
         resources: dict[Value, int] = {}
         items: dict[int, int] = {}
-        owners = [-1 if m.linked else self._owner(messages, m.type, m.slots) for m in messages]
+        owners = [-1 if m.linked or len(m.slots) < 2 else self._owner(messages, *m[:2]) for m in messages]
         times = Counter(message.type for message in messages)
         topic = -1
 
@@ -157,6 +157,9 @@ class Domain:
                     if name not in resources:
                         resources[name] = entity((number, at, None), EntityKind.RESOURCE)
                 facts.append(Fact(kind, resources[slots[0][1]], resources[slots[1][1]], number, WHOLE))
+                continue
+            if len(slots) == 1 and slots[0][0] == "value" and kind != self.topic:
+                facts.append(make(Fact, (kind, RECORD, entity((number, 0, kind)), number, 0, "", "")))
                 continue
             subject = items.get(owners[number], RECORD)
             own = {slot: at for at, (slot, _) in enumerate(slots) if not is_owner(kind, slot)}
@@ -204,6 +207,9 @@ def find_domain(records: Sequence[Record], topic: str | None = None) -> Domain:
         met: set[str] = set()
         for kind, slots, linked in record.messages:
             if linked:
+                continue
+            if len(slots) == 1 and slots[0][0] == "value":
+                fields[kind][parse_value(slots[0][1]).text] += 1
                 continue
             own = {slot: value for slot, value in slots if "." not in slot or not is_owner(kind, slot)}
             for slot, value in own.items():

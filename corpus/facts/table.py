@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from plansmith.corpus.facts.typed import Typed
@@ -46,6 +46,13 @@ class Fact(NamedTuple):
     """The record's own name for it, where a role has given it another type."""
     member: str = ""
     """The member that names the item, in a fact that lists one."""
+
+
+@lru_cache(maxsize=1 << 14)
+def _names(subject: int, kind: str, own: str, member: str, triple: bool) -> list[tuple[int, str]]:
+    # Vocabularies tell `leader` from `Leader`; a field's name may be spelt in any way.
+    names = {kind} if triple else {name_key(kind), name_key(own)}
+    return [(subject, name) for name in names | ({name_key(f"{kind}.{member}")} if member else set()) if name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,13 +156,11 @@ class Structure:
 
     @cached_property
     def _by_name(self) -> dict[tuple[int, str], tuple[int, ...]]:
-        table: dict[tuple[int, str], list[int]] = {}
+        table: dict[tuple[int, str], tuple[int, ...]] = {}
         for number, fact in enumerate(self.facts):
-            # Vocabularies tell `leader` from `Leader`; a field's name may be spelt in any way.
-            names = {fact.type} if self.is_triple(fact) else {name_key(fact.type), name_key(fact.field)}
-            for name in names | ({name_key(f"{fact.type}.{fact.member}")} if fact.member else set()):
-                table.setdefault((fact.subject, name), []).append(number)
-        return {key: tuple(numbers) for key, numbers in table.items()}
+            for key in _names(fact.subject, fact.type, fact.field, fact.member, self.is_triple(fact)):
+                table[key] = (*table[key], number) if key in table else (number,)
+        return table
 
     def _named(self, subject: int, name: str) -> tuple[int, ...]:
         return self._by_name.get((subject, name)) or self._by_name.get((subject, name_key(name)), ())

@@ -33,8 +33,10 @@ def schema(records: Iterable[Record]) -> dict[str, list[str]]:
     """Each message type of the records, with the names of its slots."""
     slots: dict[str, dict[str, None]] = {}
     for record in records:
-        for message in record.messages:
-            slots.setdefault(message.type, {}).update(dict.fromkeys(name for name, _ in message.slots))
+        for kind, own, _ in record.messages:
+            names = slots.setdefault(kind, {})
+            for name, _ in own:
+                names[name] = None
     return {kind: list(names) for kind, names in slots.items()}
 
 
@@ -61,9 +63,8 @@ class Names:
         """The message type that a field or predicate of this name has."""
         if name in self.exact:
             return name
-        if self._learning:
-            return self._types.setdefault(name_key(name), tidy(name))
-        return self._types.get(name_key(name)) or tidy(name)
+        known = self._types.get(name_key(name))
+        return known or (self._types.setdefault(name_key(name), tidy(name)) if self._learning else tidy(name))
 
     def slot(self, kind: str, name: str) -> str:
         """The slot of a message type that a member of this name fills."""

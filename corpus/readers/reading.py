@@ -133,7 +133,7 @@ def _texts_say_id(rows: list[Row], columns: list[str], options: ReadOptions) -> 
 def _facts(record: Record) -> Hashable:
     """Equal for the same data in any order of fields or triples. The order within a list counts."""
     facts = [
-        (kind, linked, tuple((slot, plain(value, False)) for slot, value in slots))
+        (kind, linked, *[(slot, plain(value, False)) for slot, value in slots])
         for kind, slots, linked in record.messages
     ]
     return tuple(sorted(facts, key=lambda fact: fact if fact[1] else fact[:2]))

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import islice
+from functools import cache
+from itertools import chain, islice
 
 from plansmith.corpus.annotations import Kind, Mention, Said, TaggedCorpus, TaggedRecord, TaggedSentence
 from plansmith.corpus.facts.table import RECORD, Facts
@@ -78,6 +79,16 @@ def _amounts(facts: Facts) -> dict[str, tuple[int, Decimal]]:
     }
 
 
+def _unsaid(facts: Facts, text: _Text) -> set[str]:
+    """The types of the numbers that a text leaves out."""
+    left = set(range(len(facts.facts))).difference([one.fact for sentence in text for one in sentence.said])
+    return {
+        facts.facts[n].type
+        for n in left
+        if facts.facts[n].message >= 0 and facts.value(n).sort is Sort.NUMBER
+    }
+
+
 def _replaced(uses: list[int], amounts: Mapping[int, Decimal], spelt: Container[int]) -> float:
     """Of the texts in a range where a number, else spelt, is not, the share that has some sentence; or 0."""
     if sum(text not in amounts or text in spelt for text in uses) > _SLIPS * len(uses):
@@ -101,7 +112,13 @@ def _tag_stand_ins(corpus: TaggedCorpus) -> TaggedCorpus:
         for at, sentence in enumerate(text):
             if span := _remark(sentence, language):
                 forms[tuple(map(str.lower, sentence.tokens[span[0] : span[1]]))][number] = at, *span
-    common = [uses for uses in forms.values() if len(uses) >= _LEAST_TEXTS]
+    unsaid = cache(lambda number: _unsaid(*texts[number]))
+    common = [
+        uses
+        for uses in forms.values()
+        if len(uses) >= _LEAST_TEXTS
+        if any(len(uses) - n <= _SLIPS * len(uses) for n in Counter(chain(*map(unsaid, uses))).values())
+    ]
     if not common:
         return corpus
     amounts: defaultdict[str, dict[int, Decimal]] = defaultdict(dict)

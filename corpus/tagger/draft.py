@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 from plansmith.corpus.annotations import Kind, Mention
 from plansmith.corpus.facts.table import RECORD, EntityKind, Facts
 from plansmith.corpus.languages import Language
+from plansmith.corpus.records import make
 from plansmith.corpus.tokens import find_paragraphs, fold, locate_tokens, sentence_ends
 from plansmith.corpus.values import Style
 from plansmith.corpus.words import name_terms
@@ -195,7 +196,7 @@ class Draft:
         if len(self.ends) > 1:
             end = min(end, self.sentence(start)[1])
         self.claim(start, end)
-        self.mentions.append(Mention(start, end, entity, kind, style, expression))
+        self.mentions.append(make(Mention, (start, end, entity, kind, style, expression)))
 
     def accept(self, match: Match, entity: int) -> None:
         """Make a match a mention. Part of a long value says the fact, but must not be said for it again."""

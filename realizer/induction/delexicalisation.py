@@ -109,8 +109,13 @@ class Abstractor:
     def _words(self, sentence: TaggedSentence, end: int) -> list[list[Unit | int]]:
         cells: list[list[Unit | int]] = []
         plain, counted = self._plain, False
+        number: int | None
+        values = {m.start for m in sentence.mentions if m.style and m.kind == Kind.LITERAL}
         for at, token in enumerate(sentence.tokens[:end]):
-            if counted or (number := plain.get(token)) is None:
+            if at in values and token[-1].isdigit():
+                # It becomes a slot or is unusable, and so need not swell the lexicon.
+                number, counted = UNUSABLE, True
+            elif counted or (number := plain.get(token)) is None:
                 number = self._word(sentence, at)
                 if not counted and token.isalpha() and token.islower():
                     plain[token] = number

@@ -11,6 +11,7 @@ from plansmith.corpus.facts.pools import pool_of
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
+from plansmith.corpus.records import make
 from plansmith.corpus.tagger.items import named_items
 from plansmith.realizer.induction.values.value_classes import Signature, Variety
 from plansmith.realizer.induction.values.value_words import ValueWords
@@ -105,9 +106,10 @@ class RunFinder:
 
     def _singles(self, sentence: TaggedSentence, facts: Facts) -> list[Saying]:
         said, members = dict(sentence.said), dict[int, list[int]]()
-        for number in list(said) if facts.structure.links else ():
-            link = facts.structure.links.get(facts.facts[number].subject, -1)
-            if link >= 0 and facts.facts[link].type in self._subject_lists:
+        links, own_facts = facts.structure.links, facts.facts
+        for number in [number for number in said if own_facts[number].subject in links] if links else ():
+            link = links[own_facts[number].subject]
+            if own_facts[link].type in self._subject_lists:
                 said.pop(link, None)
             elif link in said and len(facts.structure.siblings(number)) == 1:
                 members.setdefault(link, []).append(number)
@@ -125,7 +127,7 @@ class RunFinder:
                 mentions = (*mentions, *[places[member] for member in own])
                 spans = [sentence.mentions[at] for at in mentions[1:]]
                 first, last = min(spans), max(spans)
-            found.append(Saying(first.start, last.end, last.end, number, variety, mentions))
+            found.append(make(Saying, (first.start, last.end, last.end, number, variety, mentions)))
         return found
 
     def _suffix(self, sentence: TaggedSentence, before: Saying, run: Saying) -> int:

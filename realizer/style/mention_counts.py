@@ -10,11 +10,12 @@ from plansmith.corpus.annotations import Kind, Mention, TaggedSentence
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import LANGUAGES
-from plansmith.corpus.records import Value
+from plansmith.corpus.records import Value, make
 from plansmith.corpus.values import Digits, Style, shape_of
 from plansmith.realizer.style.house_style import PERSON, PLURAL, Position
 
 _MOST_PLACES = 8
+_NAMING = Kind.LITERAL, Kind.DESCRIPTION
 
 Spelt = Counter[tuple[Value, str, Style | None]]
 """Values, or the shapes of long ones, each with its spelling and its style."""
@@ -57,7 +58,7 @@ def owns_article(sentence: TaggedSentence, mention: Mention, ends_name: Containe
 
 def entity_roles(facts: Facts) -> dict[int, list[Position]]:
     """For each entity with a value, the slots that it fills."""
-    roles = {fact.object: [Position(fact.type, "value")] for fact in facts.facts}
+    roles = {fact.object: [make(Position, (fact.type, "value"))] for fact in facts.facts}
     return roles | {
         entity: [Position(*role) for role in own] for entity, own in facts.structure.roles.items()
     }
@@ -96,7 +97,7 @@ class Tally:
         """Count the mentions in one record's texts."""
         roles, resources = entity_roles(facts), facts.structure.roles
         known = [
-            value and Referent(value.raw, value.text, roles[at][0], at in resources)
+            value and make(Referent, (value.raw, value.text, roles[at][0], at in resources))
             for at, value in enumerate(facts.values)
         ]
         sorts = [
@@ -154,16 +155,13 @@ class Tally:
         self, text: Sequence[TaggedSentence], known: Sequence[Referent | None], sorts: Sequence[Sort]
     ) -> None:
         named: set[int] = set()
-        for sentence, mention in ((own, one) for own in text for one in own.mentions):
-            entity = known[mention.entity]
-            if (
-                entity
-                and mention.kind in (Kind.LITERAL, Kind.DESCRIPTION)
-                and sorts[mention.entity] is Sort.TEXT
-            ):
-                if mention.entity in named:
-                    self.later[entity][mention_text(sentence, mention).lower()] += 1
-                named.add(mention.entity)
+        for sentence in text:
+            for mention in sentence.mentions:
+                entity = known[mention.entity]
+                if entity and sorts[mention.entity] is Sort.TEXT and mention.kind in _NAMING:
+                    if mention.entity in named:
+                        self.later[entity][mention_text(sentence, mention).lower()] += 1
+                    named.add(mention.entity)
 
     def _number(self, text: str, mention: Mention, entity: Referent, sort: Sort) -> None:
         value, style = entity.value, mention.style

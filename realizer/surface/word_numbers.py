@@ -1,6 +1,7 @@
 """The realizer as the fitness uses it: many groups at once, as the numbers of their words."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from plansmith.realizer.grammar.tagset import PATTERN_TAGS
 from plansmith.realizer.microplanning.aggregation import say_groups
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.microplanning.scenes import Scene
+from plansmith.realizer.microplanning.variants import Variant
+from plansmith.realizer.phrasebook.notation import Placeholder
 from plansmith.realizer.realizer import Realizer
 
 _SHORT = 4
@@ -75,13 +78,13 @@ def _spell(
     return out, ends, by_name
 
 
-def _with_unit(scene: Scene, number: int) -> list[str]:
+def _with_unit(scene: Scene, at: int, number: Callable[[str], int]) -> list[int]:
     """For each tag of a fact, its value with its usual unit, if the tag says it by its type's name."""
-    variant = scene.variants[number]
+    variant = scene.variants[at]
     if variant is None or not (variant.label.sign or variant.label.unit):
-        return [""] * 2 * CHOICES
-    text = f"{variant.label.sign}{scene.names[scene.facts.facts[number].object][0]} {variant.label.unit}"
-    return [text * (tag < len(PATTERN_TAGS)) for tag in variant.tags]
+        return [0] * 2 * CHOICES
+    text = f"{variant.label.sign}{scene.names[scene.facts.facts[at].object][0]} {variant.label.unit}"
+    return [number(text) * (tag < len(PATTERN_TAGS)) for tag in variant.tags]
 
 
 class Requests(NamedTuple):
@@ -114,32 +117,30 @@ class Speaker:
             [word_id(SENTENCE_END)],
             *[[word_id(word.strip(TIGHT).lower())] * bool(word.strip(TIGHT)) for word in stage.words],
         ]
-        numbers: dict[str, int] = {}
 
+        @cache
         def number(text: str) -> int:
-            if text not in numbers:
-                numbers[text] = len(spelt)
-                spelt.append([word_id(token.lower()) for token in tokenize(text)])
-            return numbers[text]
+            spelt.append([word_id(token.lower()) for token in tokenize(text)])
+            return len(spelt) - 1
 
-        names = []
+        @cache
+        def about(variant: Variant | None) -> tuple[int, int, bool, list[Placeholder]]:
+            label, tag = (variant.label[1:3], variant.tags[0]) if variant else (("", ""), -1)
+            return number(label[0]), number(label[1]), not stage.tagset.tags[tag].type, stage.slots(tag)
+
+        names: list[int] = []
         for scene in scenes:
             for entity, name in enumerate(scene.names):
                 pronouns = stage.pronouns(stage.gender(scene, entity))
-                names.append(
-                    [number(text) for text in (*name, *pronouns, stage.short_name(scene, entity)[0])]
-                )
-        labels: list[tuple[int, ...]] = []
+                names += map(number, (*name, *pronouns, stage.short_name(scene, entity)[0]))
+        labels: list[int] = []
         slots: list[int] = []
         for scene in scenes:
             for at, variant in enumerate(scene.variants):
-                label, tag = (variant.label[1:3], variant.tags[0]) if variant else (("", ""), -1)
-                measured = [number(text) if text else 0 for text in _with_unit(scene, at)]
-                labels.append((number(label[0]), number(label[1]), len(slots), *measured))
-                loose = not stage.tagset.tags[tag].type
-                slots += [
-                    number(stage.speller.slot(scene.facts, at, slot, loose)[0]) for slot in stage.slots(tag)
-                ]
+                one, many, loose, computed = about(variant)
+                labels += one, many, len(slots), *_with_unit(scene, at, number)
+                for slot in computed:
+                    slots.append(number(stage.speller.slot(scene.facts, at, slot, loose)[0]))
         self._names = np.array(names, np.int32).reshape(-1, _SHORT + 1)
         self._labels = np.array(labels, np.int32).reshape(-1, 3 + 2 * CHOICES)
         self._tables = (

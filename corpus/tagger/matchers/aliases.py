@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from plansmith.corpus.annotations import Kind
@@ -37,9 +38,14 @@ def tag_aliases(drafts: Sequence[Draft], language: Language) -> None:
             if draft.tokens[i][0].isupper() or not language.capital_nouns:
                 places[draft.keys[i]].append((draft, i))
     values = options.keys() & {fold(spelt) for draft in drafts for spelt in draft.facts.spelt}
-    values, uses = summed((values, {word: _count(found, options[word]) for word, found in places.items()}))
+    uses = {word: (len(found), sum(map(_has_capital, found))) for word, found in places.items()}
+    values, uses = summed((values, uses))
+    likely = {word: [one for one in options[word] if _is_likely(one, *uses[word])] for word in places}
+    held = summed({word: _holders(places[word], own) for word, own in likely.items()})
     for word, found in places.items():
-        aliases = sorted([alias for alias in options[word] if _holds(alias, *uses[word])], reverse=True)
+        aliases = sorted(
+            [one for one in likely[word] if _holds(one, held[word], uses[word][0])], reverse=True
+        )
         for draft, i in found if aliases else ():
             spelt = draft.facts.spelt
             for derived, times, name in aliases:
@@ -60,10 +66,11 @@ def _options(drafts: Sequence[Draft], language: Language) -> dict[str, list[Alia
     instead: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for draft in drafts:
         facts = draft.facts
+        free: set[str] = set()
         for entity in draft.unmentioned():
             name, slot = facts.spelt[entity], facts.slots[entity]
             if name[:1].isupper() and facts.senses[entity] == name:
-                free = {key for i, key in enumerate(draft.keys) if key.isalpha() and not draft.taken[i]}
+                free = free or set(filter(str.isalpha, compress(draft.keys, draft.free())))
                 instead[name].update(
                     [w for w in free - language.function_words if not names_slot(w, slot, language)]
                 )
@@ -81,17 +88,23 @@ def _options(drafts: Sequence[Draft], language: Language) -> dict[str, list[Alia
     return options
 
 
-def _count(found: list[tuple[Draft, int]], aliases: list[Alias]) -> tuple[int, int, Counter[str]]:
-    """A word's uses: all, those with a capital of their own, and those in a record that has each name."""
-    held = Counter([alias.name for draft, _ in found for alias in aliases if alias.name in draft.facts.spelt])
-    return len(found), sum(i > 0 and draft.tokens[i][0].isupper() for draft, i in found), held
+def _has_capital(place: tuple[Draft, int]) -> bool:
+    draft, i = place
+    return i > 0 and draft.tokens[i][0].isupper()
 
 
-def _holds(alias: Alias, uses: int, capitals: int, held: Counter[str]) -> bool:
-    """Whether the word keeps to the records that have the name, and is a name itself unless it is derived."""
-    if not alias.derived and (3 * alias.times < uses or 2 * capitals < uses):
-        return False
-    return held[alias.name] >= (_HELD_IF_DERIVED if alias.derived else _HELD) * uses
+def _is_likely(alias: Alias, uses: int, capitals: int) -> bool:
+    """Whether a word is derived from the name, or else is a name itself and often stands in for this one."""
+    return alias.derived or (3 * alias.times >= uses and 2 * capitals >= uses)
+
+
+def _holders(found: list[tuple[Draft, int]], aliases: list[Alias]) -> Counter[str]:
+    return Counter([alias.name for alias in aliases for draft, _ in found if alias.name in draft.facts.spelt])
+
+
+def _holds(alias: Alias, holders: Counter[str], uses: int) -> bool:
+    """Whether the word keeps to the records that have the name."""
+    return holders[alias.name] >= (_HELD_IF_DERIVED if alias.derived else _HELD) * uses
 
 
 def _tag(draft: Draft, start: int, entity: int, reusable: bool) -> None:

@@ -158,8 +158,9 @@ class _Counts:
         self.beginning: defaultdict[str, list[str]] = defaultdict(list)
         for words in sorted(words for words in self.words if " " not in words):
             self.beginning[words[:_STEM]].append(words)
+        lone = {words for words, count in self.words.items() if count == 1 and " " in words}
         for draft, found in zip(drafts, texts, strict=True):
-            kept = [words for words in found if self.words[words] > 1 or " " not in words]
+            kept = found - lone
             for one in {
                 sense_of(draft.facts, e) for e in draft.unmentioned() if not draft.facts.resources[e]
             }:

@@ -49,6 +49,8 @@ class _Adjunct(NamedTuple):
 
 def _ending(sentence: TaggedSentence, facts: Facts) -> _Ending | None:
     """None unless the last thing that it says, a member aside, is an item in words."""
+    if Kind.PARAPHRASE not in [mention.kind for mention in sentence.mentions]:
+        return None
     links = facts.structure.links
     members = [one for one in sentence.said if facts.facts[one.fact].subject in links]
     others = [one for one in sentence.said if one not in members]

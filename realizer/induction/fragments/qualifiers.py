@@ -15,8 +15,8 @@ _LONGEST = 2
 def _paraphrases(sentence: TaggedSentence, facts: Facts) -> Iterator[tuple[int, _Use, bool]]:
     """Each with its place among the mentions, and whether it is unusual for its value."""
     for number, (_, place) in sentence.said:
-        start, end, _, kind = sentence.mentions[place][:4] if place >= 0 else (0, 0, 0, Kind.LITERAL)
-        if kind == Kind.PARAPHRASE:
+        if place >= 0 and sentence.mentions[place].kind == Kind.PARAPHRASE:
+            start, end = sentence.mentions[place][:2]
             words = tuple(map(str.lower, sentence.tokens[start:end]))
             use = facts.facts[number].type, facts.value(number).key, words
             yield place, use, (start, end) in sentence.foreign
@@ -25,6 +25,8 @@ def _paraphrases(sentence: TaggedSentence, facts: Facts) -> Iterator[tuple[int, 
 def _shared(
     sentence: TaggedSentence, facts: Facts, usual: Container[_Use], conjunction: str
 ) -> TaggedSentence:
+    if not sentence.foreign:
+        return sentence
     tokens, mentions = tuple(map(str.lower, sentence.tokens)), list[Mention](sentence.mentions)
     for place, (kind, key, words), unusual in _paraphrases(sentence, facts):
         first, last, *rest = *mentions[place : place + 3], None, None

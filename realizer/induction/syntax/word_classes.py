@@ -1,15 +1,24 @@
 """Find the words that show where a phrase begins: finite verbs, prepositions and the conjunction."""
 
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import chain, pairwise
 
-from plansmith.corpus.annotations import Kind, TaggedCorpus
+from plansmith.corpus.annotations import Kind, TaggedCorpus, TaggedSentence
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import LANGUAGES
 
 _SHARE = 0.2
 """A participle or a noun also follows a subject now and then, by a slip; a verb does so often."""
 _LONGEST_ASIDE = 2
+
+
+def _sentences(corpus: TaggedCorpus) -> Iterator[TaggedSentence]:
+    return (sentence for _, texts in corpus.records for text in texts for sentence in text)
+
+
+def _count_tokens(corpus: TaggedCorpus) -> Counter[str]:
+    return Counter(chain.from_iterable(sentence.tokens for sentence in _sentences(corpus)))
 
 
 def _about_parties(corpus: TaggedCorpus) -> set[int]:
@@ -29,27 +38,30 @@ def _about_parties(corpus: TaggedCorpus) -> set[int]:
 def find_verbs(corpus: TaggedCorpus) -> frozenset[str]:
     """The words that often come straight after a subject pronoun, or the subject that opens a sentence."""
     language = LANGUAGES[corpus.language]
-    everywhere, after_subject = Counter[str](), Counter[str]()
+    after_subject = Counter[str]()
     of_parties = _about_parties(corpus)
-    for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
+    everywhere = _count_tokens(corpus)
+    subjects = {token for token in everywhere if token.lower() in language.subjects}
+    for sentence in _sentences(corpus):
         tokens, mentions = sentence.tokens, sentence.mentions
         # After a conjunction any kind of word may stand, so that place is no evidence either way.
-        everywhere.update(
-            [word for before, word in pairwise(("", *tokens)) if before != language.conjunction]
-        )
+        for before, word in pairwise(("", *tokens)) if language.conjunction in ("", *tokens) else ():
+            if before == language.conjunction:
+                everywhere[word] -= 1
         if language.inverts:
             after_subject.update(
                 [tokens[m.start - 1] for m in mentions if m.kind == Kind.PRONOUN and m.start > 1]
             )
-        inside = {mention.start for mention in mentions}
-        ends = [at + 1 for at, token in enumerate(tokens) if token.lower() in language.subjects]
+        ends = [] if subjects.isdisjoint(tokens) else [at + 1 for at, t in enumerate(tokens) if t in subjects]
         if mentions and mentions[0].kind not in (Kind.POSSESSIVE, Kind.PARAPHRASE):
             first = mentions[0]
             opens = first.start == 0 or (first.start == 1 and tokens[0].lower() in language.definite)
             subject = id(sentence) in of_parties or any(said.mentions[0] == 0 for said in sentence.said)
             if opens and subject and first.end not in ends:
                 ends.append(_past_an_aside(tokens, first.end))
-        after_subject.update([tokens[end] for end in ends if end < len(tokens) and end not in inside])
+        for end in ends:
+            if end < len(tokens) and end not in [mention.start for mention in mentions]:
+                after_subject[tokens[end]] += 1
     found = {
         word
         for word, count in after_subject.items()
@@ -70,7 +82,7 @@ def _past_an_aside(tokens: tuple[str, ...], end: int) -> int:
 def _lone_verbs(corpus: TaggedCorpus, known: frozenset[str]) -> Counter[str]:
     """How often a word is all that can be a sentence's verb, and an article follows: "the scan showed a"."""
     language, votes = LANGUAGES[corpus.language], Counter[str]()
-    for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
+    for sentence in _sentences(corpus):
         if known.isdisjoint(tokens := sentence.tokens) and sentence.mentions:
             first = sentence.mentions[0].start
             ends = [at for at in range(1, first) if at + 1 == first or tokens[at + 1] in language.articles]
@@ -81,14 +93,13 @@ def _lone_verbs(corpus: TaggedCorpus, known: frozenset[str]) -> Counter[str]:
 def find_openers(corpus: TaggedCorpus) -> frozenset[str]:
     """The words that mostly have an article or a name after them, as prepositions do and nouns do not."""
     articles = LANGUAGES[corpus.language].articles
-    everywhere, opening = Counter[str](), Counter[str]()
-    for sentence in (sentence for _, texts in corpus.records for text in texts for sentence in text):
-        tokens = sentence.tokens
-        everywhere.update(tokens)
-        starts = {mention.start for mention in sentence.mentions}
-        starts.update([at for at, token in enumerate(tokens) if token in articles])
-        opening.update([tokens[at - 1] for at in starts if at])
-    return frozenset(word for word, count in opening.items() if 2 * count > everywhere[word] + 2)
+    everywhere, before = _count_tokens(corpus), list[str]()
+    for sentence in _sentences(corpus):
+        tokens, starts = sentence.tokens, {mention.start for mention in sentence.mentions}
+        if not articles.isdisjoint(tokens):
+            starts.update([at for at, token in enumerate(tokens) if token in articles])
+        before += [tokens[at - 1] for at in starts if at]
+    return frozenset(word for word, count in Counter(before).items() if 2 * count > everywhere[word] + 2)
 
 
 def find_conjunction(corpus: TaggedCorpus) -> str:
