@@ -163,10 +163,17 @@ class Speaker:
         # Each group gets a copy of its facts, as if it were a record, since it has its own preferences.
         starts = self._scenes.starts[records]
         rows = np.repeat(starts[:, 0], lengths) + facts
-        starts[:, 0] = offsets[:-1]
-        scenes = self._scenes._replace(facts=self._scenes.facts[rows] | preferences, starts=starts)
+        shift = np.stack([offsets[:-1] - starts[:, 0], np.zeros_like(lengths)], axis=1)
+        # The row after its own tells how large its record is.
+        bounds = (np.stack([starts, self._scenes.starts[records + 1]], axis=1) + shift[:, None]).astype(
+            np.int32
+        )
+        starts = bounds[:, 0].copy()
+        scenes = self._scenes._replace(
+            facts=self._scenes.facts[rows] | preferences, starts=bounds.reshape(-1, 2)
+        )
         members = (np.arange(len(facts)) - np.repeat(offsets[:-1], lengths)).astype(np.int32)
-        asked = np.stack([np.arange(len(records)), focus], axis=1).astype(np.int32)
+        asked = np.stack([2 * np.arange(len(records)), focus], axis=1).astype(np.int32)
         places = np.zeros((len(records), 2), np.int64)
         said, size = [np.empty(0, np.int32)], 0
         waiting = np.unique(fold_of).tolist()

@@ -11,6 +11,7 @@ from plansmith.corpus.readers.reading import to_record
 from plansmith.corpus.tokens import words
 from plansmith.realizer.microplanning.inputs import Stage
 from plansmith.realizer.realizer import Realizer
+from plansmith.realizer.surface import word_numbers
 from plansmith.realizer.surface.word_numbers import Speaker
 from plansmith.realizer.writer import Writer
 from tests.realizer.corpora import cabins, learn, write
@@ -67,6 +68,22 @@ def test_the_fitness_sees_the_words_that_generate_writes(cabin_realizers):
     for at, (row, group) in enumerate(zip(ROWS, groups, strict=True)):
         written = words(write(folds[fold_of[at]], row, [group]).text.replace(" an ", " a "))
         assert [known[token] for token in tokens[ends[at] : ends[at + 1]]] == written
+
+
+def test_the_fitness_knows_that_a_lone_triple_is_part_of_a_longer_text(atlas_realizer, monkeypatch):
+    row = {"triples": [["Zed", "capital", "Yan"], ["Zed", "leader", "Xi"], ["Zed", "currency", "Wu"]]}
+    stage, facts, sizes = Stage(atlas_realizer), atlas_realizer.domain.facts(to_record(row)), []
+
+    def say_groups(prose, shapes, scenes, asked, *rest, real=word_numbers.say_groups):
+        sizes.extend(np.diff(scenes.starts[:, 0])[asked[:, 0]])
+        return real(prose, shapes, scenes, asked, *rest)
+
+    monkeypatch.setattr(word_numbers, "say_groups", say_groups)
+    speaker = Speaker(stage, [stage.scene(facts, stage.cover(facts, range(3)))], [0], len)
+    speaker.say(
+        [atlas_realizer], np.int32([0, 0]), np.int32([-1, 1]), np.array([0, 1, 3]), np.int32([0, 1, 2])
+    )
+    assert sizes == [3, 3]
 
 
 def test_neither_threads_nor_a_full_cache_change_a_text(cabin_realizer):
