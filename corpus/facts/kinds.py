@@ -49,12 +49,17 @@ class Kinds:
 
     def kind(self, facts: Facts, entity: int) -> str:
         """The kind of an entity, or nothing if its predicates and its name leave that open."""
-        return self.judge(facts.values[entity], self.clues(facts.structure, entity))
+        return self.judge(facts.values[entity], self._last_clues(facts.structure, entity))
 
     def clues(self, structure: Structure, entity: int) -> Clues:
         """All that `judge` needs besides the entity's value."""
         about = tuple([structure.facts[number].type for number in structure.about.get(entity, ())])
         return self._clues(about, structure.roles.get(entity, ()))
+
+    @cached_property
+    def _last_clues(self) -> Callable[[Structure, int], Clues]:
+        """Each of a wording's tests asks again."""
+        return lru_cache(maxsize=64)(self.clues)
 
     @cached_property
     def _clues(self) -> Callable[[tuple[str, ...], Roles], Clues]:

@@ -29,9 +29,9 @@ def detect(words: Iterable[str]) -> str:
 
 
 @cache
-def _months() -> Mapping[str, int]:
+def _months(*languages: Language) -> Mapping[str, int]:
     numbers = defaultdict(set)
-    for language in _KNOWN:
+    for language in languages:
         for number, name in enumerate(language.months, 1):
             for spelt in (name, name[:3], name[:4], language.short_months[number - 1].rstrip(".")):
                 numbers[fold(spelt)].add(number)
@@ -41,4 +41,5 @@ def _months() -> Mapping[str, int]:
 
 def month_number(name: str) -> int:
     """The month that a name or its abbreviation means in any known language; 0 if none."""
-    return _months().get(fold(name), 0)
+    # Each language's names take a moment to load. None disputes one of the first's.
+    return _months(_KNOWN[0]).get(folded := fold(name)) or _months(*_KNOWN).get(folded, 0)

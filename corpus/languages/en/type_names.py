@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from plansmith.corpus.languages.base import word_set
@@ -263,6 +264,7 @@ def _predicate(words: list[str], shape: str) -> list[str] | None:
     return ["is", first] if words == ["near"] else None
 
 
+@lru_cache(maxsize=1 << 12)
 def label(name: str, holds: bool | None, shape: str) -> Label:
     """How to say a type by its name, given whether it holds if it is a boolean, and its value's shape."""
     words = [_ORDINALS.get(word, word) for word in plain_words(name)]

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from plansmith.corpus.languages import LANGUAGES, is_currency_code, month_number
+from plansmith.corpus.languages import LANGUAGES, _months, is_currency_code, month_number
 from plansmith.corpus.readers.field_names import text_columns
 
 EN, DE, ES, FR, OTHER = LANGUAGES.values()
@@ -26,6 +26,10 @@ def test_each_language_has_its_locale():
 def test_a_month_is_known_by_any_name_that_is_only_its_own():
     names = ["Sept", "MÄRZ", "ene", "août", "juil", "juin", "jui", "hotel"]
     assert list(map(month_number, names)) == [9, 3, 1, 8, 7, 6, 0, 0]
+
+
+def test_no_language_disputes_the_name_of_a_month_in_english():
+    assert _months(EN).items() <= _months(EN, DE, ES, FR).items()
 
 
 @pytest.mark.parametrize(
