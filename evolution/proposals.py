@@ -21,7 +21,7 @@ from plansmith.evolution.operators import (
 from plansmith.evolution.settings import SearchSettings
 from plansmith.evolution.statistics.observation import Ints, Observations
 from plansmith.planner.plan import Plan
-from plansmith.planner.tree import LINKS
+from plansmith.planner.tree import JOINED, LINK, LINKS, table
 
 _SHARES = {JOIN: 6, PART: 4, CARRY: 3, SPLIT: 3, MERGE: 2, FOLLOW: 3}
 _HIGHER = 0.15
@@ -35,6 +35,9 @@ class Aims(NamedTuple):
     """Pairs of leaves of one tree whose messages were said one after the other."""
     links: Ints
     """Leaves whose messages led to another entity."""
+    joined: Ints
+    """For each leaf, JOINED if the start says its link's object in the same sentence. No move parts them:
+    alignment hardly tells "contains lemon, which" from "contains lemon. Lemon", but a reader does."""
 
 
 def _damped(keys: Ints) -> Ints:
@@ -59,7 +62,8 @@ def find_aims(seen: Observations, plan: Plan, tree_of: Ints) -> Aims:
     pairs = _damped(leaves[first[adjacent]] * size + leaves[second[adjacent]])
     if not len(pairs):
         pairs = np.arange(plan.starts[1]) * size + np.roll(np.arange(plan.starts[1]), -1)
-    return Aims(np.stack(np.divmod(pairs, size), axis=1), _damped(leaves[said.target >= 0]))
+    joined = table(plan.row)[:, LINK].astype(np.int64) & JOINED
+    return Aims(np.stack(np.divmod(pairs, size), axis=1), _damped(leaves[said.target >= 0]), joined)
 
 
 def draw_mutations(
@@ -83,6 +87,6 @@ def draw_mutations(
     if links.any():
         leaves = random.choice(aims.links, links.sum())
         mutations[links, KIND + 1 :] = np.stack(
-            (leaves, leaves, random.integers(LINKS, size=len(leaves))), axis=1
+            (leaves, leaves, random.integers(LINKS, size=len(leaves)) | aims.joined[leaves]), axis=1
         )
     return mutations

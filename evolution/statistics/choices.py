@@ -212,8 +212,10 @@ class _Finder:
 
     def _if_usual(self, kind: str, text: str, chances: list[_Chance], shares: Shares) -> Iterator[Choice]:
         facts = chances[0].facts
-        triple = facts.structure.is_triple(facts.facts[chances[0].number])
-        aimed = [] if triple else self._aimed(chances, shares, _is_usual)
+        # The best wording of a triple depends on the sentences round it, which no test here can see.
+        if facts.structure.is_triple(facts.facts[chances[0].number]):
+            return
+        aimed = self._aimed(chances, shares, _is_usual)
         if aimed or shares.mean() >= _USUAL:
             yield _choice(kind, text, aimed, [NEVER], chances)
 

@@ -119,6 +119,9 @@ def write_sentence(
                 before = classes[out[size - 1]] if size > opening and out[size - 1] >= 0 else 0
                 verb = at < len(sentence) and sentence[at] >= 0 and classes[sentence[at]] & VERB != 0
                 joined = size == opening or out[size - 1] == CONJUNCTION or (verb and not before & BINDING)
+                # "Made for $2 million, it grossed", though few sentences show that to be a verb.
+                worded = at < len(sentence) and sentence[at] > CONJUNCTION
+                joined = joined or (out[size - 1] == COMMA and worded and role == MENTION)
                 given = given or (owner and entity == first and subject < 0)
                 if size == opening or entity == 0:
                     subject = entity

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from typing import TypeVar
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.facts.table import RECORD, Facts
+from plansmith.corpus.facts.table import RECORD
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.realizer.style.house_style import (
     DISAMBIGUATOR,
@@ -222,12 +222,12 @@ def _learn_singulars(naming: HouseStyle, counted: dict[str, Counter[str]]) -> No
             naming.singulars[name] = usual
 
 
-def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Facts, Counter[str]]], named: bool) -> None:
+def _learn_topic(naming: HouseStyle, tally: Tally, named: bool) -> None:
     """Decide on a pronoun from the genders by which each record's writers referred to its topic."""
     language = LANGUAGES[naming.language]
     genders = Counter[str]()
     fields: dict[str, Counter[bool]] = defaultdict(Counter)
-    for facts, counts in records:
+    for facts, counts in tally.topics:
         genders += counts
         for number in facts.structure.about.get(RECORD, ()) if counts else ():
             if stated := language.genders.get(facts.value(number).text.lower()):
@@ -236,8 +236,9 @@ def _learn_topic(naming: HouseStyle, records: Iterable[tuple[Facts, Counter[str]
     naming.gender_field = max(agreeing, key=lambda name: fields[name][True], default="")
     if genders:
         usual, count = genders.most_common(1)[0]
-        # Without a name, the gender is the common noun's where nouns have one: "die Wohnung ... sie".
-        grammatical = not named and bool(naming.description) and not LANGUAGES[naming.language].natural_gender
+        # Where nouns have a gender, it is the common noun's: "die Wohnung ... sie", "le colis X ... il".
+        introduced = tally.introduced[True] > _SURE * tally.introduced.total()
+        grammatical = (introduced if named else bool(naming.description)) and not language.natural_gender
         sure = count >= _SURE * genders.total() and (usual == "n" or grammatical)
         naming.gender = usual if sure else PERSON if genders["n"] < count else ""
 
@@ -284,5 +285,5 @@ def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Co
     naming.description = next((text for text, count in tally.descriptions.most_common(1) if count), "")
     ends = [text[-1].tokens[-1] for _, texts in corpus.records for text in texts if text]
     naming.last_stop = not ends or 10 * sum(not end[-1].isalnum() for end in ends) >= len(ends)
-    _learn_topic(naming, tally.topics, corpus.topic is not None)
+    _learn_topic(naming, tally, corpus.topic is not None)
     return naming

@@ -70,6 +70,7 @@ class Tally:
     def __init__(self, language: str, verbs: frozenset[str], ends_name: Container[str]) -> None:
         self._language = LANGUAGES[language]
         self._ends_name = ends_name
+        self._determiners = self._language.articles.union(self._language.contractions.values())
         singulars = {verb: self._language.singular_verb(verb, verbs) for verb in verbs}
         self._is_plural = {
             verb: one != verb for verb, one in singulars.items() if self._language.plural_verb(one) != one
@@ -90,6 +91,8 @@ class Tally:
         """For a type of place, whether a sentence says that its subject is in it or from it."""
         self._place_size, self._counted = cache(self._language.place_size), cache(self._find_counted)
         self.descriptions = Counter[str]()
+        self.introduced = Counter[bool]()
+        """Whether the topic's name comes after an article, or after one and a noun: "le colis X"."""
         self.topics: list[tuple[Facts, Counter[str]]] = []
         """Each record, with the genders of the pronouns for its topic."""
 
@@ -199,6 +202,9 @@ class Tally:
         if cased and not (cut and not owns_article(sentence, mention, self._ends_name)):
             self.names[entity][text] += 1
         before = tokens[mention.start - 1].lower() if mention.start else ""
+        if not (mention.entity or language.natural_gender):
+            near = map(str.lower, tokens[max(0, mention.start - 2) : mention.start])
+            self.introduced[not self._determiners.isdisjoint(near)] += 1
         if entity.resource and before in language.articles - language.definite:
             self.counted[entity.text][text] += 1
         plain = before == language.article or before not in language.articles

@@ -129,6 +129,8 @@ def write_sentence(classes, sentence, entities, facts, known, units, focus):
             given = given or (owns and subject is None and names[:1] == [entity] == entities[:1])
             acts = word_is(ahead[:1], r.VERB) and not word_is(out[-1:], r.BINDING)
             opens_clause = not out or out[-1] == s.CONJUNCTION or acts
+            worded = any(word > s.CONJUNCTION for word in ahead[:1]) and _role(symbol) == s.MENTION
+            opens_clause = opens_clause or (out[-1] == s.COMMA and worded)
             subject = entity if is_topic else subject
             if given and owns and known[entity] & r.HAS_POSSESSIVE:
                 role, ahead = s.POSSESSIVE, ahead[1:]

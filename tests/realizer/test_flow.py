@@ -156,3 +156,14 @@ def test_sentences_of_one_group_that_open_alike_are_joined():
     assert write(realizer, row, [[1], [2, 3], [4]]).text.endswith(
         "plan is to rest for 3 hours and to eat at Ub. The plan is to walk 25 miles."
     )
+
+
+@pytest.mark.parametrize(("opening", "subject"), [("Der Wein ", "Er"), ("", "Oa")])
+def test_a_topic_has_the_gender_of_the_noun_that_always_introduces_it(opening, subject):
+    name, rows = names(34), []
+    for at in range(30):
+        data = {"name": next(name), "ort": next(name), "preis": 5 + at}
+        text = f"{opening}{data['name']} ist aus {data['ort']}. Er kostet {data['preis']} Euro."
+        rows.append({"data": data, "texts": [text]})
+    text = write(learn(rows)[0], {"data": {"name": "Oa", "ort": "Ub", "preis": 9}}, [[1], [2]]).text
+    assert f". {subject} kostet 9 Euro" in text
