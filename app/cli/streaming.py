@@ -4,6 +4,7 @@ import os
 import select
 import stat
 import sys
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
@@ -21,6 +22,9 @@ from plansmith.views.output_formats import Format, encoder, json_line, lines_wri
 # Enough records to pay for sending them to other processes, and few enough to stay small when they are wide.
 BATCH = 1000
 _BATCHES_AHEAD = 4
+_FEW = 10
+_WORTH_FORKING = 0.5
+"""The seconds of work in a short input that pay for other processes. The first records are the slowest."""
 # One process reads the input, and cannot feed more.
 _MOST_WORKERS = 12
 
@@ -138,22 +142,25 @@ def _in_order(
     forks = None
     with ExitStack() as stack:
         for batch in batches:
-            if workers == 1 or len(batch) < BATCH:
-                while pending:
-                    yield list(pending.popleft())
-                yield task(batch)
-                continue
-            if forks is None:
-                from plansmith.cli.forks import Forks
+            full = len(batch) == BATCH
+            if forks is None and workers > 1 and len(batch) > 3 * _FEW:
+                # The first few load the kernels for the workers; the next show what the rest will cost.
+                yield task(batch[:_FEW])
+                begun, written = time.perf_counter(), task(batch[_FEW : 2 * _FEW])
+                seconds, batch = (time.perf_counter() - begun) * len(batch) / _FEW, batch[2 * _FEW :]
+                yield written
+                if full or seconds > _WORTH_FORKING:
+                    from plansmith.cli.forks import Forks
 
-                # A few texts are written here first, so that the workers start with the kernels loaded.
-                yield task(batch[:10])
-                batch = batch[10:]
-                forks = stack.enter_context(closing(Forks(task, workers)))
-            shares, owners = _divide(batch, workers)
-            pending.append(_merged([forks.submit(*share).result for share in enumerate(shares)], owners))
-            if len(pending) > _BATCHES_AHEAD:
+                    forks = stack.enter_context(closing(Forks(task, workers)))
+            if forks and len(batch) > _FEW:
+                shares, owners = _divide(batch, workers)
+                pending.append(_merged([forks.submit(*share).result for share in enumerate(shares)], owners))
+                batch = []
+            while len(pending) > _BATCHES_AHEAD * full:
                 yield list(pending.popleft())
+            if batch:
+                yield task(batch)
 
 
 def _divide(batch: _Batch, workers: int) -> tuple[list[_Batch], list[int]]:
