@@ -126,13 +126,9 @@ class NameReadings:
         """Whether a name is built so that it needs the article: "Battle of Ayr"."""
         return False
 
-    def names_model(self, name: str, kind: str) -> bool:
-        """Whether a type's value is the name of a make of machine, and so needs the article."""
+    def needs_article(self, name: str, kind: str, slot: str) -> bool:
+        """Whether a name stands for a class or an office in this slot: "the grey heron", "the Mayor"."""
         return False
-
-    def as_portion(self, noun: str, kind: str) -> str:
-        """A common noun as it is written where a type makes it part of a mixture: "almonds"."""
-        return noun
 
     def names_thing(self, name: str) -> bool:
         """Whether a name is plainly no person's: "Apollo 8", "NASA", "Bakewell tart"."""

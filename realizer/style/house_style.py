@@ -207,8 +207,6 @@ class HouseStyle:
                 and not language.names_area(last)
             ):
                 name = start
-            if name.islower() and position.slot == "object" and text not in self.names:
-                name = language.as_portion(name, position.type)
         resource = position.slot != "value" and bool(language.article)
         return (self._with_article(text, name, position) if self.articles or resource else name), name
 
@@ -311,19 +309,13 @@ class HouseStyle:
         elif takes is None and " " in name:
             # What a position's names usually take says little about a name that ends in no common word.
             last = name.rpartition(" ")[2]
-            usual = habits.article and language.is_in_dictionary(last.lower())
+            usual = habits.article and (last.islower() or language.is_in_dictionary(last.lower()))
             takes = self.articles_by_last.get(last, self.articles_by_first.get(first, usual))
-            if position.slot == "object" and habits is _NO_HABITS:
-                takes = takes or language.names_model(name, position.type)
         elif takes is None and name.islower():
             takes = habits.article
-        if (
-            not takes
-            and text not in self.articles
-            and habits.thing is not False
-            and language.takes_article(name)
-        ):
-            takes = True
+        if not takes and text not in self.articles:
+            takes = habits.thing is not False and language.takes_article(name)
+            takes = takes or language.needs_article(name, *position)
         return f"{language.article} {name}" if takes and language.agree(language.article, name) else name
 
     def role_signs(self, positions: Collection[tuple[str, str]]) -> RoleSigns:
@@ -357,7 +349,7 @@ class HouseStyle:
         if thing is None:
             if (False not in signs.things or False in signs.persons) and language.names_thing(text):
                 return "n"
-            if True in signs.persons and language.may_name_person(text):
+            if signs.persons == {True} and language.may_name_person(text):
                 return PERSON
             # What writers call "it" in its place may be of another kind: a singer has a genre too.
             doubtful = signs.personal or (signs.strange and True in signs.things)
@@ -365,7 +357,7 @@ class HouseStyle:
                 return PERSON if signs.personal else ""
             votes = signs.things or {True for person in signs.persons if not person}
             thing = True in votes if len(votes) == 1 else None
-            thing = None if thing is False and signs.persons == {False} else thing
+            thing = None if thing is False and False in signs.persons else thing
         return "" if thing is None else "n" if thing else PERSON
 
     def topic_gender(self, facts: Facts) -> str:

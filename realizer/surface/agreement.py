@@ -44,7 +44,11 @@ class Agreement:
         """The text before a name, the name and the text after. `core` has no article, and `whole` has."""
         language, (agreeing, echo, owner, paraphrase, resource, first) = self._language, around
         indefinite = agreeing.lower() in self._indefinite
-        if agreeing and resource:
+        closed = echo and not after.removeprefix(echo).removeprefix(f" {language.conjunction} ")[:1].isspace()
+        if indefinite and resource and closed and name in language.countries and language.belonging:
+            # Writers had a people's adjective here, which no rule makes of a country: "a Danish national".
+            name, after = f"{echo.strip()} {min(language.belonging)} {whole}", after.removeprefix(echo)
+        elif agreeing and resource:
             fitted = self._style.fit_name(before.rstrip().rpartition(" ")[2], agreeing, name, echo)
             if fitted is None:
                 agreeing, fitted, after = "", whole, after.removeprefix(echo)

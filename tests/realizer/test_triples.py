@@ -198,7 +198,7 @@ def test_of_the_writers_wordings_the_one_that_is_sure_to_hold(realizer, triples,
 
 
 def test_two_types_that_read_alike_are_told_apart(realizer):
-    assert said(realizer, "Peru|leaderTitle|Mayor") == "Peru is led by Mayor."
+    assert said(realizer, "Peru|leaderTitle|Mayor") == "Peru is led by the Mayor."
     assert "leader title of Peru" in said(realizer, "Peru|leaderTitle|Mayor", "Peru|leader|Al", apart=True)
 
 

@@ -16,6 +16,7 @@ def realizer():
     for _ in range(12):
         book, song, land, tongue, town, other = (next(name) for _ in range(6))
         add(f"Jo {other}", "birthPlace", land, f"Jo {other} was born in {land}.")
+        add(f"Jo {other}", "nationality", town, f"Jo {other} is a {town} national.")
         add(land, "capital", town, f"The capital of {land} is {town}.")
         add(land, "language", tongue, f"{tongue} is spoken in {land}.")
         add(book, "shelf", other, f"{book} stands on {other}.")
@@ -53,7 +54,7 @@ def said(realizer, subject, facts):
         ("order=Poales; order=Ubales", "Oa belongs to the orders Poales and Ubales."),
         ("cityServed=Ub; cityServed=Ely", "Oa serves the cities of Ub and Ely."),
         ("locationCity=Leeds; locationCountry=England", "Oa is located in Leeds, England."),
-        ("ingredient=Apple", "Oa contains apples."),
+        ("firstAired=1983-10-03", "Oa was first aired on 1983-10-03."),
         ("predecessor=Ub", "Oa was preceded by Ub."),
     ],
 )
@@ -88,6 +89,9 @@ def test_nothing_is_read_into_a_name_that_may_mean_otherwise(realizer, facts, te
         ("speed=18.2 (kilometrePerSeconds)", " 18.2 kilometres per second."),
         ("aircraft=Avro_C-102", " the Avro C-102."),
         ("rival=Denver_Broncos", " the Denver Broncos."),
+        ("legislature=National_Assembly", " the National Assembly."),
+        ("outlet=Central_Park", " is Central Park."),
+        ("leaderTitle=Mayor", " the Mayor."),
         ("outlet=River_Seine", " the River Seine."),
     ],
 )
@@ -99,6 +103,7 @@ def test_a_value_is_written_as_an_editor_would(realizer, facts, text):
     ("facts", "text"),
     [
         ("club=Ub; position=Goalkeeper", "is a member of Ub and is a goalkeeper."),
+        ("nationality=Spain", "is a national of Spain."),
         ("formerTeam=Ub", "was formerly a member of Ub."),
         ("profession=Lawyer; deathYear=1950", "was a lawyer and died in 1950."),
         ("birthPlace=Ely; birthYear=1951", "was born in Ely in 1951."),

@@ -20,7 +20,6 @@ from plansmith.corpus.languages.labels import Ends, Form, Label, Looks, Pattern
 _WORD_END = re.compile("[ ,-]")
 _NATIONWIDE = re.compile(r"[A-Za-z]{4,}-?wide(?:$|,| [a-z])")
 _THROUGHOUT = ("throughout ", "across ", "all over ", "Throughout ", "Across ", "All over ")
-_MODEL = re.compile(r"(?!The )[A-Z][a-z]\S* .*[A-Z]-?\d")
 _THERE_ARE = re.compile(r"\b([Tt]here) (are|were) $")
 
 
@@ -132,7 +131,7 @@ class English(Language):
             for label, text, cost in (
                 ("clause", "the LABEL of SUBJECT is VALUE", 0.0),
                 ("clause", "SUBJECT 's LABEL is VALUE", 0.1),
-                ("further clause", "the LABEL is VALUE", -0.7),
+                ("further clause", "the LABEL is VALUE", -0.2),
                 ("further clause", "SUBJECT 's LABEL is VALUE", -1.7),
                 ("closed next", ", whose LABEL is VALUE", -1.5),
             )
@@ -269,11 +268,9 @@ class English(Language):
         opens = not name[0].islower() and name.partition(" ")[0].lower() not in self.function_words
         return opens and proper_names.takes_article(name, name in self.countries)
 
-    def names_model(self, name: str, kind: str) -> bool:
-        return type_nouns.gives_machine(kind) and bool(_MODEL.match(name))
-
-    def as_portion(self, noun: str, kind: str) -> str:
-        return type_nouns.as_portion(noun, kind)
+    def needs_article(self, name: str, kind: str, slot: str) -> bool:
+        shape = type_nouns.articled(kind, slot)
+        return shape is not None and proper_names.is_built_as(name, shape)
 
     def names_thing(self, name: str) -> bool:
         return name in self.countries and " " in name or proper_names.names_thing(name)

@@ -16,6 +16,9 @@ _QUALIFIER = re.compile(r" (?:of |in |at |for |\()|, ")
 _PERSONAL = re.compile(r"(?:(?:[^\W\d_][^\W\d_A-Z]*\.?-?){1,2} ){1,3}(?:[^\W\d_]|['’-]){2,}")
 _OF_A_YEAR = re.compile(r"(?:1[6-9]|20)\d\d(?:[–-]\d+ [A-Z]| [A-Z]\S+ [A-Z][a-z])")
 """A contest or a season: "2012 Summer Olympics"."""
+_MODEL = re.compile(r"(?!The )[A-Z][a-z]\S* .*[A-Z]-?\d")
+_OF_STATE = frozenset(["National", "Federal", "Royal", "Supreme"])
+"""The adjectives that make a body the only one of its kind."""
 _ISLANDS = ("ands", "ines", "ives", "amas", "elles", "ates")
 _HOMELY = re.compile(r"(?=.{,6}$)[^aeiou]*[aeiou]+[^aeiou]*(?:[aeiou][^aeiou]*)?e?(?<!um)")
 """The common nouns that are surnames too are short, and not Latin: Hall, Church, Castle."""
@@ -105,6 +108,8 @@ def takes_article(name: str, is_country: bool) -> bool:
     if name[0] in "12" and _OF_A_YEAR.match(name):
         return True
     first, space, _ = start.partition(" ")
+    if first in _OF_STATE and head.meanings.may_be(As.ORGANISATION, As.SITE):
+        return not head.meanings.may_be(As.WITHOUT_ARTICLE, As.MENTOR) and name[-1] != "s"
     if space and (_opens_water(first) or (name[-1] == "s" and _names_team(name))):
         return "," not in name
     if (
@@ -115,9 +120,26 @@ def takes_article(name: str, is_country: bool) -> bool:
         return False
     last = start.rpartition(" ")[2]
     if of:
-        return (rest[:1].isupper() or rest.startswith("the ")) and "noun" in lemmas(last.lower())
+        return (rest[:1].isupper() or rest.startswith("the ")) and (
+            "noun" in lemmas(last.lower()) or meanings(last.lower()).mostly(As.INDIVIDUAL)
+        )
     # "The Indian Air Force", but not "Indian rice" or "Turkish Airlines".
     return last.istitle() and "adj" in lemmas(first) and bool(plurals(last.lower()))
+
+
+def is_built_as(name: str, kind: As) -> bool:
+    """Whether a name is that of a make of machine, of a species or of an office, whichever is asked."""
+    if kind is As.MACHINE:
+        return bool(_MODEL.match(name))
+    _, space, last = name.rpartition(" ")
+    if kind is As.INDIVIDUAL:
+        return not space and meanings(last.lower()).mostly(As.INDIVIDUAL)
+    return bool(space) and last.islower() and _is_species(last)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_species(noun: str) -> bool:
+    return meanings(noun).mostly(As.CREATURE, As.MACHINE) and not meanings(noun).may_be(As.MATTER)
 
 
 def names_thing(name: str) -> bool:

@@ -120,7 +120,8 @@ def _dated(words: list[str], shape: str) -> Label | None:
         happened = _happened(last if _is_bound(last) else verb)
         return _verb(f"{happened} {on}") if happened else None
     happening = found.mostly(As.DEED, As.OCCASION, As.CONTEST) and not timed
-    return _own([*before, last], f"was {on}") if happening or before[0] in _TURNS and not timed else None
+    turn = before[0] in _TURNS and not (timed or is_participle(last))
+    return _own([*before, last], f"was {on}") if happening or turn else None
 
 
 def _done(words: list[str], ends: Ends) -> Label | None:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from plansmith.corpus.languages.base import word_set
 from plansmith.corpus.languages.en.lexicon import lemmas, plurals
-from plansmith.corpus.languages.en.morphology import is_participle, is_plural, plural, singular
+from plansmith.corpus.languages.en.morphology import is_participle, is_plural, singular
 from plansmith.corpus.languages.en.wordnet import As, Meanings, meanings
 from plansmith.corpus.words import name_words
 
@@ -105,16 +105,16 @@ def gives_amount(name: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def gives_machine(name: str) -> bool:
-    """Whether a type's values may be vehicles or devices."""
-    return _about(name).may_be(As.MACHINE) and not _about(name).may_be(As.SITE, As.ORGANISATION)
-
-
-def as_portion(noun: str, name: str) -> str:
-    """See `Language.as_portion`."""
-    start, space, last = noun.rpartition(" ")
-    counted = _about(name).may_be(As.COMPONENT) and {As.COUNTED, As.MATTER} <= meanings(last).usual
-    return start + space + plural(last) if counted and "," not in noun else noun
+def articled(name: str, slot: str) -> As | None:
+    """The class of the names that take "the" in a type's slot, though they may not elsewhere."""
+    found = _about(name)
+    if slot != "object":
+        return As.CREATURE if slot == "subject" else None
+    if found.may_be(As.MACHINE) and not found.may_be(As.SITE, As.ORGANISATION):
+        return As.MACHINE
+    words = plain_words(name)
+    titles = len(words) > 1 and meanings(words[-2]).mostly(As.INDIVIDUAL) and words[-1] == "title"
+    return As.INDIVIDUAL if titles else None
 
 
 def noun_size(noun: str) -> int | None:
