@@ -16,6 +16,7 @@ from plansmith.corpus.words import name_words, roots, spaced, stem
 
 _LEAST_SHARED = 6
 """The letters that two words must begin with to be related, where no endings are known."""
+_UNIT_POWER = re.compile(r"(?<=\bm) (?=[23]\b)|(?<=\b[ck]m) (?=[23]\b)")
 _WORDS = re.compile(r"(?: [^\W\d_]+(?:-[^\W\d_]+)*\b){1,3}")
 
 
@@ -87,6 +88,13 @@ class Language(WordTables, NameReadings):
         return self._locale is not None and self._locale.date_formats["short"].pattern.startswith("M")
 
     @cached_property
+    def date_layout(self) -> str:
+        """That of a `DateLayout` for running text; nothing if the months have no known names."""
+        pattern = self._locale.date_formats["long"].pattern if self._locale else ""
+        fields = {"d": "{d}", "MMMM": "{month}", "y": "{year}"}
+        return re.sub(r"'(.*?)'|\w+", lambda found: found[1] or fields[found[0]], pattern)
+
+    @cached_property
     def decimal(self) -> str:
         """The decimal mark."""
         return self._locale.number_symbols["latn"]["decimal"] if self._locale else "."
@@ -145,8 +153,15 @@ class Language(WordTables, NameReadings):
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
         """How to say a type by its name, given whether it holds if it is a boolean, and its value's shape."""
-        text = spaced(name_words(name))
+        words = name_words(name)
+        # In `nombreDeLits` a capital only shows where a word begins.
+        humped = name[0].islower() and name.isalnum()
+        text = spaced([self._in_label(word.lower() if humped and word.istitle() else word) for word in words])
+        text = _UNIT_POWER.sub("", text)
         return Label(Form.NOUN, text, text)
+
+    def _in_label(self, word: str) -> str:
+        return word
 
     def is_never_had(self, name: str, sentences: Iterable[Sequence[str]]) -> bool:
         """Whether a boolean's label only guesses at "has", and the sentences with its name never agree."""

@@ -13,7 +13,7 @@ from plansmith.corpus.languages.base import (
 )
 from plansmith.corpus.languages.dictionary import lemma
 from plansmith.corpus.languages.labels import Form, Label, listing
-from plansmith.corpus.words import fold, name_words, spaced
+from plansmith.corpus.words import fold
 
 _PARTICIPLE = re.compile(r"(?:\w*ge|be|ent|er|ver|zer)\w{2,}(?:t|en)|\w+iert")
 
@@ -104,8 +104,15 @@ class German(Language):
     patterns = listing("LABEL von SUBJECT : VALUE")
 
     def label(self, name: str, holds: bool | None, shape: str) -> Label:
-        text = spaced(name_words(name))
+        text = super().label(name, holds, shape).text
         return Label(Form.NOUN, text[0].upper() + text[1:], text[0].upper() + text[1:])
+
+    def _in_label(self, word: str) -> str:
+        """Only a noun has a lemma with a capital."""
+        other = word in self.function_words or not word.islower() or self.is_participle(word)
+        # Many a short word is a rare noun too: "pro".
+        found = lemma(word.title() if len(word) > 3 else word, self.code) or ""
+        return word.title() if found.istitle() and len(word) > 1 and not other else word
 
     def is_participle(self, word: str) -> bool:
         return word.islower() and bool(_PARTICIPLE.fullmatch(word)) and _infinitive(word) not in ("", word)

@@ -12,10 +12,11 @@ from plansmith.corpus.languages.base import (
     word_set,
 )
 from plansmith.corpus.languages.dictionary import lemma
-from plansmith.corpus.languages.labels import listing
+from plansmith.corpus.languages.labels import Form, Label, listing
 from plansmith.corpus.words import fold
 
 _PARTICIPLE = re.compile(r"(\w*(?:é|i|u|ert|uit|crit|fait|mis|pris))e?s?")
+_ELIDED = re.compile(r"\b([dl]) (?:' )?(?=[aeiouyhéèêâîô])")
 _IMPERSONAL = re.compile(
     r"(?:ne )?(?:(?:n')?y |faut |faudra |s'agit |existe |semble |pleut |neige |suffit |convient "
     r"|(?:reste|manque) (?:\d|une? |des |encore |que |plus )"
@@ -97,6 +98,10 @@ class French(Language):
     nameless = "l'entrée"
     booleans = ("non", "oui")
     patterns = listing("LABEL de SUBJECT : VALUE")
+
+    def label(self, name: str, holds: bool | None, shape: str) -> Label:
+        text = _ELIDED.sub(r"\1'", super().label(name, holds, shape).text)
+        return Label(Form.NOUN, text, text)
 
     def stands_for_nothing(self, pronoun: str, following: Sequence[str]) -> bool:
         return pronoun == "il" and bool(_IMPERSONAL.match(" ".join(following) + " "))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from plansmith.corpus.facts.table import RECORD, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES, Language
-from plansmith.corpus.values import Count, Digits, Style, UnitPlace, plain, spell
+from plansmith.corpus.values import Count, DateLayout, Digits, Style, UnitPlace, plain, spell
 from plansmith.realizer.style.short_names import Shortening, head_noun, shorten
 
 DISAMBIGUATOR = re.compile(r"_\([^()]*\)$")
@@ -214,6 +214,8 @@ class HouseStyle:
         text, sort, habits = typed.text, typed.sort, self.at(position)
         own = [*habits.whole_styles.get(sort, ())] * ("." not in text) + habits.styles.get(sort, [])
         general = self.styles.get(sort, [])
+        if sort is Sort.DATE and not general and (layout := LANGUAGES[self.language].date_layout):
+            general = [DateLayout(layout)]
         if _IDLE_ZERO.match(text):
             general = [Digits("", ".", 0, UnitPlace.BESIDE if typed.unit else UnitPlace.NONE)]
         if not own and position.slot == "object" and typed.amount and abs(typed.amount) >= _GROUPED:

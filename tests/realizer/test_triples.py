@@ -210,7 +210,7 @@ def test_two_types_that_read_alike_are_told_apart(realizer):
         (["Al Bo|given|Ub"], "Al Bo was given Ub."),
         (["Oa|starring|Al Bo"], "Oa stars Al Bo."),
         (["Oa|broadcastedBy|Ub"], "Oa was broadcast by Ub."),
-        (["Al Bo|died|1901-02-03"], "Al Bo died on 1901-02-03."),
+        (["Al Bo|died|1901-02-03"], "Al Bo died on February 3, 1901."),
         (["Al Bo|deathYear|1901"], "Al Bo died in 1901."),
         (["Oa|homeport|Ub"], "The home port of Oa is Ub."),
         (["Oa|2nd_deck|Ub"], "The second deck of Oa is Ub."),

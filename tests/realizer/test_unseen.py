@@ -36,12 +36,12 @@ def said(realizer, subject, facts):
 @pytest.mark.parametrize(
     ("facts", "text"),
     [
-        ("releaseDate=1987-03-06", "Oa was released on 1987-03-06."),
+        ("releaseDate=1987-03-06", "Oa was released on March 6, 1987."),
         ("approvalYear=2004", "Oa was approved in 2004."),
         ("openingYear=1962", "Oa opened in 1962."),
         ("yearBuilt=1931", "Oa was built in 1931."),
-        ("laidDown=1940-02-01", "Oa was laid down on 1940-02-01."),
-        ("maidenVoyage=1963-01-09", "Oa's maiden voyage was on 1963-01-09."),
+        ("laidDown=1940-02-01", "Oa was laid down on February 1, 1940."),
+        ("maidenVoyage=1963-01-09", "Oa's maiden voyage was on January 9, 1963."),
         ("locationSigned=Lund", "Oa was signed in Lund."),
         ("editing=Lee Marsh", "Oa was edited by Lee Marsh."),
         ("screenplay=Anna Bell", "Oa's screenplay is by Anna Bell."),
@@ -54,7 +54,7 @@ def said(realizer, subject, facts):
         ("order=Poales; order=Ubales", "Oa belongs to the orders Poales and Ubales."),
         ("cityServed=Ub; cityServed=Ely", "Oa serves the cities of Ub and Ely."),
         ("locationCity=Leeds; locationCountry=England", "Oa is located in Leeds, England."),
-        ("firstAired=1983-10-03", "Oa was first aired on 1983-10-03."),
+        ("firstAired=1983-10-03", "Oa was first aired on October 3, 1983."),
         ("predecessor=Ub", "Oa was preceded by Ub."),
     ],
 )
@@ -65,8 +65,8 @@ def test_a_name_and_its_value_give_a_verb(realizer, facts, text):
 @pytest.mark.parametrize(
     ("facts", "text"),
     [
-        ("releaseDate=2071-03-06", "release date of Oa is 2071-03-06."),
-        ("expectedDate=2001-03-06", "expected date of Oa is 2001-03-06."),
+        ("releaseDate=2071-03-06", "release date of Oa is March 6, 2071."),
+        ("expectedDate=2001-03-06", "expected date of Oa is March 6, 2001."),
         ("modelYear=1999", "model year of Oa is 1999."),
         ("electionYear=1999", "election year of Oa is 1999."),
         ("attendance=2000", "attendance of Oa is 2000."),

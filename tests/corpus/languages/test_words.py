@@ -51,3 +51,21 @@ def test_forms_of_a_word_have_one_stem(code, pair):
 def test_an_adjective_is_related_to_its_noun(code, pair):
     one, other = pair.split()
     assert LANGUAGES[code].related(one, other) and LANGUAGES[code].related(other, one)
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "text"),
+    [
+        ("fr", "nombreDeLits", "nombre de lits"),
+        ("fr", "chiffreDAffaires", "chiffre d'affaires"),
+        ("fr", "surface_m2", "surface m2"),
+        ("es", "númeroDeCamas", "número de camas"),
+        ("es", "vuelos a Madrid", "vuelos a Madrid"),
+        ("de", "datum_der_renovierung", "Datum der Renovierung"),
+        ("de", "anzahlBetten", "Anzahl Betten"),
+        ("de", "haustiereErlaubt", "Haustiere erlaubt"),
+        ("de", "preisProNacht", "Preis pro Nacht"),
+    ],
+)
+def test_a_name_is_cased_as_its_language_is(code, name, text):
+    assert LANGUAGES[code].label(name, None, "text").text == text
