@@ -1,6 +1,6 @@
 """A corpus after tagging: where each text says each fact."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -14,6 +14,9 @@ SUBJECT = "SUBJECT"
 """In markup and treebanks, the tag of what a message is about."""
 ADDITIONAL = "ADDITIONAL_INFORMATION"
 """In markup and treebanks, how the tags begin whose words no rule may reuse."""
+
+Span = tuple[int, int]
+"""The first token of some, and the one after the last."""
 
 
 class Kind(IntEnum):
@@ -64,9 +67,25 @@ class TaggedSentence(NamedTuple):
     """From left to right; they never overlap."""
     said: tuple[Said, ...]
     """In the order of saying. The topic's fact is not listed: it is a mention of entity 0."""
-    foreign: tuple[tuple[int, int], ...] = ()
+    foreign: tuple[Span, ...] = ()
     """Token ranges that no rule may reuse: they contradict the record or add to it."""
     paragraph: int = 0
+
+    def freed(self, spans: Set[Span]) -> "TaggedSentence":
+        """With some mentions and foreign words as ordinary words, and the facts of those unsaid."""
+        if not spans:
+            return self
+        kept = [at for at, mention in enumerate(self.mentions) if mention[:2] not in spans]
+        places = {old: new for new, old in enumerate(kept)} | {-1: -1}
+        return self._replace(
+            mentions=tuple(self.mentions[at] for at in kept),
+            said=tuple(
+                Said(fact, tuple(places.get(at, -1) for at in own))
+                for fact, own in self.said
+                if own[1] in places
+            ),
+            foreign=tuple(span for span in self.foreign if span not in spans),
+        )
 
 
 class TaggedRecord(NamedTuple):
@@ -99,6 +118,14 @@ class TaggedCorpus(NamedTuple):
         found = {kind for kind, _ in facts}
         found |= {field for kind, field in facts if not any(kind.startswith(f"{pool}.") for pool in pools)}
         return tuple(sorted(found - {"", self.topic}))
+
+    def freed(self, void: Callable[[Facts, TaggedSentence], Set[Span]]) -> "TaggedCorpus":
+        """With each sentence `freed` of the spans that are void in it."""
+        records = [
+            TaggedRecord(facts.record, tuple(tuple(s.freed(void(facts, s)) for s in text) for text in texts))
+            for facts, texts in self.with_facts()
+        ]
+        return self._replace(records=tuple(records))
 
     def with_facts(self) -> Iterator[tuple[Facts, tuple[tuple[TaggedSentence, ...], ...]]]:
         """The facts and the texts of each record."""

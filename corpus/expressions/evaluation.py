@@ -66,7 +66,8 @@ def parse_expression(text: str) -> Expression:
     called = getattr(getattr(source.tree, "func", None), "id", "")
     is_test = not (
         isinstance(source.tree, ast.BinOp)
-        or called in (*NUMERIC, "rank", "count", "figures", "unit", "weekday", "days", "months", "minutes")
+        or called
+        in (*NUMERIC, "rank", "position", "count", "figures", "unit", "weekday", "days", "months", "minutes")
     )
     return Expression(
         source.text,
@@ -206,7 +207,7 @@ class _Builder:
             by, self.local = self.build(keywords[0].value), False
             if function == "tied":
                 return Rank(by).tied
-            self.ranking = by
+            self.ranking = self.ranking or by
             if function == "rank":
                 return Rank(by)
             return self._test(ast.LtE, Rank(by), self.build(arguments[0]))
@@ -233,7 +234,16 @@ class _Builder:
         if function in OF_A_NAME:
             if name is None:
                 raise error(f"{function}() takes the name of one field")
-            self.local &= function not in ("count", "every", "figures", "is_empty", "kind", "role", "whole")
+            self.local &= function not in (
+                "count",
+                "every",
+                "figures",
+                "is_empty",
+                "kind",
+                "position",
+                "role",
+                "whole",
+            )
             self.reads.add(
                 "sort"
                 if function.removeprefix("is_") in tuple(Sort)

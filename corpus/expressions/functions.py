@@ -104,6 +104,11 @@ def _figures(scope: Scope, name: str) -> Result:
     return Decimal(sum(1 for value in values if value and value.is_figure))
 
 
+def _position(scope: Scope, name: str) -> Result:
+    own = scope.found(name)
+    return Decimal(1 + scope.facts.structure.siblings(own[0]).index(own[0])) if len(own) == 1 else None
+
+
 def _every(scope: Scope, name: str) -> Result:
     keys = {value.key for value in scope.all_values(name)}
     return keys.pop() if len(keys) == 1 else None
@@ -117,6 +122,7 @@ def count_where(name: str, test: Callable[[Scope], Result], scope: Scope) -> Res
 
 OF_A_NAME: dict[str, Callable[[Scope, str], Result]] = {
     "every": _every,
+    "position": _position,
     "whole": lambda scope, name: tuple([value.key for value in scope.all_values(name)]),
     "count": lambda scope, name: Decimal(len(scope.all_values(name))),
     "unit": _unit,

@@ -14,6 +14,8 @@ RECORD = 0
 """The entity that a record's fields are about. Its value is that of the topic field, if there is one."""
 WHOLE = -1
 """The `slot` of a fact that stands for all of its message."""
+AGAIN = "again."
+"""Before a field's name, it means that field in a slot which only refers to it, and does not say it."""
 _REMEMBERED_PARTS = 1000
 
 Roles = tuple[tuple[str, str], ...]
@@ -131,7 +133,7 @@ class Structure:
         """
         found = self._found.get((number, name))
         if found is None:
-            found = self._found[number, name] = self._find(number, name)
+            found = self._found[number, name] = self._find(number, name.removeprefix(AGAIN))
         return found
 
     def _find(self, number: int, name: str) -> tuple[int, ...]:

@@ -33,6 +33,10 @@ def _named(facts: Facts, text: _Text, terms: Mapping[str, list[str]]) -> Iterato
                 for start, end in [one[:2] for one in sentence.mentions]:
                     words[start:end] = [None] * (end - start)
                 starts = [start for start in range(len(words)) if words[start : start + len(name)] == name]
+                # After another field's number it only tells what that counts: "87 seats empty".
+                starts = [
+                    start for start in starts if not (start and sentence.tokens[start - 1][-1].isdigit())
+                ]
                 if starts and not any(word and word[0].isdigit() for word in words):
                     yield at, number, Mention(starts[0], starts[0] + len(name), fact.object, Kind.PARAPHRASE)
                     break

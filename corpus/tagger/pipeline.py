@@ -17,11 +17,12 @@ from plansmith.corpus.tagger.bands import tag_bands
 from plansmith.corpus.tagger.disambiguation import Contexts
 from plansmith.corpus.tagger.draft import Draft, Match, Mentionable
 from plansmith.corpus.tagger.fact_alignment import cut_sentences, find_sayings
-from plansmith.corpus.tagger.formulas.descriptions import without_descriptions
+from plansmith.corpus.tagger.formulas.descriptions import described
 from plansmith.corpus.tagger.formulas.finding import find_formulas
 from plansmith.corpus.tagger.items import tag_items
 from plansmith.corpus.tagger.markup import Mark, Markup, apply_marks
 from plansmith.corpus.tagger.matchers.aliases import tag_aliases
+from plansmith.corpus.tagger.matchers.bystanders import without_bystanders
 from plansmith.corpus.tagger.matchers.categories import tag_categories
 from plansmith.corpus.tagger.matchers.literals import Literals
 from plansmith.corpus.tagger.matchers.paraphrases import tag_paraphrases
@@ -57,8 +58,8 @@ def tag_corpus(
     corpus = _tag(records, domain, topic, language)
     if formulas := find_formulas(corpus):
         domain = replace(domain, topic=corpus.topic).computing(formulas)
-        corpus = without_descriptions(_tag(records, domain, corpus.topic or "", corpus.language))
-    return corpus
+        corpus = _tag(records, domain, corpus.topic or "", corpus.language).freed(described)
+    return without_bystanders(corpus)
 
 
 def _tag(records: Sequence[Record], domain: Domain, topic: str | None, language: str | None) -> TaggedCorpus:

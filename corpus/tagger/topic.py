@@ -12,6 +12,8 @@ _LEAST_NAMED = 0.6
 _LEAST_LEADING = 0.3
 _OPENING = 3
 """A name opens its text if no more tokens precede it than those of "The new" or "Mr."."""
+_FRONTED = 4
+"""Or if it follows a phrase of so many tokens and a comma: "In the first quarter, Zed"."""
 
 
 def check_topic(domain: Domain, topic: str) -> None:
@@ -45,7 +47,9 @@ def find_topic(
                     first.setdefault(kind, match)
                     values[kind].add(facts.spelt[entity])
         named.update(list(first))
-        leading.update([kind for kind, match in first.items() if match.start <= _OPENING])
+        fronted = draft.keys[: _FRONTED + 1].index(",") + 1 if "," in draft.keys[: _FRONTED + 1] else 0
+        starts = {*range(_OPENING + 1), *range(fronted, fronted + _OPENING)}
+        leading.update([kind for kind, match in first.items() if match.start in starts])
     records = len({id(draft.facts) for draft in drafts})
 
     def is_name(kind: str) -> bool:

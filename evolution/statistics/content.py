@@ -25,6 +25,7 @@ from plansmith.evolution.statistics.extremes import sparing_extremes
 _ENOUGH = 8
 """From so many records on, silence about a type is evidence."""
 # Shares of the texts.
+_EXACT = 0.95
 _NEARLY_ALL = 0.8
 _WORTH_SAYING = 0.35
 _MOST = 0.5
@@ -63,8 +64,14 @@ class _Chances:
         """Whether it is a member of items that have sentences of their own."""
         self.orders: list[list[int]] = []
         """For a list, the rows of the items that each text names, in its order."""
-        self.is_named: Callable[[Rows], bool] = lambda rows: False
+        self.positions = Counter[tuple[int, bool]]()
+        """For a list, how often what stands at each place in it was said, and was not."""
+        self.is_named: Callable[..., bool] = lambda rows, alone=False: False
         """Whether most texts of some rows have the type's name, and so may say it in a form not found."""
+
+    def may_be_missed(self) -> bool:
+        """Whether texts may say it as a rule. Among other facts its name only refers to it: "beat par"."""
+        return self.is_named(np.array(list(self.could), np.int64), alone=True)
 
     @property
     def rate(self) -> float:
@@ -84,6 +91,12 @@ def _count(corpus: TaggedCorpus, tables: Tables) -> dict[str, _Chances]:
             if (link := structure.links.get(fact.subject, -1)) >= 0:
                 kind.described |= (facts.facts[link].field or facts.facts[link].type) in lists
             own.append((kind, row, link))
+        lengths = Counter[tuple[int, str]]()
+        places = {}
+        for number, fact in enumerate(facts.facts if structure.lists and not structure.roles else ()):
+            if (fact.subject, fact.type) in structure.lists:
+                lengths[fact.subject, fact.type] += 1
+                places[number] = lengths[fact.subject, fact.type]
         for text in texts:
             said = dict.fromkeys(one.fact for sentence in text for one in sentence.said)
             subjects = {facts.facts[number].subject for number in said}
@@ -92,6 +105,8 @@ def _count(corpus: TaggedCorpus, tables: Tables) -> dict[str, _Chances]:
                 if link < 0 or (facts.facts[number].subject in subjects if kind.described else link in said):
                     kind.could[row] += 1
                     kind.said[row] += number in said
+                if number in places:
+                    kind.positions[places[number], number in said] += 1
             named = defaultdict[tuple[_Chances, str], list[int]](list)
             for number in said if structure.links else ():
                 if facts.facts[number].object in structure.links:
@@ -121,10 +136,10 @@ def _test(split: Split, rows: Rows, seen: Rows) -> str:
     )
 
 
-def _rule(kind: str, chances: _Chances, least: float = 0.0) -> str:
+def _rule(kind: str, chances: _Chances, least: float = 0.0, rate: float = _WORTH_SAYING) -> str:
     """A few alternatives of a few tests each, under which a type is mostly said; nothing if there is none.
 
-    They must hold for the share `least` of its sayings.
+    They must hold for the share `least` of its sayings, and it must be said at this `rate` under each.
     """
     rows = np.array(sorted(chances.could), np.int64)
     shares = np.array([chances.said[row] / chances.could[row] for row in rows.tolist()])
@@ -139,12 +154,15 @@ def _rule(kind: str, chances: _Chances, least: float = 0.0) -> str:
                 break
             tests.append(_test(split, rows[inside], rows[inside & (shares > 0)]))
             inside &= split.holds(rows)
-        if not tests or shares[inside].mean() < _WORTH_SAYING:
+        if not tests or shares[inside].mean() < rate:
             break
         alternatives.append(conjunction(tests))
         left &= ~inside
     if not alternatives or shares[~left].sum() < least * shares.sum() or chances.is_named(rows[left]):
         return ""
+    # A list is said in the order of the first rank in its rule.
+    by = _ranking(kind, chances) if chances.orders else ""
+    alternatives.sort(key=lambda test: f"by={by})" not in test)
     return sparing_extremes(" or ".join(alternatives), chances.table.fields.get(kind), rows, shares, left)
 
 
@@ -185,6 +203,18 @@ def _from_a_size(kind: str, chances: _Chances) -> str:
     )
 
 
+def _the_first_few(kind: str, chances: _Chances) -> str:
+    """The test for the head of a list, if writers say that and stop, and no member explains its order."""
+    counts, last = chances.positions, 0
+    while counts[last + 1, True] > _NEARLY_ALL * (counts[last + 1, True] + counts[last + 1, False]):
+        last += 1
+    said, skipped = (
+        sum(n for (at, was), n in counts.items() if at > last and was is way) for way in (True, False)
+    )
+    stops = last and skipped >= _ENOUGH and said <= _HARDLY * skipped
+    return f"position({quote(kind)}) <= {last}" if stops and not _ranking(kind, chances) else ""
+
+
 def _ranking(kind: str, chances: _Chances) -> str:
     """What writers mostly order a list by: `points`, or `-time` for the least first. Or else nothing."""
     pairs = np.array([pair for rows in chances.orders for pair in pairwise(rows)], np.int64).reshape(-1, 2)
@@ -209,7 +239,7 @@ def _for_the_first(chances: _Chances, listing: _Chances | None) -> str:
 
 def _of_an_item(kind: str, chances: _Chances, listing: _Chances | None) -> str:
     """The rule for a member of items that have sentences of their own."""
-    rule = _from_a_size(kind, chances) or _rule(kind, chances, _MOST)
+    rule = _rule(kind, chances, _EXACT, _EXACT) or _from_a_size(kind, chances) or _rule(kind, chances, _MOST)
     return rule or ("" if chances.rate >= _WORTH_SAYING else _for_the_first(chances, listing))
 
 
@@ -223,9 +253,12 @@ def _once_it_differs(kind: str, table: Table) -> str:
     return f"{quote(kind)} != {keys[0]}" if len(keys) == 1 else f"{quote(kind)} not in [{', '.join(keys)}]"
 
 
-def _is_named(corpus: TaggedCorpus, table: Table, terms: Collection[str], rows: Rows) -> bool:
+def _is_named(
+    corpus: TaggedCorpus, table: Table, terms: Collection[str], rows: Rows, alone: bool = False
+) -> bool:
     texts = [text for at in table.records[rows[:_SAMPLE]].tolist() for text in corpus.records[at].texts[:1]]
-    words = ({token.lower() for sentence in text for token in sentence.tokens} for text in texts)
+    kept = ([one for one in text if not (alone and one.said and not one.foreign)] for text in texts)
+    words = ({token.lower() for sentence in text for token in sentence.tokens} for text in kept)
     return 2 * sum(own.issuperset(terms) for own in words) > len(texts)
 
 
@@ -242,6 +275,8 @@ def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
             own.is_named = partial(_is_named, corpus, own.table, terms)
         if own.triple:
             unsaid |= {kind} if len(own.could) >= _ENOUGH and own.rate <= _PRACTICALLY_NEVER else set()
+        elif head := _the_first_few(kind, own):
+            rule = head
         elif len(own.could) >= _ENOUGH and own.rate < _NEARLY_ALL:
             rate = _rate_for_either(kind, chances, corpus)
             if own.described:
@@ -249,7 +284,7 @@ def learn_content(corpus: TaggedCorpus, tables: Tables) -> Content:
             else:
                 # One party's few texts must not part a figure from its like.
                 rule = _rule(kind, own, _NEARLY_ALL * (rate > own.rate))
-            if not rule and rate < _WORTH_SAYING and not own.is_named(np.array(list(own.could), np.int64)):
+            if not rule and rate < _WORTH_SAYING and not own.may_be_missed():
                 rule = _once_it_differs(kind, own.table)
                 unsaid |= set() if rule else {kind}
         elif len(own.could) >= _ENOUGH:

@@ -8,6 +8,7 @@ from plansmith.corpus.errors import PlansmithError
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.syntax import OBJECT, SUBJECT, VALUE, conjuncts, quote, renamed
 from plansmith.corpus.facts.pools import RELATIVE_NAMES
+from plansmith.corpus.facts.table import AGAIN
 from plansmith.corpus.tokens import locate_tokens
 from plansmith.realizer.grammar import symbols
 from plansmith.realizer.grammar.arrays import ANY_TYPE
@@ -79,12 +80,16 @@ class _Reading:
             stated = [source for own in names.values() for name in own for source in derived(name) or [name]]
         self.covers = tuple(
             dict.fromkeys(
-                name for name in stated if name not in self.variables and not name.startswith(RELATIVE_NAMES)
+                name
+                for name in stated
+                if name not in self.variables and not name.startswith((AGAIN, *RELATIVE_NAMES))
             )
         )
         self.tests: list[list[str]] = [[] for _ in facts]
         for test in _conjuncts(wording.when):
             self.require(test)
+        for name in dict.fromkeys(name for name in stated if name.startswith(AGAIN)):
+            self.require(f"is_text({quote(name)})")
 
     def holder(self, names: Iterable[str]) -> int:
         """The place of the fact whose item has one of these members; else of the first fact."""

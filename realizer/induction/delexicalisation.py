@@ -9,7 +9,8 @@ from typing import NamedTuple
 from plansmith.corpus.annotations import Kind, Mention, TaggedSentence
 from plansmith.corpus.conditions.tables import Place
 from plansmith.corpus.expressions.syntax import quote
-from plansmith.corpus.facts.table import RECORD, Facts
+from plansmith.corpus.facts.pools import PooledStructure
+from plansmith.corpus.facts.table import AGAIN, RECORD, Facts
 from plansmith.corpus.facts.typed import Sort
 from plansmith.corpus.languages import Language
 from plansmith.corpus.numbering import Numbering
@@ -68,6 +69,19 @@ def _entry(token: str, left: bool, right: bool, language: Language) -> str:
 def _subject(facts: Facts, number: int) -> str:
     value = facts.values[facts.facts[number].subject]
     return str(value.raw) if value else ""
+
+
+def _named_again(facts: Facts, mention: Mention) -> str:
+    """The record's own single field whose text a mention repeats; else nothing.
+
+    Beside pooled items there is none, since "for the Owls" is true of one party's items only.
+    """
+    structure = facts.structure
+    if mention.kind != Kind.LITERAL or mention.entity == RECORD or isinstance(structure, PooledStructure):
+        return ""
+    own = [at for at in structure.about.get(RECORD, ()) if facts.facts[at].object == mention.entity]
+    single = own and len(structure.siblings(own[0])) == 1 and mention.entity not in structure.links
+    return facts.facts[own[0]].type if single and facts.value(own[0]).sort is Sort.TEXT else ""
 
 
 class Abstractor:
@@ -227,6 +241,11 @@ class Abstractor:
                 view = self.views.setdefault(mention.expression, len(self.views))
                 role = VALUE if at in anchors else MENTION
                 symbol = pack(role, variables[mention.entity], view) if view < MOST_SLOTS else UNUSABLE
+            elif again := _named_again(facts, mention):
+                # Such a slot gives the bare name, so an article stays among the words.
+                cells[mention.start : mention.end] = [[] for _ in range(mention.start, mention.end)]
+                cells[mention.start].append(self.lexicon.number(SLOT_WORD + quote(AGAIN + again)))
+                continue
             else:
                 if (
                     mention.kind != Kind.POSSESSIVE

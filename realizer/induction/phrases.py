@@ -74,7 +74,7 @@ def find_phrases(
     types: Sequence[int],
 ) -> Found:
     """Cut the sentences into phrases, and keep those that are true under some condition."""
-    found = [bracketer.phrases(sentence) for sentence in sentences]
+    found = list(map(bracketer.phrases, sentences, counts[-1].tolist()))
     first, sums = gather(found, counts)
     standing = dict(zip(first, sums[-1].tolist(), strict=True))
     cuts = {phrase: bracketer.continuation(phrase, standing) for phrase in first}

@@ -14,7 +14,10 @@ from tests.planner.naive import arranged
 
 
 def tagged(record, *outlines, words=()):
-    """A record with a text for each outline of types, such as "a b. c / d"; types it lacks are skipped."""
+    """A record with a text for each outline of types, such as "a b. c / d"; types it lacks are skipped.
+
+    Each sentence has the `words`, which nothing accounts for.
+    """
     texts = []
     for outline in outlines:
         sentences = []
@@ -24,7 +27,8 @@ def tagged(record, *outlines, words=()):
                     Said(m, ()) for kind in kinds for m, one in enumerate(record.messages) if one.type == kind
                 ]
                 if said:
-                    sentences.append(TaggedSentence("", tuple(words), (), (), tuple(said), (), paragraph))
+                    foreign = ((0, len(words)),) * bool(words)
+                    sentences.append(TaggedSentence("", tuple(words), (), (), tuple(said), foreign, paragraph))
         texts.append(tuple(sentences))
     return TaggedRecord(record, tuple(texts))
 

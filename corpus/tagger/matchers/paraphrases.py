@@ -27,6 +27,8 @@ from plansmith.corpus.tokens import fold, tokenize
 _FEW_TEXTS = 3000
 _LONGEST_GAP = 2
 _ENOUGH_TO_JUDGE = 5
+_ALWAYS = 0.9
+"""Words that so many of a value's texts have may be its own, though the field's other values are spelt."""
 _RAREST = 0.002
 _SHORTEST_WORD = 4
 """A value without a word of so many letters is a code, such as `lb`."""
@@ -179,11 +181,20 @@ def _record(claimed: list[_Claim], drafts: Sequence[Draft], clauses: Clauses) ->
         for total in [counts.total()]
         for words, count in counts.items()
         if count >= _RAREST * (total + spelt[one])
-        and (needs_words(one, total) or _only_derives(words, one, clauses))
+        and (
+            needs_words(one, total)
+            or (count >= max(_ENOUGH_TO_JUDGE, _ALWAYS * had[one]) and _is_of_its_field(words, one, clauses))
+            or _only_derives(words, one, clauses)
+        )
     }
     for draft, phrase, one, words in mentions:
         if not (phrase.whole and (one, words) in safe):
             draft.reject(phrase.start, phrase.end)
+
+
+def _is_of_its_field(words: Words, one: Sense, clauses: Clauses) -> bool:
+    """Whether a phrase has the field's name, as "no pleural effusion" has and "puffin" has not."""
+    return any(names_slot(word, one[0], clauses.language) for word in words)
 
 
 def _only_derives(words: Words, one: Sense, clauses: Clauses) -> bool:

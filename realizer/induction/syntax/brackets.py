@@ -17,6 +17,7 @@ from plansmith.realizer.phrasebook.wording import CLAUSES, PREDICATES, STANDING,
 
 MAX_LEAVES = 120
 """A longer phrase would hardly ever fit another record."""
+_RECURRING = 3
 
 
 def with_subject(phrase: Node) -> Leaves:
@@ -48,11 +49,27 @@ class Bracketer:
         """The opening words of a phrase, and whether an object follows them -> their number."""
         self._phrases: dict[Part, Node | None] = {}
 
-    def phrases(self, sentence: Leaves) -> list[Node]:
+    def phrases(self, sentence: Leaves, times: int = 1) -> list[Node]:
         """The clauses and predicates of a sentence, whole and in parts. Only the whole may lack a verb."""
-        parts = self._syntax.parts(sentence)
+        parts = list(self._syntax.parts(sentence))
         found = [self._phrase(part) for part in parts if part.leaves == sentence or self._has_verb(part)]
+        if times >= _RECURRING and parts and not self._phrase(parts[0]):
+            found.append(self._as_it_stands(sentence))
         return list(dict.fromkeys(filter(None, found)))
+
+    def _as_it_stands(self, sentence: Leaves) -> Node | None:
+        """A sentence about fields that writers repeat word for word is no slip, however it is built."""
+        units = units_of(sentence)
+        if UNUSABLE in sentence or len(sentence) > MAX_LEAVES or not units or not _connected(units):
+            return None
+        signatures = [self._syntax.signature(unit.tag) for unit in units]
+        named = {mentioned(leaf) for leaf in sentence} - {-1}
+        unnamed = any(
+            own.own_subject and unit.subject not in named for unit, own in zip(units, signatures, strict=True)
+        )
+        if unnamed or signatures[0].triple or not named <= {end for unit in units for end in unit[1:]}:
+            return None
+        return self._node(SENTENCE, sentence, units[0].subject)
 
     def _has_verb(self, part: Part) -> bool:
         return not self._syntax.knows_verbs or not self._syntax.verbs.isdisjoint(part.leaves)

@@ -31,6 +31,7 @@ class Syntax:
         signature: Callable[[int], Signature],
     ) -> None:
         known = frozenset(lexicon.lower)
+        self._words = lexicon.among(word for word in known if word[:1].isalpha())
         singulars = {verb: language.singular_verb(verb, known) for verb in sorted(verbs)}
         verbs |= set(singulars.values())
         self._singular: dict[Unit | int, Unit | int] = {
@@ -66,7 +67,7 @@ class Syntax:
         if not self._has_genitive or mentioned(leaves[0]) < 0 or self.first_verb(leaves) < 2:
             return False
         after = leaves[1]
-        return isinstance(after, int) and after > CONJUNCTION and after not in self._binding | self.joints
+        return after in self._words and after not in self._binding | self.joints
 
     def object_start(self, leaves: Leaves) -> int:
         """Where an object that could have others beside it follows the first verb; else -1."""

@@ -1,0 +1,135 @@
+"""Simulated reports of common shapes come back as their writers would put them."""
+
+from datetime import date, timedelta
+
+import pytest
+
+TEAMS = ["Larks", "Owls", "Finches", "Herons", "Swifts", "Wrens"]
+
+
+def test_a_verb_for_a_margin_is_not_taken_for_an_answer_that_goes_with_it(writer):
+    def example(random, _):
+        (home, away), goals = random.sample(TEAMS, 2), random.sample(range(1, 9), 2)
+        keepers = random.sample(["Ana Moss", "Bo Reed", "Fay Elm", "Gus Fern", "Ivo Ash"], 2)
+        sides = [
+            {"team": team, "goals": n, "keeper": keeper, "saves": random.randint(15, 45)}
+            for team, n, keeper in zip((home, away), goals, keepers, strict=True)
+        ]
+        low, high = sorted(sides, key=lambda side: side["goals"])
+        margin = high["goals"] - low["goals"]
+        extra = margin == 1 and random.random() < 0.6
+        verb = "edged" if margin == 1 else "routed" if margin > 3 else "beat"
+        text = f"The {high['team']} {verb} the {low['team']} {high['goals']}-{low['goals']}"
+        text += (
+            f"{' in overtime' * extra}. {high['keeper']} made {high['saves']} saves for the {high['team']}."
+        )
+        return {"home": sides[0], "away": sides[1], "overtime": extra}, text
+
+    write = writer(example)
+    for goals, overtime, verb in ((2, False, "routed"), (5, False, "beat"), (6, True, "edged")):
+        home = {"team": "Owls", "goals": goals, "keeper": "Bo Reed", "saves": 20}
+        away = {"team": "Wrens", "goals": 7, "keeper": "Fay Elm", "saves": 31}
+        result = f"The Wrens {verb} the Owls 7-{goals}{' in overtime' * overtime}."
+        assert (
+            write(home=home, away=away, overtime=overtime) == f"{result} Fay Elm made 31 saves for the Wrens."
+        )
+
+
+def test_dates_in_brackets_may_stand_between_a_name_and_its_verb(writer):
+    def example(random, name):
+        born, trade = (
+            date(1940, 1, 1) + timedelta(random.randint(0, 20000)),
+            random.choice(["painter", "chemist"]),
+        )
+        return {"born": str(born), "trade": trade}, f"{name} (born {born.day} {born:%B %Y}) is a {trade}."
+
+    assert writer(example)(born="1970-03-04", trade="chemist") == "Xanby (born 4 March 1970) is a chemist."
+
+
+def test_a_sentence_may_speak_of_its_subject_twice(writer):
+    def example(random, name):
+        price, estimate = random.sample(range(100, 900), 2)
+        side = "above" if price > estimate else "below"
+        text = f"{name} sold for £{price}, {side} its estimate of £{estimate}."
+        return {"price": price, "estimate": estimate}, text
+
+    assert writer(example)(price=300, estimate=450) == "Xanby sold for £300, below its estimate of £450."
+
+
+def test_the_one_phrase_of_a_value_is_kept_though_its_field_s_other_values_are_spelt(writer):
+    def example(random, name):
+        size = random.choice(["none", "small", "large"])
+        found = "No pleural effusion." if size == "none" else f"{size.title()} pleural effusion."
+        return {"effusion": size, "age": (age := random.randint(20, 90))}, f"{name} is {age}. {found}"
+
+    assert writer(example)(effusion="none", age=50) == "Xanby is 50. No pleural effusion."
+
+
+def test_only_the_head_of_a_list_is_said_where_writers_stop_there(writer):
+    def example(random, name):
+        cast = random.sample(["Ana Moss", "Bo Reed", "Fay Elm", "Gus Fern", "Ivo Ash"], random.randint(2, 5))
+        return {"cast": cast}, f"{name} stars {cast[0]} and {cast[1]}."
+
+    assert writer(example)(cast=["Jo Oak", "Al Yew", "Di Fir"]) == "Xanby stars Jo Oak and Al Yew."
+
+
+def test_a_field_whose_name_only_tells_what_a_figure_counts_is_not_said(writer):
+    def example(random, name):
+        sold, seats = random.randint(20, 170), random.randint(180, 220)
+        return {
+            "sold": sold,
+            "seats": seats,
+        }, f"{name} carried {sold} people, leaving {seats - sold} seats empty."
+
+    assert writer(example)(sold=140, seats=200) == "Xanby carried 140 people, leaving 60 seats empty."
+
+
+@pytest.mark.parametrize("field", ["benchmark", "benchmark_return"])
+def test_a_field_that_writers_only_compare_with_is_not_given(writer, field):
+    def example(random, name):
+        own, other = random.sample(range(1, 40), 2)
+        text = f"{name} gained {own}%, {'beating' if own > other else 'trailing'} the benchmark."
+        return {"fund_return": own, field: other}, text
+
+    assert writer(example)(fund_return=9, **{field: 20}) == "Xanby gained 9%, trailing the benchmark."
+
+
+def items_example(first, second):
+    def example(random, name):
+        runs = random.sample(range(10, 99), 5)
+        names = random.sample(["Ana Moss", "Bo Reed", "Fay Elm", "Gus Fern", "Ivo Ash", "Jo Oak"], 5)
+        items = [
+            {"name": a, "runs": b, "balls": b + random.randint(-5, 9)}
+            for a, b in zip(names, runs, strict=True)
+        ]
+        top, ground = (
+            sorted(items, key=lambda item: -item["runs"]),
+            random.choice(["Ely", "Ayr", "Rye", "Wick"]),
+        )
+        text = f"{name} played. {first.format(ground=ground, **top[0])} {second.format(**top[1])}"
+        return {"batters": items, "ground": ground}, text
+
+    return example
+
+
+BATTERS = [
+    {"name": name, "runs": runs, "balls": balls}
+    for name, runs, balls in (
+        ("Al Yew", 71, 78),
+        ("Di Fir", 80, 76),
+        ("Em Box", 12, 9),
+        ("Cy Bay", 30, 31),
+        ("Lu Lime", 25, 29),
+    )
+]
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        ("{name} top-scored with {runs} from {balls} balls.", "Di Fir top-scored with 80 from 76 balls."),
+    ],
+)
+def test_the_first_item_keeps_its_own_sentence(writer, first, expected):
+    text = writer(items_example(first, "{name} added {runs}."))(batters=BATTERS, ground="Rye")
+    assert f"{expected} Al Yew added 71." in text
