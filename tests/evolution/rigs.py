@@ -28,7 +28,9 @@ def tagged(record, *outlines, words=()):
                 ]
                 if said:
                     foreign = ((0, len(words)),) * bool(words)
-                    sentences.append(TaggedSentence("", tuple(words), (), (), tuple(said), foreign, paragraph))
+                    sentences.append(
+                        TaggedSentence("", tuple(words), (), (), tuple(said), foreign, paragraph)
+                    )
         texts.append(tuple(sentences))
     return TaggedRecord(record, tuple(texts))
 
