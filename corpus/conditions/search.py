@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
+from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale
 from plansmith.corpus.conditions.scanning import (
     COLUMN,
     EVIDENCE,
@@ -23,6 +23,7 @@ from plansmith.corpus.conditions.scanning import (
     Scanner,
     Shares,
 )
+from plansmith.corpus.conditions.table import Table
 
 __all__ = ["FIRM", "Shares", "Split", "best_split", "excludes", "rival_splits"]
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from plansmith.corpus.conditions.columns import Table
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.facts.pools import pool_of, role_of
 from plansmith.corpus.facts.table import RECORD, EntityKind, Facts, Structure
 from plansmith.corpus.readers.field_names import name_key
@@ -48,8 +48,17 @@ class Tables:
     def __init__(self, records: Iterable[Facts]) -> None:
         self._tables: dict[str, Table] = {}
         records = list(records)
-        self._scattered = _scattered({facts.structure for facts in records})
+        structures = {facts.structure for facts in records}
+        self._scattered = _scattered(structures)
         self._places = [self._add(at, facts) for at, facts in enumerate(records)]
+        computed: set[tuple[str, ...]] = {
+            (one.facts[number].type, one.facts[source].type)
+            for one in structures
+            for number in one.behind
+            for source in one.sources([number])
+        }
+        for table in self._tables.values():
+            table.computed = computed
         if records:
             self.of_records.below += [table for kind, table in self._tables.items() if kind]
 

@@ -14,8 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus, TaggedSentence
-from plansmith.corpus.conditions.columns import Flags, Rows, Table
+from plansmith.corpus.conditions.columns import Flags, Rows
 from plansmith.corpus.conditions.search import Shares
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.expressions.evaluation import derived_context, parse_expression
 from plansmith.corpus.expressions.scope import Scope

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.annotations import TaggedCorpus
-from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
+from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale
 from plansmith.corpus.conditions.search import Shares, Split, best_split
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.expressions.syntax import conjunction, literal, quote, renamed
 from plansmith.corpus.facts.pools import pool_of

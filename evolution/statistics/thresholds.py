@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
+from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale
 from plansmith.corpus.conditions.search import Shares
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.expressions.syntax import literal
 from plansmith.corpus.tagger.chance import log_likelihoods
 from plansmith.planner.choices import Test

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
+from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale
 from plansmith.corpus.conditions.search import FIRM, Split, best_split, excludes
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.expressions.syntax import literal
 from plansmith.corpus.facts.pools import ROLE

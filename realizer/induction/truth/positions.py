@@ -21,7 +21,7 @@ class Stands(Flag):
     PREDICATIVE = auto()
     """After a copula: "is normal"."""
     CLASSIFYING = auto()
-    """After "is a"."""
+    """After "is a", or in apposition: "Ann, an adult"."""
     MODIFYING = auto()
     """Between an article and the rest of a noun phrase."""
     UNIT = auto()
@@ -43,15 +43,17 @@ class Claim(IntEnum):
     """A joint, a unit, or the verb that takes the value: "costs $5"."""
     MEASURE = 1
     """What the value is of: "a fever of 39"."""
-    COMMENT = 2
+    EVENT = 2
+    """What is said to be so, whatever the value: "was approved by the Senate", "is available for $5"."""
+    COMMENT = 3
     """A noun by itself: "in the morning"."""
-    DEGREE = 3
+    DEGREE = 4
     """Any other word: "won narrowly"."""
-    VERDICT = 4
+    VERDICT = 5
     """A verb that is whole without the number: "passed with 70 points"."""
-    QUALITY = 5
+    QUALITY = 6
     """A modifier, or what follows a copula: "is a teenager"."""
-    SORT = 6
+    SORT = 7
     """A name, or a modifier of the field's own: "in Lyon, France", "a citrus taste of lime"."""
 
 
@@ -91,7 +93,9 @@ class Positions:
                     at if all(isinstance(one, int) and one >= 0 for one in children[at + 1 : end]) else -1
                 )
             elif leaf in self._counts.free:
-                classifying = leaf in self._indefinite and previous in self._copulas
+                classifying = leaf in self._indefinite and (
+                    previous in self._copulas or (at == 2 and previous in self._pauses)
+                )
             elif leaf >= 0:
                 before, after = children[max(0, at - 1)], children[min(at + 1, len(children) - 1)]
                 article, small = previous in self._articles, after in self._small

@@ -11,20 +11,24 @@ from functools import cache
 
 import numpy as np
 
-from plansmith.corpus.conditions.columns import Column, Rows, Scale, Table
+from plansmith.corpus.conditions.columns import Column, Rows, Scale
 from plansmith.corpus.conditions.search import FIRM, best_split, excludes
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.syntax import VALUE, literal, quote, renamed
 from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS
 from plansmith.corpus.tagger.numbers.views import LARGEST
-from plansmith.realizer.induction.truth import regions
+from plansmith.realizer.induction.truth import ranges, regions
 from plansmith.realizer.induction.truth.positions import Claim
+from plansmith.realizer.induction.truth.ranges import ENOUGH_ROWS, ROWS_A_VALUE, same_side
 from plansmith.realizer.induction.truth.reasons import CERTAIN, Reasons
-from plansmith.realizer.induction.truth.regions import ENOUGH_ROWS, ROWS_A_VALUE, same_side
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
 _DIVIDED = re.compile(r"/ (1000+)\b")
+_FEW_NUMBERS = 4
+"""More in one sentence are a row of figures, which compares none of them."""
+_FEW_STATES = 4
 _LOOSELY = 3
 """How many times greater or smaller than any seen a number may be, beside a comment."""
 
@@ -38,7 +42,10 @@ class Precedents:
         self.of_tag, self.of_word = cache(self._of_tag), cache(self._of_word)
         self.of_paraphrase, self.of_comment = cache(self._of_paraphrase), cache(self._of_comment)
         self.of_remainder, self.of_place = cache(self._of_remainder), cache(self._of_place)
-        self._singled_out = cache(self._find_singled_out)
+        self._singled_out, self.of_change = cache(self._find_singled_out), cache(self._of_change)
+        self._pairs, self._units = cache(self._find_pairs), cache(self._find_units)
+        self._unsaid = cache(lambda table: list(regions.like_the_unsaid(table, self._printed)))
+        self._states, self.of_pairs = cache(self._find_states), cache(self._of_pairs)
         self.of_slot, self.band = cache(self._of_slot), cache(self._band)
 
     def _rows(self, tag: int, sayings: Iterable[int] | None = None) -> Rows:
@@ -71,7 +78,25 @@ class Precedents:
                 codes = set(column.codes[rows].tolist())
                 if signature.type in column.fields and len(codes) == 1 and -1 not in codes:
                     found.append(column.equals(list(codes)))
+        if own and own.scale is Scale.CATEGORY and self._is_a_state(table, signature.type):
+            found += ranges.same_categories(own, rows) if len(set(own.codes[rows].tolist())) == 1 else ()
+        found += regions.none_empty(table, signature.type)
         return (*found, *self._of_unsaid_members(tag))
+
+    def _is_a_state(self, table: Table, name: str) -> bool:
+        """Whether a field has a few plain words, one of which goes without saying: "intact"."""
+        column, tags = table.fields[name], self._printing(name)
+        said = column.codes[
+            self._rows_of(
+                tag for tag in tags if self._counts.places[tag] and self._reasons.table(tag) is table
+            )
+        ]
+        few = len(set(said.tolist())) < len(column.keys) <= _FEW_STATES
+        return (
+            few
+            and len(column.keys) > 1
+            and all(one.text.islower() and one.answer is None for one in table.values[name].values())
+        )
 
     def _of_unsaid_members(self, tag: int) -> Iterator[str]:
         """Where writers name an item without a member, their words may stand for it: "was clear"."""
@@ -89,7 +114,7 @@ class Precedents:
                 # Of items that are named jointly, only the first one's row is known.
                 joint = any(self._classes.members[own][0].many for own in alike)
                 rest = self._rows_of(self._printing(name)) if joint else np.arange(table.size)
-                yield from regions.set_apart(column, rows, np.setdiff1d(rest, rows))
+                yield from ranges.set_apart(column, rows, np.setdiff1d(rest, rows))
 
     def _rows_of(self, tags: Iterable[int]) -> Rows:
         return np.unique(np.concatenate([np.empty(0, np.int64), *map(self._rows, tags)]))
@@ -143,19 +168,21 @@ class Precedents:
         A corpus may have been chosen by what it says: teenagers, morning trains, or parcels that arrived.
         """
         table, rows, kind = self._reasons.table(tag), self._rows(tag), self._classes.signature(tag).type
-        found = list(regions.unchanged(table, self._printed, kind)) if claim >= Claim.COMMENT else []
+        found = list(regions.unchanged(table, self._printed, kind)) if claim >= Claim.EVENT else []
+        found += self._unsaid(table) if claim >= Claim.EVENT else ()
+        found += self._states(table) if claim in (Claim.EVENT, Claim.VERDICT) else ()
         own = table.own(kind)
-        if own is None or own.codes[rows].min() < 0:
+        if own is None or own.codes[rows].min() < 0 or claim is Claim.EVENT:
             return found
         if own.scale is Scale.CATEGORY:
-            return [*found, *regions.same_categories(own, rows)] if claim is Claim.SORT else found
+            return [*found, *ranges.same_categories(own, rows)] if claim is Claim.SORT else found
         if own.scale is Scale.DATE:
-            return [*found, *regions.same_weekdays(table, own, rows)] if claim >= Claim.COMMENT else found
+            return [*found, *ranges.same_calendar(table, own, rows)] if claim >= Claim.COMMENT else found
         if all(value.is_year for value in table.values[kind].values()):
-            return [*found, *regions.same_centuries(own, rows)] if claim >= Claim.QUALITY else found
+            return [*found, *ranges.same_centuries(own, rows)] if claim >= Claim.QUALITY else found
         enough = len(rows) >= ENOUGH_ROWS
-        if enough and regions.is_narrow(own, rows) and (own.scale is Scale.AMOUNT or claim >= Claim.COMMENT):
-            found += regions.close_to(own, rows)
+        if enough and ranges.is_narrow(own, rows) and (own.scale is Scale.AMOUNT or claim >= Claim.COMMENT):
+            found += ranges.close_to(own, rows)
         if claim >= Claim.COMMENT:
             found += regions.same_total(table, self._reasons.near(tag), rows)
         if own.scale is Scale.CLOCK or claim < Claim.DEGREE:
@@ -164,12 +191,58 @@ class Precedents:
         pairs = [one for one in table.differences if one.fields[0] == kind and near.issuperset(one.fields)]
         for column in (own, *pairs * (claim >= Claim.QUALITY)):
             closely = enough and claim >= Claim.VERDICT
-            found += regions.close_to(column, rows) if closely else regions.of_a_size(column, rows, _LOOSELY)
+            found += ranges.close_to(column, rows) if closely else ranges.of_a_size(column, rows, _LOOSELY)
         if enough:
             found += [own.signed(">")] * int(own.signs[own.codes[rows]].min() > 0)
             if regions.has_few_pairs(table):
                 found += regions.beside_neighbours(table, own, rows, self._printed - near)
         return found
+
+    def _find_states(self, table: Table) -> list[str]:
+        """A new state may undo what all the texts say: a parcel that is "lost" was not delivered."""
+        return [
+            f"not has({column.text}) or {test}"
+            for name, column in table.fields.items()
+            if column.scale is Scale.CATEGORY and self._is_a_state(table, name)
+            for test in ranges.same_categories(column, np.flatnonzero(column.codes >= 0))
+        ]
+
+    def _of_change(self, tag: int, other: int | None) -> list[str]:
+        """A verb may be one for a large share ("soared"), or a wide lead over the `other` ("thrashed")."""
+        kind = self._classes.signature(tag).type
+        own = self._reasons.table(tag).fields.get(kind)
+        column = own if other is None else self._pairs(tag).get(self._classes.signature(other).type)
+        return list(ranges.clear_of_zero(column, self._rows(tag))) if column else []
+
+    def _of_pairs(self, word: int, tag: int) -> list[str]:
+        """Any word may compare two numbers of its sentence: "complies with", "most"."""
+        table, rows = self._reasons.table(tag), self._rows(tag, self._counts.sayings.get((tag, word), ()))
+        return [
+            test
+            for pair in (self._pairs(tag).values() if len(rows) >= ENOUGH_ROWS else ())
+            for test in (*same_side(pair, rows), *ranges.same_share(table.ratios.get(pair.fields), rows))
+        ]
+
+    def _find_pairs(self, tag: int) -> dict[str, Column]:
+        """The difference of a tag's number from each like one in its sentences, whatever their ranges."""
+        table, kind = self._reasons.table(tag), self._classes.signature(tag).type
+        near = [
+            name
+            for name in self._reasons.near(tag)
+            if {(kind, name), (name, kind)}.isdisjoint(table.computed)
+        ]
+        amounts = {
+            n: c for n in near if (c := table.fields.get(n)) and c.scale is Scale.AMOUNT and c.keys[1:]
+        }
+        known = {pair.fields: pair for pair in table.differences}
+        return {
+            name: known.get((kind, name))
+            or known.get((name, kind))
+            or table.difference(amounts[kind], column)
+            for name, column in amounts.items()
+            if name != kind and kind in amounts and len(amounts) <= _FEW_NUMBERS
+            if regions.are_comparable(table, (kind, name), self._units((kind, name)))
+        }
 
     def _of_place(self, word: int, tag: int) -> list[str]:
         """The rank that explains a word, though it also goes with a member that only such items have said."""
@@ -215,9 +288,9 @@ class Precedents:
             if column.scale is Scale.RANK:
                 found += self._of_rank(column, table, rows, tag)
             elif column.scale in (Scale.AMOUNT, Scale.DIFFERENCE) and not reason.named:
-                found += regions.same_size(column, rows, np.setdiff1d(self._rows(tag), rows))
+                found += ranges.same_size(column, rows, np.setdiff1d(self._rows(tag), rows))
                 if column.fields == (kind,) and not {*map(column.signed, "<>")}.isdisjoint(reason.tests):
-                    found += regions.of_a_size(column, self._rows(tag), regions.MAGNITUDE)
+                    found += ranges.of_a_size(column, self._rows(tag), ranges.MAGNITUDE)
         found += self._singled_out(tag) if describes and table.kind else ()
         if reason.named:
             return found
@@ -227,6 +300,7 @@ class Precedents:
         for column in table.differences:
             if near.issuperset(column.fields):
                 found += regions.of_tested(table, [column], rows, describes)
+        found += self.of_pairs(word, tag)
         if describes:
             found += regions.same_relations(table, {kind}, rows)
             found += (sides := list(regions.same_sides(table, {kind}, rows, self._units)))
@@ -246,15 +320,15 @@ class Precedents:
             for other, places in list(self._counts.places.items())
             if len(places) >= ROWS_A_VALUE and classes.members[other][0].value is not None
         )
-        return list(regions.same_categories(column, self._rows(tag))) if column and lacking else []
+        return list(ranges.same_categories(column, self._rows(tag))) if column and lacking else []
 
-    def _units(self, types: Sequence[str]) -> set[int]:
-        """The words that nearly always follow these types' numbers."""
+    def _find_units(self, types: Sequence[str]) -> set[int]:
+        """The words that nearly always follow these types' numbers, and the signs before them."""
         return {
             word
             for tag, places in list(self._counts.places.items())
             if self._classes.signature(tag).type in types
-            for word, times in self._counts.after[tag].most_common(1)
+            for word, times in self._counts.after[tag].most_common(1) + self._counts.signs(tag)
             if times >= CERTAIN * len(places) and word not in self._counts.small
         }
 
@@ -282,7 +356,7 @@ class Precedents:
         return [column.between(int(codes.min()), int(codes.max())), *found]
 
     def _of_slot(self, tag: int, expression: str, hedges: Sequence[int], led: bool) -> list[str]:
-        """The way that a rounding always went, or the sign that a difference always had.
+        """The way that a rounding always went.
 
         A slot is `led` by words that may make it a bound, as "more than" does.
         """
@@ -297,11 +371,6 @@ class Precedents:
             self._classes.signature(tag).type,
         )
         names = parse_expression(expression).names
-        if len(names) == 2:
-            one, other = map(table.fields.get, names)
-            if one and other and one.scale is other.scale is Scale.AMOUNT:
-                return list(same_side(table.difference(one, other), rows))
-            return []
         if len(names) != 1:
             return []
         (name,) = names
@@ -311,7 +380,7 @@ class Precedents:
         scale = _DIVIDED.search(expression)
         known = [amount for amount in amounts if amount is not None and abs(amount) <= LARGEST]
         hedged = bool(hedges) or (led and rounding is not None and rounding.function in ("floor", "ceiling"))
-        tests = [*regions.of_rounding(rounding, known, hedged)] if rounding and known else []
+        tests = [*ranges.of_rounding(rounding, known, hedged)] if rounding and known else []
         if scale and known:
             # Writers' one decimal would leave nothing of it: "0.0 million".
             tests.append(f"abs(value) >= {literal(min(Decimal(scale[1]) / 10, *map(abs, known)))}")

@@ -11,6 +11,7 @@ from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned
 from plansmith.realizer.grammar.lexicon import Lexicon, join
 from plansmith.realizer.grammar.symbols import CONJUNCTION
+from plansmith.realizer.induction.truth import regions
 from plansmith.realizer.induction.truth.positions import Claim, Positions, Stands
 from plansmith.realizer.induction.truth.precedents import Precedents
 from plansmith.realizer.induction.truth.reasons import CERTAIN, Reason, Reasons
@@ -44,6 +45,11 @@ class Presumptions:
     def of(self, word: int, tag: int, stands: Stands, reason: Reason) -> Iterator[str]:
         """What must be as it always was for a word to hold, though nothing ever showed that it matters."""
         text, signature = self._lexicon.lower[word], self._classes.signature(tag)
+        describes = self._positions.describes(word, stands) and not reason.named
+        # A verb or a noun that other words part from the value only sets the scene: "labs showed a pulse of".
+        scene = stands in Stands.EARLY | Stands.HEADING and Stands.EARLY in stands
+        scene &= not describes or self._language.is_plain_noun(text)
+        yield from reason.tests if reason.firm or not (scene and self._counts.is_shared(word, tag)) else ()
         if signature.triple:
             return
         if Stands.PARAPHRASE in stands:
@@ -53,7 +59,6 @@ class Presumptions:
             if value is not None and not (reason.named or self._language.related(text, str(value))):
                 yield from self._precedents.of_paraphrase(tag)
             return
-        describes = self._positions.describes(word, stands) and not reason.named
         if describes:
             yield from self._reasons.lengths(word, tag)
         if not (reason.named or word in self._small):
@@ -63,9 +68,6 @@ class Presumptions:
         judges = bool(stands & (Stands.PREDICATIVE | Stands.MODIFYING)) and not reason.named
         judges &= text not in self._language.hedges and word not in self._small
         judges &= not (self._language.is_participle(text) and reason.share >= CERTAIN)
-        # A verb or a noun that other words part from the value only sets the scene: "labs showed a pulse of".
-        scene = stands in Stands.EARLY | Stands.HEADING and Stands.EARLY in stands
-        scene &= not describes or self._language.is_plain_noun(text)
         rare = not (reason.is_sure or reason.times >= _PROVEN or scene)
         if rare or (judges and Stands.PREDICATIVE in stands) or text in self._language.opinions:
             yield from [reason.within] * bool(reason.within)
@@ -82,14 +84,35 @@ class Presumptions:
 
     def as_a_comment(self, children: Sequence[Node | Unit | int], at: int, stands: Stands) -> Iterator[str]:
         """The tests for a word that nothing explains, and that may be about any value of its conjunct."""
+        leaf = children[at]
+        assert isinstance(leaf, int)
+        word = self._counts.tokens[leaf]
         for end, unit in enumerate(children):
             between = children[min(at, end) + 1 : max(at, end)]
             apart = CONJUNCTION in between and any(isinstance(one, Unit) for one in between)
             if isinstance(unit, Unit) and not apart:
                 claim = self._claim(children, at, stands, end, unit.tag)
                 yield from self._precedents.of_comment(unit.tag, claim) if claim else ()
-                if claim >= Claim.COMMENT and isinstance(leaf := children[at], int):
-                    yield from self._precedents.of_place(self._counts.tokens[leaf], unit.tag)
+                if claim >= Claim.COMMENT:
+                    yield from self._precedents.of_place(word, unit.tag)
+                    yield from self._precedents.of_pairs(word, unit.tag)
+                if self._positions.is_verb(word, stands) and self._positions.is_number(unit):
+                    yield from self._as_a_change(unit.tag, children[end + 1 :])
+                if self._lexicon.words[leaf].istitle() and claim is Claim.SORT:
+                    yield from regions.same_names(self._reasons.table(unit.tag))
+
+    def _as_a_change(self, tag: int, rest: Sequence[Node | Unit | int]) -> list[str]:
+        """The tests for a verb's number, if what follows makes it a percentage or the first of a pair."""
+        words = (one for one in rest if one not in self._small or one == CONJUNCTION)
+        for one in words:
+            if isinstance(one, Unit):
+                return self._precedents.of_change(tag, one.tag) if self._positions.is_number(one) else []
+            text = self._lexicon.lower[one] if isinstance(one, int) and one >= 0 else ""
+            if text == "%":
+                return self._precedents.of_change(tag, None)
+            if one == CONJUNCTION or text.isalpha():
+                break
+        return []
 
     def _has_name(self, leaves: Sequence[object], tag: int) -> bool:
         return any(self._reasons.of(word, tag).named for word in self._counts.claims(leaves))
@@ -104,13 +127,22 @@ class Presumptions:
         if leaf in self._small or stands & (Stands.UNIT | Stands.PARAPHRASE):
             return Claim.NOTHING
         if stands & (Stands.MEASURED | Stands.NAMING) and not self._positions.is_verb(word, stands):
+            named = at > 0 and self._has_name(children[at - 1 : at], tag)
+            if stands & (Stands.PREDICATIVE | Stands.CLASSIFYING):
+                return Claim.EVENT
+            if named and self._language.noun_first:
+                return Claim.QUALITY
             # Not so a word that completes the field's name ("heart rate"), or is no noun ("dipping to 12").
             noun = self._language.is_plain_noun(text) or not self._language.is_in_dictionary(text.lower())
-            return Claim.MEASURE if noun and not self._has_name(children[at - 1 : at], tag) else Claim.NOTHING
+            return Claim.MEASURE if noun and not named else Claim.NOTHING
         if not self._positions.describes(word, stands):
-            return Claim.VERDICT if self._is_whole_without(children, at, end, tag) else Claim.NOTHING
+            if self._is_whole_without(children, at, end, tag):
+                return Claim.VERDICT
+            numbered = any(map(self._positions.is_number, children))
+            return Claim.NOTHING if numbered or not self._language.is_participle(text) else Claim.EVENT
         # What stands between a noun and its number is no head for it: "a high near 46".
-        if Stands.MODIFYING in stands and at + 3 == end and mentioned(children[end - 1]) >= 0:
+        plain = Stands.MODIFYING in stands and Stands.CLASSIFYING not in stands
+        if plain and at + 3 == end and mentioned(children[end - 1]) >= 0:
             return Claim.MEASURE
         # A noun that sorts a number is seldom one for its size: "a guest score".
         sorts = Stands.CLASSIFYING not in stands and self._positions.is_number(children[end])
@@ -156,7 +188,7 @@ class Presumptions:
 
     def usual_unit(self, tag: int) -> UsualUnit | None:
         """The sign and the word that a tag's number always has, for when its type is said by its name."""
-        found, tests, times = ["", ""], [], len(self._counts.places[tag])
+        found, tests, times = ["", ""], list[str](), len(self._counts.places[tag])
         # The $ of `cents / 100` is not that of the cents.
         scaled = (
             own for (one, text), own in self._counts.computed.items() if one == tag and _SCALED.search(text)
@@ -176,7 +208,7 @@ class Presumptions:
                     words = whole if side else (word,)
                     if not side or often >= CERTAIN * times:
                         found[side] = join(self._lexicon.words[one] for one in words)
-                        tests += [*reason.tests, *self.of(word, tag, Stands.UNIT, reason)]
+                        tests += self.of(word, tag, Stands.UNIT, reason)
         return UsualUnit(found[0], found[1], " and ".join(dict.fromkeys(tests))) if any(found) else None
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale, Table
+from plansmith.corpus.conditions.columns import Column, Flags, Rows, Scale
 from plansmith.corpus.conditions.search import FIRM, Shares, Split, best_split, excludes, rival_splits
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.expressions.syntax import quote
 from plansmith.corpus.languages import Language
 from plansmith.corpus.tokens import fold

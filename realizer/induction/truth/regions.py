@@ -1,147 +1,76 @@
-"""The region in which some rows of a table lie, as the tests that all of them pass."""
+"""How some rows of a table stand to its other fields, as the tests that all of them pass."""
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
-from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
+from decimal import Decimal
 from itertools import combinations, groupby
 from operator import itemgetter
 
 import numpy as np
 
-from plansmith.corpus.conditions.columns import Column, Rows, Scale, Table
+from plansmith.corpus.conditions.columns import Column, Rows, Scale
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.expressions.evaluation import parse_expression
-from plansmith.corpus.expressions.syntax import conjunction, literal, quote
+from plansmith.corpus.expressions.syntax import literal, quote
 from plansmith.corpus.facts.typed import Key
-from plansmith.corpus.tagger.numbers.rounding import Rounding
 from plansmith.corpus.tagger.numbers.views import LARGEST
 from plansmith.corpus.words import name_terms
+from plansmith.realizer.induction.truth.ranges import (
+    ENOUGH_ROWS,
+    FILLED,
+    MAGNITUDE,
+    ROWS_A_VALUE,
+    amounts_in,
+    same_categories,
+    same_side,
+    same_values,
+    within,
+)
 
-ROWS_A_VALUE = 4
-"""So often must each of a few values have been seen, to show that there are no others."""
-ENOUGH_ROWS = 8
-"""From so many rows on, it is no accident that one field is always the greater."""
-MAGNITUDE = 10
-"""Numbers are of a size if neither is more than so many times the other."""
-_OPERATORS = {(1,): ">", (-1,): "<", (0,): "==", (0, 1): ">=", (-1, 0): "<="}
-_TAIL = 2
-"""A margin spans so many gaps between the outermost of n values. About one record in 2n is then outside."""
-_FILLED = 25
-"""Fewer rows do not show where their range ends: one record in twelve would be outside it."""
 _STRAYS, _UNLIKELY = 0.1, 0.05
 _NEARLY = Decimal("1.1")
 _MOST_TERMS, _FEW_SWITCHES, _FEW_PAIRS = 5, 6, 15
 _FEW_VALUES = 3
 """A word that keeps to so few values may be a name for just those."""
-_PART_OF_A_DAY = 360
-"""In minutes."""
-_FEW_DAYS = 2
-"""Of the week."""
+_FEW_UNSAID = 4
+"""Among more unsaid numbers, many a record has one that is unusual."""
 
 
-def _operator(signs: Iterable[int]) -> str:
-    """The comparison with zero that all of some signs pass; nothing if they are on both sides."""
-    return _OPERATORS.get(tuple(sorted(set(signs))), "")
+def like_the_unsaid(table: Table, printed: Container[str]) -> Iterator[str]:
+    """A word may stand for a number that writers never give: "on time" for a delay of three minutes at most.
+
+    Serial numbers and years move on, and have no range.
+    """
+    rows, unsaid = np.arange(table.size), {}
+    for name, column in table.figures.items():
+        known = column.codes[column.codes >= 0]
+        serial = (np.diff(known) >= 0).all() or all(value.is_year for value in table.values[name].values())
+        if column.scale is Scale.AMOUNT and not (name in printed or serial) and len(known) >= FILLED:
+            unsaid[name] = column, [Decimal(column.keys[at]) for at in (0, int(np.median(known)), -1)]
+    for column, (low, middle, high) in unsaid.values() if len(unsaid) <= _FEW_UNSAID else ():
+        least, most = literal(3 * low - 2 * middle), literal(3 * high - 2 * middle)
+        above = "0 <" if 0 < low <= 2 * (middle - low) else f"{least} <="
+        if max(-low, high) <= LARGEST and not column.proviso:
+            yield f"not has({column.text}) or {above} {column.text} <= {most}"
+        for pair in table.differences:
+            if pair.fields[0] == column.fields[0] and pair.fields[1] in unsaid:
+                lacking = " or ".join(f"not has({quote(name)})" for name in pair.fields)
+                yield from (f"{lacking} or {test}" for test in same_side(pair, rows))
 
 
-def same_side(column: Column, rows: Rows) -> Iterator[str]:
-    codes = column.codes[rows]
-    if codes.min() >= 0 and (operator := _operator(column.signs[codes].tolist())):
-        if len(column.fields) > 1:
-            yield column.signed(operator)
-        elif operator != "==":
-            # Zero goes with either side.
-            yield column.signed(f"{operator[0]}=")
+def none_empty(table: Table, name: str) -> Iterator[str]:
+    """A count of items may be one of those that have something: "birds of two species"."""
+    for items in table.below:
+        for member, column in items.figures.items() if (name, items.kind) in table.computed else ():
+            if member.startswith(f"{items.kind}.") and column.scale is Scale.AMOUNT and column.signs[0] > 0:
+                yield f"min({column.text}) > 0"
 
 
-def same_values(column: Column, rows: Rows, most: int) -> Iterator[str]:
-    """ "Birdie" was only ever one under par, "doubled" twice as much, and "the next day" one day later."""
-    codes = np.unique(column.codes[rows]).tolist()
-    if codes[0] >= 0 and len(codes) <= min(most, len(rows) / ROWS_A_VALUE):
-        yield column.between(codes[0], codes[-1])
-
-
-def set_apart(column: Column, rows: Rows, rest: Rows) -> Iterator[str]:
-    """The values of some rows, or their lack of one, if that tells them from the `rest`."""
-    own, others = np.unique(column.codes[rows]), column.codes[rest]
-    if column.scale is not Scale.CATEGORY and own[0] >= 0:
-        own = np.arange(own[0], own[-1] + 1)
-    unlike = int((~np.isin(others, own)).sum())
-    # Writers may pass over some items of the one value; over a range, that is as likely to be chance.
-    usual = len(own) == 1 and len(rows) >= 2 * ROWS_A_VALUE and 2 * unlike >= len(others)
-    if unlike < ROWS_A_VALUE or not (usual or unlike == len(others)):
-        return
-    if own[-1] < 0:
-        yield f"not has({column.text})"
-    elif own[0] >= 0:
-        codes = own.tolist()
-        yield column.equals(codes) if column.scale is Scale.CATEGORY else column.between(codes[0], codes[-1])
-
-
-def amounts_in(column: Column, rows: Rows) -> list[Decimal]:
-    """The different numbers in some rows, in order; none unless each row has one."""
-    codes = np.unique(column.codes[rows]).tolist()
-    return [key for code in codes if codes[0] >= 0 and isinstance(key := column.keys[code], Decimal)]
-
-
-def within(column: Column, low: Decimal, high: Decimal) -> str:
-    return conjunction([column.proviso, f"{literal(low)} <= {column.text} <= {literal(high)}"])
-
-
-def _beyond(end: Decimal, inner: Decimal, span: Decimal) -> Decimal:
-    """An end with its margin. That stops short of a round number, where a limit is likeliest to be."""
-    step, moved = Decimal(1).scaleb(span.adjusted()), 2 * end - inner
-    low, high = sorted((end, moved))
-    return end if (high / step).to_integral_value("ROUND_FLOOR") * step >= low else moved
-
-
-def close_to(column: Column, rows: Rows) -> Iterator[str]:
-    """The range of some rows, with a margin where they thin out, and none where they stop dead."""
-    codes = np.sort(column.codes[rows])
-    if (amounts := amounts_in(column, rows)) and max(map(abs, amounts)) <= LARGEST:
-        span, tail = amounts[-1] - amounts[0], min(_TAIL, len(codes) - 1)
-        inner = [Decimal(column.keys[codes[at]]) for at in (tail, -1 - tail)]
-        ends = [_beyond(amounts[0], inner[0], span), _beyond(amounts[-1], inner[1], span)]
-        yield within(column, *(ends if len(rows) >= _FILLED else (amounts[0] - span, amounts[-1] + span)))
-
-
-def of_a_size(column: Column, rows: Rows, factor: int) -> Iterator[str]:
-    """Within a factor of the sizes seen. Sizes that come near zero may go on to it."""
-    sizes = sorted(map(abs, amounts := amounts_in(column, rows)))
-    if sizes and 0 < sizes[-1] <= LARGEST:
-        size = column.text if amounts[0] >= 0 else f"abs({column.text})"
-        least = Context(1, ROUND_DOWN).divide(sizes[0], factor)
-        lower = f"{literal(least + 0)} <= " * (MAGNITUDE * sizes[0] > sizes[-1])
-        most = Context(1, ROUND_UP).multiply(sizes[-1], factor)
-        yield conjunction([column.proviso, f"{lower}{size} <= {literal(most + 0)}"])
-
-
-def is_narrow(column: Column, rows: Rows) -> bool:
-    """Whether some rows seem chosen by their values: teenagers, or morning trains."""
-    amounts = amounts_in(column, rows)
-    if len(amounts) <= ROWS_A_VALUE:
-        return False
-    return amounts[-1] - amounts[0] <= (_PART_OF_A_DAY if column.scale is Scale.CLOCK else amounts[0])
-
-
-def same_centuries(column: Column, rows: Rows) -> Iterator[str]:
-    """A modifier may tell the age of a thing: "a Victorian house"."""
-    if centuries := [year // 100 * 100 for year in amounts_in(column, rows)]:
-        yield within(column, centuries[0], centuries[-1] + 99)
-
-
-def same_weekdays(table: Table, column: Column, rows: Rows) -> Iterator[str]:
-    values = [table.values[column.fields[0]].get(row) for row in rows.tolist()]
-    dates = {value.day for value in values if value and value.day}
-    days = sorted({day.isoweekday() for day in dates})
-    if len(days) <= _FEW_DAYS <= len(dates) / ROWS_A_VALUE:
-        yield f"weekday({column.text}) in {days}"
-
-
-def same_categories(column: Column, rows: Rows) -> Iterator[str]:
-    """Where none was seen just once, there may be no others: "in Lyon, France"."""
-    codes, times = np.unique(column.codes[rows], return_counts=True)
-    if column.scale is Scale.CATEGORY and codes[0] >= 0 and times.min() > 1:
-        yield column.equals(codes.tolist())
+def same_names(table: Table) -> Iterator[str]:
+    """A name may cover the few that some field ever had: "European"."""
+    for name, column in table.fields.items():
+        if column.scale is Scale.CATEGORY and all(one.text.istitle() for one in table.values[name].values()):
+            yield from same_categories(column, np.arange(table.size))
 
 
 def in_proportion(table: Table, column: Column, rows: Rows, others: Rows) -> Iterator[str]:
@@ -183,7 +112,7 @@ def same_sides(
     for column in table.differences if len(rows) >= ENOUGH_ROWS else ():
         if not fields.isdisjoint(column.fields) and (
             column.scale is Scale.ORDER
-            or (has_few_pairs(table) and _are_comparable(table, column, units(column.fields)))
+            or (has_few_pairs(table) and are_comparable(table, column.fields, units(column.fields)))
         ):
             yield from same_side(column, rows)
 
@@ -252,15 +181,6 @@ def no_new_figures(table: Table, tests: Iterable[str]) -> Iterator[str]:
             yield f"figures(subject) <= {table.most_figures}"
 
 
-def same_size(column: Column, rows: Rows, others: Rows) -> Iterator[str]:
-    """Where all the rises were small and all the falls large, "edged up" may be about either."""
-    own, rest = amounts_in(column, rows), amounts_in(column, others)
-    if own and rest and own[0] * rest[0] < 0 < own[0] * own[-1] and rest[0] * rest[-1] > 0:
-        sizes = sorted([sorted(map(abs, own)), sorted(map(abs, rest))])
-        if sizes[0][-1] < sizes[1][0]:
-            yield within(column, own[0], own[-1])
-
-
 def same_order(one: Column | None, other: Column | None, rows: Rows) -> Iterator[str]:
     """Two fields of the same few words may be steps on a scale: "upgraded" was never said both ways round."""
     if not (one and other and one.scale is other.scale is Scale.CATEGORY) or set(one.keys).isdisjoint(
@@ -280,10 +200,10 @@ def same_order(one: Column | None, other: Column | None, rows: Rows) -> Iterator
         )
 
 
-def _are_comparable(table: Table, difference: Column, units: Set[int]) -> bool:
+def are_comparable(table: Table, names: Sequence[str], units: Set[int]) -> bool:
     """Whether two numbers have like names, or are usually of a size and have no different `units`."""
-    one, other = (set(name_terms(name.rpartition(".")[2])) for name in difference.fields)
-    columns = [table.fields[name] for name in difference.fields]
+    one, other = (set(name_terms(name.rpartition(".")[2])) for name in names)
+    columns = [table.fields[name] for name in names]
     small, large = sorted(abs(Decimal(column.keys[len(column.keys) // 2])) for column in columns)
     return bool(one & other) or (len(units) < 2 and large <= MAGNITUDE * max(small, Decimal(1)))
 
@@ -337,15 +257,3 @@ def beside_neighbours(table: Table, own: Column, rows: Rows, apart: Container[st
         reach = min([amounts[-1] - amounts[0], amounts[0], *limits[:1]]) / 2
         if len(limits) > 1 and 0 < max(amounts[0] - limits[-1], limits[0] - amounts[-1]) <= reach:
             yield f"not has({other.text}) or {own.text} {'>' if amounts[0] > limits[0] else '<'} {other.text}"
-
-
-def of_rounding(rounding: Rounding, amounts: Sequence[Decimal], hedged: bool) -> Iterator[str]:
-    """Writers who never rounded up may be cutting digits off. "Over 4" is never said of 4, nor "0" of 0.4."""
-    pairs = [rounding.of(amount) for amount in amounts]
-    operator = _operator((exact > result) - (exact < result) for exact, result in pairs)
-    if operator and hedged:
-        yield f"{rounding.scale} {operator} {rounding.text}"
-    elif operator and rounding.function in ("round", "nearest"):
-        yield f"{rounding.scale} {operator[0]}= {rounding.text}"
-    if all(result for _, result in pairs):
-        yield f"{rounding.text} != 0 or value == 0"

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from plansmith.corpus.annotations import Kind, TaggedCorpus, TaggedSentence
-from plansmith.corpus.conditions.columns import Column, Rows, Scale, Table
+from plansmith.corpus.conditions.columns import Column, Rows, Scale
 from plansmith.corpus.conditions.merging import merged
 from plansmith.corpus.conditions.search import FIRM, Shares, best_split, excludes, rival_splits
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts, quote
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.languages import LANGUAGES, Language
-from plansmith.realizer.induction.truth import regions
+from plansmith.realizer.induction.truth import ranges, regions
 from plansmith.realizer.phrasebook.notation import spell_text
 from plansmith.realizer.phrasebook.wording import Phrase, Wording
 
@@ -114,7 +115,7 @@ def _region(
         found += regions.same_sides(table, set(column.fields), rows) if len(column.fields) > 1 else ()
     # Several tests may only imitate a sum, over the values seen.
     for column in measured if len(measured) > 1 else ():
-        found += regions.close_to(column, rows) if column.scale is Scale.AMOUNT else ()
+        found += ranges.close_to(column, rows) if column.scale is Scale.AMOUNT else ()
     if any(column in table.switches for column in tested):
         found += regions.same_answers(table, rows)
     found += regions.no_new_figures(table, [*tests, *found])

@@ -51,6 +51,8 @@ class WordCounts:
         """`views` are the expressions of values' slots, by their numbers."""
         self._views = views
         self.tokens, self._types = lexicon.tokens(), classes.types
+        self.numbers = dict(zip(lexicon.lower, self.tokens, strict=True))
+        """A word in lower case -> its token."""
         self.slots = {
             at: word.removeprefix(SLOT_WORD)
             for at, word in enumerate(lexicon.words)
@@ -103,6 +105,18 @@ class WordCounts:
         """The tokens of the words among some leaves that claim something."""
         free = self.free
         return {self.tokens[leaf] for leaf in leaves if type(leaf) is int and leaf >= 0 and leaf not in free}
+
+    def signs(self, tag: int) -> list[tuple[int, int]]:
+        """The usual word before a tag's value, with its count, if that is a sign such as "$"."""
+        return [
+            one for one in self.before[tag].most_common(1) if not any(map(str.isalpha, self._words[one[0]]))
+        ]
+
+    def is_shared(self, word: int, tag: int) -> bool:
+        """Whether a word stands more often with some other type than with a tag."""
+        times = len(self.sayings.get((tag, word), ()))
+        others = (own for own in self.places if self._types[own] != self._types[tag])
+        return any(len(self.sayings.get((own, word), ())) > times for own in others)
 
     def expressions(self, leaves: Sequence[object], unit: Unit) -> list[str]:
         """Those of the slots that compute something: of a tag's `value`, or of fields by their names."""
