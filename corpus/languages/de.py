@@ -34,7 +34,7 @@ class German(Language):
         oder aber sondern sowie auch als wie dass weil obwohl während wenn doch jedoch ist sind war waren
         wird werden wurde wurden hat haben hatte hatten kann können in im ins an am auf aus bei beim mit nach
         von vom zu zum zur für über unter um durch seit bis nicht kein keine keinen dort hier wo dessen deren
-        sehr nur noch außerdem zudem"""
+        sehr nur noch außerdem zudem pro"""
     )
     pronouns = pronoun_words(
         m="er ihn ihm / sein seine seinen seinem seiner seines",
@@ -110,9 +110,8 @@ class German(Language):
     def _in_label(self, word: str) -> str:
         """Only a noun has a lemma with a capital."""
         other = word in self.function_words or not word.islower() or self.is_participle(word)
-        # Many a short word is a rare noun too: "pro".
-        found = lemma(word.title() if len(word) > 3 else word, self.code) or ""
-        return word.title() if found.istitle() and len(word) > 1 and not other else word
+        noun = len(word) > 2 and (lemma(word.title(), self.code) or "").istitle()
+        return word.title() if noun and not other else word
 
     def is_participle(self, word: str) -> bool:
         return word.islower() and bool(_PARTICIPLE.fullmatch(word)) and _infinitive(word) not in ("", word)

@@ -43,6 +43,10 @@ class NameReadings:
         """Whether a type's name shows that its values are other names for its subject."""
         return False
 
+    def quotes(self, kind: str) -> bool:
+        """Whether a type's values are someone's own words, which keep their capital: a motto."""
+        return False
+
     def gives_amount(self, kind: str) -> bool:
         """Whether a type's name shows that its numbers count or measure, and are no codes."""
         return False

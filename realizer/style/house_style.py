@@ -10,6 +10,7 @@ from typing import NamedTuple
 from plansmith.corpus.facts.table import RECORD, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed
 from plansmith.corpus.languages import LANGUAGES, Language
+from plansmith.corpus.languages.labels import Form
 from plansmith.corpus.values import Count, DateLayout, Digits, Style, UnitPlace, plain, spell
 from plansmith.realizer.style.short_names import Shortening, head_noun, shorten
 
@@ -205,6 +206,10 @@ class HouseStyle:
                 and position.slot == "object"
                 and position.type.lower().removesuffix("s").endswith(last)
                 and not language.names_area(last)
+                and (
+                    position.type in self.positions
+                    or language.label(position.type, None, "text").form != Form.VERB
+                )
             ):
                 name = start
         resource = position.slot != "value" and bool(language.article)
@@ -242,7 +247,7 @@ class HouseStyle:
         if not (name[:1].isupper() and name[1:].islower()):
             return name
         language, habits = LANGUAGES[self.language], self.at(position)
-        if name in language.countries:
+        if name in language.countries or (position.slot != "subject" and language.quotes(position.type)):
             return name
         classifies = position.slot != "subject" and language.names_class(position.type)
         common = (classifies or (identifier and " " in name)) and language.is_common_phrase(name, classifies)
@@ -359,7 +364,8 @@ class HouseStyle:
                 return PERSON if signs.personal else ""
             votes = signs.things or {True for person in signs.persons if not person}
             thing = True in votes if len(votes) == 1 else None
-            thing = None if thing is False and False in signs.persons else thing
+            if thing is False and (False in signs.persons or (signs.strange and text[-1] == "s")):
+                thing = None if False in signs.persons or not language.sounds_personal(text) else thing
         return "" if thing is None else "n" if thing else PERSON
 
     def topic_gender(self, facts: Facts) -> str:

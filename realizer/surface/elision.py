@@ -27,10 +27,9 @@ def _merged(items: Items, first: int, second: int, scene: Scene, stage: Stage) -
     (opening, before), (start, words) = (_words_before(items, at - 1, joints) for at in (first, second))
     between = items[first + 1 : start]
     joint, *owner = between[between[:2] == [comma, conjunction] :] or [""]
+    before, words = (run[run[:1] == [stage.words[GENITIVE]] :] for run in (before, words))
     if joint not in joints or len(owner) > 1 or min(len(before), len(words)) < 2:
         return items
-    if items[opening] == stage.words[GENITIVE]:
-        before = before[1:]
     forms = {variant and variant.label.form for variant in map(scene.variants.__getitem__, numbers)}
     kept: Items
     if (

@@ -55,6 +55,8 @@ def said(realizer, subject, facts):
         ("cityServed=Ub; cityServed=Ely", "Oa serves the cities of Ub and Ely."),
         ("locationCity=Leeds; locationCountry=England", "Oa is located in Leeds, England."),
         ("firstAired=1983-10-03", "Oa was first aired on October 3, 1983."),
+        ("governingLaw=English_law", "Oa is governed by English law."),
+        ("roofReplaced=1999-01-02", "Oa's roof was replaced on January 2, 1999."),
         ("predecessor=Ub", "Oa was preceded by Ub."),
     ],
 )
@@ -67,6 +69,9 @@ def test_a_name_and_its_value_give_a_verb(realizer, facts, text):
     [
         ("releaseDate=2071-03-06", "release date of Oa is March 6, 2071."),
         ("expectedDate=2001-03-06", "expected date of Oa is March 6, 2001."),
+        ("modelYears=2021", "model year of Oa is 2021."),
+        ("premises=Ub", "premises of Oa are Ub."),
+        ("slogan=Health first", "slogan of Oa is Health first."),
         ("modelYear=1999", "model year of Oa is 1999."),
         ("electionYear=1999", "election year of Oa is 1999."),
         ("attendance=2000", "attendance of Oa is 2000."),

@@ -205,6 +205,9 @@ class English(Language):
     def gives_name(self, kind: str) -> bool:
         return type_nouns.gives_name(kind)
 
+    def quotes(self, kind: str) -> bool:
+        return type_nouns.quotes(kind)
+
     def gives_amount(self, kind: str) -> bool:
         return type_nouns.gives_amount(kind)
 

@@ -57,7 +57,7 @@ def looks(name: str, countries: Container[str]) -> Looks:
         if found.mostly(As.INSTRUMENT):
             return Looks.INSTRUMENT
         counted = is_countable(last) and not found.mostly(As.MASS, As.COMMONPLACE)
-        if counted and found.mostly(As.PERSON, As.MACHINE, As.ORGANISATION, As.SITE, As.AWARD):
+        if counted and found.mostly(As.PERSON, As.MACHINE, As.ORGANISATION, As.SITE, As.AWARD, As.PRODUCT):
             return Looks.CALLING if found.mostly(As.PERSON) else Looks.COUNTED
     if not rest:
         return Looks.WORD if name.istitle() and name.isalpha() and not lemmas(name.lower()) else Looks.OTHER
@@ -120,6 +120,9 @@ def _dated(words: list[str], shape: str) -> Label | None:
         happened = _happened(last if _is_bound(last) else verb)
         return _verb(f"{happened} {on}") if happened else None
     happening = found.mostly(As.DEED, As.OCCASION, As.CONTEST) and not timed
+    if is_participle(last) and not timed and "noun" in lemmas(before[-1]) and before[0] not in _TURNS:
+        happened = _happened(lemmas(last).get("verb", [""])[0])
+        return _own(before, f"{happened} {on}") if happened else None
     turn = before[0] in _TURNS and not (timed or is_participle(last))
     return _own([*before, last], f"was {on}") if happening or turn else None
 
@@ -177,7 +180,7 @@ def _of_anything(noun: str, ends: Ends, past: bool) -> str:
         return ""
     if found.mostly(As.MATERIAL):
         return f"{be} made of"
-    if found.mostly(As.SORT) and ends.value is Looks.COUNTED:
+    if found.may_be(As.SORT) and ends.value is Looks.COUNTED:
         return f"{be} a"
     if found.may_be(As.RANK) and ends.value is Looks.WORD:
         return f"{'belonged' if past else 'belongs'} to the {noun}"
@@ -225,8 +228,10 @@ def _personal(plain: Label, gone: bool) -> Label | None:
     """With no pronoun for a person, a second noun would get the article: "and the mother is"."""
     be, have = ("was", "had") if gone else ("is", "has")
     if plain.form == Form.AMOUNT:
+        noun = meanings(plain.text.rpartition(" ")[2])
+        article = "" if noun.mostly(As.MASS) and noun.mostly(As.AMOUNT) else f"{indefinite(plain.text)} "
         aged = plain.text == "age" and not plain.unit
-        text = f"{be} aged" if aged else f"{have} {indefinite(plain.text)} {plain.text} of"
+        text = f"{be} aged" if aged else f"{have} {article}{plain.text} of"
         return plain._replace(form=Form.VERB, text=text, plural=text)
     if plain.form == Form.NOUN:
         return plain._replace(form=Form.NOUN_AND_VERB, text=f"{plain.text} is", plural=f"{plain.plural} are")

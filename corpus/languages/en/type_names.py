@@ -295,6 +295,8 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
     if len(words) > 1 and words[-1] in (*_STATISTICS, *_STATISTICS.values()):
         words = [words[-1], *words[:-1]]
     words = [_STATISTICS.get(words[0], words[0]), *words[1:]]
+    if shape == "year" and words[-1] == "years":
+        words = [*words[:-1], "year"]
     numeric = shape in ("number", "year", "one")
     unit = ""
     if numeric and (measured := _MEASURED.fullmatch(spaced(words))):
@@ -315,7 +317,7 @@ def label(name: str, holds: bool | None, shape: str) -> Label:
     if numeric and not unit and is_plural(words[head(words)]) and not sums:
         return _count(words, shape)
     if is_plural(words[head(words)]):
-        if single and head(words) == len(words) - 1:
+        if single and head(words) == len(words) - 1 and not meanings(words[-1]).known:
             return Label(Form.NOUN, _inflect(words, singular), spaced(words))
         return Label(Form.NOUNS, spaced(words), spaced(words))
     form = Form.AMOUNT if shape in ("number", "one", "measure") else Form.NOUN

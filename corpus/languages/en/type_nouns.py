@@ -88,7 +88,14 @@ def takes_names(name: str) -> bool:
     named = found.mostly(
         As.PERSON, As.ORGANISATION, As.SITE, As.AREA, As.PRODUCT, As.NAME, As.RANK, As.LANGUAGE
     )
-    return named or not found.known or plain_words(name)[-1] in PREPOSITIONS | {"name"}
+    last = plain_words(name)[-1]
+    return last not in ("for", "with") and (named or not found.known or last in PREPOSITIONS | {"name"})
+
+
+@lru_cache(maxsize=1 << 12)
+def quotes(name: str) -> bool:
+    """See `Language.quotes`."""
+    return _about(name).mostly(As.SAYING)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -194,7 +201,14 @@ def is_person(name: str, slot: str) -> bool | None:
     words = plain_words(name)
     if found.may_be(As.OF_PERSONS) or found.mostly(As.HOME, As.RELATIVE) or not LIFE.keys().isdisjoint(words):
         return True
-    return False if found.may_be(As.OF_THINGS) or found.mostly(As.SORT) or _is_done_to_things(words) else None
+    return (
+        False
+        if found.may_be(As.OF_THINGS)
+        or found.mostly(As.SORT)
+        or is_located(words)
+        or _is_done_to_things(words)
+        else None
+    )
 
 
 def suits_person(name: str) -> bool:

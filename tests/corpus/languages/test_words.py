@@ -64,7 +64,7 @@ def test_an_adjective_is_related_to_its_noun(code, pair):
         ("de", "datum_der_renovierung", "Datum der Renovierung"),
         ("de", "anzahlBetten", "Anzahl Betten"),
         ("de", "haustiereErlaubt", "Haustiere erlaubt"),
-        ("de", "preisProNacht", "Preis pro Nacht"),
+        ("de", "preisProTag", "Preis pro Tag"),
     ],
 )
 def test_a_name_is_cased_as_its_language_is(code, name, text):

@@ -87,7 +87,7 @@ class TableBuilder:
         """The classes that show in a verb's frames, and in how often a noun is a verb."""
         shares = self._database.shares(word, "v")
         alone = [
-            share for one, share in shares.items() if one.frames & _BY_ITSELF or not one.frames & _TRANSITIVE
+            share for one, share in shares.items() if one.frames & _BY_ITSELF or one.frames <= _OBJECTLESS
         ]
         if part == "v" and sum(alone) >= _USUAL:
             yield As.ACTIVE

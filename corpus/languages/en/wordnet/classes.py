@@ -47,6 +47,7 @@ class As(IntEnum):
     MACHINE = auto()
     PRODUCT = auto()
     NAME = auto()
+    SAYING = auto()
     LANGUAGE = auto()
     MAKING = auto()
     """A verb for what is done to a thing once, or a noun made from one: "build", "builder"."""
@@ -148,13 +149,14 @@ MEANINGS = {
     As.MATTER: "matter.n.3 molecule.n.1",
     As.MACHINE: "conveyance.n.3 device.n.1 equipment.n.1 weaponry.n.1",
     As.PRODUCT: "commodity.n.1 creation.n.2 publication.n.1 literary_composition.n.1 software.n.1",
+    As.SAYING: "saying.n.1 quotation.n.2",
     As.LANGUAGE: "=language.n.1",
     As.NAME: "name.n.1",
     As.MENTOR: "educational_institution.n.1 educator.n.1 trainer.n.1 =adviser.n.1 =employer.n.1",
     As.SPOUSE: "=spouse.n.1 =wife.n.1 =husband.n.1",
     As.CITIZENSHIP: "=citizenship.n.1 =nationality.n.2",
     As.COMBAT: "battle.n.1 war.n.1",
-    As.SORT: "=kind.n.1 =type.n.1",
+    As.SORT: "=kind.n.1 =type.n.1 =class.n.1",
     As.BOUND: "=start.n.1 =start.n.2 =end.n.2 =end.n.3",
     As.CRAFT: "photography.n.1 =music.n.1 script.n.1 =lyric.n.1 =artwork.n.1 =choreography.n.1",
     As.PREMISES: "structure.n.1 facility.n.1 tract.n.1 place_of_business.n.1 =land.n.2",
