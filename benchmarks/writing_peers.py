@@ -24,6 +24,9 @@ patterns:
   customer rating: "{subject}'s rating is {value}."
 """
 
+_WITH_ARTICLE = ("Crowne Plaza Hotel", "Express by Holiday Inn")
+"""Plansmith learns this from the writers."""
+
 _TEMPLATE = """\
 {% set subject = cycler(name, *["It"] * 6) %}
 {% macro owner() %}{{ "Its" if subject.next() == "It" else name ~ "'s" }}{% endmacro %}
@@ -31,7 +34,7 @@ _TEMPLATE = """\
 {% if food %} {{ subject.next() }} serves {{ "fast" if food == "Fast food" else food }} food.{% endif %}
 {% if priceRange %} {{ owner() }} prices are {{ priceRange }}.{% endif %}
 {% if area %} {{ subject.next() }} is in the {{ area }} area.{% endif %}
-{% if near %} {{ subject.next() }} is near {{ near }}.{% endif %}
+{% if near %} {{ subject.next() }} is near {{ "the " if near in with_article }}{{ near }}.{% endif %}
 {% if familyFriendly == "yes" %} {{ subject.next() }} welcomes children.{% endif %}
 {% if familyFriendly == "no" %} {{ subject.next() }} does not welcome children.{% endif %}
 {% if rating %} {{ owner() }} rating is {{ rating }}.{% endif %}
@@ -39,7 +42,9 @@ _TEMPLATE = """\
 
 
 def with_jinja2() -> Writer:
-    render = jinja2.Environment(trim_blocks=True).from_string(_TEMPLATE).render
+    render = (
+        jinja2.Environment(trim_blocks=True).from_string(_TEMPLATE, {"with_article": _WITH_ARTICLE}).render
+    )
     return lambda data: render(data, rating=data.get("customer rating")).lstrip()
 
 
@@ -70,7 +75,7 @@ def _sentences(data: Mapping[str, str]) -> str:
     if area := data.get("area"):
         sentences.append(says("be", p.PP(p.P("in"), p.NP(p.D("the"), p.Q(area), p.N("area")))))
     if near := data.get("near"):
-        sentences.append(says("be", p.PP(p.P("near"), p.Q(near))))
+        sentences.append(says("be", p.PP(p.P("near"), p.Q("the " * (near in _WITH_ARTICLE) + near))))
     if answer := data.get("familyFriendly"):
         sentences.append(says("welcome", p.NP(p.N("child").n("p"))).typ({"neg": answer == "no"}))
     if rating := data.get("customer rating"):
