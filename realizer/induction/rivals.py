@@ -43,6 +43,14 @@ class _Read(NamedTuple):
         return self.costed.support[0]
 
 
+class _Doubts(NamedTuple):
+    """What the writers of one predicate disagree on."""
+
+    tensed: frozenset[str] = frozenset()
+    noun: str = ""
+    """The last word of its name, if they put it both ways round."""
+
+
 class Rivals:
     """Compares the phrases of one corpus."""
 
@@ -95,13 +103,20 @@ class Rivals:
             else:
                 kept.append(one)
         others, origin = self._worded_alike(by_type), self._origin_verb(by_type)
-        tensed = {kind: self._tensed(rivals) for kind, rivals in by_type.items()}
-        kept = [one for one in kept if not self._guesses_time(one.phrase, tensed)]
+        doubts = {kind: self._doubts(kind, rivals) for kind, rivals in by_type.items()}
+
+        def is_sure(one: Costed) -> bool:
+            own = [(unit, doubts.get(self._type(unit))) for unit in units_of(one.phrase.children)]
+            return not any(its and self._says_more(self._read(one, unit).words, its) for unit, its in own)
+
+        kept = list(filter(is_sure, kept))
         for kind, rivals in by_type.items():
             name = [word.lower() for word in self._language.type_words(kind)]
             sole = self._too_definite(rivals, name)
             singles = list[Costed]()
-            for one, words in self._timeless(self._one_way(rivals, name), tensed[kind]):
+            for one, words in self._timeless(rivals, doubts[kind].tensed):
+                if not is_sure(one):
+                    continue
                 whole = all(any(self._language.same_stem(own, word) for word in words) for own in name)
                 tests = [f"not has({quote(other)})" for other in others[kind] if not whole]
                 cost = _SOLE * (words in sole) + _SYNONYM * (self._from(kind, words) not in ("", origin))
@@ -112,6 +127,10 @@ class Rivals:
                 singles.append(one._replace(tests=(*one.tests, *tests), costs=one.costs + cost))
             kept += *singles, *with_owners(singles, self._lexicon, self._language)
         return kept
+
+    def _doubts(self, kind: str, rivals: Sequence[_Read]) -> _Doubts:
+        noun = self._language.type_words(kind)[-1].lower()
+        return _Doubts(frozenset(self._tensed(rivals)), noun * self._goes_both_ways(rivals, noun))
 
     def _from(self, kind: str, words: Sequence[str]) -> str:
         """The verb of a predicate such as "comes from VALUE", if its type only gives a place."""
@@ -163,14 +182,12 @@ class Rivals:
                 return own[at + 2]
         return ""
 
-    def _one_way(self, rivals: Sequence[_Read], name: Sequence[str]) -> list[_Read]:
-        """Where writers put a relation both ways round, the triple's way holds: its value is the noun."""
-        owners = [self._owner(one.words, name[-1]) for one in rivals]
+    def _goes_both_ways(self, rivals: Sequence[_Read], noun: str) -> bool:
+        """Whether writers put a relation both ways round. The triple's way holds: its value is the noun."""
         times = Counter[str]()
-        for one, owner in zip(rivals, owners, strict=True):
-            times[owner] += one.times
-        both = times[_SUBJECT] > _OFTEN * times[_VALUE]
-        return [one for one, owner in zip(rivals, owners, strict=True) if not (both and owner == _VALUE)]
+        for one in rivals:
+            times[self._owner(one.words, noun)] += one.times
+        return times[_SUBJECT] > _OFTEN * times[_VALUE]
 
     def _tensed(self, rivals: Sequence[_Read]) -> set[str]:
         """The verbs that guess at a time: "plays" and "played", where writers say both and "has played"."""
@@ -191,22 +208,17 @@ class Rivals:
                 tensed.update(times)
         return tensed
 
-    def _guesses_time(self, phrase: Node, tensed: dict[str, set[str]]) -> bool:
-        """Whether a phrase for several triples has such a verb."""
-        own = set[str]().union(*[tensed.get(self._type(unit), ()) for unit in units_of(phrase.children)])
-        words = [
-            self._lexicon.lower[leaf]
-            for leaf in phrase.children
-            if own and isinstance(leaf, int) and leaf >= 0
-        ]
-        return any(word in own and before not in self._helpers for before, word in pairwise(["", *words]))
+    def _says_more(self, words: Sequence[str], doubts: _Doubts) -> bool:
+        """Whether a phrase guesses at a triple's time, or has it the wrong way round."""
+        pairs = pairwise(["", *words])
+        timed = any(word in doubts.tensed and before not in self._helpers for before, word in pairs)
+        return timed or (bool(doubts.noun) and self._owner(words, doubts.noun) == _VALUE)
 
-    def _timeless(self, rivals: Sequence[_Read], tensed: set[str]) -> Iterator[_Read]:
-        """Of those, only "has played for" is sure to be true."""
+    def _timeless(self, rivals: Sequence[_Read], tensed: frozenset[str]) -> Iterator[_Read]:
+        """The phrases, where "has played for" costs no more than the forms that it stands for."""
         for one in rivals:
             helped = any(a in self._helpers and b in tensed for a, b in pairwise(one.words))
             if helped:
-                # It is as usual as the forms that it stands for.
                 rest = one.words[2:]
                 tag = units_of(one.costed.phrase.children)
                 costs = [
@@ -217,7 +229,7 @@ class Rivals:
                 ]
                 best = min([one.costed.costs, *costs], key=lambda own: own[-1])
                 yield one._replace(costed=one.costed._replace(costs=best))
-            elif tensed.isdisjoint(one.words):
+            else:
                 yield one
 
     def _is_labelled(self, one: Costed, words: Sequence[str], name: Sequence[str]) -> bool:

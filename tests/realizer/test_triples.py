@@ -36,6 +36,9 @@ def gazette():
         add([(dish, "variant", other)], f"{dish} is a variant of a {other}.")
         add([(dish, "offshoot", other)], *[f"{dish} is an offshoot of a {other}."] * 2)
         add([(dish, "offshoot", other)], f"An offshoot of {dish} is {other}.")
+        add([(dish, "origin", land)], f"{dish} hails from {land}.")
+        both = f"{dish} hails from {land} and is an offshoot of {other}."
+        add([(dish, "origin", land), (dish, "offshoot", other)], both)
         plays = [f"{chef} {verb} for {team}." for verb in ("plays", "plays", "plays", "played", "has played")]
         add([(chef, "club", team)], *plays)
         add([(team, "league", other)], f"{team} play in the {other} league.")
@@ -195,6 +198,10 @@ def test_wordings_fit_their_values(realizer, triples, text):
 )
 def test_of_the_writers_wordings_the_one_that_is_sure_to_hold(realizer, triples, text):
     assert said(realizer, *triples) == text
+
+
+def test_no_phrase_for_several_triples_turns_one_round(realizer):
+    assert "is an offshoot of" not in said(realizer, "Zed|origin|Peru", "Zed|offshoot|Oa")
 
 
 def test_two_types_that_read_alike_are_told_apart(realizer):
