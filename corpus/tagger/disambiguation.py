@@ -17,6 +17,8 @@ _RIVALS = 8
 _SMOOTHING = 4.0
 _NAME_BONUS = 4.0
 """What a word of the slot's own name adds to its score."""
+_REFUTED = 0.25
+"""It adds nothing if it is this much rarer there than elsewhere: "Maps sold 9" is not about `sold out`."""
 _CLEAR_MARGIN = 2.0
 _FADING, _FADING_AT_A_COMMA = 0.7, 0.4
 """What multiplies a neighbour's weight for each word between it and the value."""
@@ -58,7 +60,7 @@ class Contexts:
             weight = max(-1.0, log(here / usual)) if word in self._all else 0.0
             if word[1:] in self.language.function_words or not word[1:].isalpha():
                 weight /= 4
-            elif names_slot(word[1:], slot, self.language):
+            elif names_slot(word[1:], slot, self.language) and here > _REFUTED * usual:
                 weight = max(weight, 0.0) + _NAME_BONUS
             # Rounded, so that no choice hangs on the last bit of a logarithm.
             weight = self._weights[slot, word] = round(weight, 6)

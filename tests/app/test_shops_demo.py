@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 import plansmith
+from plansmith.corpus.readers.reading import to_record
+from plansmith.corpus.tagger.pipeline import tag_corpus
 from plansmith.demo.running import NEW_RECORD, run_demo
 from plansmith.demo.shops import HIDDEN_RULES, REPORTS, simulate_shops
 
@@ -87,3 +89,15 @@ def test_texts_learned_from_the_example_table_keep_the_rules(tmp_path):
     model = plansmith.learn(EXAMPLES / "shops.csv", tmp_path / "run")
     for record in simulate_shops(200, seed=1, products=False):
         assert_keeps_the_rules(record, generate(model, record))
+
+
+def test_a_word_of_a_field_s_name_does_not_draw_a_value_that_writers_put_elsewhere():
+    corpus = tag_corpus([to_record(row) for row in simulate_shops(60)])
+    said = {
+        facts.facts[one.fact].type
+        for facts, texts in corpus.with_facts()
+        for sentence in texts[0]
+        if "ran out of" in sentence.text
+        for one in sentence.said
+    }
+    assert said - {"shop"} == {"sold out"}
