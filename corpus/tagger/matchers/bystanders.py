@@ -8,8 +8,8 @@ import numpy as np
 
 from plansmith.corpus.annotations import Kind, Span, TaggedCorpus, TaggedSentence
 from plansmith.corpus.conditions.columns import Flags
-from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.conditions.search import FIRM, Shares, best_split
+from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.conditions.tables import Tables
 from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.languages import LANGUAGES
