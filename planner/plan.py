@@ -94,13 +94,13 @@ class Plan:
             paragraphs = known.keep(key, shared(self._arrange(facts, kept)), len(kept) + 1)
         return paragraphs
 
-    def _deciding(self, structure: Structure) -> tuple[list[int], list[Fact]]:
+    def _deciding(self, structure: Structure) -> tuple[tuple[int, ...], tuple[Fact, ...]]:
         """The facts whose values can change the order: triples that have no leaf, and what a case tests."""
         main, facts = self.leaves[0], structure.facts
         unplaced = [
             at for at, fact in enumerate(facts) if fact.type not in main and structure.is_triple(fact)
         ]
-        return unplaced, [fact for fact in facts if fact.type in self._tested_values]
+        return tuple(unplaced), tuple([fact for fact in facts if fact.type in self._tested_values])
 
     def _arrange(self, facts: Facts, kept: Sequence[int]) -> Paragraphs:
         encoded = _pack([self.encode(facts, kept)])

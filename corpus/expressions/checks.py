@@ -39,6 +39,9 @@ class Checks(NamedTuple):
         return [bool(outcomes[battery] >> bit & 1) for battery, bit in self.places]
 
 
+_NO_CHECKS = Checks([], [])
+
+
 def _nothing(values: object) -> None:
     return None
 
@@ -67,7 +70,7 @@ class Checker:
             )
             for read, (_, tests) in batteries.items()
         ]
-        return Checks(bound, places)
+        return Checks(bound, places) if places else _NO_CHECKS
 
     def _reading(
         self, structure: Structure, fact: int, test: Expression

@@ -10,7 +10,7 @@ from plansmith.corpus.facts.answers import find_answers
 from plansmith.corpus.facts.computed import Formula, extended
 from plansmith.corpus.facts.pools import pooled
 from plansmith.corpus.facts.roles import Role, assign_roles
-from plansmith.corpus.facts.table import RECORD, WHOLE, EntityKind, Fact, Facts, Structure
+from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Sort, Typed, parse_value, read_value
 from plansmith.corpus.memo import BoundedDict, Recurring, memo_of_shapes, shared
 from plansmith.corpus.readers.field_names import name_key
@@ -156,7 +156,7 @@ class Domain:
                 for at, (_, name) in enumerate(slots):
                     if name not in resources:
                         resources[name] = entity((number, at, None), EntityKind.RESOURCE)
-                facts.append(Fact(kind, resources[slots[0][1]], resources[slots[1][1]], number, WHOLE))
+                facts.append(shared(Fact(kind, resources[slots[0][1]], resources[slots[1][1]], number)))
                 continue
             if len(slots) == 1 and slots[0][0] == "value" and kind != self.topic:
                 facts.append(make(Fact, (kind, RECORD, entity((number, 0, kind)), number, 0, "", "")))

@@ -21,13 +21,13 @@ class _Questions(NamedTuple):
 
     identity: object
     checks: Checks
-    whole: list[int]
+    whole: tuple[int, ...]
     """The entities whose traits count."""
-    plain: list[int]
+    plain: tuple[int, ...]
     """Those whose traits count only if they are no texts."""
-    kinded: list[tuple[int, Clues]]
+    kinded: tuple[tuple[int, Clues], ...]
     """Those whose kinds count."""
-    unworded: list[Fact]
+    unworded: tuple[Fact, ...]
     """The triples whose ends count."""
 
 
@@ -86,7 +86,6 @@ class Caster:
                 whole.add(fact.object)
             (whole if stage.reads_text(structure, fact) else plain).add(fact.object)
             kinded.update([fact.subject if end == SUBJECT else fact.object for end in asked.kinds])
-        clues = [shared((entity, stage.kinds.clues(structure, entity))) for entity in kinded]
-        return _Questions(
-            object(), self._checker.bind(structure, tests), [*whole], [*plain - whole], clues, unworded
-        )
+        clues = [(entity, stage.kinds.clues(structure, entity)) for entity in kinded]
+        checks, values = self._checker.bind(structure, tests), (tuple(whole), tuple(plain - whole))
+        return _Questions(object(), checks, *values, shared(tuple(clues)), tuple(unworded))

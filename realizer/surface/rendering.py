@@ -267,5 +267,5 @@ def mark_repeats(outlines: Iterable[Outline], conjunction: str) -> Iterator[Outl
                 classed.update([hole.entity] * bool(hole.echo and hole.bare))
                 # After "Peru and Chile", "the country" could be either.
                 last = -1 if pieces and before.strip() == conjunction else hole.entity
-            pieces.append((before, hole))
+            pieces.append(shared((before, hole)))
         yield outline._replace(pieces=tuple(pieces))

@@ -97,7 +97,7 @@ class Template:
             around = _shared_surroundings(
                 hole.agreeing, hole.echo, hole.owner, hole.fact >= 0, resource, opens
             )
-            self._holes[at] = hole.entity, around
+            self._holes[at] = shared((hole.entity, around))
             if hole.agreeing or hole.owner or hole.echo:
                 self._agreeing.append(at)
             if before and category(before[-1]) == "Sc":
