@@ -1,5 +1,6 @@
 """A job's actors as workers for maps over shards, with the search's recovery from faults."""
 
+import dataclasses
 import functools
 import io
 import itertools
@@ -17,27 +18,38 @@ from plansmith.cluster.members import Step
 from plansmith.cluster.scheduling import Piece
 from plansmith.cluster.session import users_home
 from plansmith.cluster.worker import ShardWorker
+from plansmith.corpus.facts.table import Fact, Structure
 from plansmith.corpus.languages import LANGUAGES, Language
+from plansmith.corpus.records import Message, Record, make
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-WORTH_SENDING = 1.0
+WORTH_SENDING = 0.5
 """The seconds of work from which a map is sent to actors."""
-LEAST_GAIN = 4.0
+LEAST_GAIN = 3.0
 """A shard's work must take so many times as long as its pickling. Its result is still to be unpickled."""
-_WORTH_A_TEAM = 4
+_WORTH_A_TEAM = 6
 """How many times more work pays for a team, whose members each need all the records."""
-_WAITED, _POLL = 0.5, 0.1
-"""The share of a team's work for which the driver waits for actors, and the seconds between looks."""
+_WAITED, _LONGEST_WAIT = 0.75, 10.0
+"""The driver waits for a team's actors for this share of what it would need alone, or these seconds."""
+_POLL = 0.1
 _CloudPickler: Any = cloudpickle.CloudPickler
 _CACHED = type(functools.cache(len))
 
 
 class _Pickler(_CloudPickler):  # type: ignore[misc]
-    """Sends closures, an object's own caches as empty ones, and a language by its name."""
+    """Sends closures, caches as empty ones, a language by its name, and facts as plain data."""
 
     def reducer_override(self, value: Any) -> Any:
+        # Plain tuples are pickled many times as fast as named ones.
+        if type(value) is Record:
+            return _record, (value.id, list(map(tuple, value.messages)), *value[2:])
+        if isinstance(value, tuple) and hasattr(value, "_fields"):
+            return make, (type(value), tuple(value))
+        if type(value) is Structure:
+            rest = {one.name: getattr(value, one.name) for one in dataclasses.fields(value) if one.repr}
+            return _structure, (list(map(tuple, rest.pop("facts"))), rest)
         if isinstance(value, Language):
             return _language, (value.code,)
         if isinstance(value, _CACHED):
@@ -49,6 +61,14 @@ class _Pickler(_CloudPickler):  # type: ignore[misc]
 
 def _language(code: str) -> Language:
     return LANGUAGES[code]
+
+
+def _record(name: str | int, messages: list[tuple[Any, ...]], *rest: Any) -> Record:
+    return Record(name, tuple([make(Message, one) for one in messages]), *rest)
+
+
+def _structure(facts: list[tuple[Any, ...]], rest: dict[str, Any]) -> Structure:
+    return Structure(tuple([make(Fact, one) for one in facts]), **rest)
 
 
 def _pickled(value: object) -> bytes:
@@ -110,7 +130,7 @@ class RayWorkers:
         """The actors that are ready, after a wait for those that have a CPU."""
         if seconds < _WORTH_A_TEAM * WORTH_SENDING:
             return 1
-        (fleet, dispatcher), until = self.started(), time.monotonic() + _WAITED * seconds
+        (fleet, dispatcher), until = self.started(), time.monotonic() + min(_WAITED * seconds, _LONGEST_WAIT)
         dispatcher.look()
         while dispatcher.workers < fleet.capacity > 1 and time.monotonic() < until:
             self._listeners[1]()

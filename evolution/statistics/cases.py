@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from plansmith.corpus.numbering import spread
+from plansmith.corpus.numbering import distinct, spread
 from plansmith.evolution.statistics.observation import Ints, Observations
 from plansmith.planner.cases import Case, Condition, EntityTraits, tree_for
 
@@ -88,9 +88,7 @@ class _Trial:
         first, second = seen.siblings()
         said = seen.said
         one, other = said.type[first], said.type[second]
-        pair = np.unique(
-            np.minimum(one, other) * len(seen.types) + np.maximum(one, other), return_inverse=True
-        )[1]
+        pair = distinct(np.minimum(one, other), np.maximum(one, other))[1]
         # One vote for each entity and pair of types, however many texts there are about it.
         cells = 2 * (int(pair.max(initial=0)) + 1)
         keys, vote = np.unique(

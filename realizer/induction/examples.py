@@ -15,7 +15,7 @@ from plansmith.realizer.grammar.symbols import MOST_SLOTS, UNUSABLE, pack, unpac
 from plansmith.realizer.induction.delexicalisation import Abstractor, Bare, Example, Setting
 from plansmith.realizer.induction.values.value_classes import ValueClasses, Variety
 
-_RECORDS_A_SHARD = 60
+_RECORDS_A_SHARD = 40
 
 
 class Examples(NamedTuple):
