@@ -5,15 +5,17 @@ They are mostly synonyms. But "later that month" is not "in a later month", nor 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, reduce
 from itertools import takewhile
+from operator import or_
 
 import numpy as np
 
-from plansmith.corpus.conditions.columns import Scale
+from plansmith.corpus.conditions.columns import Flags, Rows, Scale
 from plansmith.corpus.conditions.scanning import Shares
 from plansmith.corpus.conditions.search import FIRM, best_split
+from plansmith.corpus.numbering import Numbering
 from plansmith.realizer.grammar.extraction import Node, Unit, units_of
 from plansmith.realizer.induction.truth.reasons import CERTAIN, Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
@@ -38,6 +40,29 @@ def _holds(sentence: _Order, phrase: _Order) -> bool:
     return all(one in rest for one in phrase)
 
 
+class _Sentences:
+    """The sentences in which a tag is said, indexed by their words."""
+
+    def __init__(self, orders: Iterable[_Order], rows: Rows) -> None:
+        distinct = Numbering[_Order]()
+        self.rows, self._which, self._orders = rows, distinct.of(orders), list(distinct)
+        self._with = defaultdict[object, set[int]](set)
+        for at, order in enumerate(self._orders):
+            for one in order:
+                self._with[one].add(at)
+        self._holders = cache(self._find_holders)
+
+    def _find_holders(self, phrase: _Order) -> list[int]:
+        having = set.intersection(*sorted([self._with[one] for one in phrase], key=len))
+        return [at for at in having if _holds(self._orders[at], phrase)]
+
+    def holding(self, phrase: _Order) -> Flags:
+        """Whether each has a phrase's words in its order."""
+        holds = np.zeros(len(self._orders), np.bool_)
+        holds[self._holders(phrase)] = True
+        return holds[self._which]
+
+
 class Arrangements:
     """Those of one corpus."""
 
@@ -47,6 +72,11 @@ class Arrangements:
         self._about = defaultdict[tuple[int, ...], set[_Order]](set)
         """Some types -> the arrangements in which they are said, by any of their tags."""
         self._order, self._told = cache(self._find_order), cache(self._find_told)
+        self._sentences = cache(self._find_sentences)
+
+    def _find_sentences(self, tag: int) -> _Sentences:
+        rows = np.array([place.row for place in self._counts.places[tag]], np.int64)
+        return _Sentences(map(self._order, self._counts.sentences[tag]), rows)
 
     def _find_order(self, leaves: Sequence[object]) -> _Order:
         return tuple(
@@ -86,18 +116,14 @@ class Arrangements:
         ]
         if not rivals:
             return ()
-        said, places = self._counts.sentences[tag], self._counts.places[tag]
-        sides = {
-            leaves: 1 if _holds(order, own) else 0 if any(_holds(order, one) for one in rivals) else -1
-            for leaves in set(said)
-            for order in [self._order(leaves)]
-        }
-        pairs = [(place.row, sides[leaves]) for place, leaves in zip(places, said, strict=True)]
-        rows, used = np.array([pair for pair in pairs if pair[1] >= 0], np.int64).reshape(-1, 2).T
+        uses_of = self._sentences(tag)
+        used = uses_of.holding(own)
+        either = reduce(or_, map(uses_of.holding, rivals), used)
+        rows, used = uses_of.rows[either], used[either]
         near = self._reasons.near(tag)
         split = best_split(self._reasons.table(tag), rows, used.astype(np.float64), _likelier, _TELLING, near)
         if split and (split.holds(rows) == used).mean() >= _EXACT:
-            return (split.text(rows[used > 0], closed=True),)
+            return (split.text(rows[used], closed=True),)
         # Writers' tastes go with categories, such as their regions, but not with a sentence's own numbers.
         measured = split and split.column.scale not in (Scale.CATEGORY, Scale.PRESENCE)
         unsure = split and measured and set(split.column.fields) <= set(near) and used.mean() < CERTAIN
