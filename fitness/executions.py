@@ -5,7 +5,8 @@ all that counts is how they relate its few leaves, which is far cheaper to compa
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, islice
+from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -98,10 +99,13 @@ def _relations(lines: list[list[int]]) -> list[tuple[int, int]]:
     related: dict[int, set[int]] = {}
     for line in lines:
         # Paragraphs relate the leaves of all the entities that may open one.
-        related.setdefault(-1 if line[OPENS] else line[ENTITY], set()).add(line[LEAF_OF])
+        leaves = related.setdefault(-1 if line[OPENS] else line[ENTITY], set())
+        leaves.add(line[LEAF_OF])
+        if comb(len(leaves), 2) > _MOST_RELATIONS:
+            return list(combinations(leaves, 2))
     pairs = {(line[LEAF_OF], line[LEAF_OF]) for line in lines if line[TARGET] >= 0}
     for leaves in related.values():
-        pairs.update(islice(combinations(sorted(leaves), 2), _MOST_RELATIONS + 1))
+        pairs.update(combinations(sorted(leaves), 2))
     return sorted(pairs)
 
 

@@ -10,6 +10,7 @@ from plansmith.fitness.alignment.batches import Texts
 from plansmith.fitness.executions import BREAK_BITS
 from plansmith.fitness.memo import Keys, digest
 from plansmith.fitness.sites import BIT, CHOICE, COLUMN, Sites, holds
+from plansmith.planner.choices import NEVER
 from plansmith.planner.execution import NEW_PARAGRAPH, SAME_GROUP
 from plansmith.planner.tree import Rows
 from plansmith.realizer.grammar.arrays import Flags, Ints
@@ -133,6 +134,12 @@ def _cut(
 @kernel
 def _prefer(sites: Sites, genes: Rows, genomes: Ints, lines: Ints, out: Ints) -> None:
     for at in range(len(lines)):
+        own = genes[genomes[at]]
         for site in range(sites.starts[lines[at]], sites.starts[lines[at] + 1]):
-            if sites.table[site, BIT] and holds(sites, site, genes[genomes[at]]):
+            # Nearly every preference is off, which this tells sooner than a call.
+            if (
+                own[sites.table[site, CHOICE], 0] != NEVER
+                and sites.table[site, BIT]
+                and holds(sites, site, own)
+            ):
                 out[at, sites.table[site, COLUMN]] |= sites.table[site, BIT]

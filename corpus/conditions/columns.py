@@ -130,9 +130,8 @@ def coded(
 ) -> Column:
     """The column of `size` rows, some of which have these keys."""
     distinct = sorted(set(keys.values()), key=lambda key: (type(key).__name__, key))
-    numbers = {(type(key), key): at for at, key in enumerate(distinct)}
-    codes = np.full(size, -1, np.int64)
-    codes[list(keys)] = [numbers.get((type(key), key), 0) for key in keys.values()]
+    numbers, codes = {key: at for at, key in enumerate(distinct)}, np.full(size, -1, np.int64)
+    codes[list(keys)] = list(map(numbers.__getitem__, keys.values()))
     return Column(text, fields, scale, codes, distinct, proviso, sides)
 
 

@@ -93,10 +93,11 @@ class Table:
                 if len(set(keys.values())) <= min(_MOST_CATEGORIES, max(2, len(keys) // 2)):
                     columns[name] = coded(quote(name), (name,), Scale.CATEGORY, self.size, keys)
                 continue
-            units = [value.unit for value in values.values() if value.sort is sort]
+            alike = {row: value for row, value in values.items() if value.sort is sort}
+            units = [value.unit for value in alike.values()] if sort is Sort.MEASURE else [""] * len(alike)
             unit = max(sorted(set(units)), key=units.count)
             keys = {
-                row: value.key for row, value in values.items() if (value.sort, value.unit) == (sort, unit)
+                row: value.key for (row, value), own in zip(alike.items(), units, strict=True) if own == unit
             }
             proviso = f"unit({quote(name)}) == {literal(unit.casefold())}" * bool(unit)
             scale = Scale.DATE if sort is Sort.DATE else Scale.AMOUNT
@@ -181,8 +182,11 @@ class Table:
 
     def _presences(self) -> Iterator[Column]:
         for name, counts in self.counts.items():
-            has: dict[int, Key] = {row: row in counts for row in range(self.size)}
             if len(counts) < self.size:
+                has: dict[int, Key] = {
+                    **dict.fromkeys(range(self.size), False),
+                    **dict.fromkeys(counts, True),
+                }
                 column = coded(f"has({quote(name)})", (name,), Scale.PRESENCE, self.size, has)
                 stated = len(counts) + self.empties[name_key(name)] == self.size
                 yield replace(column, denial=f"is_empty({quote(name)})" * stated)
