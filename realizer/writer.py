@@ -95,7 +95,11 @@ class Writer:
             joined = any(fact.subject == RECORD and not fact.member for fact in first)
             alone = with_heading(Outline((), "", (), None, 0), topic)._replace(end="." * bool(outlines))
             outlines[:joined] = [with_heading(outlines[0], topic) if joined else alone]
-        return list(mark_repeats(with_also(outlines, self._stage), self._stage.language.conjunction))
+        return list(
+            mark_repeats(
+                with_also(outlines, scene.facts.structure, self._stage), self._stage.language.conjunction
+            )
+        )
 
     def _realize(
         self, arrays: Scenes, groups: Sequence[Sequence[int]], focus: int

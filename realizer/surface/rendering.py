@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, cast
 
-from plansmith.corpus.facts.table import RECORD, EntityKind
+from plansmith.corpus.facts.table import RECORD, EntityKind, Structure
 from plansmith.corpus.languages.labels import Form
 from plansmith.corpus.memo import shared
 from plansmith.realizer.grammar.arrays import CHOICES
@@ -233,16 +233,28 @@ def with_heading(outline: Outline, topic: int) -> Outline:
     return outline._replace(pieces=(heading, (f": {before}", hole), *rest), facts=facts)
 
 
-def with_also(outlines: Iterable[Outline], stage: Stage) -> Iterator[Outline]:
-    """Mark a sentence that says of its subject what an earlier one said of another: "Y is also a town"."""
-    language, said = stage.language, dict[tuple[int, str], str]()
+def with_also(outlines: Iterable[Outline], structure: Structure, stage: Stage) -> Iterator[Outline]:
+    """Mark a sentence whose verb was said before of its value, or just now of its subject in a triple.
+
+    "Y is also a town." "It also comes from Peru."
+    """
+    language, said, last = stage.language, dict[tuple[int, str], str](), (-1, "")
     for outline in outlines:
-        if len(outline.pieces) == 2 and language.also:
-            (opening, subject), (words, value) = outline.pieces
+        if len(outline.pieces) > 1 and language.also:
+            (opening, subject), (words, value), *others = outline.pieces
             verb, _, rest = words.lstrip().partition(" ")
-            same = said.get((value.entity, value.agreeing), "").endswith(words)
-            if same and not opening and verb in language.copulas and value.entity > RECORD:
-                outline = outline._replace(pieces=(("", subject), (f" {verb} {language.also} {rest}", value)))
+            copula = verb in language.copulas
+            alike = copula and not others and said.get((value.entity, value.agreeing), "").endswith(words)
+            again = (
+                last == (subject.entity, words)
+                and verb in stage.verbs
+                and bool(rest)
+                and subject.entity in structure.roles
+            )
+            last = subject.entity, words
+            if (alike or again) and not (opening or subject.owner) and value.entity > RECORD:
+                words = f" {verb} {language.also} {rest}" if copula else f" {language.also}{words}"
+                outline = outline._replace(pieces=(("", subject), (words, value), *others))
         yield outline
         said |= {(hole.entity, hole.agreeing): before for before, hole in outline.pieces[1:]}
 

@@ -167,3 +167,7 @@ def test_a_topic_has_the_gender_of_the_noun_that_always_introduces_it(opening, s
         rows.append({"data": data, "texts": [text]})
     text = write(learn(rows)[0], {"data": {"name": "Oa", "ort": "Ub", "preis": 9}}, [[1], [2]]).text
     assert f". {subject} kostet 9 Euro" in text
+
+
+def test_also_marks_a_verb_that_a_subject_has_just_had(realizer):
+    assert said(realizer, "Ub|seat|Ely", "Ub|seat|Oa") == "Ub meets in Ely. It also meets in Oa."
