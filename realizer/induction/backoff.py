@@ -93,7 +93,7 @@ def for_any_kind(
     for wording, unit in _singles(wordings):
         for tag in classes.any_kind.get(unit.tag, ()):
             shared[phrase := _retag(wording.phrase, tag), wording.tests].append(wording)
-            if any(one.kind in areas for one in classes.members[unit.tag]):
+            if wording.support[0] > 1 and any(one.kind in areas for one in classes.members[unit.tag]):
                 of_areas.add(phrase)
     parted = {units_of(phrase.children)[0] for phrase in of_areas}
     shared = {key: uses for key, uses in shared.items() if len(uses) > 1 or key[0] in of_areas}

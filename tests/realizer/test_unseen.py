@@ -23,6 +23,7 @@ def realizer():
         add(book, "language", tongue, f"{book} is written in {tongue}.")
         add(song, "tune", other, f"{song} is sung to {other}.")
         add(song, "language", tongue, f"The words of {song} are in {tongue}.")
+    add(land, "language", tongue, f"{land} is written in {tongue}.")  # A writer's slip.
     return learn(rows)[0]
 
 
@@ -57,6 +58,8 @@ def said(realizer, subject, facts):
         ("firstAired=1983-10-03", "Oa was first aired on October 3, 1983."),
         ("governingLaw=English_law", "Oa is governed by English law."),
         ("roofReplaced=1999-01-02", "Oa's roof was replaced on January 2, 1999."),
+        ("modelVariant=Ub", "Oa's variants include Ub."),
+        ("protein=1.8 g", "Oa contains 1.8 g of protein."),
         ("predecessor=Ub", "Oa was preceded by Ub."),
     ],
 )
@@ -70,6 +73,7 @@ def test_a_name_and_its_value_give_a_verb(realizer, facts, text):
         ("releaseDate=2071-03-06", "release date of Oa is March 6, 2071."),
         ("expectedDate=2001-03-06", "expected date of Oa is March 6, 2001."),
         ("modelYears=2021", "model year of Oa is 2021."),
+        ("latestVersion=Ub", "latest version of Oa is Ub."),
         ("premises=Ub", "premises of Oa are Ub."),
         ("slogan=Health first", "slogan of Oa is Health first."),
         ("modelYear=1999", "model year of Oa is 1999."),

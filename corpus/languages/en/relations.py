@@ -216,6 +216,8 @@ def _by_value(name: str, words: list[str], ends: Ends) -> Label | None:
     found = meanings(words[-1]) if meanings(words[-1]).known else meanings(singular(words[-1]))
     if not found.known or head(words) < len(words) - 1 or place_size(name) is not None:
         return None
+    if found.may_be(As.VARIANT) and all(lemmas(word).keys() & {"noun", "adj"} == {"noun"} for word in words):
+        return _own([plural(words[-1])], "include")
     if ends.value is Looks.AREA and found.may_be(As.PREMISES) and not found.may_be(As.AREA, As.PERSON):
         return None if found.mostly(As.ORGANISATION, As.AMOUNT, As.CALLING) else _own(words, "is in")
     counted = ends.value in (Looks.COUNTED, Looks.CALLING) and not is_plural(words[-1])
@@ -246,4 +248,6 @@ def relation(name: str, shape: str, ends: Ends) -> Label | None:
     elif shape in ("text", "single") and not is_verb(words):
         said = _by_class(words, ends)
         found = _verb(said, words[-1]) if said else _done(words, ends) or _by_value(name, words, ends)
+    elif shape == "measure" and len(words) == 1 and not ends.person and meanings(words[0]).mostly(As.MATTER):
+        found = _verb("contains")._replace(unit=f"of {words[0]}")
     return found or (_personal(label(name, None, shape), ends.gone) if ends.person else None)

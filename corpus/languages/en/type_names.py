@@ -201,7 +201,7 @@ def _around_value(words: list[str], shape: str) -> Label | None:
     """For a name whose words go after the value: "has X to its north", "has X as a member"."""
     if words[0] == "has" and len(words) > 2 and words[1] in PREPOSITIONS:
         return Label(Form.COUNT, spaced(words[1:]), spaced(words[1:]))
-    if shape == "text" and meanings(words[-1]).may_be(As.VARIANT, As.BRANCH):
+    if shape == "text" and meanings(words[-1]).may_be(As.BRANCH):
         return Label(
             Form.COUNT, f"as {indefinite(words[0])} {spaced(words)}", f"as {_inflect(words, plural)}"
         )

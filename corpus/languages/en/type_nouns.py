@@ -199,6 +199,8 @@ def is_person(name: str, slot: str) -> bool | None:
         # What owns or runs a thing is as often a firm, and a champion may be a team.
         return True if found.mostly(As.INDIVIDUAL) and not found.may_be(As.ORGANISATION) else None
     words = plain_words(name)
+    if words[:2] == ["number", "of"] and meanings(singular(words[-1])).mostly(As.BRANCH, As.SITE):
+        return False
     if found.may_be(As.OF_PERSONS) or found.mostly(As.HOME, As.RELATIVE) or not LIFE.keys().isdisjoint(words):
         return True
     return (
