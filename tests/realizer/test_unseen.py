@@ -58,7 +58,7 @@ def said(realizer, subject, facts):
         ("firstAired=1983-10-03", "Oa was first aired on October 3, 1983."),
         ("governingLaw=English_law", "Oa is governed by English law."),
         ("roofReplaced=1999-01-02", "Oa's roof was replaced on January 2, 1999."),
-        ("modelVariant=Ub", "Oa's variants include Ub."),
+        ("recipeVariation=Ub", "Oa's variations include Ub."),
         ("protein=1.8 g", "Oa contains 1.8 g of protein."),
         ("predecessor=Ub", "Oa was preceded by Ub."),
     ],

@@ -131,7 +131,7 @@ class English(Language):
             for label, text, cost in (
                 ("clause", "the LABEL of SUBJECT is VALUE", 0.0),
                 ("clause", "SUBJECT 's LABEL is VALUE", 0.1),
-                ("further clause", "the LABEL is VALUE", -0.2),
+                ("further clause", "the LABEL is VALUE", 0.6),
                 ("further clause", "SUBJECT 's LABEL is VALUE", -1.7),
                 ("closed next", ", whose LABEL is VALUE", -1.5),
             )
