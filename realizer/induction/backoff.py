@@ -32,6 +32,8 @@ _BORROWED = 1.0
 """What it costs to use a single value's wording for a list, or a list's for a single value."""
 _FROM_NAME = 3.0
 """What it costs to say a type by its name."""
+_OWNING = 0.3
+"""What it costs to open with the subject as an owner, which suits a person's name better than a thing's."""
 _USUAL = 0.25
 """A pattern must serve this share of the types that the commonest one serves."""
 _BUILT_IN = 2.0
@@ -314,9 +316,9 @@ def from_names(
         most = max(map(len, patterns.values()))
         for phrase, uses in patterns.items():
             if len(uses) >= max(2, most * _USUAL):
-                yield Costed(
-                    phrase, np.full(folds, _FROM_NAME + np.log(most / len(uses))), next(iter(uses.values()))
-                )
+                owning = _OWNING * (language.genitive in _pattern_words(phrase, lexicon)[1:2])
+                cost = _FROM_NAME + np.log(most / len(uses)) + owning
+                yield Costed(phrase, np.full(folds, cost), next(iter(uses.values())))
 
     yield from built_in(lexicon, language, folds)
 

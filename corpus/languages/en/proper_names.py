@@ -66,7 +66,8 @@ def _may_be_surname(name: str, head: Meanings) -> bool:
     first, _, last = name.partition(" ")
     if not (first.istitle() and last.istitle() and _HOMELY.fullmatch(last.lower())):
         return False
-    if meanings(last).mostly(As.SURNAME):
+    # An English noun for a body of persons seldom ends as "Obi" does.
+    if meanings(last).mostly(As.SURNAME) or (last[-1] in "iou" and head.mostly(As.ORGANISATION)):
         return True
     if meanings(first).mostly(As.GIVEN_NAME):
         return not head.mostly(As.ORGANISATION, As.AREA) or head.may_be(As.SITE)

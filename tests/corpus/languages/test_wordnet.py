@@ -44,7 +44,9 @@ def test_the_noun_of_a_name_shows_a_thing_and_its_article(name):
     assert ENGLISH.names_thing(name) and ENGLISH.takes_article(name) and not ENGLISH.may_name_person(name)
 
 
-@pytest.mark.parametrize("name", ["Jo Hall", "Kate Bush", "Stan Lee", "Charlotte Church", "Greta Field"])
+@pytest.mark.parametrize(
+    "name", ["Jo Hall", "Kate Bush", "Stan Lee", "Charlotte Church", "Greta Field", "Amara Obi"]
+)
 def test_a_surname_may_be_a_common_noun(name):
     assert ENGLISH.may_name_person(name)
     assert not (ENGLISH.names_thing(name) or ENGLISH.takes_article(name))
