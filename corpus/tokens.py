@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.words import fold as fold
@@ -32,8 +32,12 @@ def tokenize(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def locate_tokens(text: str) -> tuple[list[str], list[int]]:
-    """The tokens of a text, and where each begins."""
+def locate_tokens(text: str, cuts: Sequence[int] = ()) -> tuple[list[str], list[int]]:
+    """The tokens of a text, and where each begins. None goes on past one of the `cuts`."""
+    if cuts:
+        parts = [(at, locate_tokens(text[at:end])) for at, end in pairwise((0, *cuts, len(text)))]
+        starts = [at + start for at, (_, own) in parts for start in own]
+        return [token for _, (own, _) in parts for token in own], starts
     pieces = _TOKEN.split(text)
     return pieces[1::2], list(accumulate(map(len, pieces)))[:-1:2]
 

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Sequence
+from collections import Counter
+from collections.abc import Collection, Container, Iterable, Sequence
 from itertools import compress, count, pairwise, product
 from sys import intern
 from typing import Any, NamedTuple, Self
@@ -11,12 +12,15 @@ from plansmith.corpus.annotations import Kind, Mention
 from plansmith.corpus.facts.table import RECORD, EntityKind, Facts
 from plansmith.corpus.languages import Language
 from plansmith.corpus.records import make
+from plansmith.corpus.shards.teams import summed
 from plansmith.corpus.tokens import find_paragraphs, fold, locate_tokens, sentence_ends
 from plansmith.corpus.values import Style
 from plansmith.corpus.words import name_terms
 
 _SPACED = re.compile(r"[A-Z] [A-Z]\b(?<!\w[A-Z] [A-Z])")
 _DOTTED = re.compile(r"\.(?<=\b[^\W\d]\.) ?[^\W\d]\b")
+_PREFIXED = re.compile(r"([A-Z](?<!\w[A-Z])[A-Z]?)([1-9][0-9]*)\b")
+_MANY_NUMBERS = 5
 _INVERT = bytes.maketrans(b"\0\1", b"\1\0")
 
 
@@ -131,6 +135,20 @@ def _split_scores(facts: Mentionable, tokens: list[str], starts: list[int]) -> N
                 starts[at + 1 : at + 1] = starts[at] + len(left), starts[at] + len(left) + 1
 
 
+def _prefixed(facts: Mentionable, text: str) -> list[re.Match[str]]:
+    """The numbers that are joined to capitals, as in "J16", and are no part of a value."""
+    found = () if facts.linked else _PREFIXED.finditer(text)
+    return [one for one in found if not any(one[0] in spelt for spelt in facts.spelt)]
+
+
+def find_prefixes(texts: Iterable[tuple[Mentionable, str]]) -> set[str]:
+    """The capitals that go before many different numbers. Those of "CO2" belong to their word."""
+    pairs = summed({one.groups() for facts, text in texts for one in _prefixed(facts, text)})
+    return {
+        prefix for prefix, count in Counter(prefix for prefix, _ in pairs).items() if count >= _MANY_NUMBERS
+    }
+
+
 class Draft:
     """One text. Its mentions count tokens from the start of the text, not of their sentence."""
 
@@ -139,10 +157,11 @@ class Draft:
         *("pinned", "starts", "taken", "text", "tokens"),
     )
 
-    def __init__(self, facts: Mentionable, text: str) -> None:
+    def __init__(self, facts: Mentionable, text: str, prefixes: Collection[str] = ()) -> None:
         self.facts = facts
         self.text = text
-        tokens, self.starts = locate_tokens(text)
+        cuts = [one.start(2) for one in _prefixed(facts, text) if one[1] in prefixes] if prefixes else ()
+        tokens, self.starts = locate_tokens(text, cuts)
         if ":" in text:
             _split_scores(facts, tokens, self.starts)
         self.tokens = tuple(map(intern, tokens))

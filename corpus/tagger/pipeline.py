@@ -15,7 +15,7 @@ from plansmith.corpus.shards.teams import in_team
 from plansmith.corpus.tagger.anaphora import Anaphora
 from plansmith.corpus.tagger.bands import tag_bands
 from plansmith.corpus.tagger.disambiguation import Contexts
-from plansmith.corpus.tagger.draft import Draft, Match, Mentionable
+from plansmith.corpus.tagger.draft import Draft, Match, Mentionable, find_prefixes
 from plansmith.corpus.tagger.fact_alignment import cut_sentences, find_sayings
 from plansmith.corpus.tagger.formulas.descriptions import described
 from plansmith.corpus.tagger.formulas.finding import find_formulas
@@ -162,11 +162,11 @@ def _read_texts(
 ) -> tuple[list[Draft], dict[int, list[Mark]]]:
     """A draft of each text, and the marks in those that have any. A language undoes contractions."""
     drafts: list[Draft] = []
-    marks = {}
+    marks, prefixes = {}, find_prefixes(texts)
     for facts, written in texts:
         text = unicodedata.normalize("NFC", written)
         text = language.detach(text, filter(None, facts.spelt)) if language else text
         if "[" in text:
             text, marks[len(drafts)] = markup.strip(text, facts.record)
-        drafts.append(Draft(facts, text))
+        drafts.append(Draft(facts, text, prefixes))
     return drafts, marks

@@ -140,13 +140,14 @@ class Abstractor:
     def _word(self, sentence: TaggedSentence, at: int) -> int:
         tokens, starts = sentence.tokens, sentence.starts
         token = tokens[at]
-        if token.istitle() and self._is_common(tokens, at):
+        right = at + 1 < len(tokens) and starts[at + 1] == starts[at] + len(token)
+        prefix = right and token.isupper() and tokens[at + 1][0].isdigit()
+        if token.istitle() and not prefix and self._is_common(tokens, at):
             token = token.lower()
         left = at > 0 and starts[at] == starts[at - 1] + len(tokens[at - 1])
         if token[0].isalnum():
-            left, right = left and tokens[at - 1][-1].isdigit(), False
+            left, right = left and tokens[at - 1][-1].isdigit(), prefix
         else:
-            right = at + 1 < len(tokens) and starts[at + 1] == starts[at] + len(token)
             right = right and tokens[at + 1][0].isalnum()
             if token == ":" and left and right and (tokens[at - 1][-1] + tokens[at + 1][0]).isdigit():
                 return self.lexicon.number(TIGHT + token + TIGHT)  # A score, as in "3:1".

@@ -149,3 +149,11 @@ def test_a_result_is_short_and_rounds_as_the_exact_one_would():
 )
 def test_nothing_is_computed_where_the_record_cannot_tell(data, formula):
     assert computed(data, formula) == []
+
+
+def test_a_rise_and_a_fall_share_one_formula():
+    def example(random):
+        a, b = random.sample(range(100, 900), 2)
+        return {"a": a, "b": b}, f"Zib {'up' if a > b else 'down'} {abs(a - b)} {'fum' if a > b else 'lod'}."
+
+    assert len(found(example)) == 1

@@ -97,3 +97,15 @@ def test_a_list_is_chosen_from_though_every_text_has_its_name(writer):
     hosts = [{"name": name, "load": load} for name, load in (("abe", 30), ("bea", 80), ("cal", 50))]
     text = writer(example)(hosts=hosts)
     assert "bea, at 80%" in text and "abe" not in text and "cal" not in text
+
+
+@pytest.mark.parametrize("items", [False, True], ids=["numbers", "objects"])
+def test_the_extremes_of_a_list_are_said_without_their_items(writer, items):
+    def listed(marks):
+        return [{"seat": f"s{at}x", "mark": mark} for at, mark in enumerate(marks)] if items else marks
+
+    def example(random, name):
+        marks = [random.randint(20, 99) for _ in range(random.randint(4, 9))]
+        return {"marks": listed(marks)}, f"Marks at {name} ranged from {min(marks)} to {max(marks)}."
+
+    assert writer(example)(marks=listed([50, 31, 88, 60])) == "Marks at Xanby ranged from 31 to 88."

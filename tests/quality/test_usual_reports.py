@@ -133,3 +133,13 @@ BATTERS = [
 def test_the_first_item_keeps_its_own_sentence(writer, first, expected):
     text = writer(items_example(first, "{name} added {runs}."))(batters=BATTERS, ground="Rye")
     assert f"{expected} Al Yew added 71." in text
+
+
+def test_a_number_may_be_joined_to_a_capital(writer):
+    def example(random, name):
+        junction, width, gas = random.randint(1, 30), random.randint(140, 260), random.randint(300, 900)
+        data = {"junction": junction, "width_mm": 10 * width, "gas": gas}
+        return data, f"{name} is at J{junction}. It measures L{width * 10} mm and gives {gas} g of CO2."
+
+    text = writer(example)(junction=44, width_mm=1800, gas=500)
+    assert text == "Xanby is at J44. It measures L1800 mm and gives 500 g of CO2."

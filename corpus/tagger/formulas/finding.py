@@ -98,12 +98,19 @@ def _numbers(
     """Each with the words before it, the nearest first, and those after it."""
     words, links = [token.lower() for token in sentence.tokens], facts.structure.links
     amounts = {at: found for at, word in enumerate(words) if (found := _read(word, language))}
-    named = [(one.start, links[one.entity]) for one in sentence.mentions if one.entity in links]
-    tagged = set[int]()
+    named = [
+        (one.start, links[one.entity]) for one in sentence.mentions if one.entity in links and not one.style
+    ]
+    tagged, lists = set[int](), facts.structure.lists
+    listed = {
+        f.object
+        for f in (facts.facts if amounts else ())
+        if f.subject in links or (f.subject, f.type) in lists
+    }
     for start, end, entity, kind, *_ in sentence.mentions if amounts else ():
         words[start:end] = "@" * (end - start)
-        # An item's figure without the item may be said as the greatest, or as a total of one.
-        nameless = not named and any(f.object == entity and f.subject in links for f in facts.facts)
+        # One of a list, with no name beside it, may be said as the greatest or as a total of one.
+        nameless = not named and entity in listed
         tagged.update(range(start, end) if kind != Kind.PARAPHRASE and not nameless else ())
     words = ["#" if at in amounts else word for at, word in enumerate(words)]
     for at, amount in amounts.items():
@@ -141,6 +148,8 @@ class _Search:
 
     def __init__(self, records: Sequence[Facts], operands: Sequence[Operand]) -> None:
         self._records, self._operands, self._values = records, operands, cache(self._evaluate)
+        self._chosen: list[int] = []
+        """A formula that serves another place goes first, so that "rose by" and "fell by" share one."""
         self._uses = [(recipe, np.array(own)) for recipe in RECIPES if (own := recipe.uses(operands))]
         self._candidates = [
             (RECIPES.index(recipe), own) for recipe, uses in self._uses for own in uses.tolist()
@@ -175,14 +184,14 @@ class _Search:
                 return None
             rounded = (abs(results - written) < _SLACK).sum(axis=1) < _FITS * len(numbers)
             negative = (signed < 0).sum(axis=1)
-            best = min(
-                good.tolist(),
-                key=lambda at: (rounded[at], scales[at], self._candidates[at][0], -fits[at], negative[at]),
-            )
+            new, recipes = ~np.isin(good, self._chosen), np.array([self._candidates[at][0] for at in good])
+            order = np.lexsort((negative[good], -fits[good], recipes, scales[good], rounded[good], new))
+            best = int(good[order[0]])
             # Rounding fits a few values in many ways, however often they recur.
             cases = np.unique(results[best], return_index=True)[1] if rounded[best] else slice(None)
             if _evidence(results[best, cases], written[cases]) < SURPRISE + log(len(self._candidates)):
                 return None
+        self._chosen.append(best)
         recipe, places = self._candidates[best]
         return RECIPES[recipe].formula([self._operands[at] for at in places])
 

@@ -67,8 +67,8 @@ def _operands(field: str, values: list[Typed], listed: str) -> Iterator[Operand]
             yield Operand(text, name, Quantity.FIELD, items, units)
         if listed:
             yield Operand(f"sum({text})", f"total {name}", Quantity.TOTAL, "", units)
-            yield Operand(f"max({text})", f"highest {name}", Quantity.EXTREME, "", units)
-            yield Operand(f"min({text})", f"lowest {name}", Quantity.EXTREME, "", units)
+            yield Operand(f"max({text})", f"{name} maximum", Quantity.EXTREME, "", units)
+            yield Operand(f"min({text})", f"{name} minimum", Quantity.EXTREME, "", units)
     elif listed != field and sort is Sort.DATE:
         yield Operand(f"days({text})", name, Quantity.DAY, items)
     elif listed != field and read_minutes(values[0].text) is not None:

@@ -8,25 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from plansmith.corpus.facts.computed import Formula
+from plansmith.corpus.languages.base import word_list
 from plansmith.corpus.tagger.formulas.operands import Operand, Quantity
 from plansmith.corpus.tagger.mixture import Reals
 from plansmith.corpus.words import name_terms
 
-_FACTORS = (
-    *("60", "3600", "86400", "24", "7", "30", "12", "365", "1024", "1048576", "1073741824"),
-    *(
-        "1.609344",
-        "1609.344",
-        "1.852",
-        "0.3048",
-        "2.54",
-        "25.4",
-        "0.45359237",
-        "453.59237",
-        "28.349523125",
-        "3.785411784",
-    ),
-    *("3.6", "0.44704", "0.09290304", "0.40468564224", "4.184"),
+_FACTORS = word_list(
+    """60 3600 86400 24 7 30 12 365 1024 1048576 1073741824
+    10 1.609344 1609.344 1.852 0.3048 2.54 25.4 0.45359237 453.59237 28.349523125 3.785411784
+    3.6 0.44704 0.09290304 0.40468564224 4.184"""
 )
 """Between units: of time and of bytes; of length, mass and volume; of speed, area and energy.
 

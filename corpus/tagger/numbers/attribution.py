@@ -14,6 +14,7 @@ from plansmith.corpus.languages import Language
 from plansmith.corpus.numbering import Indices, Numbering, distinct
 from plansmith.corpus.shards.teams import summed
 from plansmith.corpus.tagger.draft import Draft, Match, Mentionable
+from plansmith.corpus.tagger.formulas.descriptions import said_as_extremes
 from plansmith.corpus.tagger.matchers.quantities import read_written
 from plansmith.corpus.tagger.mixture import Context, Mixture
 from plansmith.corpus.tagger.numbers.blocks import map_blocks
@@ -57,11 +58,7 @@ def tag_numbers(
     language: Language,
 ) -> None:
     """Add the mentions of numbers to texts whose names are tagged. `matches` are their exact spellings."""
-    texts = [
-        (draft, found, entities)
-        for draft, found in zip(drafts, matches, strict=True)
-        if (entities := _open_numbers(draft)) or found
-    ]
+    texts = [text for text in map(_open_text, drafts, matches) if text[1] or text[2]]
     outcomes = map_blocks(partial(_outcomes, parties, language), texts, records)
     _record([(text, one) for text, own in zip(texts, outcomes, strict=True) for one in own.sourced], language)
     for (draft, _, _), own in zip(texts, outcomes, strict=True):
@@ -154,9 +151,13 @@ def _unrivalled(readings: ManyReadings, rows: Indices) -> Indices:
     return rows.compress(np.bincount(cases[firsts])[cases] == 1)
 
 
-def _open_numbers(draft: Draft) -> list[int]:
-    values = draft.facts.table.values
-    return [e for e in draft.unmentioned() if (value := values[e]) and (value.number or value.day)]
+def _open_text(draft: Draft, found: Sequence[Match]) -> Text:
+    facts = draft.facts.table
+    entities = [e for e in draft.unmentioned() if (value := facts.values[e]) and (value.number or value.day)]
+    if facts.structure.behind and (hidden := said_as_extremes(facts, {one.entity for one in draft.mentions})):
+        found = [one._replace(entities=tuple(e for e in one.entities if e not in hidden)) for one in found]
+        return draft, [one for one in found if one.entities], [e for e in entities if e not in hidden]
+    return draft, found, entities
 
 
 def _choose(numbers: WrittenNumbers, options: Options, mixture: Mixture, least: float) -> Indices:
