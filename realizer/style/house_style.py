@@ -181,6 +181,15 @@ class HouseStyle:
         """The habits of a position, which are added if it has none."""
         return self.positions.setdefault(position.type, {}).setdefault(position.slot, PositionHabits())
 
+    def decimal(self) -> str:
+        """The decimal mark: the language's or, where nothing is known of that, the writers'."""
+        if self.language != Language.code:
+            return LANGUAGES[self.language].decimal
+        tables = [self.styles, *(one.styles for own in self.positions.values() for one in own.values())]
+        usual = [styles[0] for table in tables for styles in table.values() if styles]
+        # A style of whole numbers has the point by default, so only the comma is evidence.
+        return "," if any(isinstance(one, Digits) and one.point == "," for one in usual) else "."
+
     def write(self, typed: Typed, position: Position) -> tuple[str, str]:
         """A value with its article and without."""
         text, language = typed.text, LANGUAGES[self.language]

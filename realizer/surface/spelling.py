@@ -58,7 +58,7 @@ def word_key(value: Typed) -> str:
     return value.key if isinstance(value.key, str) else literal(value.key) + value.unit.casefold()
 
 
-def _formatted(value: Typed, spec: str, language: Language) -> str | None:
+def _formatted(value: Typed, spec: str, language: Language, decimal: str) -> str | None:
     """None where the format is for another sort of value."""
     if "|" in spec:
         return None if value.answer is None else spec.split("|")[not value.answer]
@@ -71,7 +71,7 @@ def _formatted(value: Typed, spec: str, language: Language) -> str | None:
         return None
     with localcontext(rounding=ROUND_HALF_UP):
         digits = format(value.amount, spec.replace("d", ".0f") + "f" * (spec[-1] not in "df%"))
-    digits = digits.translate(str.maketrans(".,", ",.")) if language.decimal == "," else digits
+    digits = digits.translate(str.maketrans(".,", ",.")) if decimal == "," else digits
     if not value.number or not value.unit:
         return digits
     return value.number.frame.format(digits) if value.number.frame else f"{digits} {value.unit}"
@@ -100,6 +100,7 @@ class Speller:
             LANGUAGES[realizer.language],
             realizer.words[CONJUNCTION].strip(TIGHT + ","),
         )
+        self._decimal = self._style.decimal()
         self._own_words, self._learned_words = realizer.edits.words, realizer.learned_words
         self._value = lru_cache(maxsize=1 << 14)(self._spell_value)
         self._computed = lru_cache(maxsize=1 << 14, typed=True)(self._spell_computed)
@@ -161,12 +162,12 @@ class Speller:
         return "".join(chain.from_iterable(zip(texts, [*joints, ""], strict=False)))
 
     def _spell_value(self, value: Typed, position: Position, spec: str) -> str:
-        formatted = _formatted(value, spec, self._language) if spec else None
+        formatted = _formatted(value, spec, self._language, self._decimal) if spec else None
         return self.name(value, position)[1] if formatted is None else formatted
 
     def _spell_computed(self, result: str | bool, source: Position, spec: str) -> str:
         value = parse_value(result)
-        if spec and (formatted := _formatted(value, spec, self._language)) is not None:
+        if spec and (formatted := _formatted(value, spec, self._language, self._decimal)) is not None:
             return formatted
         return value.text if value.sort is Sort.TEXT else self._style.write(value, source)[1]
 

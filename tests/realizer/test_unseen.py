@@ -136,3 +136,17 @@ def test_records_of_one_shape_keep_their_own_readings(realizer):
 
 def test_a_land_is_spoken_of_as_other_lands_are(realizer):
     assert said(realizer, "Belgium", "language=Ub") == "Ub is spoken in Belgium."
+
+
+def test_a_format_has_the_writers_decimal_mark_in_an_unknown_language():
+    name = names(3)
+    rows = [
+        {
+            "data": {"nazwa": (own := next(name)), "kurs": at + 0.25},
+            "texts": [f"Akcje {own} kosztują {at},25 zł."],
+        }
+        for at in range(10, 34)
+    ]
+    row = {"data": {"nazwa": "Zed", "kurs": 7.5}}
+    written = write(learn(rows)[0], row, patterns={"kurs": "{subject} to {value:.2f} zł."})
+    assert written.text == "Zed to 7,50 zł."
