@@ -45,6 +45,12 @@ def subroutine(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """A subroutine of an inner loop that takes many arrays, all of which a call would copy."""
+    register_jitable(**_SUBROUTINE_OPTIONS, forceinline=True)(function)
+    return function
+
+
 def is_compiled(function: Any) -> bool:
     """Whether the cache holds this kernel, as it is today and for this CPU."""
     return bool(config.DISABLE_JIT or function._cache.holds_any())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.compiled import kernel, subroutine
+from plansmith.corpus.compiled import inlined, kernel, subroutine
 from plansmith.realizer.grammar.arrays import (
     BACKOFF,
     CHOICES,
@@ -112,14 +112,14 @@ def _nominate(chart: Chart, edge: int, instance: int, score: float, similarity: 
     ranking[place, 0], ranking[place, 1] = score, similarity
 
 
-@subroutine
+@inlined
 def _rank(grammar: Grammar, base: Instances, ranker: Ranker, chart: Chart, search: ChartSearch) -> None:
     """Score the edge just written, and put it on the agenda if any instance is still relevant."""
     edge = chart.counts[EDGES]
     symbols = chart.symbols[chart.edges[edge, START] : chart.edges[edge, END]]
     relevant, hope, sums = chart.relevant[edge], chart.scores[edge, HOPE], ranker.sums
     threshold = chart.ranking[-1, 0] if search.prune else 0.0
-    square = compare(base, ranker, chart.units, symbols, relevant)
+    square = compare(base, ranker, chart.units, symbols)
     candidate = grammar.categories[chart.edges[edge, MOTHER], GOAL] != 0
     bound, best, nearest, similarity = 0.0, -1.0, 0, 0.0
     for column in range(len(relevant)):
@@ -147,7 +147,7 @@ def _rank(grammar: Grammar, base: Instances, ranker: Ranker, chart: Chart, searc
             _nominate(chart, edge, nearest, chart.scores[edge, PRIOR] * best * fit, similarity)
 
 
-@subroutine
+@inlined
 def _combine(
     grammar: Grammar, chart: Chart, search: ChartSearch, rule: int, parts: Ints, bound: Ints
 ) -> bool:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plansmith.corpus.compiled import kernel, subroutine
+from plansmith.corpus.compiled import inlined, kernel, subroutine
 from plansmith.realizer.grammar.arrays import (
     BIGRAMS,
     FIRST_TAG_TOKEN,
@@ -31,6 +31,7 @@ from plansmith.realizer.igen.selection import lower_bound
 
 MAX_SYMBOLS = 512
 """No edge grows longer."""
+_KNOWN = 256
 
 # Rows of `Ranker.sums`, which has a column for each selected instance.
 SQUARE, DOT, EXCESS = range(3)
@@ -45,6 +46,8 @@ class Ranker(NamedTuple):
     factors: Floats
     sums: Longs
     keys: Longs
+    known: Longs
+    """The terms that were last looked up, each after one more than its key. Edges share most."""
 
 
 @kernel
@@ -67,13 +70,13 @@ def make_ranker(base: Instances, instances: Ints) -> Ranker:
             weight = base.counts[at] * base.idf[base.terms[at]]
             weights[rows[base.terms[at]], column] = weight
             sums[SQUARE, column] += weight * weight
-    return Ranker(rows, weights, factors, sums, np.empty(2 * MAX_SYMBOLS, np.int64))
+    return Ranker(rows, weights, factors, sums, np.empty(2 * MAX_SYMBOLS, np.int64), np.zeros((_KNOWN, 2), np.int64))
 
 
-@subroutine
-def compare(base: Instances, ranker: Ranker, units: Ints, symbols: Ints, relevant: Floats) -> int:
-    """Fill in DOT and EXCESS for the instances that are still relevant; return the edge's ‖e‖²."""
-    keys, sums, weights = ranker.keys, ranker.sums, ranker.weights
+@inlined
+def compare(base: Instances, ranker: Ranker, units: Ints, symbols: Ints) -> int:
+    """Fill in DOT and EXCESS for each instance; return the edge's ‖e‖²."""
+    keys, sums, weights, known = ranker.keys, ranker.sums, ranker.weights, ranker.known
     size, previous = 0, -1
     for symbol in symbols:
         if symbol >= 0:
@@ -96,29 +99,30 @@ def compare(base: Instances, ranker: Ranker, units: Ints, symbols: Ints, relevan
             size += 1
         previous = token
 
-    for column in range(len(relevant)):
+    for column in range(sums.shape[1]):
         sums[DOT, column] = sums[EXCESS, column] = 0
     square = 0
     for at in range(size):
-        key = keys[at]
-        if key < 0:
+        key, before, after = keys[at], 0, 0
+        # Without branches, these loops are vectorised.
+        for other in range(size):
+            same = keys[other] == key
+            before, after = before + (same & (other < at)), after + same
+        if before:
             continue
-        count = 1
-        for again in range(at + 1, size):
-            if keys[again] == key:
-                keys[again] = -1
-                count += 1
-        term = lower_bound(base.term_keys, key)
-        if term < len(base.term_keys) and base.term_keys[term] != key:
-            term = len(base.term_keys)
-        weight = count * base.idf[term]
+        place = np.uint64((key + key // PAIR * 31) % _KNOWN)
+        if known[place, 0] != key + 1:
+            term = lower_bound(base.term_keys, key)
+            found = term < len(base.term_keys) and base.term_keys[term] == key
+            known[place, 0], known[place, 1] = key + 1, term if found else len(base.term_keys)
+        term = known[place, 1]
+        weight = after * base.idf[term]
         square += weight * weight
-        row = ranker.rows[term]
-        for column in range(len(relevant)):
-            if relevant[column] > 0:
-                theirs = weights[row, column]
-                sums[DOT, column] += min(weight, theirs) * theirs
-                sums[EXCESS, column] += max(0, weight * weight - theirs * theirs)
+        row = np.uint64(ranker.rows[term])
+        for column in range(sums.shape[1]):
+            theirs = weights[row, column]
+            sums[DOT, column] += min(weight, theirs) * theirs
+            sums[EXCESS, column] += max(0, weight * weight - theirs * theirs)
     return square
 
 
