@@ -70,7 +70,9 @@ def make_ranker(base: Instances, instances: Ints) -> Ranker:
             weight = base.counts[at] * base.idf[base.terms[at]]
             weights[rows[base.terms[at]], column] = weight
             sums[SQUARE, column] += weight * weight
-    return Ranker(rows, weights, factors, sums, np.empty(2 * MAX_SYMBOLS, np.int64), np.zeros((_KNOWN, 2), np.int64))
+    return Ranker(
+        rows, weights, factors, sums, np.empty(2 * MAX_SYMBOLS, np.int64), np.zeros((_KNOWN, 2), np.int64)
+    )
 
 
 @inlined
