@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -138,10 +139,13 @@ class Entries:
         else:
             wording = to_wording(phrase, self._signs(phrase), self._lexicon.words, self._views.__getitem__)
         follows = phrase.follows
-        own, tests = conjuncts(wording.when), merged(part for test in one.tests for part in conjuncts(test))
+        said = [quote(name) for name in names_in(wording.text)]
+        asked = (
+            reduce(str.removeprefix, [f"not has({name}) or " for name in said], test) for test in one.tests
+        )
+        own, tests = conjuncts(wording.when), merged(part for test in asked for part in conjuncts(test))
         if tests is None or merged([*own, *tests]) is None:
             return None
-        said = [quote(name) for name in names_in(wording.text)]
         if any(f"not has({name})" in tests for name in said):
             return None
         known = [*own, *[f"has({name})" for name in said]]

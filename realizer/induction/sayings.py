@@ -1,7 +1,7 @@
 """Which tokens of a sentence say each fact, each item with its members, and each list."""
 
 from collections import Counter
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Collection, Container, Hashable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -113,6 +113,7 @@ class RunFinder:
                 said.pop(link, None)
             elif link in said and len(facts.structure.siblings(number)) == 1:
                 members.setdefault(link, []).append(number)
+        members |= _beside_an_item(facts, said, members) if facts.structure.links else {}
         places = {number: said.pop(number)[1] for own in members.values() for number in own if number in said}
         found = []
         for number, mentions in said.items():
@@ -142,6 +143,16 @@ class RunFinder:
         if before.variety.many and not gap:
             return before.first_end - _last_end(sentence, before.mentions[1:])
         return len(gap) if gap == list(sentence.tokens[run.end : run.end + len(gap)]) else -1
+
+
+def _beside_an_item(facts: Facts, said: Collection[int], members: Collection[int]) -> dict[int, list[int]]:
+    """The record's own fields in a sentence about one item, which are said with that item's first fact."""
+    structure = facts.structure
+    of_items = [number for number in said if facts.facts[number].subject != RECORD]
+    own = [number for number in said if number not in of_items]
+    single = len({facts.facts[number].subject for number in of_items}) == 1
+    plain = all(len(structure.siblings(n)) == 1 and facts.facts[n].object not in structure.links for n in own)
+    return {of_items[0]: own} if single and own and plain and not members and not structure.roles else {}
 
 
 def _last_end(sentence: TaggedSentence, mentions: Sequence[int]) -> int:

@@ -3,6 +3,10 @@
 import re
 from datetime import date, timedelta
 
+import pytest
+
+from tests.quality.conftest import NAMES
+
 
 def test_a_verb_that_is_whole_without_its_number_keeps_to_the_numbers_seen(writer):
     def example(random, name):
@@ -178,22 +182,24 @@ def test_a_scale_leaves_something_of_its_number(writer):
     assert "£2.5 million" in write(price=2_500_000) and "million" not in write(price=45_000)
 
 
-def test_a_word_for_a_rank_keeps_to_it_beside_a_member_that_only_that_item_has_said(writer):
+@pytest.mark.parametrize(
+    "first",
+    ["{name} top-scored with {runs} from {balls} balls.", "{name} won the cup at {ground} with {runs} runs."],
+)
+def test_a_wording_keeps_to_the_rank_of_its_items_though_no_other_has_its_members(writer, first):
     def example(random, name):
-        runs = sorted(random.sample(range(95), 4), reverse=True)
+        runs, ground = sorted(random.sample(range(95), 4), reverse=True), random.choice(NAMES)
         names = random.sample(["Al Ode", "Bo Ure", "Cy Ash", "Di Elm", "Ed Oak", "Flo Yew"], 4)
         items = [
             {"name": n, "runs": r, "balls": r + random.randint(1, 30)}
             for n, r in zip(names, runs, strict=True)
         ]
-        text = (
-            f"{names[0]} top-scored with {runs[0]} from {items[0]['balls']} balls. {names[1]} made {runs[1]}."
-        )
-        return {"batters": random.sample(items, 4)}, f"{name} batted. {text}"
+        text = f"{first.format(ground=ground, **items[0])} {names[1]} made {runs[1]}."
+        return {"batters": random.sample(items, 4), "ground": ground}, f"{name} batted. {text}"
 
     items = [{"name": f"Jo {n}", "runs": r, "balls": 95} for n, r in zip("WXYZ", (80, 88, 3, 9), strict=True)]
-    text = writer(example)(batters=items)
-    assert "top-scored with 88" in text and "top-scored with 80" not in text
+    text = writer(example)(batters=items, ground="Rye")
+    assert first.format(ground="Rye", **items[1]) in text and "Jo W made 80" in text
 
 
 def test_a_verb_whose_object_names_the_number_holds_beyond_those_seen(writer):

@@ -53,7 +53,7 @@ class Judge:
         """`values` are the categories of the corpus: said outside its slot, one is a claim of its own."""
         self._counts, self._classes, self._lexicon, self._language = counts, classes, lexicon, language
         self.reasons, self._verbs = Reasons(counts, classes, lexicon, language), verbs
-        self.precedents = Precedents(counts, classes, self.reasons)
+        self.precedents = Precedents(counts, classes, self.reasons, language.genders)
         self._arrangements = Arrangements(counts, classes, self.reasons)
         self._copulas = lexicon.among(language.copulas)
         self._positions = Positions(counts, classes, lexicon, language, verbs)
@@ -94,6 +94,7 @@ class Judge:
         claims = frozenset(self._counts.claims(children))
         tests: list[str] = []
         told: list[str] = []
+        comments: list[tuple[int, Stands]] = []
         reach, doubts, rejected, worded = 1.0, 0, [], set[int]()
         others: list[tuple[Callable[[int], bool], list[int]]] = []
         for at, word, stands in self._positions.of(children):
@@ -124,7 +125,7 @@ class Judge:
             if not (triple or reason.named) and self._describes(word, stands):
                 tests += self._unqualified(word, owner, tags, claims)
             if not (triple or reason.named or reason.firm):
-                tests += self.presumptions.as_a_comment(children, at, stands)
+                comments.append((at, stands))
             tests += self._limited(word, owner, stands)
             reach = min(reach, reason.reach)
             doubts += not (
@@ -133,6 +134,8 @@ class Judge:
                 or reason.is_sure
                 or self._positions.is_verb(word, stands)
             )
+        for at, stands in comments if not rejected else ():
+            tests += self.presumptions.as_a_comment(children, at, stands, bool(told))
         whole = (
             [] if rejected or self._classes.signature(tags[0]).triple else self._as_a_whole(phrase, claims)
         )

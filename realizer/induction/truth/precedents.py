@@ -5,7 +5,7 @@ record that fails one, and such a record gets a plainer wording.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 
@@ -18,10 +18,10 @@ from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.syntax import VALUE, literal, quote, renamed
 from plansmith.corpus.tagger.numbers.rounding import ROUNDINGS
 from plansmith.corpus.tagger.numbers.views import LARGEST
-from plansmith.realizer.induction.truth import ranges, regions
+from plansmith.realizer.induction.truth import ranges, regions, surroundings
 from plansmith.realizer.induction.truth.positions import Claim
 from plansmith.realizer.induction.truth.ranges import ENOUGH_ROWS, ROWS_A_VALUE, same_side
-from plansmith.realizer.induction.truth.reasons import CERTAIN, Reasons
+from plansmith.realizer.induction.truth.reasons import Reasons
 from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
@@ -36,15 +36,20 @@ _LOOSELY = 3
 class Precedents:
     """Finds each one's tests once."""
 
-    def __init__(self, counts: WordCounts, classes: ValueClasses, reasons: Reasons) -> None:
+    def __init__(
+        self, counts: WordCounts, classes: ValueClasses, reasons: Reasons, genders: Container[object]
+    ) -> None:
+        self._genders = genders
         self._counts, self._classes, self._reasons = counts, classes, reasons
         self._printed = {classes.signature(tag).type for tag, places in counts.places.items() if places}
         self.of_tag, self.of_word = cache(self._of_tag), cache(self._of_word)
         self.of_paraphrase, self.of_comment = cache(self._of_paraphrase), cache(self._of_comment)
         self.of_remainder, self.of_place = cache(self._of_remainder), cache(self._of_place)
         self._singled_out, self.of_change = cache(self._find_singled_out), cache(self._of_change)
-        self._pairs, self._units = cache(self._find_pairs), cache(self._find_units)
-        self._unsaid = cache(lambda table: list(regions.like_the_unsaid(table, self._printed)))
+        self.of_limits = cache(self._of_limits)
+        self.of_class = cache(lambda tag: list(surroundings.same_kinds(reasons.table(tag))))
+        self._pairs = cache(self._find_pairs)
+        self._unsaid = cache(lambda table: list(surroundings.like_the_unsaid(table, self._printed)))
         self._states, self.of_pairs = cache(self._find_states), cache(self._of_pairs)
         self.of_slot, self.band = cache(self._of_slot), cache(self._band)
 
@@ -168,14 +173,16 @@ class Precedents:
         A corpus may have been chosen by what it says: teenagers, morning trains, or parcels that arrived.
         """
         table, rows, kind = self._reasons.table(tag), self._rows(tag), self._classes.signature(tag).type
-        found = list(regions.unchanged(table, self._printed, kind)) if claim >= Claim.EVENT else []
-        found += self._unsaid(table) if claim >= Claim.EVENT else ()
-        found += self._states(table) if claim in (Claim.EVENT, Claim.VERDICT) else ()
+        found = list(surroundings.unchanged(table, self._printed, kind)) if claim >= Claim.EVENT else []
         own = table.own(kind)
         if own is None or own.codes[rows].min() < 0 or claim is Claim.EVENT:
             return found
         if own.scale is Scale.CATEGORY:
-            return [*found, *ranges.same_categories(own, rows)] if claim is Claim.SORT else found
+            return (
+                [*found, *ranges.same_categories(own, rows)]
+                if claim is Claim.SORT and kind != table.kind
+                else found
+            )
         if own.scale is Scale.DATE:
             return [*found, *ranges.same_calendar(table, own, rows)] if claim >= Claim.COMMENT else found
         if all(value.is_year for value in table.values[kind].values()):
@@ -198,12 +205,18 @@ class Precedents:
                 found += regions.beside_neighbours(table, own, rows, self._printed - near)
         return found
 
+    def of_the_unsaid(self, tag: int, outcome: bool) -> list[str]:
+        """The region of the fields that writers never give; for an `outcome`, also the known states."""
+        table = self._reasons.table(tag)
+        return [*self._unsaid(table), *(self._states(table) if outcome else ())]
+
     def _find_states(self, table: Table) -> list[str]:
         """A new state may undo what all the texts say: a parcel that is "lost" was not delivered."""
         return [
             f"not has({column.text}) or {test}"
             for name, column in table.fields.items()
             if column.scale is Scale.CATEGORY and self._is_a_state(table, name)
+            if not all(key in self._genders for key in column.keys)
             for test in ranges.same_categories(column, np.flatnonzero(column.codes >= 0))
         ]
 
@@ -214,12 +227,17 @@ class Precedents:
         column = own if other is None else self._pairs(tag).get(self._classes.signature(other).type)
         return list(ranges.clear_of_zero(column, self._rows(tag))) if column else []
 
+    def _of_limits(self, tag: int) -> list[str]:
+        """A verb may compare its number with an unsaid one: "sold for" is never said below the reserve."""
+        table, kind = self._reasons.table(tag), self._classes.signature(tag).type
+        return list(surroundings.beside_the_unsaid(table, self._printed, kind))
+
     def _of_pairs(self, word: int, tag: int) -> list[str]:
         """Any word may compare two numbers of its sentence: "complies with", "most"."""
         table, rows = self._reasons.table(tag), self._rows(tag, self._counts.sayings.get((tag, word), ()))
         return [
-            test
-            for pair in (self._pairs(tag).values() if len(rows) >= ENOUGH_ROWS else ())
+            f"not has({quote(name)}) or {test}"
+            for name, pair in (self._pairs(tag).items() if len(rows) >= ENOUGH_ROWS else ())
             for test in (*same_side(pair, rows), *ranges.same_share(table.ratios.get(pair.fields), rows))
         ]
 
@@ -241,15 +259,14 @@ class Precedents:
             or table.difference(amounts[kind], column)
             for name, column in amounts.items()
             if name != kind and kind in amounts and len(amounts) <= _FEW_NUMBERS
-            if regions.are_comparable(table, (kind, name), self._units((kind, name)))
+            if regions.are_comparable(table, (kind, name), self._reasons.units((kind, name)))
         }
 
     def _of_place(self, word: int, tag: int) -> list[str]:
-        """The rank that explains a word, though it also goes with a member that only such items have said."""
-        if not self._reasons.table(tag).kind or (reason := self._reasons.of(word, tag)).share < CERTAIN:
-            return []
-        ranked = any(column.scale is Scale.RANK for column in reason.columns)
-        return [*reason.tests, *self.of_word(word, tag, False)] if ranked else []
+        """The ranks that all of a word's items had, though no other item has its tag to show a contrast."""
+        table, rows = self._reasons.table(tag), self._rows(tag, self._counts.sayings.get((tag, word), ()))
+        places = regions.same_ranks(table, rows, self._reasons.near(tag))
+        return [test for column, own in places for test in (own, *self._of_rank(column, table, rows, tag))]
 
     def _find_singled_out(self, tag: int) -> list[str]:
         """Where writers name just one item of each list, a word may say which: "the eldest"."""
@@ -303,9 +320,9 @@ class Precedents:
         found += self.of_pairs(word, tag)
         if describes:
             found += regions.same_relations(table, {kind}, rows)
-            found += (sides := list(regions.same_sides(table, {kind}, rows, self._units)))
+            found += (sides := list(regions.same_sides(table, {kind}, rows, self._reasons.units)))
             found += regions.same_members(table, kind, rows)
-            fixed = regions.same_sides(table, {kind}, np.arange(table.size), self._units)
+            fixed = regions.same_sides(table, {kind}, np.arange(table.size), self._reasons.units)
             found += regions.no_new_figures(table, [*reason.tests, *set(sides).difference(fixed)])
         return found
 
@@ -321,16 +338,6 @@ class Precedents:
             if len(places) >= ROWS_A_VALUE and classes.members[other][0].value is not None
         )
         return list(ranges.same_categories(column, self._rows(tag))) if column and lacking else []
-
-    def _find_units(self, types: Sequence[str]) -> set[int]:
-        """The words that nearly always follow these types' numbers, and the signs before them."""
-        return {
-            word
-            for tag, places in list(self._counts.places.items())
-            if self._classes.signature(tag).type in types
-            for word, times in self._counts.after[tag].most_common(1) + self._counts.signs(tag)
-            if times >= CERTAIN * len(places) and word not in self._counts.small
-        }
 
     def _of_rank(self, column: Column, table: Table, rows: Rows, tag: int) -> Iterator[str]:
         """A word for a place is not shared, unless writers share it. And the last of three is also third."""
@@ -352,7 +359,7 @@ class Precedents:
             return []
         table = self._reasons.table(tag)
         found = [*regions.same_answers(table, rows), *regions.same_relations(table, set(column.fields), rows)]
-        found += regions.unchanged(table, self._printed, column.fields[0])
+        found += surroundings.unchanged(table, self._printed, column.fields[0])
         return [column.between(int(codes.min()), int(codes.max())), *found]
 
     def _of_slot(self, tag: int, expression: str, hedges: Sequence[int], led: bool) -> list[str]:

@@ -11,7 +11,6 @@ from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned
 from plansmith.realizer.grammar.lexicon import Lexicon, join
 from plansmith.realizer.grammar.symbols import CONJUNCTION
-from plansmith.realizer.induction.truth import regions
 from plansmith.realizer.induction.truth.positions import Claim, Positions, Stands
 from plansmith.realizer.induction.truth.precedents import Precedents
 from plansmith.realizer.induction.truth.reasons import CERTAIN, Reason, Reasons
@@ -82,24 +81,42 @@ class Presumptions:
             if name != signature.type and (unit if Stands.UNIT in stands else Stands.PREDICATIVE in stands):
                 yield column.equals([0])
 
-    def as_a_comment(self, children: Sequence[Node | Unit | int], at: int, stands: Stands) -> Iterator[str]:
-        """The tests for a word that nothing explains, and that may be about any value of its conjunct."""
-        leaf = children[at]
+    def as_a_comment(
+        self, children: Sequence[Node | Unit | int], at: int, stands: Stands, explained: bool
+    ) -> Iterator[str]:
+        """The tests for a word that nothing explains, and that may be about any value of its conjunct.
+
+        Or about a field that is never said, unless its phrase has another word, which is `explained`.
+        """
+        leaf, precedents = children[at], self._precedents
         assert isinstance(leaf, int)
-        word = self._counts.tokens[leaf]
+        word, text = self._counts.tokens[leaf], self._lexicon.words[leaf]
+        verb = self._positions.is_verb(word, stands) and leaf not in self._small
         for end, unit in enumerate(children):
             between = children[min(at, end) + 1 : max(at, end)]
             apart = CONJUNCTION in between and any(isinstance(one, Unit) for one in between)
-            if isinstance(unit, Unit) and not apart:
-                claim = self._claim(children, at, stands, end, unit.tag)
-                yield from self._precedents.of_comment(unit.tag, claim) if claim else ()
-                if claim >= Claim.COMMENT:
-                    yield from self._precedents.of_place(word, unit.tag)
-                    yield from self._precedents.of_pairs(word, unit.tag)
-                if self._positions.is_verb(word, stands) and self._positions.is_number(unit):
-                    yield from self._as_a_change(unit.tag, children[end + 1 :])
-                if self._lexicon.words[leaf].istitle() and claim is Claim.SORT:
-                    yield from regions.same_names(self._reasons.table(unit.tag))
+            if not isinstance(unit, Unit) or apart:
+                continue
+            tag, claim = unit.tag, self._claim(children, at, stands, end, unit.tag)
+            if claim:
+                yield from precedents.of_comment(tag, claim)
+            if claim >= Claim.COMMENT:
+                yield from precedents.of_pairs(word, tag)
+            if claim >= Claim.COMMENT or verb:
+                yield from precedents.of_place(word, tag)
+            if verb and self._positions.is_number(unit):
+                yield from (*self._as_a_change(tag, children[end + 1 :]), *precedents.of_limits(tag))
+            if claim >= Claim.QUALITY and self._gives_a_class(text, stands):
+                yield from precedents.of_class(tag)
+            # In "returns were high", the word is about the field that is its subject.
+            own = Stands.PREDICATIVE in stands and self._has_name(children[:at], tag)
+            if claim >= Claim.EVENT and not (explained or own):
+                yield from precedents.of_the_unsaid(tag, self._language.is_participle(text))
+
+    def _gives_a_class(self, text: str, stands: Stands) -> bool:
+        """Whether a word is a name, or an adjective after "is a"."""
+        adjective = Stands.CLASSIFYING | Stands.MODIFYING in stands and not self._may_be_a_noun(text)
+        return adjective or (text.istitle() and not self._language.capital_nouns)
 
     def _as_a_change(self, tag: int, rest: Sequence[Node | Unit | int]) -> list[str]:
         """The tests for a verb's number, if what follows makes it a percentage or the first of a pair."""
@@ -114,6 +131,10 @@ class Presumptions:
                 break
         return []
 
+    def _may_be_a_noun(self, text: str) -> bool:
+        """Whether no dictionary has a word as one that describes."""
+        return self._language.is_plain_noun(text) or not self._language.is_in_dictionary(text.lower())
+
     def _has_name(self, leaves: Sequence[object], tag: int) -> bool:
         return any(self._reasons.of(word, tag).named for word in self._counts.claims(leaves))
 
@@ -124,8 +145,11 @@ class Presumptions:
         leaf, after = children[at], children[at + 1 : at + 2]
         assert isinstance(leaf, int)
         word, text = self._counts.tokens[leaf], self._lexicon.words[leaf]
-        if leaf in self._small or stands & (Stands.UNIT | Stands.PARAPHRASE):
+        noun = self._may_be_a_noun(text)
+        if leaf in self._small or Stands.PARAPHRASE in stands or (Stands.UNIT in stands and noun):
             return Claim.NOTHING
+        if Stands.UNIT in stands:
+            return Claim.EVENT
         if stands & (Stands.MEASURED | Stands.NAMING) and not self._positions.is_verb(word, stands):
             named = at > 0 and self._has_name(children[at - 1 : at], tag)
             if stands & (Stands.PREDICATIVE | Stands.CLASSIFYING):
@@ -133,13 +157,14 @@ class Presumptions:
             if named and self._language.noun_first:
                 return Claim.QUALITY
             # Not so a word that completes the field's name ("heart rate"), or is no noun ("dipping to 12").
-            noun = self._language.is_plain_noun(text) or not self._language.is_in_dictionary(text.lower())
-            return Claim.MEASURE if noun and not named else Claim.NOTHING
+            if noun and not named:
+                return Claim.MEASURE
+            return Claim.NOTHING if noun or Stands.EARLY in stands else Claim.EVENT
         if not self._positions.describes(word, stands):
             if self._is_whole_without(children, at, end, tag):
                 return Claim.VERDICT
             numbered = any(map(self._positions.is_number, children))
-            return Claim.NOTHING if numbered or not self._language.is_participle(text) else Claim.EVENT
+            return Claim.NOTHING if numbered else Claim.EVENT
         # What stands between a noun and its number is no head for it: "a high near 46".
         plain = Stands.MODIFYING in stands and Stands.CLASSIFYING not in stands
         if plain and at + 3 == end and mentioned(children[end - 1]) >= 0:
@@ -199,7 +224,9 @@ class Presumptions:
             for word, count in counts.most_common(1) if self._positions.is_number(Unit(tag, 0, 0)) else ():
                 text, reason = self._lexicon.lower[word], self._reasons.of(word, tag)
                 fits = (
-                    word not in self._small and word not in self._verbs
+                    word not in self._small
+                    and word not in self._verbs
+                    and (self._may_be_a_noun(text) or not found[0])
                     if side
                     else self._language.currency_of(text) and not text.isalpha()
                 )

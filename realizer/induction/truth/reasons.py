@@ -1,6 +1,6 @@
 """Why a word stands with a tag: the field's name, the writers' custom, or something in the record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -84,7 +84,7 @@ class Reasons:
         self._inside: dict[tuple[int, int], Flags] = {}
         """A word and a tag -> for each saying, whether the word's tests hold."""
         self.share_with_synonyms = cache(self._share_with_synonyms)
-        self.way_round = cache(self._way_round)
+        self.way_round, self.units = cache(self._way_round), cache(self._find_units)
         self.lengths, self.without = cache(self._lengths), cache(self._without)
         self._population, self.terms = cache(self._find_population), cache(self._terms)
 
@@ -131,6 +131,16 @@ class Reasons:
         times, signatures = len(self._counts.places[tag]), self._classes.signatures
         near = [signatures[kind] for kind, count in self._counts.companions[tag].items() if 2 * count > times]
         return [name for one in near for name in (one.type, *[f"{one.type}.{m}" for m, _ in one.members])]
+
+    def _find_units(self, types: Sequence[str]) -> set[int]:
+        """The words that nearly always follow these types' numbers, and the signs before them."""
+        return {
+            word
+            for tag, places in list(self._counts.places.items())
+            if self._classes.signature(tag).type in types
+            for word, times in self._counts.after[tag].most_common(1) + self._counts.signs(tag)
+            if times >= CERTAIN * len(places) and word not in self._counts.small
+        }
 
     def _share_with_synonyms(self, word: int, tag: int) -> float:
         """Where a word's tests hold, how often it stands, or another in its place that goes with the same."""

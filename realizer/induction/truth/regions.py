@@ -13,15 +13,12 @@ from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.expressions.evaluation import parse_expression
 from plansmith.corpus.expressions.syntax import literal, quote
 from plansmith.corpus.facts.typed import Key
-from plansmith.corpus.tagger.numbers.views import LARGEST
 from plansmith.corpus.words import name_terms
 from plansmith.realizer.induction.truth.ranges import (
     ENOUGH_ROWS,
-    FILLED,
     MAGNITUDE,
     ROWS_A_VALUE,
     amounts_in,
-    same_categories,
     same_side,
     same_values,
     within,
@@ -32,30 +29,15 @@ _NEARLY = Decimal("1.1")
 _MOST_TERMS, _FEW_SWITCHES, _FEW_PAIRS = 5, 6, 15
 _FEW_VALUES = 3
 """A word that keeps to so few values may be a name for just those."""
-_FEW_UNSAID = 4
-"""Among more unsaid numbers, many a record has one that is unusual."""
 
 
-def like_the_unsaid(table: Table, printed: Container[str]) -> Iterator[str]:
-    """A word may stand for a number that writers never give: "on time" for a delay of three minutes at most.
-
-    Serial numbers and years move on, and have no range.
-    """
-    rows, unsaid = np.arange(table.size), {}
-    for name, column in table.figures.items():
-        known = column.codes[column.codes >= 0]
-        serial = (np.diff(known) >= 0).all() or all(value.is_year for value in table.values[name].values())
-        if column.scale is Scale.AMOUNT and not (name in printed or serial) and len(known) >= FILLED:
-            unsaid[name] = column, [Decimal(column.keys[at]) for at in (0, int(np.median(known)), -1)]
-    for column, (low, middle, high) in unsaid.values() if len(unsaid) <= _FEW_UNSAID else ():
-        least, most = literal(3 * low - 2 * middle), literal(3 * high - 2 * middle)
-        above = "0 <" if 0 < low <= 2 * (middle - low) else f"{least} <="
-        if max(-low, high) <= LARGEST and not column.proviso:
-            yield f"not has({column.text}) or {above} {column.text} <= {most}"
-        for pair in table.differences:
-            if pair.fields[0] == column.fields[0] and pair.fields[1] in unsaid:
-                lacking = " or ".join(f"not has({quote(name)})" for name in pair.fields)
-                yield from (f"{lacking} or {test}" for test in same_side(pair, rows))
+def same_ranks(table: Table, rows: Rows, near: Container[str]) -> list[tuple[Column, str]]:
+    """Each rank that some items all had, from the nearer end: by the members `near`, if any of those fits."""
+    ranks = [one for one in table.columns if one.scale is Scale.RANK] if len(rows) >= ENOUGH_ROWS else []
+    same = [one for one in ranks if one.codes[rows[0]] >= 0 and not np.ptp(one.codes[rows])]
+    nearer = {one.fields[0]: one for one in sorted(same, key=lambda one: -one.codes[rows[0]])}
+    kept = [one for name, one in nearer.items() if name in near] or nearer.values()
+    return [(one, one.between((code := int(one.codes[rows[0]])) or None, code)) for one in kept]
 
 
 def none_empty(table: Table, name: str) -> Iterator[str]:
@@ -64,13 +46,6 @@ def none_empty(table: Table, name: str) -> Iterator[str]:
         for member, column in items.figures.items() if (name, items.kind) in table.computed else ():
             if member.startswith(f"{items.kind}.") and column.scale is Scale.AMOUNT and column.signs[0] > 0:
                 yield f"min({column.text}) > 0"
-
-
-def same_names(table: Table) -> Iterator[str]:
-    """A name may cover the few that some field ever had: "European"."""
-    for name, column in table.fields.items():
-        if column.scale is Scale.CATEGORY and all(one.text.istitle() for one in table.values[name].values()):
-            yield from same_categories(column, np.arange(table.size))
 
 
 def in_proportion(table: Table, column: Column, rows: Rows, others: Rows) -> Iterator[str]:
@@ -114,7 +89,20 @@ def same_sides(
             column.scale is Scale.ORDER
             or (has_few_pairs(table) and are_comparable(table, column.fields, units(column.fields)))
         ):
-            yield from same_side(column, rows)
+            yield from same_side(column, rows) if _may_meet(table, column, rows) else ()
+
+
+def _may_meet(table: Table, difference: Column, rows: Rows) -> bool:
+    """Two numbers of unlike names whose ranges lie apart in some rows are in order there by accident."""
+    if difference.scale is Scale.ORDER or _are_akin(difference.fields):
+        return True
+    one, other = sorted(amounts_in(table.fields[name], rows) for name in difference.fields)
+    return bool(one) and one[-1] >= other[0]
+
+
+def _are_akin(names: Sequence[str]) -> bool:
+    one, other = (set(name_terms(name.rpartition(".")[2])) for name in names)
+    return not one.isdisjoint(other)
 
 
 def same_relations(table: Table, fields: Set[str], rows: Rows) -> Iterator[str]:
@@ -202,26 +190,9 @@ def same_order(one: Column | None, other: Column | None, rows: Rows) -> Iterator
 
 def are_comparable(table: Table, names: Sequence[str], units: Set[int]) -> bool:
     """Whether two numbers have like names, or are usually of a size and have no different `units`."""
-    one, other = (set(name_terms(name.rpartition(".")[2])) for name in names)
     columns = [table.fields[name] for name in names]
     small, large = sorted(abs(Decimal(column.keys[len(column.keys) // 2])) for column in columns)
-    return bool(one & other) or (len(units) < 2 and large <= MAGNITUDE * max(small, Decimal(1)))
-
-
-def unchanged(table: Table, printed: Container[str] = (), kind: str = "") -> Iterator[str]:
-    """The fields that never varied, in the record or in all of its items, seen from a fact of some `kind`.
-
-    No check ever failed, so nothing shows what "passed every check" is about. A name or a number that is
-    `printed` speaks for itself.
-    """
-    for column in table.settings:
-        name = column.fields[0]
-        if name != kind and (column in table.states or name not in printed):
-            yield f"not has({column.text}) or " * (not name.startswith(f"{kind}.")) + column.equals([0])
-    for items in table.below:
-        for column in items.states:
-            if column.fields[0].startswith(f"{items.kind}."):
-                yield f"not has({quote(items.kind)}) or every({column.text}) == {literal(column.keys[0])}"
+    return _are_akin(names) or (len(units) < 2 and large <= MAGNITUDE * max(small, Decimal(1)))
 
 
 def same_thresholds(table: Table, tested: Sequence[Column], near: Container[str]) -> Iterator[str]:

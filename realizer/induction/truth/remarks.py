@@ -14,7 +14,7 @@ from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.expressions.syntax import conjunction, conjuncts, quote
 from plansmith.corpus.facts.table import RECORD, Facts
 from plansmith.corpus.languages import LANGUAGES, Language
-from plansmith.realizer.induction.truth import ranges, regions
+from plansmith.realizer.induction.truth import ranges, regions, surroundings
 from plansmith.realizer.phrasebook.notation import spell_text
 from plansmith.realizer.phrasebook.wording import Phrase, Wording
 
@@ -99,7 +99,7 @@ def _condition(
             return [
                 *tests,
                 *_region(table, rows, tests, tested, near),
-                *regions.unchanged(table, printed),
+                *surroundings.unchanged(table, printed),
             ], rows
     return None
 
