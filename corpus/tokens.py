@@ -82,7 +82,8 @@ def _ends(tokens: Sequence[str], starts: Sequence[int], stop: int, end: int, lan
     if initial or ordinal or before == "." or before.lower() in language.abbreviations:
         another_initial = end + 1 < len(tokens) and tokens[end + 1] == "."
         return after.istitle() and after.lower() in language.function_words and not another_initial
-    return True
+    # Where no abbreviations are known, only the next word can show one.
+    return bool(language.abbreviations) or not (after[0].islower() and tokens[0][0].isupper())
 
 
 def split_sentences(paragraph: str, language: str = "en") -> list[str]:

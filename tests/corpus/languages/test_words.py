@@ -3,6 +3,7 @@
 import pytest
 
 from plansmith.corpus.languages import LANGUAGES
+from plansmith.corpus.tokens import split_sentences
 from plansmith.corpus.words import name_terms, name_words
 
 
@@ -69,3 +70,10 @@ def test_an_adjective_is_related_to_its_noun(code, pair):
 )
 def test_a_name_is_cased_as_its_language_is(code, name, text):
     assert LANGUAGES[code].label(name, None, "text").text == text
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("Spadły o 5 proc. do 9 zł. Obroty wzrosły.", 2), ("a to jest. b też jest.", 2)]
+)
+def test_an_unknown_abbreviation_ends_no_sentence_among_capitals(text, count):
+    assert len(split_sentences(text, "other")) == count
