@@ -19,6 +19,7 @@ _LEAST_SHARE = 0.05
 """Only a wording that writers often use is a model for others."""
 
 _Children = tuple[Node | Unit | int, ...]
+_Judge = Callable[[Node], Verdict | None]
 
 
 class _SeriesItem(NamedTuple):
@@ -47,7 +48,9 @@ class Variations:
         self._binding = lexicon.among(language.function_words - language.articles)
         self._counting = lexicon.among(language.articles) | lexicon.among(language.copulas)
 
-    def of(self, own: Sequence[Costed], judge: Callable[[Node], Verdict | None]) -> list[Costed]:
+    def of(
+        self, own: Sequence[Costed], judge: _Judge, prune: Callable[[Node, list[int]], Node | None]
+    ) -> list[Costed]:
         """Wordings for the sequences of tags that have none, or only under a narrower condition."""
         standing = [one for one in own if one.phrase.label in STANDING]
         known: dict[tuple[int, ...], list[set[str]]] = {}
@@ -79,7 +82,7 @@ class Variations:
             for children in self._with_a_list(one.phrase.children)
             if not any(tests <= set(one.tests) for tests in known.get(_tags(children), ()))
         ]
-        return [*shorter, *lists]
+        return [*shorter, *lists, *_plainer(models, known, judge, prune)]
 
     def _without_a_part(self, children: _Children) -> Iterator[_Children]:
         """Drop one of the things in a series: "has [a hood,] long sleeves, a zip[, and two pockets]"."""
@@ -124,6 +127,23 @@ class Variations:
                 if first.signature.type in self._listed and not (first.signature.members or shows):
                     other = leaf._replace(tag=self._classes.counterpart(leaf.tag))
                     yield (*children[:at], other, *children[at + 1 :])
+
+
+def _plainer(
+    models: Sequence[Costed],
+    known: dict[tuple[int, ...], list[set[str]]],
+    judge: _Judge,
+    prune: Callable[[Node, list[int]], Node | None],
+) -> Iterator[Costed]:
+    """Each without a modifier that has a condition, for the records between "a minor" and "a strong" one."""
+    for one in [one for one in models if one.tests]:
+        others = known[_tags(one.phrase.children)]
+        for at, leaf in enumerate(one.phrase.children):
+            phrase = prune(one.phrase, [at]) if isinstance(leaf, int) and leaf > CONJUNCTION else None
+            verdict = phrase and judge(phrase)
+            if phrase and verdict and not any(tests <= set(verdict.tests) for tests in others):
+                others.append(set(verdict.tests))
+                yield Costed(phrase, one.costs + 2 * _BORROWED, one.source, verdict.tests)
 
 
 def _tags(children: _Children) -> tuple[int, ...]:

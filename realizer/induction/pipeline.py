@@ -206,7 +206,9 @@ class _Weighing:
         patterns = backoff.from_names(own, classes, lexicon, language, self._folds + 1)
         phrases = [
             *own,
-            *Variations(classes, lexicon, language, self._syntax.verbs, listed).of(own, self.judge.verdict),
+            *Variations(classes, lexicon, language, self._syntax.verbs, listed).of(
+                own, self.judge.verdict, self._prune
+            ),
             *backoff.local_clauses(own, lexicon, language),
             *general,
             *backoff.for_lists([*own, *general], classes, lexicon, language, self._syntax.verbs, listed),

@@ -139,11 +139,14 @@ def _agree_backwards(items: list[str | Hole], scene: Scene, stage: Stage) -> Non
     language, structure = stage.language, scene.facts.structure
     near = subject = -1
     bound = predicated = False
+    # "Im Skigebiet X sind alle": after an opening preposition the subject follows its verb.
+    opener = items[0].lower() if isinstance(items[0], str) else ""
+    fronted = language.inverts and opener in language.function_words - language.articles
     for at, item in enumerate(items):
         before = items[at - 1] if at else ""
         if isinstance(item, Hole):
             listed = at > 1 and before == stage.words[CONJUNCTION] and isinstance(items[at - 2], Hole)
-            near, bound = item.entity, before in stage.binding
+            near, bound = item.entity, before in stage.binding or (fronted and not predicated)
             # After "and", a name may end a list or open a clause. A plural has a plural verb either way.
             bound |= listed and item.entity >= 0 and stage.gender(scene, item.entity) != PLURAL
             subject = subject if at else near

@@ -143,3 +143,22 @@ def test_a_number_may_be_joined_to_a_capital(writer):
 
     text = writer(example)(junction=44, width_mm=1800, gas=500)
     assert text == "Xanby is at J44. It measures L1800 mm and gives 500 g of CO2."
+
+
+def test_between_two_ranges_a_wording_only_loses_its_modifier(writer):
+    def example(random, name):
+        size, km = random.choice([random.randint(20, 35), random.randint(60, 75)]) / 10, random.randint(2, 99)
+        word = "minor" if size < 4 else "strong"
+        return {"size": size, "km": km}, f"A {word} magnitude {size} tremor struck {km} km from {name}."
+
+    write = writer(example)
+    assert write(size=2.9, km=40) == "A minor magnitude 2.9 tremor struck 40 km from Xanby."
+    assert write(size=4.8, km=40) == "A magnitude 4.8 tremor struck 40 km from Xanby."
+
+
+def test_a_verb_does_not_agree_with_a_name_in_an_opening_phrase(writer):
+    def example(random, name):
+        lifts = random.randint(3, 40)
+        return {"lifte": lifts}, f"Im Skigebiet {name} sind heute {lifts} Lifte in Betrieb."
+
+    assert writer(example)(lifte=17) == "Im Skigebiet Xanby sind heute 17 Lifte in Betrieb."

@@ -203,7 +203,8 @@ class Judge:
         self, own: int, tag: int, tags: tuple[int, ...], claims: frozenset[int]
     ) -> Iterator[str]:
         """Where the record tells when writers qualify a judgement, it also tells when they do not."""
-        for word in sorted(self._fuller.get((tuple(sorted(tags)), claims), ())):
+        key = tuple(sorted(tags)), claims
+        for word in sorted(self._fuller.get(key, ()) if self._words.phrases[key] else ()):
             reason = self.reasons.of(word, tag)
             if reason.firm and reason.share >= CERTAIN and self._words.owners(word, tags)[0] == tag:
                 yield from self.reasons.without(word, tag)
