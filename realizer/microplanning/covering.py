@@ -1,6 +1,6 @@
 """Which of the selected facts the plan has to place: one wording may say several, and some have none."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from plansmith.corpus.expressions.evaluation import parse_expression
@@ -54,11 +54,10 @@ class Coverer:
         covered: dict[int, tuple[int, ...]] = {}
         omitted: dict[int, str] = {}
         for number, tag in self._bundles:
+            listed = self._as_a_list(facts, tag, left)
             for anchor in self._anchors(facts, tag, left):
                 said = self._said(facts, anchor, tag, left)
-                if said is not None and self._conditions.stands_alone(
-                    number, self._conditions.mask(number, facts, anchor)
-                ):
+                if said is not None and (anchor in listed or self._holds(number, facts, anchor)):
                     tags[anchor], covered[anchor] = number, tuple(said)
                     skipped = [one for name in tag.skips for one in facts.structure.find(anchor, name)]
                     omitted |= {one: SKIPPED for one in skipped if one in left.get(facts.facts[one].type, ())}
@@ -82,6 +81,22 @@ class Coverer:
         ]
         planned += instead
         return Cover(tuple(self._without_idle_items(facts, planned, tags, omitted)), tags, covered, omitted)
+
+    def _holds(self, tag: int, facts: Facts, number: int) -> bool:
+        return self._conditions.stands_alone(tag, self._conditions.mask(tag, facts, number))
+
+    def _as_a_list(self, facts: Facts, tag: Tag, left: Mapping[str, dict[int, None]]) -> Collection[int]:
+        """The items of a list, if one wording says them all, whether or not each has one alone."""
+        items, many = list(left.get(tag.type, ())), self._tagset.numbers.get(tag._replace(many=True), -1)
+        if many < 0 or len({facts.facts[one].subject for one in items}) != 1 or len(items) < 2:
+            return ()
+        for one in items:
+            said = self._said(facts, one, tag, left)
+            members = facts.structure.about.get(facts.facts[one].object, ())
+            if said is None or any(n in left.get(facts.facts[n].type, ()) for n in members if n not in said):
+                return ()
+        masks = {self._conditions.mask(many, facts, one) for one in items}
+        return items if len(masks) == 1 and self._conditions.stands_alone(many, masks.pop()) else ()
 
     @staticmethod
     def _anchors(facts: Facts, tag: Tag, left: Mapping[str, dict[int, None]]) -> Iterator[int]:

@@ -142,7 +142,9 @@ class Stage:
             label = label._replace(sign=unit[0], unit="" if repeated else unit[1])
         if bound >= 0:
             listed = listed if self.conditions.stands_alone(listed, masks[1]) else -1
-            return Variant((*_padded(own), *_padded(listed)), masks, label, (bound, masks[1]))
+            # The search may leave one item of a list that has a wording only as a whole.
+            by_name = -1 if self.conditions.stands_alone(own, masks[0]) else PATTERN_TAGS[BY_NAME[label.form]]
+            return Variant((*_padded(own, by_name), *_padded(listed)), masks, label, (bound, masks[1]))
         if built == _ADVERBIAL and bound < 0 and self.language.place_size(kind) not in (None, -1):
             # No preposition of the writers' can stand before "nationwide".
             own, listed, label = -1, -1, Label(Form.VERB, self.language.found, self.language.found)
