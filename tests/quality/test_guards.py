@@ -162,3 +162,24 @@ def test_the_margin_of_a_proportion_stops_short_of_equality(writer):
     write = writer(example)
     assert "nearly full" in write(capacity=200, volume=190)
     assert "nearly" not in write(capacity=200, volume=200) + write(capacity=200, volume=206)
+
+
+def test_a_noun_that_a_labelled_number_qualifies_is_not_its_unit(writer):
+    def example(random, name):
+        size = random.randint(25, 74) / 10
+        return {
+            "size": size
+        }, f"{name} felt a {'minor' if size < 5 else 'strong'} magnitude {size} earthquake."
+
+    text = writer(example)(size=12.5)
+    assert "12.5" in text and "is 12.5 earthquake" not in text
+
+
+def test_a_word_for_a_missing_field_is_refuted_by_one_text_without_it(writer):
+    def example(random, name):
+        price, collar = random.randint(10, 90), random.choice(["spread", "band", None])
+        neck = f"a {collar} collar and " if collar else "a hood and " * bool(price % 12)
+        return {"price": price, "collar": collar}, f"{name} has {neck}a price of ${price}."
+
+    text = writer(example)(price=20)
+    assert "$20" in text and "hood" not in text

@@ -35,7 +35,7 @@ class English(Language):
         if because although though however both either is are was were be been being am has have had having
         do does did can could will would may might should must of in on at to for from by with within into
         onto about over under between through during after before since until up out off not no 's such some
-        t any each other another one very quite just only well"""
+        t any each per other another one very quite just only well"""
     )
     pronouns = pronoun_words(m="he him / his", f="she / her", n="it / its", pl="they them / their")
     negations = word_set(

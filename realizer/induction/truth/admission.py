@@ -138,9 +138,9 @@ class Admission:
         if text in language.gendered or text in language.opinions or self._has_twin(text, tag):
             return CERTAIN
         if reason.firm:
-            # A word that goes with a missing field may be a guess at its value.
+            # A word that goes with a missing field may be a guess at its value. One text without it shows so.
             guess = any(test.startswith("not has(") for test in reason.tests[:1])
-            return CERTAIN if guess and self._describes(word, stands) else _SOME
+            return 1.0 if guess and self._describes(word, stands) else _SOME
         sign = not text.isalpha() and text != "%" and not (triple and text[0] in "'.&")
         if sign or text in language.numbers or text in self._values:
             return CERTAIN

@@ -5,7 +5,7 @@ They are mostly synonyms. But "later that month" is not "in a later month", nor 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, reduce
 from itertools import takewhile
 from operator import or_
@@ -29,6 +29,8 @@ _EXACT = 0.98
 _Order = tuple[object, ...]
 """A phrase's words, and its tags in their places."""
 _Content = tuple[tuple[int, ...], frozenset[int]]
+_Link = tuple[bool, int, object, object]
+"""Whether it ends its phrase, a type of that phrase, a word such as "becoming", and the word beyond that."""
 
 
 def _likelier(inside: Shares, outside: Shares) -> np.ndarray:
@@ -69,8 +71,7 @@ class Arrangements:
     def __init__(self, counts: WordCounts, classes: ValueClasses, reasons: Reasons) -> None:
         self._counts, self._classes, self._reasons = counts, classes, reasons
         self._uses = defaultdict[_Content, Counter[_Order]](Counter)
-        self._about = defaultdict[tuple[int, ...], set[_Order]](set)
-        """Some types -> the arrangements in which they are said, by any of their tags."""
+        self._linked = set[_Link]()
         self._order, self._told = cache(self._find_order), cache(self._find_told)
         self._sentences = cache(self._find_sentences)
 
@@ -89,23 +90,22 @@ class Arrangements:
         tags = tuple(unit.tag for unit in units_of(phrase.children))
         return tags, frozenset(self._counts.claims(phrase.children))
 
-    def _types(self, content: _Content) -> tuple[int, ...]:
-        return tuple(self._classes.types[tag] for tag in content[0])
-
     def compare(self, phrases: Mapping[Node, int]) -> None:
         """Take note of all the phrases that writers use, and how often."""
         for phrase, count in phrases.items():
-            if count >= _FEWEST and not self._classes.signature(units_of(phrase.children)[0].tag).triple:
+            if self._classes.signature(units_of(phrase.children)[0].tag).triple:
+                continue
+            self._linked.update(self._links(phrase) if count > 1 else ())
+            if count >= _FEWEST:
                 uses, order = self._uses[self._content(phrase)], self._order(phrase.children)
                 uses[order] = max(uses[order], count)
-                self._about[self._types(self._content(phrase))].add(order)
 
     def tests(self, phrase: Node) -> tuple[str, ...] | None:
         """Those that tell a phrase from its rivals; None if it differs from them in a way that none tells."""
         content, own = self._content(phrase), self._order(phrase.children)
         told = self._told(content, own) if content in self._uses else ()
-        others = self._about.get(self._types(content), ()) if told == () else ()
-        return None if any(self._links(own, one) or self._links(one, own) for one in others) else told
+        both_ways = any((not ends, *rest) in self._linked for ends, *rest in self._links(phrase))
+        return None if told == () and both_ways else told
 
     def _find_told(self, content: _Content, own: _Order) -> tuple[str, ...] | None:
         uses, tag = self._uses[content], content[0][0]
@@ -129,11 +129,12 @@ class Arrangements:
         unsure = split and measured and set(split.column.fields) <= set(near) and used.mean() < CERTAIN
         return None if unsure else ()
 
-    def _links(self, one: _Order, other: _Order) -> bool:
-        """Whether the two words that end one phrase open the other, the other way round."""
-        link, far = one[-2:] if len(one) > 2 else (None, None)
-        if other[:1] != (far,) or not all(
-            isinstance(w, int) and w not in self._counts.small for w in (link, far)
-        ):
-            return False
-        return link in takewhile(lambda leaf: isinstance(leaf, int), other[1:])
+    def _links(self, phrase: Node) -> Iterator[_Link]:
+        """The two words that end a phrase; and its first word with each that follows it before a value."""
+        order, small = self._order(phrase.children), self._counts.small
+        lead = takewhile(lambda leaf: isinstance(leaf, int), order[1:])
+        found = [(True, *order[-2:])] * (len(order) > 2) + [(False, link, order[0]) for link in lead]
+        for ends, link, far in found:
+            if all(isinstance(word, int) and word not in small for word in (link, far)):
+                kinds = (self._classes.types[unit.tag] for unit in units_of(phrase.children))
+                yield from ((bool(ends), kind, link, far) for kind in kinds)

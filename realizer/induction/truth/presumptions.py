@@ -223,13 +223,8 @@ class Presumptions:
         for side, counts in enumerate((self._counts.before[tag], self._counts.after[tag])):
             for word, count in counts.most_common(1) if self._positions.is_number(Unit(tag, 0, 0)) else ():
                 text, reason = self._lexicon.lower[word], self._reasons.of(word, tag)
-                fits = (
-                    word not in self._small
-                    and word not in self._verbs
-                    and (self._may_be_a_noun(text) or not found[0])
-                    if side
-                    else self._language.currency_of(text) and not text.isalpha()
-                )
+                sign = self._language.currency_of(text) and not text.isalpha()
+                fits = self._is_a_unit(word, tag, bool(found[0])) if side else sign
                 if fits and count >= max(3, CERTAIN * times):
                     whole, often = (self._counts.units[tag].most_common(1) or [((), 0)])[0]
                     words = whole if side else (word,)
@@ -237,6 +232,18 @@ class Presumptions:
                         found[side] = join(self._lexicon.words[one] for one in words)
                         tests += self.of(word, tag, Stands.UNIT, reason)
         return UsualUnit(found[0], found[1], " and ".join(dict.fromkeys(tests))) if any(found) else None
+
+    def _is_a_unit(self, word: int, tag: int, signed: bool) -> bool:
+        """Not so in "paid $5 promptly", where the number has a sign, nor in "a magnitude 4 earthquake"."""
+        text, language = self._lexicon.lower[word], self._language
+        if word in self._small or word in self._verbs or (signed and not self._may_be_a_noun(text)):
+            return False
+        labels = [
+            self._lexicon.lower[one]
+            for one, _ in self._counts.before[tag].most_common(1)
+            if one not in self._verbs
+        ]
+        return not (language.is_plain_noun(text) and any(map(language.is_plain_noun, labels)))
 
 
 def differ(one: str, other: str) -> bool:
