@@ -75,6 +75,7 @@ class German(Language):
         in im an am auf aus bei beim mit von vom zu zum zur für als sich es"""
     )
     pointing = word_set("auch aber doch jedoch außerdem zudem dort dieser diese dieses")
+    additive = word_set("auch außerdem zudem")
     hedges = word_set("noch sehr etwa rund fast knapp ca ungefähr über unter")
     opinions = word_set("nur leider lediglich") | {
         stem + ending

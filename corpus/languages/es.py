@@ -65,6 +65,7 @@ class Spanish(Language):
         por para como"""
     )
     pointing = word_set("también además pero embargo allí ese esa")
+    additive = word_set("también además")
     hedges = word_set("muy casi unos unas aproximadamente más menos")
     opinions = word_set("solo sólo tan") | {
         stem + ending

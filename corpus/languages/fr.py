@@ -73,6 +73,7 @@ class French(Language):
         par comme d'un d'une"""
     )
     pointing = word_set("aussi également mais cependant pourtant là")
+    additive = word_set("aussi également")
     hedges = word_set("très presque environ quelque plus moins encore")
     opinions = word_set("seulement malheureusement beau bel belle beaux belles délicieux délicieuse") | {
         stem + ending

@@ -63,6 +63,8 @@ class WordTables:
     """Words that claim nothing, so that any rule may hold them."""
     pointing: frozenset[str] = frozenset()
     """Words that point outside the sentence, so that no rule may hold them."""
+    additive: frozenset[str] = frozenset()
+    """The words that only say that more follows, without which a sentence is whole."""
     hedges: frozenset[str] = frozenset()
     """Words that change what a value says, so that a rule may hold them only if most writers do."""
     opinions: frozenset[str] = frozenset()

@@ -95,6 +95,15 @@ class Abstractor:
         self.lexicon, self._setting = Lexicon(setting.language.genitive, setting.conjunction), setting
         self._style, self._ends_name = setting.style, setting.ends_name
         self._language, self._inner = setting.language, setting.inner
+        self._no_verbs = self._language.function_words - self._language.verbs - self._language.pointing
+        style = setting.style
+        self._has_no_pronoun = not (
+            self._language.natural_gender
+            or style.description
+            or style.gender_field
+            or style.gender not in ("", PERSON)
+        )
+        """Then a record without a name could only be called "the entry", of which its facts are not true."""
         self._numbers: dict[tuple[str, bool, bool], int] = {}
         self._units: dict[tuple[int, ...], Unit] = {}
         self._is_usual = cache(self._has_usual_style)
@@ -236,7 +245,9 @@ class Abstractor:
                 name = kind.removeprefix(f"{members[at].variety.signature.type}.")
                 slot = str(viewed(name, mention.expression))[1:-1] if mention.expression else quote(name)
                 symbol = self.lexicon.number(SLOT_WORD + slot)
-            elif self._drops_a_negation(sentence, mention, facts):
+            elif self._drops_a_negation(sentence, mention, facts) or (
+                mention.entity == RECORD and self._has_no_pronoun and facts.structure.topic < 0
+            ):
                 symbol = UNUSABLE
             elif mention.entity in variables and self._is_slot(mention, run, kind):
                 view = self.views.setdefault(mention.expression, len(self.views))
@@ -286,7 +297,13 @@ class Abstractor:
         if mention.entity != RECORD or not mention.start or mention.kind != Kind.PRONOUN:
             return False
         thing = sentence.tokens[mention.start] == self._language.pronoun_forms.get("n", ("",))[0]
-        return not self._language.natural_gender or (thing and mention.end >= len(sentence.tokens) - 1)
+        # Where the topic is the subject, an object "it" is something else: "It could reach it in a fall".
+        after_subject = any(one.entity == RECORD and one.start < mention.start for one in sentence.mentions)
+        following = (*sentence.tokens, "")[mention.end]
+        last = mention.end >= len(sentence.tokens) - 1
+        return not self._language.natural_gender or (
+            thing and (last or (after_subject and following in self._no_verbs))
+        )
 
     def _count_many(self, sentence: TaggedSentence, at: int, cells: list[list[Unit | int]]) -> None:
         """Put the noun after the number one as it goes with others. Writing makes it singular again."""

@@ -121,7 +121,7 @@ class _Weighing:
         categories = {key for _, key in read.values.frequent | read.values.phrased if isinstance(key, str)}
         self.judge = Judge(self._words, classes, lexicon, language, self._syntax.verbs, categories)
         self._articles, self._hyphens = lexicon.among(language.articles), lexicon.among("-")
-        self._also = lexicon.among([language.also])
+        self._also = lexicon.among(language.additive)
 
     def _is_count(self, phrase: Node, leaf: object) -> bool:
         """Whether a tag's number counts the thing that its field is named for, two words on."""
@@ -134,7 +134,9 @@ class _Weighing:
     def _prune(self, phrase: Node, rejected: list[int]) -> Node | None:
         if self._read.classes.signature(units_of(phrase.children)[0].tag).triple:
             return None
-        if rejected and self._also.issuperset(phrase.children[at] for at in rejected):
+        # Where a verb must come second, the word before it cannot go: "Außerdem fielen".
+        needed = self._language.inverts and 0 in rejected
+        if rejected and not needed and self._also.issuperset(phrase.children[at] for at in rejected):
             return self.bracketer.framed(
                 phrase._replace(children=tuple(x for x in phrase.children if x not in self._also))
             )

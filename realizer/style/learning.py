@@ -222,7 +222,7 @@ def _learn_singulars(naming: HouseStyle, counted: dict[str, Counter[str]]) -> No
             naming.singulars[name] = usual
 
 
-def _learn_topic(naming: HouseStyle, tally: Tally, named: bool) -> None:
+def _learn_topic(naming: HouseStyle, tally: Tally, corpus: TaggedCorpus) -> None:
     """Decide on a pronoun from the genders by which each record's writers referred to its topic."""
     language = LANGUAGES[naming.language]
     genders = Counter[str]()
@@ -238,7 +238,12 @@ def _learn_topic(naming: HouseStyle, tally: Tally, named: bool) -> None:
         usual, count = genders.most_common(1)[0]
         # Where nouns have a gender, it is the common noun's: "die Wohnung ... sie", "le colis X ... il".
         introduced = tally.introduced[True] > _SURE * tally.introduced.total()
-        grammatical = (introduced if named else bool(naming.description)) and not language.natural_gender
+        if corpus.topic is None:
+            openers = [text[0].tokens[0].lower() for _, texts in corpus.records for text in texts if text]
+            introduced = sum(word in language.definite for word in openers) > _SURE * len(openers)
+        grammatical = (
+            introduced or (corpus.topic is None and bool(naming.description))
+        ) and not language.natural_gender
         sure = count >= _SURE * genders.total() and (usual == "n" or grammatical)
         naming.gender = usual if sure else PERSON if genders["n"] < count else ""
 
@@ -285,5 +290,5 @@ def learn_house_style(corpus: TaggedCorpus, verbs: frozenset[str], ends_name: Co
     naming.description = next((text for text, count in tally.descriptions.most_common(1) if count), "")
     ends = [text[-1].tokens[-1] for _, texts in corpus.records for text in texts if text]
     naming.last_stop = not ends or 10 * sum(not end[-1].isalnum() for end in ends) >= len(ends)
-    _learn_topic(naming, tally, corpus.topic is not None)
+    _learn_topic(naming, tally, corpus)
     return naming

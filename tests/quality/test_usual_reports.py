@@ -1,8 +1,11 @@
 """Simulated reports of common shapes come back as their writers would put them."""
 
 from datetime import date, timedelta
+from random import Random
 
 import pytest
+
+import plansmith
 
 TEAMS = ["Larks", "Owls", "Finches", "Herons", "Swifts", "Wrens"]
 
@@ -162,3 +165,25 @@ def test_a_verb_does_not_agree_with_a_name_in_an_opening_phrase(writer):
         return {"lifte": lifts}, f"Im Skigebiet {name} sind heute {lifts} Lifte in Betrieb."
 
     assert writer(example)(lifte=17) == "Im Skigebiet Xanby sind heute 17 Lifte in Betrieb."
+
+
+def test_an_object_pronoun_beside_the_topic_is_not_the_topic(writer):
+    def example(random, name):
+        far, height = random.sample(range(5, 40), 2)
+        reach = "could" if height > far else "could not"
+        text = f"{name} is {height} m tall. It is {far} m from the road, and {reach} reach it in a fall."
+        return {"height": height, "far": far}, text
+
+    assert "reach Xanby" not in writer(example)(height=30, far=12)
+
+
+@pytest.mark.parametrize("pronouns", [["Sie"], ["Sie", "Er"]])
+def test_no_stock_noun_stands_for_a_pronoun_of_a_record_without_a_name(tmp_path, pronouns):
+    random, rows = Random(0), []
+    for _ in range(60):
+        power, year = random.randint(10, 90), random.randint(1980, 2020)
+        text = f"Die Anlage im Keller leistet {power} kW. {random.choice(pronouns)} stammt von {year}."
+        rows.append({"data": {"leistung": power, "baujahr": year}, "texts": [text]})
+    model = plansmith.learn(rows, tmp_path / "run", generations=0, workers=1)
+    text = model.generate({"leistung": 20, "baujahr": 1996}).text
+    assert text.endswith("Sie stammt von 1996." if len(pronouns) == 1 else "Baujahr: 1996.")

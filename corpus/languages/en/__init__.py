@@ -82,6 +82,7 @@ class English(Language):
         """also too however but although though yet while whilst then so because both either this these
         those they them their he him his she her here or"""
     )
+    additive = word_set("also")
     hedges = word_set(
         """about around approximately roughly nearly almost over under very quite now still currently
         previous previously former formerly once sometimes"""
