@@ -185,7 +185,7 @@ def main() -> None:
     parser.add_argument("--wait", type=float, default=0.2, help="its seconds for each group")
     sizes = "RECORDS", "POPULATION", "GENERATIONS"
     parser.add_argument(
-        "--job", type=int, nargs=3, default=(1000, 2000, 45), metavar=sizes, help="the whole job"
+        "--job", type=int, nargs=3, default=(1000, 2000, 60), metavar=sizes, help="the whole job"
     )
     options = parser.parse_args()
     warm_up()

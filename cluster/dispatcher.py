@@ -16,7 +16,7 @@ PATIENCE = 30.0
 # A worker's first call of a kind may have kernels to compile, or a user's realizer to load.
 FIRST_CALL_FACTOR = 4
 START_PATIENCE = PATIENCE * FIRST_CALL_FACTOR
-_POLL = 0.1
+_POLL = 0.25
 _FIRST_NOTICE = 5.0
 _NOTICE_EVERY = 60.0
 

@@ -31,8 +31,8 @@ LEAST_GAIN = 3.0
 """A shard's work must take so many times as long as its pickling. Its result is still to be unpickled."""
 _WORTH_A_TEAM = 6
 """How many times more work pays for a team, whose members each need all the records."""
-_WAITED, _LONGEST_WAIT = 0.75, 10.0
-"""The driver waits for a team's actors for this share of what it would need alone, or these seconds."""
+_WAITED, _LONGEST_WAIT = 1.0, 10.0
+"""The driver waits for a team's actors for so many times what it would need alone, or these seconds."""
 _POLL = 0.1
 _CloudPickler: Any = cloudpickle.CloudPickler
 _CACHED = type(functools.cache(len))

@@ -26,7 +26,7 @@ from plansmith.training.timing import Stopwatch, Timing
 State = Mapping[str, NDArray[Any]]
 
 # Each generation is saved, unless saving would then take more than this share of the time.
-_SAVING_SHARE = 0.02
+_SAVING_SHARE = 0.01
 _MOST_SECONDS_UNSAVED = 30.0
 
 
