@@ -20,6 +20,7 @@ _LEAST_SHARE = 0.05
 
 _Children = tuple[Node | Unit | int, ...]
 _Judge = Callable[[Node], Verdict | None]
+_Prune = Callable[[Node, list[int]], Node | None]
 
 
 class _SeriesItem(NamedTuple):
@@ -46,11 +47,10 @@ class Variations:
         self._commas = lexicon.among(",")
         self._conjunctions = lexicon.among([language.conjunction]) | {CONJUNCTION}
         self._binding = lexicon.among(language.function_words - language.articles)
+        self._lexicon, self._language = lexicon, language
         self._counting = lexicon.among(language.articles) | lexicon.among(language.copulas)
 
-    def of(
-        self, own: Sequence[Costed], judge: _Judge, prune: Callable[[Node, list[int]], Node | None]
-    ) -> list[Costed]:
+    def of(self, own: Sequence[Costed], judge: _Judge, prune: _Prune) -> list[Costed]:
         """Wordings for the sequences of tags that have none, or only under a narrower condition."""
         standing = [one for one in own if one.phrase.label in STANDING]
         known: dict[tuple[int, ...], list[set[str]]] = {}
@@ -82,7 +82,28 @@ class Variations:
             for children in self._with_a_list(one.phrase.children)
             if not any(tests <= set(one.tests) for tests in known.get(_tags(children), ()))
         ]
-        return [*shorter, *lists, *_plainer(models, known, judge, prune)]
+        return [*shorter, *lists, *self._plainer(models, known, judge, prune)]
+
+    def _plainer(
+        self,
+        models: Sequence[Costed],
+        known: dict[tuple[int, ...], list[set[str]]],
+        judge: _Judge,
+        prune: _Prune,
+    ) -> Iterator[Costed]:
+        """Each without a noun's modifier that has a condition, for what is neither "minor" nor "strong"."""
+        for one in [one for one in models if one.tests]:
+            others = known[_tags(one.phrase.children)]
+            for at, (leaf, following) in enumerate(pairwise(one.phrase.children)):
+                word = isinstance(leaf, int) and leaf > CONJUNCTION and self._is_noun(following)
+                phrase = prune(one.phrase, [at]) if word else None
+                verdict = phrase and judge(phrase)
+                if phrase and verdict and not any(tests <= set(verdict.tests) for tests in others):
+                    others.append(set(verdict.tests))
+                    yield Costed(phrase, one.costs + 2 * _BORROWED, one.source, verdict.tests)
+
+    def _is_noun(self, leaf: Unit | int) -> bool:
+        return isinstance(leaf, int) and leaf >= 0 and self._language.is_plain_noun(self._lexicon.words[leaf])
 
     def _without_a_part(self, children: _Children) -> Iterator[_Children]:
         """Drop one of the things in a series: "has [a hood,] long sleeves, a zip[, and two pockets]"."""
@@ -127,23 +148,6 @@ class Variations:
                 if first.signature.type in self._listed and not (first.signature.members or shows):
                     other = leaf._replace(tag=self._classes.counterpart(leaf.tag))
                     yield (*children[:at], other, *children[at + 1 :])
-
-
-def _plainer(
-    models: Sequence[Costed],
-    known: dict[tuple[int, ...], list[set[str]]],
-    judge: _Judge,
-    prune: Callable[[Node, list[int]], Node | None],
-) -> Iterator[Costed]:
-    """Each without a modifier that has a condition, for the records between "a minor" and "a strong" one."""
-    for one in [one for one in models if one.tests]:
-        others = known[_tags(one.phrase.children)]
-        for at, leaf in enumerate(one.phrase.children):
-            phrase = prune(one.phrase, [at]) if isinstance(leaf, int) and leaf > CONJUNCTION else None
-            verdict = phrase and judge(phrase)
-            if phrase and verdict and not any(tests <= set(verdict.tests) for tests in others):
-                others.append(set(verdict.tests))
-                yield Costed(phrase, one.costs + 2 * _BORROWED, one.source, verdict.tests)
 
 
 def _tags(children: _Children) -> tuple[int, ...]:

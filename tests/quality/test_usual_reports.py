@@ -187,3 +187,14 @@ def test_no_stock_noun_stands_for_a_pronoun_of_a_record_without_a_name(tmp_path,
     model = plansmith.learn(rows, tmp_path / "run", generations=0, workers=1)
     text = model.generate({"leistung": 20, "baujahr": 1996}).text
     assert text.endswith("Sie stammt von 1996." if len(pronouns) == 1 else "Baujahr: 1996.")
+
+
+@pytest.mark.parametrize("link", ["around", "reaching"])
+def test_a_noun_is_not_dropped_as_if_it_were_a_modifier(writer, link):
+    def example(random, name):
+        degrees, wind, part = random.randint(5, 30), random.randint(3, 40), random.choice(["day", "night"])
+        noun = "high" if part == "day" else "low"
+        text = f"{name} has {wind} mph winds, with a {noun} {link} {degrees}."
+        return {"degrees": degrees, "wind": wind, "part": part}, text
+
+    assert f"a {link}" not in writer(example)(degrees=12, wind=20, part="dusk")

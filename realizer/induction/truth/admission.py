@@ -13,6 +13,7 @@ from collections.abc import Container
 from functools import cache
 from itertools import combinations
 
+from plansmith.corpus.conditions.columns import Scale
 from plansmith.corpus.languages import Language
 from plansmith.realizer.grammar.extraction import Unit
 from plansmith.realizer.grammar.lexicon import Lexicon
@@ -97,8 +98,15 @@ class Admission:
         language, text, reason = self._language, self._lexicon.lower[word], self._reasons.of(word, tag)
         if reason.named:
             return True
+        others = [
+            column for column in reason.columns if self._classes.signature(tag).type not in column.fields
+        ]
         if Stands.PARAPHRASE in stands:
-            return reason.times > 1 and reason.share >= USUAL_PARAPHRASE or text in language.negations
+            # "Rain or drizzle" at some temperatures and some wind speeds is one office's spell of weather.
+            local = sum(column.scale is Scale.AMOUNT for column in others) > 1
+            return (
+                reason.times > 1 and reason.share >= USUAL_PARAPHRASE and not local
+            ) or text in language.negations
         if self._is_the_relation_s_verb(word, tag, stands):
             return True
         if reason.times < 2 or reason.personal or text in language.pointing:
@@ -113,9 +121,6 @@ class Admission:
         if (text in language.gendered or self._has_twin(text, tag)) and not reason.firm:
             return False
         # "Welt pockets" in boys' shirts with a mandarin collar are one maker's batch, and no rule.
-        others = [
-            column for column in reason.columns if self._classes.signature(tag).type not in column.fields
-        ]
         if len(others) > 1 and reason.reach < _SOME and Stands.UNIT in stands and self._has_rival(word, tag):
             return False
         if reason.share < self._least_share(word, tag, stands):
