@@ -93,13 +93,15 @@ def extended(
     ]
     key = facts.structure, *[(place.formula.type, place.subject) for place, _ in found]
     structure = known.get(key) or known.keep(
-        key, _structure(facts, [place for place, _ in found], remarks), len(facts.facts)
+        key, _structure(facts, [place for place, _ in found], formulas, remarks), len(facts.facts)
     )
     values = [*facts.values, *[_typed(result) for _, result in found], *[None] * len(remarks)]
     return Facts(facts.record, structure, values)
 
 
-def _structure(facts: Facts, places: Sequence[_Place], remarks: Sequence[str]) -> Structure:
+def _structure(
+    facts: Facts, places: Sequence[_Place], formulas: Sequence[Formula], remarks: Sequence[str]
+) -> Structure:
     base, entities = facts.structure, count(len(facts.values))
     added = [
         Fact(place.formula.type, place.subject, next(entities), message, 0)
@@ -111,4 +113,7 @@ def _structure(facts: Facts, places: Sequence[_Place], remarks: Sequence[str]) -
         for number, place in enumerate(places, len(base.facts))
     }
     kinds = base.kinds + (EntityKind.VALUE,) * len(added)
-    return replace(base, facts=(*base.facts, *added), kinds=kinds, behind=behind, _found={}, parts={})
+    # A column that has a computed type's name is as new as any other that training never had.
+    taken = {formula.type for formula in formulas}
+    own = [fact._replace(type=f"{fact.type} as given") if fact.type in taken else fact for fact in base.facts]
+    return replace(base, facts=(*own, *added), kinds=kinds, behind=behind, _found={}, parts={})

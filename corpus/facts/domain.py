@@ -70,8 +70,9 @@ class Domain:
         return {}
 
     def computing(self, formulas: Iterable[Formula]) -> Self:
-        """With these formulas as well, whose types are then fields like the others."""
-        own = {formula.type: formula for formula in (*self.formulas, *formulas)}
+        """With these formulas first, since tagged texts know facts by number. Their types are as fields."""
+        own = {formula.type: formula for formula in formulas}
+        own |= {formula.type: formula for formula in self.formulas if formula.type not in own}
         return replace(self, formulas=tuple(own.values()), answers={kind: {} for kind in own} | self.answers)
 
     def hold(self, records: Iterable[Record]) -> list[Facts]:

@@ -102,7 +102,7 @@ class Variations:
                     others.append(set(verdict.tests))
                     yield Costed(phrase, one.costs + 2 * _BORROWED, one.source, verdict.tests)
 
-    def _is_noun(self, leaf: Unit | int) -> bool:
+    def _is_noun(self, leaf: object) -> bool:
         return isinstance(leaf, int) and leaf >= 0 and self._language.is_plain_noun(self._lexicon.words[leaf])
 
     def _without_a_part(self, children: _Children) -> Iterator[_Children]:

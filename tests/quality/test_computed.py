@@ -65,6 +65,13 @@ def test_another_formula_with_no_true_wording_is_omitted_or_holds_the_record_bac
         model.generate(record, strict=True)
 
 
+def test_a_new_column_does_not_take_the_place_of_a_computed_type_with_its_name(run):
+    model = plansmith.load(run)
+    text = model.generate(RECORD | {"tonnes_change": 77})
+    assert text.text == model.generate(RECORD).text
+    assert ("tonnes_change", (("value", 77),)) in [one.message[:2] for one in text.omitted]
+
+
 def test_a_record_that_lacks_a_field_has_no_fact_computed_from_it(run):
     text = plansmith.load(run).generate({"name": "Xanby", "tonnes": 450}).text
     assert "450" in text and "%" not in text and "fell" not in text

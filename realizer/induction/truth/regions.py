@@ -164,6 +164,7 @@ def no_new_figures(table: Table, tests: Iterable[str]) -> Iterator[str]:
     named = {frozenset(parse_expression(test).names) for test in tests}
     for scale in (Scale.AMOUNT, Scale.CATEGORY) if len(named) > 1 and not table.kind else ():
         like = {name for name, column in table.figures.items() if column.scale is scale}
+        like -= {name for name, _ in table.computed}  # A test on one only repeats that on its sources.
         own = {names for names in named if names <= like}
         if len(own) > 1 and not any(all(names <= whole for names in own) for whole in own):
             yield f"figures(subject) <= {table.most_figures}"
