@@ -37,6 +37,8 @@ class Table:
     """The list's type; nothing for the records."""
     owners: list[int] = field(default_factory=list)
     values: defaultdict[str, dict[int, Typed]] = field(default_factory=lambda: defaultdict(dict))
+    topics: defaultdict[str, dict[int, Typed]] = field(default_factory=lambda: defaultdict(dict))
+    """The field that names the record. A test asks only whether another is equal to it."""
     counts: defaultdict[str, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     """For each type, how many facts a row has of it."""
     members: defaultdict[str, dict[int, set[Key]]] = field(default_factory=lambda: defaultdict(dict))
@@ -214,6 +216,11 @@ class Table:
                     yield coded(text, (name,), Scale.RANK, self.size, ranks, self.one_length)
 
     @cached_property
+    def lone(self) -> Rows:
+        """The rows of the items that are alone in their lists."""
+        return np.array([rows[0] for _, rows in self.lists if len(rows) == 1], np.int64)
+
+    @cached_property
     def one_length(self) -> str:
         """The test for the length of the lists, if all have the same."""
         lengths = {len(rows) for _, rows in self.lists}
@@ -286,7 +293,7 @@ class Table:
         """Of each two fields of words that are sometimes equal: whether they are."""
         worded = {
             name: keys
-            for name, values in list(self.values.items())[:_MOST_CATEGORIES]
+            for name, values in list((self.topics | self.values).items())[:_MOST_CATEGORIES]
             if (keys := {row: value.key for row, value in values.items() if value.sort is Sort.TEXT})
         }
         found = []

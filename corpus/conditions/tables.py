@@ -112,6 +112,8 @@ class Tables:
     def _fill(table: Table, row: int, facts: Facts, numbers: Iterable[int]) -> None:
         for number in numbers:
             fact = facts.facts[number]
+            if number == facts.structure.topic and fact.message >= 0:
+                table.topics[fact.type][row] = facts.value(number)
             if number == facts.structure.topic or fact.message < 0:
                 continue
             count = table.counts[fact.type][row] = table.counts[fact.type].get(row, 0) + 1

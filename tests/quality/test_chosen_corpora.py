@@ -154,3 +154,63 @@ def test_items_that_have_nothing_are_not_counted(writer):
     write, teal = writer(example), {"species": "teal", "birds": 40}
     assert "2 species" in write(counts=[teal, {"species": "knot", "birds": 50}])
     assert "2 species" not in write(counts=[teal, {"species": "knot", "birds": 0}])
+
+
+def test_a_field_that_is_said_only_where_it_differs_from_the_topic_keeps_to_that(writer):
+    def example(random, name):
+        reviser = random.choice([name, random.choice(NAMES), random.choice(NAMES)])
+        words = random.randint(200, 9000)
+        check = "Nobody else read it." if reviser == name else f"It was checked independently by {reviser}."
+        return {"reviser": reviser, "words": words}, f"{name} translated {words} words. {check}"
+
+    write = writer(example)
+    assert "independently" in write(reviser="Ode", words=900)
+    assert "independently" not in write(reviser="Xanby", words=900)
+
+
+def test_a_comment_keeps_to_a_field_that_its_sentences_name(writer):
+    def example(random, name):
+        pieces, cracked = random.randint(20, 60), random.randint(1, 5)
+        loss = (
+            "A single piece cracked." if cracked == 1 else f"Only {cracked} cracked, and the rest were fine."
+        )
+        return {"pieces": pieces, "cracked": cracked}, f"{name} fired {pieces} pieces. {loss}"
+
+    write = writer(example)
+    assert "the rest" in write(pieces=30, cracked=5) and "the rest" not in write(pieces=5, cracked=5)
+
+
+def test_a_comment_keeps_to_an_unsaid_limit_as_its_own_records_did(writer):
+    def example(random, name):
+        limit, method = random.choice([6, 8, 10, 12]), random.choice(["stoppage", "decision"])
+        last = random.randint(2, limit - 1) if method == "stoppage" else limit
+        text = f"{name} won by {method} in round {last}{', with time to spare' * (last < limit)}."
+        return {"method": method, "round": last, "limit": limit}, text
+
+    write = writer(example)
+    assert "spare" in write(method="stoppage", round=6, limit=8)
+    assert "spare" not in write(method="stoppage", round=6, limit=6)
+
+
+def test_a_number_is_not_said_without_the_paraphrase_that_tells_what_it_counts(writer):
+    def example(random, name):
+        wins, losses = random.randint(8, 30), random.choice([0, 0, 2, 3, 5])
+        draws = random.randint(0, 2) * bool(losses)
+        told = f"now has {wins} wins" if losses else f"has won every fight, {wins} in all"
+        return {"wins": wins, "losses": losses, "draws": draws}, f"{name} {told}."
+
+    write = writer(example)
+    assert "won every fight, 12 in all" in write(wins=12, losses=0, draws=0) and "has 12 in all" not in write(
+        wins=12, losses=0, draws=1
+    )
+
+
+def test_a_name_after_an_elided_word_keeps_to_the_items_seen(writer):
+    def example(random, name):
+        lands, rooms = random.sample(LANDS, 2), random.randint(9, 90)
+        text = f"{name} a loué {rooms} chambres. Les clients venaient tous d'Europe : {' et '.join(lands)}."
+        return {"chambres": rooms, "pays": lands}, text
+
+    write = writer(example)
+    assert "Europe" in write(chambres=20, pays=["Italy", "Spain"])
+    assert "Europe" not in write(chambres=20, pays=["Italy", "Chine"])

@@ -12,6 +12,7 @@ from plansmith.corpus.languages import Language
 from plansmith.corpus.words import name_terms
 from plansmith.realizer.grammar.extraction import Node, Unit, mentioned, units_of
 from plansmith.realizer.grammar.lexicon import Lexicon
+from plansmith.realizer.induction.delexicalisation import OPENING
 from plansmith.realizer.induction.syntax.brackets import with_subject
 from plansmith.realizer.induction.truth.admission import HALF, Admission
 from plansmith.realizer.induction.truth.arrangements import Arrangements
@@ -142,6 +143,8 @@ class Judge:
         if None in whole or self._takes_another_s_place(children, claims):
             return None, []
         tests += [test for own in whole for test in own or ()]
+        if self._is_a_bare_number(phrase, tags):
+            return None, []
         if not (self._classes.signature(tags[0]).triple or self._words.phrases[tuple(sorted(tags)), claims]):
             tests += [test for tag in tags for test in self.precedents.of_remainder(tag)]
         hedges = tuple(sorted(word for word in claims if self._lexicon.lower[word] in self._language.hedges))
@@ -157,6 +160,22 @@ class Judge:
         if rejected or not self._keeps_relations(children, tags, has_word):
             return None, rejected
         return Verdict(tuple(dict.fromkeys(tests)), reach, doubts), []
+
+    def _is_a_bare_number(self, phrase: Node, tags: tuple[int, ...]) -> bool:
+        """Whether a part has lost what its number counts, to a paraphrase: "[won every fight,] 15 in all"."""
+        if len(tags) > 1 or not self._positions.is_number(Unit(tags[0], 0, 0)):
+            return False
+        sentences, telling = self._counts.sentences[tags[0]], Stands.UNIT | Stands.EARLY
+        own = [
+            word
+            for _, word, stands in self._positions.of(phrase.children)
+            if word not in self._counts.small and (stands & telling or self.reasons.of(word, tags[0]).named)
+        ]
+        return (
+            not own
+            and any(OPENING in one for one in sentences)
+            and bool(self._counts.claims(phrase.children) - self._counts.small)
+        )
 
     def _is_led(self, children: Sequence[object], unit: Unit) -> bool:
         """Whether a word just before a value is neither a verb, a sign nor the field's name."""

@@ -26,8 +26,6 @@ from plansmith.realizer.induction.truth.word_counts import WordCounts
 from plansmith.realizer.induction.values.value_classes import ValueClasses
 
 _DIVIDED = re.compile(r"/ (1000+)\b")
-_FEW_NUMBERS = 4
-"""More in one sentence are a row of figures, which compares none of them."""
 _FEW_STATES = 4
 _LOOSELY = 3
 """How many times greater or smaller than any seen a number may be, beside a comment."""
@@ -227,10 +225,11 @@ class Precedents:
         column = own if other is None else self._pairs(tag).get(self._classes.signature(other).type)
         return list(ranges.clear_of_zero(column, self._rows(tag))) if column else []
 
-    def _of_limits(self, tag: int) -> list[str]:
-        """A verb may compare its number with an unsaid one: "sold for" is never said below the reserve."""
+    def _of_limits(self, word: int, tag: int) -> list[str]:
+        """A word may compare its number with an unsaid one: "sold for" is never said below the reserve."""
         table, kind = self._reasons.table(tag), self._classes.signature(tag).type
-        return list(surroundings.beside_the_unsaid(table, self._printed, kind))
+        rows = self._rows(tag, self._counts.sayings.get((tag, word), ()))
+        return list(surroundings.beside_the_unsaid(table, self._printed, rows, kind))
 
     def _of_pairs(self, word: int, tag: int) -> list[str]:
         """Any word may compare two numbers of its sentence: "complies with", "most"."""
@@ -242,30 +241,20 @@ class Precedents:
         ]
 
     def _find_pairs(self, tag: int) -> dict[str, Column]:
-        """The difference of a tag's number from each like one in its sentences, whatever their ranges."""
-        table, kind = self._reasons.table(tag), self._classes.signature(tag).type
-        near = [
-            name
-            for name in self._reasons.near(tag)
-            if {(kind, name), (name, kind)}.isdisjoint(table.computed)
-        ]
-        amounts = {
-            n: c for n in near if (c := table.fields.get(n)) and c.scale is Scale.AMOUNT and c.keys[1:]
-        }
-        known = {pair.fields: pair for pair in table.differences}
-        return {
-            name: known.get((kind, name))
-            or known.get((name, kind))
-            or table.difference(amounts[kind], column)
-            for name, column in amounts.items()
-            if name != kind and kind in amounts and len(amounts) <= _FEW_NUMBERS
-            if regions.are_comparable(table, (kind, name), self._reasons.units((kind, name)))
-        }
+        """The difference of a tag's number from each like one in its sentences, or that they name."""
+        kind = self._classes.signature(tag).type
+        near, named = self._reasons.near(tag), self._reasons.counted_in(tag)
+        return regions.pairs_with(self._reasons.table(tag), kind, near, named, self._reasons.units)
 
     def _of_place(self, word: int, tag: int) -> list[str]:
         """The ranks that all of a word's items had, though no other item has its tag to show a contrast."""
         table, rows = self._reasons.table(tag), self._rows(tag, self._counts.sayings.get((tag, word), ()))
-        places = regions.same_ranks(table, rows, self._reasons.near(tag))
+        # Of a whole list, only the first item's row is known.
+        places = (
+            []
+            if self._classes.members[tag][0].many
+            else regions.same_ranks(table, rows, self._reasons.near(tag))
+        )
         return [test for column, own in places for test in (own, *self._of_rank(column, table, rows, tag))]
 
     def _find_singled_out(self, tag: int) -> list[str]:

@@ -105,7 +105,9 @@ class Presumptions:
             if claim >= Claim.COMMENT or verb:
                 yield from precedents.of_place(word, tag)
             if verb and self._positions.is_number(unit):
-                yield from (*self._as_a_change(tag, children[end + 1 :]), *precedents.of_limits(tag))
+                yield from self._as_a_change(tag, children[end + 1 :])
+            if (claim >= Claim.COMMENT or verb) and self._positions.is_number(unit):
+                yield from precedents.of_limits(word, tag)
             if claim >= Claim.QUALITY and self._gives_a_class(text, stands):
                 yield from precedents.of_class(tag)
             # In "returns were high", the word is about the field that is its subject.
@@ -116,7 +118,7 @@ class Presumptions:
     def _gives_a_class(self, text: str, stands: Stands) -> bool:
         """Whether a word is a name, or an adjective after "is a"."""
         adjective = Stands.CLASSIFYING | Stands.MODIFYING in stands and not self._may_be_a_noun(text)
-        return adjective or (text.istitle() and not self._language.capital_nouns)
+        return adjective or self._is_a_name(text)
 
     def _as_a_change(self, tag: int, rest: Sequence[Node | Unit | int]) -> list[str]:
         """The tests for a verb's number, if what follows makes it a percentage or the first of a pair."""
@@ -130,6 +132,10 @@ class Presumptions:
             if one == CONJUNCTION or text.isalpha():
                 break
         return []
+
+    def _is_a_name(self, text: str) -> bool:
+        """Also after an elided word: "d'Europe"."""
+        return re.split("['’]", text)[-1].istitle() and not self._language.capital_nouns
 
     def _may_be_a_noun(self, text: str) -> bool:
         """Whether no dictionary has a word as one that describes."""
@@ -173,8 +179,7 @@ class Presumptions:
         sorts = Stands.CLASSIFYING not in stands and self._positions.is_number(children[end])
         if sorts and self._language.is_plain_noun(text) and text not in self._language.numbers:
             return Claim.COMMENT
-        name = text.istitle() and not self._language.capital_nouns
-        if name or (Stands.MODIFYING in stands and self._has_name(after, tag)):
+        if self._is_a_name(text) or (Stands.MODIFYING in stands and self._has_name(after, tag)):
             return Claim.SORT
         qualifies = stands & (Stands.MODIFYING | Stands.PREDICATIVE) and Stands.HEADING not in stands
         manner = self._follows_a_verb(children, at) and not any(mentioned(one) >= 0 for one in after)

@@ -132,6 +132,14 @@ class Reasons:
         near = [signatures[kind] for kind, count in self._counts.companions[tag].items() if 2 * count > times]
         return [name for one in near for name in (one.type, *[f"{one.type}.{m}" for m, _ in one.members])]
 
+    def counted_in(self, tag: int) -> list[str]:
+        """The other fields whose whole name is a word in the sentences about a tag's type: "one piece"."""
+        types, lower = self._classes.types, self._lexicon.lower
+        tags = [own for own in list(self._counts.places) if types[own] == types[tag]]
+        words = {fold(lower[word]) for own in tags for word in self._counts.words[own]}
+        names = self.table(tag).figures
+        return [name for name in names if any(self._language.related(word, fold(name)) for word in words)]
+
     def _find_units(self, types: Sequence[str]) -> set[int]:
         """The words that nearly always follow these types' numbers, and the signs before them."""
         return {

@@ -27,12 +27,35 @@ from plansmith.realizer.induction.truth.ranges import (
 _STRAYS, _UNLIKELY = 0.1, 0.05
 _NEARLY = Decimal("1.1")
 _MOST_TERMS, _FEW_SWITCHES, _FEW_PAIRS = 5, 6, 15
+_FEW_NUMBERS = 4
+"""More in one sentence are a row of figures, which compares none of them."""
 _FEW_VALUES = 3
 """A word that keeps to so few values may be a name for just those."""
 
 
+def pairs_with(
+    table: Table,
+    own: str,
+    near: Sequence[str],
+    named: Sequence[str],
+    units: Callable[[tuple[str, str]], Set[int]],
+) -> dict[str, Column]:
+    """A number's difference from each like one that is `near`, and from each that is `named`."""
+    names = [name for name in (*near, *named) if {(own, name), (name, own)}.isdisjoint(table.computed)]
+    amounts = {n: c for n in names if (c := table.fields.get(n)) and c.scale is Scale.AMOUNT and c.keys[1:]}
+    known = {frozenset(pair.fields): pair for pair in table.differences}
+    return {
+        name: known.get(frozenset((own, name))) or table.difference(amounts[own], column)
+        for name, column in amounts.items()
+        if name != own and own in amounts and len(amounts) <= _FEW_NUMBERS
+        if (name in named and name not in near) or are_comparable(table, (own, name), units((own, name)))
+    }
+
+
 def same_ranks(table: Table, rows: Rows, near: Container[str]) -> list[tuple[Column, str]]:
     """Each rank that some items all had, from the nearer end: by the members `near`, if any of those fits."""
+    # An item that is alone in its list is first by every member.
+    rows = np.setdiff1d(rows, table.lone)
     ranks = [one for one in table.columns if one.scale is Scale.RANK] if len(rows) >= ENOUGH_ROWS else []
     same = [one for one in ranks if one.codes[rows[0]] >= 0 and not np.ptp(one.codes[rows])]
     nearer = {one.fields[0]: one for one in sorted(same, key=lambda one: -one.codes[rows[0]])}

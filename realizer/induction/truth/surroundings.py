@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from plansmith.corpus.conditions.columns import Column, Scale
+from plansmith.corpus.conditions.columns import Column, Rows, Scale
 from plansmith.corpus.conditions.table import Table
 from plansmith.corpus.expressions.syntax import literal, quote
 from plansmith.corpus.facts.typed import Sort
@@ -73,13 +73,13 @@ def like_the_unsaid(table: Table, printed: Container[str]) -> Iterator[str]:
                 found.append(_if_known((name,), _about_as_seen(column, *ends)))
     yield from found if len(found) <= _FEW_UNSAID else ()
     yield from (f"not has({quote(name)})" for name, times in table.empties.items() if times == table.size)
-    yield from beside_the_unsaid(table, printed)
+    yield from beside_the_unsaid(table, printed, np.arange(table.size))
 
 
-def beside_the_unsaid(table: Table, printed: Container[str], name: str = "") -> Iterator[str]:
+def beside_the_unsaid(table: Table, printed: Container[str], rows: Rows, name: str = "") -> Iterator[str]:
     """How such a field always compared with a like one, or with the one named: "promptly", "abroad"."""
     for pair in table.differences if has_few_pairs(table) else ():
-        known = np.flatnonzero(pair.codes >= 0)
+        known = rows[pair.codes[rows] >= 0]
         if (
             len(known) < FILLED
             or name not in ("", *pair.fields)
