@@ -70,9 +70,10 @@ class Vocabulary(NamedTuple):
         return (*self.types, *self.pooled())
 
     def required(self) -> list[str]:
-        """The types that need a place. Those of a role are there only if the plan derives it."""
+        """The types that need a place. Those of a role or a formula are there only if the plan derives it."""
         roles = [role.name for role in self.domain.roles]
-        return [kind for kind in self.types if kind.partition(".")[0] not in roles]
+        computed = [formula.type for formula in self.domain.formulas]
+        return [kind for kind in self.types if kind.partition(".")[0] not in roles and kind not in computed]
 
 
 class Rules(NamedTuple):

@@ -79,3 +79,8 @@ class Edits(NamedTuple):
     """A wording's first type and its text -> where it goes before the other true wordings."""
     formulas: Mapping[str, str] = {}
     """A computed type of the corpus -> its expression."""
+
+    @classmethod
+    def none(cls, domain: Domain) -> "Edits":
+        """Those of a plan that derives just what the corpus showed."""
+        return cls(roles=domain.roles, formulas={formula.type: formula.text for formula in domain.formulas})

@@ -76,7 +76,9 @@ class Realizer:
     def domain(self) -> Domain:
         """How records become facts, under the edits."""
         own, edits = self.background.domain, self.edits
-        formulas = tuple(one._replace(text=edits.formulas.get(one.type, one.text)) for one in own.formulas)
+        formulas = tuple(
+            one._replace(text=edits.formulas[one.type]) for one in own.formulas if one.type in edits.formulas
+        )
         return replace(own, roles=edits.roles, remarks=edits.remarks, formulas=formulas)
 
     @cached_property
@@ -169,5 +171,5 @@ class Realizer:
                 part("ids", PackedTexts),
                 part("nearest", PackedTexts),
                 archive["learned"].tobytes(),
-                Edits(roles=header.background.domain.roles),
+                Edits.none(header.background.domain),
             )

@@ -96,6 +96,8 @@ def _background(old: Background, new: Background) -> Background:
         items=new.domain.items | old.domain.items,
         answers=extended(old.domain.answers, new.domain.answers),
         roles=tuple(roles.values()),
+        # A field of the new corpus has the first right to its name.
+        formulas=tuple(one for one in old.domain.formulas if one.type not in new.domain.answers),
     ).computing(new.domain.formulas)
     positions, units = (
         extended(old.style.positions, new.style.positions),

@@ -74,7 +74,7 @@ def prepare_search(run: Run, job: Job, inputs: Inputs | None, notify: Notify) ->
             notify("Checking the kept wordings against the texts")
             fresh = Induced(background, learned, costs)
             background, learned, costs = keep(run, inputs.kept, corpus, fresh, start.plan)
-        plain = Edits(roles=corpus.domain.roles)
+        plain = Edits.none(corpus.domain)
         realizer, folds = Realizer.compile(background, learned, plain, costs)
         recording.save_model(run.store, packed, realizer, costs, start)
         folds = run.folds(start.plan) if start.given else folds

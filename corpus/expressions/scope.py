@@ -97,7 +97,7 @@ class Scope(NamedTuple):
         return derived(self) if derived else None
 
 
-def _whole_list(structure: Structure, item: int) -> tuple[int, ...]:
+def whole_list(structure: Structure, item: int) -> tuple[int, ...]:
     """An item's siblings, and those that lack the naming member and so are listed by another."""
     found = structure.entities.get((item, _WHOLE_LIST))
     if found is None:
@@ -137,9 +137,7 @@ class Rank:
         if record is not facts or known is not context:
             self._last = facts, context, (standings := {})
         if item not in standings:
-            results = {
-                one: self._by(Scope(facts, one, context)) for one in _whole_list(facts.structure, item)
-            }
+            results = {one: self._by(Scope(facts, one, context)) for one in whole_list(facts.structure, item)}
             own = {one: result for one, result in results.items() if isinstance(result, Decimal)}
             amounts = sorted(own.values())
             standings.update({one: (own[one], amounts) if one in own else None for one in results})

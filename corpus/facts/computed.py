@@ -2,19 +2,19 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from decimal import ROUND_05UP, Context, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from itertools import count
 from typing import Any, NamedTuple
 
 from plansmith.corpus.expressions.evaluation import parse_expression
-from plansmith.corpus.expressions.scope import Scope
+from plansmith.corpus.expressions.scope import Scope, whole_list
 from plansmith.corpus.expressions.syntax import literal
 from plansmith.corpus.facts.table import RECORD, EntityKind, Fact, Facts, Structure
 from plansmith.corpus.facts.typed import Typed, read_value
 from plansmith.corpus.memo import BoundedDict
 
 _DECIMALS, _DIGITS = 4, 5
-"""A result has so many decimals, or so many significant digits if that is finer."""
+"""A result has at least so many decimals, and so many significant digits."""
 
 
 class Formula(NamedTuple):
@@ -34,11 +34,10 @@ class Formula(NamedTuple):
         return {name: find(name) for name in expression.names}
 
     def result(self, scope: Scope) -> Decimal | None:
-        """None where the record cannot tell: a list is missing, or one of its items lacks a member."""
+        """None where the record cannot tell: a list is missing, or an item lacks its name or a member."""
         facts, units, expression = scope.facts, dict(self.units), parse_expression(self.text)
         for name, found in self.sources(scope).items():
-            link = facts.structure.links.get(facts.facts[found[0]].subject) if found else None
-            items = () if link is None or expression.local else facts.structure.siblings(link)
+            items = _items(facts.structure, found[0]) if found and not expression.local else ()
             known = found or not {name, name.rpartition(".")[0]}.isdisjoint(facts.record.empty)
             if not known or len(found) < len(items):
                 return None
@@ -46,6 +45,13 @@ class Formula(NamedTuple):
                 return None
         result = expression.evaluate(scope)
         return result if isinstance(result, Decimal) else None
+
+
+def _items(structure: Structure, number: int) -> tuple[int, ...]:
+    """The whole list that a fact is in, or is a member in; nothing for plain values."""
+    fact = structure.facts[number]
+    link = structure.links.get(fact.object, structure.links.get(fact.subject))
+    return () if link is None else whole_list(structure, link)
 
 
 def from_the_record(structure: Structure) -> int:
@@ -76,9 +82,12 @@ def _places(structure: Structure, formulas: Sequence[Formula]) -> Iterator[_Plac
 
 
 def _typed(amount: Decimal) -> Typed:
-    """Its last digit is left so that it rounds, in any way, as the exact result would."""
-    digits = Context(max(_DIGITS, amount.adjusted() + 1 + _DECIMALS), ROUND_05UP)
-    text = literal(digits.create_decimal(amount))
+    """It is rounded, but never to a last 0 or 5, from which a coarser rounding could go the wrong way."""
+    for digits in count(max(_DIGITS, amount.adjusted() + 1 + _DECIMALS)):
+        short = Context(digits, ROUND_HALF_UP).create_decimal(amount)
+        if short == amount or short.as_tuple().digits[-1] % 5:
+            break
+    text = literal(short)
     return read_value(text)._replace(raw=float(text) if "." in text else int(text))
 
 

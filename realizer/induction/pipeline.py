@@ -221,6 +221,13 @@ class _Weighing:
         ]
 
 
+def _only_named(classes: ValueClasses, phrases: Sequence[Costed]) -> set[str]:
+    """The numbers that writers name but never give, and that no wording describes: "The bonus was paid"."""
+    given = {one.signature.type for one in classes.tags if not (one.phrased and one.sort is Sort.NUMBER)}
+    worded = {classes.signature(unit.tag).type for one in phrases for unit in units_of(one.phrase.children)}
+    return {one.signature.type for one in classes.tags} - given - worded
+
+
 def _members(corpus: TaggedCorpus) -> set[str]:
     """The types that are a member of some item, or a figure of a party that has items."""
     domain = corpus.domain
@@ -269,7 +276,8 @@ def induce(corpus: TaggedCorpus, tables: Tables, settings: RealizerSettings) -> 
     }
     rates = said_rates(corpus)
     dependent = entries.dependent() | entries.bystanders(tables) | _members(corpus)
-    optional = tuple(sorted(kind for kind in dependent if rates.get(kind, 1) < _OFTEN_SKIPPED))
+    skipped = {kind for kind in dependent if rates.get(kind, 1) < _OFTEN_SKIPPED}
+    optional = tuple(sorted(skipped | _only_named(read.classes, phrases)))
     style = replace(read.style, units=units, not_had=_not_had(corpus, tables))
     background = Background(corpus.domain, style, corpus.types(), read.kinds, optional)
     learned = Learned(Phrasebook(wordings, read.values.words | adjuncts.words), sentences, habits, settings)

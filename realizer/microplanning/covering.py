@@ -68,7 +68,11 @@ class Coverer:
             unworded = list(self._unworded(facts, left))
             computed = [number for number in unworded if facts.facts[number].type in self._computed]
             omitted |= dict.fromkeys(unworded, UNWORDED) | dict.fromkeys(computed, UNCOMPUTED)
-            instead = [one for one in facts.structure.converted(computed) if one not in selected]
+            instead = [
+                one
+                for one in facts.structure.converted(computed)
+                if one not in selected and facts.value(one).number
+            ]
         planned = [
             number
             for number in selected

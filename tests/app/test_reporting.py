@@ -123,7 +123,7 @@ def test_a_click_on_a_sentence_shows_its_wordings_with_their_sources(page):
     example.locator(".sentence", has_text="shrank").click()
     trace = example.locator(".trace:visible")
     wording = trace.locator(".wording", has_text="shrank")
-    assert wording.locator(".when").inner_text() == "when change < 0"
+    assert wording.locator(".when").inner_text().startswith("when change < 0")
     source = town(int(wording.locator(".origin").inner_text().split("<i>")[1].split(":")[0]))
     quoted = wording.locator("q").inner_text()
     assert "shrank" in quoted and quoted in source["texts"][0]

@@ -128,9 +128,9 @@ def test_an_empty_list_is_counted():
 
 
 def test_a_result_is_short_and_rounds_as_the_exact_one_would():
-    assert computed({"a": 2, "b": 3}, Formula("c", "a / b")) == [0.66666]
-    assert computed({"a": 17_500_001, "b": 1_000_000}, Formula("c", "a / b")) == [17.5001]
-    assert computed({"a": 17_499_999, "b": 1_000_000}, Formula("c", "a / b")) == [17.4999]
+    assert computed({"a": 2, "b": 3}, Formula("c", "a / b")) == [0.66667]
+    assert computed({"a": 17_500_001, "b": 1_000_000}, Formula("c", "a / b")) == [17.500001]
+    assert computed({"a": 17_499_999, "b": 1_000_000}, Formula("c", "a / b")) == [17.499999]
 
 
 @pytest.mark.parametrize(
@@ -140,6 +140,8 @@ def test_a_result_is_short_and_rounds_as_the_exact_one_would():
         ({"a": 1, "b": 0}, Formula("c", "a / b")),
         ({"a": "5 mi"}, Formula("c", "a / 1.609344", units=(("a", "km"),))),
         ({"a": 1}, Formula("c", "count(parts)")),
+        ({"parts": [{"name": "x", "size": 2}, {"size": 3}]}, Formula("c", "count(parts)")),
+        ({"parts": [{"name": "x", "size": 2}, {"size": 3}]}, Formula("c", "sum(parts.size)")),
         ({"parts": [{"name": "x", "size": 2}, {"name": "y"}]}, Formula("c", "sum(parts.size)")),
         (
             {"parts": [{"name": "x", "size": 2}, {"name": "y"}]},

@@ -51,6 +51,12 @@ def test_a_learned_formula_stands_in_the_plan_and_can_be_corrected(run, tmp_path
         plansmith.load(run, tmp_path / "plan.yaml")
 
 
+def test_a_plan_without_a_formula_has_no_such_fact(run, tmp_path):
+    (tmp_path / "plan.yaml").write_text("plan: [[tonnes]]\nunsaid: [tonnes_before, seconds]\n")
+    text = plansmith.load(run, tmp_path / "plan.yaml").generate(RECORD)
+    assert [one.message.type for one in text.omitted] == ["tonnes_before", "seconds"]
+
+
 def test_a_conversion_with_no_true_wording_is_said_in_the_record_s_unit(run):
     text = plansmith.load(run).generate(RECORD | {"seconds": 12})
     assert "12 seconds" in text.text and "minutes" not in text.text
@@ -116,3 +122,14 @@ def test_the_extremes_of_a_list_are_said_without_their_items(writer, items):
         return {"marks": listed(marks)}, f"Marks at {name} ranged from {min(marks)} to {max(marks)}."
 
     assert writer(example)(marks=listed([50, 31, 88, 60])) == "Marks at Xanby ranged from 31 to 88."
+
+
+def test_a_field_that_is_named_only_for_its_change_is_not_given(writer):
+    def example(random, name):
+        now, before = random.randint(300, 400), random.randint(200, 280)
+        staff = random.randint(5, 90)
+        text = f"{name} has {staff} staff. Revenue rose by {(now - before) / before:.1%}."
+        return {"staff": staff, "revenue": now, "prior_revenue": before}, text
+
+    text = writer(example)(staff=40, revenue=331, prior_revenue=250)
+    assert text == "Xanby has 40 staff. Revenue rose by 32.4%."

@@ -198,3 +198,14 @@ def test_a_noun_is_not_dropped_as_if_it_were_a_modifier(writer, link):
         return {"degrees": degrees, "wind": wind, "part": part}, text
 
     assert f"a {link}" not in writer(example)(degrees=12, wind=20, part="dusk")
+
+
+def test_a_number_that_writers_name_but_never_give_is_not_published(writer):
+    def example(random, name):
+        team = random.choice(["Sales", "Legal", "Stores"])
+        return {
+            "team": team,
+            "bonus": random.randint(10, 99) * 100,
+        }, f"{name} works in {team}. The bonus was paid."
+
+    assert writer(example)(team="Legal", bonus=4700) == "Xanby works in Legal."

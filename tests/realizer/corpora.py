@@ -32,7 +32,7 @@ def realizers(corpus):
     """The realizer of a tagged corpus, and its folds."""
     tables = Tables(facts for facts, _ in corpus.with_facts())
     background, learned, costs = induce(corpus, tables, RealizerSettings())
-    return Realizer.compile(background, learned, Edits(roles=corpus.domain.roles), costs)
+    return Realizer.compile(background, learned, Edits.none(corpus.domain), costs)
 
 
 def learn(rows):

@@ -29,10 +29,12 @@ def described(facts: Facts, sentence: TaggedSentence) -> set[Span]:
     """The words that only say what a figure is of: the "passed" of "passed 6 of 9 checks"."""
     named = {mention.entity for mention in sentence.mentions}
     figures = [one.fact for one in sentence.said if facts.facts[one.fact].subject == RECORD]
-    behind = {facts.facts[source].object: facts.facts[source] for source in _nameless(facts, figures, named)}
-    # A list may be counted and then given: "has two parts, a lid and a base".
+    behind = [facts.facts[source] for source in _nameless(facts, figures, named)]
+    members = {fact.object for fact in behind if fact.subject != RECORD}
+    sources = {facts.facts[source].object for source in facts.structure.sources(figures)}
+    # A source's name is no mention of its value: "Revenue rose 4%". The value itself may well be said too.
     return {
         (start, end)
         for start, end, entity, kind, *_ in sentence.mentions
-        if entity in behind and (behind[entity].subject != RECORD or kind == Kind.PARAPHRASE)
+        if entity in members or (entity in sources and kind == Kind.PARAPHRASE)
     }

@@ -19,7 +19,7 @@ from plansmith.corpus.facts.table import Facts
 from plansmith.corpus.languages import LANGUAGES, Language
 from plansmith.corpus.readers.field_names import name_key
 from plansmith.corpus.tagger.chance import SURPRISE, log_likelihood
-from plansmith.corpus.tagger.formulas.operands import Operand, find_operands
+from plansmith.corpus.tagger.formulas.operands import Operand, Quantity, find_operands
 from plansmith.corpus.tagger.formulas.recipes import AS_IT_IS, RECIPES
 from plansmith.corpus.tagger.matchers.quantities import read_written
 from plansmith.corpus.tagger.mixture import Reals
@@ -159,9 +159,15 @@ class _Search:
         facts = self._records[record]
         scope = Scope(facts, item if item >= 0 else from_the_record(facts.structure))
         lists = ("", facts.facts[item].type if item >= 0 else "")
-        results = [
-            one.items in lists and parse_expression(one.text).evaluate(scope) for one in self._operands
-        ]
+
+        def applies(operand: Operand) -> bool:
+            """The greatest of one is no evidence for a greatest."""
+            several = (
+                operand.quantity is not Quantity.EXTREME or len(scope.all_found(operand.units[0][0])) > 1
+            )
+            return several and operand.items in lists
+
+        results = [applies(one) and parse_expression(one.text).evaluate(scope) for one in self._operands]
         return [float(result) if isinstance(result, Decimal) else np.nan for result in results]
 
     def best(self, numbers: Sequence[_Written]) -> Formula | None:
