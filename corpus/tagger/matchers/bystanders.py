@@ -22,6 +22,7 @@ _FEWEST = 4
 _OFTEN = 0.25
 """The share of the records that pass a test which must have the words, for it to be their reason."""
 _SLIPS = 0.02
+"""The share of their uses that may fall outside a test, or an answer, that they keep to."""
 
 _Words = tuple[str, ...]
 
