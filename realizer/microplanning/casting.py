@@ -68,8 +68,8 @@ class Caster:
     def _cast(self, facts: Facts, selected: tuple[int, ...], everything: bool) -> Casting:
         """Other answers often come to the same casting, and then they share the templates too."""
         casting = self._stage.cast(facts, self._stage.cover(facts, selected, everything))
-        shared: Casting | None = self._known.get(same := casting.contents())
-        return shared or self._known.keep(same, casting, len(facts.facts))
+        earlier: Casting | None = self._known.get(same := casting.contents())
+        return earlier or self._known.keep(same, casting, len(facts.facts))
 
     def _count_tests(self, structure: Structure, selected: tuple[int, ...]) -> int:
         return sum([len(self._stage.asked(structure.facts[number].type).tests) for number in selected])

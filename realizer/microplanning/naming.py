@@ -44,11 +44,11 @@ class Namer:
 
     def _linked_names(self, subject: str, thing: str, spoken_of: bool) -> tuple[str, str]:
         """The names of a triple's two ends, of which one need not say the other: "Abilene is in Texas"."""
-        core, shared = split_qualifier(subject, self._language)
-        if shared == thing:
+        core, own = split_qualifier(subject, self._language)
+        if own == thing:
             return core, thing
         core, qualifier = split_qualifier(thing, self._language)
-        if qualifier and qualifier in (subject, shared):
+        if qualifier and qualifier in (subject, own):
             return subject, core
         return subject, thing if spoken_of else group_of(thing, subject, self._language)
 

@@ -58,9 +58,9 @@ def find_formulas(corpus: TaggedCorpus) -> tuple[Formula, ...]:
     """The formulas that writers use beyond chance, each under a name that no field has."""
     size = sum(len(one.tokens) for _, texts in corpus.records for text in texts[:1] for one in text)
     sample = corpus._replace(records=corpus.records[:: size // _TOKENS + 1])
-    records, places = [facts for facts, _ in sample.with_facts()], list(_open_places(sample))
-    if not places:
+    if not (places := list(_open_places(sample))):
         return ()
+    records = [facts for facts, _ in sample.with_facts()]
     search, found = _Search(records, find_operands(records)), dict[str, Formula]()
     taken, explained = set(map(name_key, (*corpus.domain.answers, *corpus.domain.items))), set[_Written]()
     for numbers in places:

@@ -56,7 +56,6 @@ class Admission:
         """How often writers say some tags with just these claiming words."""
         self.owners, self.is_contested = cache(self._find_owner), cache(self._find_contested)
         self._admitted, self._said_with_some = cache(self._admits), cache(self._count_with_some)
-        self._describes = cache(positions.describes)
 
     def _find_owner(self, word: int, tags: tuple[int, ...]) -> list[int]:
         """The tags that a word may belong to, the likeliest first."""
@@ -145,7 +144,7 @@ class Admission:
         if reason.firm:
             # A word that goes with a missing field may be a guess at its value. One text without it shows so.
             guess = any(test.startswith("not has(") for test in reason.tests[:1])
-            return 1.0 if guess and self._describes(word, stands) else _SOME
+            return 1.0 if guess and self._positions.describes(word, stands) else _SOME
         sign = not text.isalpha() and text != "%" and not (triple and text[0] in "'.&")
         if sign or text in language.numbers or text in self._values:
             return CERTAIN
@@ -155,7 +154,7 @@ class Admission:
             return HALF if few or careful else _SOME
         if text in language.negations or (Stands.UNIT in stands and self._has_rival(word, tag)):
             return CERTAIN
-        late = self._describes(word, stands) and Stands.EARLY not in stands
+        late = self._positions.describes(word, stands) and Stands.EARLY not in stands
         if late or stands & (Stands.CLASSIFYING | Stands.MODIFYING):
             return MAJORITY
         return HALF if text in language.hedges else _SOME

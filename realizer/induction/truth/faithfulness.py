@@ -70,7 +70,6 @@ class Judge:
             lambda word, tag, stands: [*self.presumptions.of(word, tag, stands, self.reasons.of(word, tag))]
         )
         self._judged, self._essential = cache(self._judge), cache(self._find_essential)
-        self._describes = cache(self._positions.describes)
 
     def compare(self, phrases: Mapping[Node, int]) -> None:
         """Take note of all the phrases that writers use, and how often: one may be another's plain form."""
@@ -111,7 +110,7 @@ class Judge:
             candidates = owners if triple else owners[:1]
             owner = next(filter(allows, candidates), None)
             if owner is None or (
-                self._describes(word, stands)
+                self._positions.describes(word, stands)
                 and self._words.is_contested(word, owners[0], self._counts.around(children, at))
             ):
                 rejected.append(at)
@@ -123,7 +122,7 @@ class Judge:
             if Stands.PARAPHRASE in stands and not reason.named and self._is_number_in_words(owner):
                 band = self.precedents.band(word, owner)
                 told, tests = told + band, tests + band
-            if not (triple or reason.named) and self._describes(word, stands):
+            if not (triple or reason.named) and self._positions.describes(word, stands):
                 tests += self._unqualified(word, owner, tags, claims)
             if not (triple or reason.named or reason.firm):
                 comments.append((at, stands))

@@ -78,7 +78,7 @@ class Positions:
         self._copulas, self._articles = lexicon.among(language.copulas), lexicon.among(language.articles)
         self._indefinite = lexicon.among(language.articles - language.definite)
         self._small, self._pauses = counts.small, lexicon.among(",;:")
-        self._language = language
+        self._language, self.describes = language, cache(self._describes)
 
     def of(self, children: Sequence[Node | Unit | int]) -> Iterator[tuple[int, int, Stands]]:
         """The place of each word that claims something, its token, and how it stands."""
@@ -140,7 +140,7 @@ class Positions:
         )
         return word in self._verbs or (participle and Stands.EARLY in stands)
 
-    def describes(self, word: int, stands: Stands) -> bool:
+    def _describes(self, word: int, stands: Stands) -> bool:
         """Whether a word is no verb, joint, paraphrase or name of a value."""
         text = self._lexicon.lower[word]
         joins = word in self._small and Stands.MODIFYING not in stands and text not in self._language.hedges

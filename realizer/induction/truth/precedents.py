@@ -235,7 +235,7 @@ class Precedents:
         """Any word may compare two numbers of its sentence: "complies with", "most"."""
         table, rows = self._reasons.table(tag), self._rows(tag, self._counts.sayings.get((tag, word), ()))
         return [
-            f"not has({quote(name)}) or {test}"
+            surroundings.if_known((name,), test)
             for name, pair in (self._pairs(tag).items() if len(rows) >= ENOUGH_ROWS else ())
             for test in (*same_side(pair, rows), *ranges.same_share(table.ratios.get(pair.fields), rows))
         ]

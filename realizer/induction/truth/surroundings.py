@@ -18,7 +18,8 @@ _FEW_UNSAID = 4
 """Among more unsaid numbers, many a record has one that is unusual."""
 
 
-def _if_known(names: tuple[str, ...], test: str) -> str:
+def if_known(names: tuple[str, ...], test: str) -> str:
+    """A test that a record without one of these fields passes too."""
     return " or ".join([*(f"not has({quote(name)})" for name in names), test])
 
 
@@ -70,7 +71,7 @@ def like_the_unsaid(table: Table, printed: Container[str]) -> Iterator[str]:
             sized = ranged and max(abs(Decimal(column.keys[at])) for at in (0, -1)) <= LARGEST
             if sized and not (column.proviso or _moves_on(own, column)):
                 ends = [column.text if own is table else f"{end}({column.text})" for end in ("min", "max")]
-                found.append(_if_known((name,), _about_as_seen(column, *ends)))
+                found.append(if_known((name,), _about_as_seen(column, *ends)))
     yield from found if len(found) <= _FEW_UNSAID else ()
     yield from (f"not has({quote(name)})" for name, times in table.empties.items() if times == table.size)
     yield from beside_the_unsaid(table, printed, np.arange(table.size))
@@ -88,10 +89,10 @@ def beside_the_unsaid(table: Table, printed: Container[str], rows: Rows, name: s
             continue
         if pair.scale is Scale.ORDER or are_comparable(table, pair.fields, set()):
             tests = [*same_values(pair, known, 1)] or same_side(pair, known)
-            yield from (_if_known(pair.fields, test) for test in tests)
+            yield from (if_known(pair.fields, test) for test in tests)
     for one, other in () if name else _never_equal(table):
         if one not in printed or other not in printed:
-            yield _if_known((one, other), f"{quote(one)} != {quote(other)}")
+            yield if_known((one, other), f"{quote(one)} != {quote(other)}")
 
 
 def _never_equal(table: Table) -> Iterator[tuple[str, str]]:
@@ -111,4 +112,4 @@ def same_kinds(table: Table) -> Iterator[str]:
         keys = [value.key for value in singles.values() if value.sort is Sort.TEXT]
         keys += [key for own in table.members.get(name, {}).values() for key in own if isinstance(key, str)]
         if keys and min(Counter(keys).values()) >= ROWS_A_VALUE:
-            yield _if_known((name,), f"{quote(name)} in [{', '.join(sorted(map(literal, set(keys))))}]")
+            yield if_known((name,), f"{quote(name)} in [{', '.join(sorted(map(literal, set(keys))))}]")
